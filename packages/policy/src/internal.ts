@@ -1,0 +1,13 @@
+// Unstable: for DecGuard's own packages, which pin each other exactly.
+export { checkRoutes } from "./check-routes.js";
+export {
+  byLabel,
+  byPosition,
+  DEFAULT_TOLERANCE,
+  isObject,
+  quote,
+  readDistribution,
+  selectLabel,
+} from "./distribution.js";
+export { routeMatcher } from "./match-route.js";
+export { ACTIONS, type RouteSpec } from "./spec.js";

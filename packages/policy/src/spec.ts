@@ -1,0 +1,34 @@
+export const ACTIONS = ["accept", "abstain", "fallback", "human_review"] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** Every condition that is given must hold. */
+export interface RouteCondition {
+  /** The selected label's probability is at least this. */
+  readonly confidence_gte?: number;
+  /** The selected label is one of these. */
+  readonly selected_in?: readonly string[];
+  /** The top probability leads the runner-up by at least this. */
+  readonly margin_gte?: number;
+}
+
+export interface RouteSpec {
+  readonly when?: RouteCondition;
+  /** An `Action`. It is typed as text so that an imported JSON file fits; `createPolicy` checks it. */
+  readonly action: string;
+  /** The backend that a `fallback` names. */
+  readonly backend?: string;
+}
+
+/** What `decguard export` writes. A parsed contract fits too. */
+export interface PolicySpec<Label extends string = string> {
+  readonly policy_version?: string;
+  readonly decision: {
+    readonly name: string;
+    readonly type: string;
+    readonly options?: readonly Label[];
+    readonly labels?: readonly Label[];
+    readonly levels?: readonly Label[];
+  };
+  readonly policy?: { readonly routes: readonly RouteSpec[] };
+  readonly evaluation?: { readonly probability_tolerance?: number };
+}
