@@ -1,2 +1,20 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
-export { SLACK } from "./limit.js";
+export { type Certification, type CurvePoint, certifyThreshold, type Refusal } from "./certify.js";
+export { expectedLevel, jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
+export { ExactSum, type ExactSumState } from "./exact-sum.js";
+export { binomialUpperBound, mcnemarP } from "./intervals/binomial.js";
+export { bootstrapInterval } from "./intervals/bootstrap.js";
+export type { Interval, OpenInterval } from "./intervals/interval.js";
+export { normalQuantile, tCritical, tQuantile, zCritical } from "./intervals/quantiles.js";
+export { pairedRateInterval, rateDifferenceInterval, ratio, wilsonInterval } from "./intervals/rates.js";
+export { type Comparison, holds, judgeLimit, type Level, type LimitVerdict, type OnUncertain, SLACK } from "./limit.js";
+export { BRIER_RANGE, brierScore, NLL_RANGE, negativeLogLikelihood } from "./losses.js";
+export { percentile, percentileInterval } from "./percentiles.js";
+export { type RandomStream, randomStream } from "./random.js";
+export { binOf, type CalibrationState, CalibrationTally, type ReliabilityBin } from "./tallies/calibration.js";
+export { type ConfusionState, ConfusionTally } from "./tallies/confusion.js";
+export { type DecisionIntervals, type DecisionSummary, DecisionTally } from "./tallies/decision.js";
+export { LogHistogram, type LogHistogramState } from "./tallies/log-histogram.js";
+export { Moments, type MomentsState } from "./tallies/moments.js";
+export { type PairedIntervals, PairedTally } from "./tallies/paired.js";
+export { type RocState, RocTally } from "./tallies/roc.js";

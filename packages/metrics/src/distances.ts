@@ -1,0 +1,28 @@
+/** Total variation distance, ½ Σ|p − q|: 0 for equal distributions, 1 for those that share no label. */
+export function tvDistance(p: readonly number[], q: readonly number[]): number {
+  return foldPairs(p, q, (sum, a, b) => sum + Math.abs(a - b)) / 2;
+}
+
+/** Jensen–Shannon divergence in bits, from 0 to 1. */
+export function jsDivergence(p: readonly number[], q: readonly number[]): number {
+  const term = (a: number, b: number) => (a > 0 ? a * Math.log2((2 * a) / (a + b)) : 0);
+  // Rounding can leave nearly equal distributions a hair below 0.
+  return Math.max(0, foldPairs(p, q, (sum, a, b) => sum + (term(a, b) + term(b, a))) / 2);
+}
+
+/** The largest move of any one label's probability. */
+export function maxAbsDelta(p: readonly number[], q: readonly number[]): number {
+  return foldPairs(p, q, (max, a, b) => Math.max(max, Math.abs(a - b)));
+}
+
+/** Σ position × probability, for a distribution over ordered levels. */
+export function expectedLevel(distribution: readonly number[]): number {
+  return distribution.reduce((sum, p, level) => sum + level * p, 0);
+}
+
+function foldPairs(p: readonly number[], q: readonly number[], step: (total: number, a: number, b: number) => number) {
+  if (p.length !== q.length) {
+    throw new RangeError(`cannot compare distributions over ${p.length} and ${q.length} labels`);
+  }
+  return p.reduce((total, a, index) => step(total, a, q[index] ?? 0), 0);
+}

@@ -1,0 +1,3 @@
+export { jsDivergence, tvDistance } from "./distances.js";
+export type { Interval } from "./intervals/interval.js";
+export { wilsonInterval } from "./intervals/rates.js";

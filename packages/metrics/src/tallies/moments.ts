@@ -1,0 +1,80 @@
+import { ExactSum, type ExactSumState, nearestDouble, UNIT_EXPONENT } from "../exact-sum.js";
+import type { Interval } from "../intervals/interval.js";
+import { boundedMeanInterval, tInterval } from "../intervals/mean.js";
+
+/** Veltkamp's constant: it splits a double into two halves whose products are exact. */
+const SPLITTER = 2 ** 27 + 1;
+
+export interface MomentsState {
+  n: number;
+  sum: ExactSumState;
+  sum_of_squares: ExactSumState;
+}
+
+/** Mean and variance. Squares are summed exactly too, so values that are large and close together lose nothing. */
+export class Moments {
+  #n = 0;
+  #sum = new ExactSum();
+  #squares = new ExactSum();
+
+  static fromJSON(state: MomentsState): Moments {
+    const moments = new Moments();
+    moments.#n = state.n;
+    moments.#sum = ExactSum.fromJSON(state.sum);
+    moments.#squares = ExactSum.fromJSON(state.sum_of_squares);
+    return moments;
+  }
+
+  add(value: number): void {
+    const square = value * value;
+    const scaled = SPLITTER * value;
+    const high = scaled - (scaled - value);
+    const low = value - high;
+    this.#n++;
+    this.#sum.add(value);
+    this.#squares.add(square);
+    // What rounding took from `square` (Dekker's product).
+    this.#squares.add(high * high - square + 2 * high * low + low * low);
+  }
+
+  merge(other: Moments): void {
+    this.#n += other.#n;
+    this.#sum.merge(other.#sum);
+    this.#squares.merge(other.#squares);
+  }
+
+  get n(): number {
+    return this.#n;
+  }
+
+  get sum(): number {
+    return this.#sum.value;
+  }
+
+  get mean(): number | null {
+    return this.#n === 0 ? null : finite(this.#sum.dividedBy(this.#n));
+  }
+
+  /** The sample variance, over `n - 1`. Null for fewer than two values, or when a square overflowed. */
+  get variance(): number | null {
+    const sum = this.#sum.units();
+    const squares = this.#squares.units();
+    if (this.#n < 2 || sum === null || squares === null) return null;
+    const n = BigInt(this.#n);
+    const scatter = ((n * squares) << BigInt(-UNIT_EXPONENT)) - sum * sum;
+    return finite(Math.max(0, nearestDouble(scatter, n * (n - 1n), 2 * UNIT_EXPONENT)));
+  }
+
+  /** The t interval of the mean. With the `range` of the values, it is widened for small samples and kept in range. */
+  interval(confidenceLevel: number, range?: Interval): Interval | null {
+    return range ? boundedMeanInterval(this, confidenceLevel, range) : tInterval(this, confidenceLevel);
+  }
+
+  toJSON(): MomentsState {
+    return { n: this.#n, sum: this.#sum.toJSON(), sum_of_squares: this.#squares.toJSON() };
+  }
+}
+
+function finite(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
+}

@@ -1,0 +1,79 @@
+import { ExactSum } from "../exact-sum.js";
+import { bootstrapInterval } from "../intervals/bootstrap.js";
+import { around, type Interval } from "../intervals/interval.js";
+import { ratio } from "../intervals/rates.js";
+import { binOf, CalibrationTally, type Outcome } from "./calibration.js";
+
+/** One run's half of a cell: its bin, and Σ (correct − confidence) over the cell's cases. */
+interface Half {
+  bin: number;
+  gap: ExactSum;
+}
+
+/** The change in ECE between two runs on the same cases. A cell holds the cases alike in both bins and both outcomes. */
+export class PairedCalibration {
+  readonly #bins: number;
+  readonly #baseline: CalibrationTally;
+  readonly #candidate: CalibrationTally;
+  readonly #cells = new Map<number, { count: number; baseline: Half; candidate: Half }>();
+
+  constructor(bins: number) {
+    this.#bins = bins;
+    this.#baseline = new CalibrationTally(bins);
+    this.#candidate = new CalibrationTally(bins);
+  }
+
+  add(baseline: Outcome, candidate: Outcome): void {
+    this.#baseline.add(baseline.confidence, baseline.correct);
+    this.#candidate.add(candidate.confidence, candidate.correct);
+    const from = binOf(baseline.confidence, this.#bins);
+    const to = binOf(candidate.confidence, this.#bins);
+    const key = 4 * (from * this.#bins + to) + 2 * Number(baseline.correct) + Number(candidate.correct);
+    let cell = this.#cells.get(key);
+    if (!cell) {
+      cell = { count: 0, baseline: { bin: from, gap: new ExactSum() }, candidate: { bin: to, gap: new ExactSum() } };
+      this.#cells.set(key, cell);
+    }
+    cell.count++;
+    cell.baseline.gap.add(gapOf(baseline));
+    cell.candidate.gap.add(gapOf(candidate));
+  }
+
+  interval(confidenceLevel: number): Interval | null {
+    const cells = [...this.#cells].sort(([a], [b]) => a - b).map(([, cell]) => cell);
+    const counts = cells.map(({ count }) => count);
+    const gapsByBin = (side: "baseline" | "candidate") => {
+      const halves = cells.map((cell) => ({ bin: cell[side].bin, gap: cell[side].gap.dividedBy(cell.count) }));
+      return (weights: readonly number[]) => {
+        const gaps = new Array<number>(this.#bins).fill(0);
+        halves.forEach(({ bin, gap }, cell) => {
+          gaps[bin] = (gaps[bin] ?? 0) + gap * (weights[cell] ?? 0);
+        });
+        return gaps;
+      };
+    };
+    const before = gapsByBin("baseline");
+    const after = gapsByBin("candidate");
+    const statistic = (weights: readonly number[]) =>
+      ratio(size(after(weights)) - size(before(weights)), size(weights));
+    const sampled = bootstrapInterval({ counts, statistic, range: [-1, 1], span: 1 }, confidenceLevel);
+    if (!sampled) return null;
+
+    // Noise inflates each run's ECE by up to its floor. The two inflations cancel as far as the runs' gaps agree.
+    const baselineGaps = before(counts);
+    const unshared = (2 * size(after(counts).map((gap, bin) => gap - (baselineGaps[bin] ?? 0)))) / size(counts);
+    const inflation = (run: CalibrationTally) => Math.min(run.eceFloor ?? 0, unshared);
+    const change = (this.#candidate.ece ?? 0) - (this.#baseline.ece ?? 0);
+    const below = change - sampled[0] + inflation(this.#candidate);
+    const above = sampled[1] - change + inflation(this.#baseline);
+    return around(change, below, above, [-1, 1]);
+  }
+}
+
+function gapOf({ confidence, correct }: Outcome): number {
+  return Number(correct) - Math.min(confidence, 1);
+}
+
+function size(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + Math.abs(value), 0);
+}
