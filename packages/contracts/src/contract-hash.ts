@@ -1,0 +1,41 @@
+import { isObject } from "@decguard/policy/internal";
+import { z } from "zod";
+import { DEFAULT_NOUL_LABELS, defaultTolerance } from "./decision.js";
+import { canonicalJson, sha256 } from "./hash.js";
+import { contractSchema, type ParsedContract } from "./schema/contract.js";
+
+/**
+ * The hash leaves out whatever equals its default, so that neither spelling a default out nor a later release's new
+ * settings change it. `owned` gives the schema of each open map whose owner has one.
+ */
+export function contractHash(contract: ParsedContract, owned: ReadonlyMap<unknown, z.ZodType>): string {
+  function essentials(schema: unknown, value: unknown): unknown {
+    if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
+      const essential = essentials(schema.unwrap(), value);
+      const isDefault =
+        canonicalJson(essential) === canonicalJson(essentials(schema.unwrap(), schema.parse(undefined)));
+      return isDefault ? undefined : essential;
+    }
+    if (schema instanceof z.ZodOptional) return essentials(schema.unwrap(), value);
+    if (!isObject(value)) return value;
+    const shape = { ...shapeOf(schema), ...shapeOf(owned.get(value)) };
+    return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, essentials(shape[key], member)]));
+  }
+
+  const { decision, evaluation, dataset } = contract;
+  const unless = <T>(value: T, fallback: unknown) =>
+    canonicalJson(value) === canonicalJson(fallback) ? undefined : value;
+  // These defaults are not in the schema, because they depend on other values.
+  const plain = {
+    ...contract,
+    decision: { ...decision, labels: unless(decision.labels, DEFAULT_NOUL_LABELS) },
+    dataset: typeof dataset === "string" ? { path: dataset } : dataset,
+    evaluation: {
+      ...evaluation,
+      probability_tolerance: unless(evaluation.probability_tolerance, defaultTolerance(contract)),
+    },
+  };
+  return `sha256:${sha256(canonicalJson(essentials(contractSchema, plain)))}`;
+}
+
+const shapeOf = (schema: unknown): Record<string, unknown> => (schema instanceof z.ZodObject ? schema.shape : {});

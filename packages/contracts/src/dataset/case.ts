@@ -1,0 +1,79 @@
+import { isObject, quote } from "@decguard/policy/internal";
+import { notALabel } from "../decision.js";
+import { nameFinder } from "../files/names.js";
+import { canonicalJson, sha256 } from "../hash.js";
+import { LIMITS, nestsTooDeep } from "../limits.js";
+import { didYouMean } from "../suggest.js";
+
+/** What a model is asked about: text, or a JSON object. */
+export type Input = string | Record<string, unknown>;
+
+/** A case as a dataset gives it. */
+export interface CaseInput {
+  input: Input;
+  /** The right label. Absent or null means unlabelled. */
+  expected?: string | number | boolean | null;
+  /** Default `case-<n>`, counted from 1. */
+  id?: string | number | null;
+  metadata?: Record<string, unknown> | null;
+}
+
+export interface Case {
+  id: string;
+  input: Input;
+  /** Spelled as the contract spells it. */
+  expected: string | null;
+  metadata: Record<string, unknown>;
+}
+
+export const CASE_FIELDS = ["input", "expected", "id", "metadata"];
+
+export const isInput = (value: unknown): value is Input => typeof value === "string" || isObject(value);
+
+/** Returns a function from each row in turn to its case, or to what is wrong with it. */
+export function caseReader(labels: readonly string[], idFromInput: boolean) {
+  const findLabel = nameFinder(labels);
+  const lineOfId = new Map<string, number>();
+  const copies = new Map<string, number>();
+  let position = 0;
+
+  function defaultId(input: Input): string {
+    if (!idFromInput) return `case-${position}`;
+    const id = sha256(canonicalJson(input)).slice(0, 16);
+    const copy = (copies.get(id) ?? 0) + 1;
+    copies.set(id, copy);
+    return copy === 1 ? id : `${id}-${copy}`;
+  }
+
+  return (row: unknown, line: number): Case | string => {
+    position++;
+    if (!isObject(row)) return "a case must be an object with an input";
+    const unknown = Object.keys(row).find((key) => !CASE_FIELDS.includes(key));
+    if (unknown !== undefined) {
+      const hint = didYouMean(unknown, CASE_FIELDS) || "; move it into metadata, or name the fields in dataset.columns";
+      return `unknown field ${quote(unknown)}${hint}`;
+    }
+    const { input, expected = null } = row;
+    const metadata = row.metadata ?? {};
+    if (input === undefined || input === null) return "no input";
+    if (!isInput(input)) return "input must be text or an object";
+    if (!isObject(metadata)) return "metadata must be an object";
+    if ([input, metadata, expected, row.id].some((value) => nestsTooDeep(value))) {
+      return `nested more than ${LIMITS.nesting} levels deep`;
+    }
+
+    const label = expected === null ? null : labels[findLabel(expected) ?? -1];
+    if (label === undefined) return `expected: ${notALabel(expected, labels)}`;
+
+    const given = row.id ?? defaultId(input);
+    if (typeof given === "number" && Math.abs(given) > Number.MAX_SAFE_INTEGER) {
+      return "id is too large a number to keep its digits; write it as text";
+    }
+    if ((typeof given !== "string" && typeof given !== "number") || given === "") return "id must be text or a number";
+    const id = String(given);
+    const first = lineOfId.get(id);
+    if (first !== undefined) return `the id ${quote(id)} is repeated; it is first used on line ${first}`;
+    lineOfId.set(id, line);
+    return { id, input, expected: label, metadata };
+  };
+}

@@ -1,0 +1,66 @@
+import { createHash } from "node:crypto";
+import { DecGuardError } from "../errors.js";
+import { type JsonRow, parseJsonRow } from "../files/json-rows.js";
+import { RowErrors } from "../files/row-errors.js";
+import { openRows } from "../files/rows.js";
+import { type LoadedContract, pathFrom } from "../load.js";
+import type { Contract } from "../schema/contract.js";
+import type { DatasetOptions } from "../schema/dataset.js";
+import { type Case, type CaseInput, caseReader } from "./case.js";
+import { jsonCases, rolesOf, tableCases } from "./columns.js";
+
+export interface Dataset {
+  /** Null for cases given in code. */
+  path: string | null;
+  /** Of the file's bytes. */
+  hash: string;
+  cases: Case[];
+}
+
+export function datasetOptions({ dataset = {} }: Contract): DatasetOptions {
+  return typeof dataset === "string" ? { path: dataset } : dataset;
+}
+
+/** Reads the contract's dataset, or another file with the same columns, or cases given in code. */
+export async function loadDataset(loaded: LoadedContract, from?: string | readonly CaseInput[]): Promise<Dataset> {
+  const { path: declared, columns, id_from } = datasetOptions(loaded.contract);
+  const source = from ?? (declared && pathFrom(loaded.baseDir, declared));
+  if (!source) throw new DecGuardError("usage", "no dataset: set dataset in the contract, or pass --dataset");
+
+  const hash = createHash("sha256");
+  const path = typeof source === "string" ? source : null;
+  let batches: AsyncIterable<JsonRow[]> | Iterable<JsonRow[]>;
+  if (typeof source === "string") {
+    const file = await openRows(source, {
+      hash,
+      known: [...rolesOf(columns ?? {}).all, ...fieldsUsed(loaded.contract)],
+    });
+    if (file.format === "table") batches = tableCases(file, columns ?? {});
+    else batches = columns ? jsonCases(file, columns) : file.batches;
+  } else {
+    // Through JSON, so that the model is asked about exactly what the report will hold.
+    const lines = source.map((item) => `${JSON.stringify(item)}\n`);
+    for (const line of lines) hash.update(line);
+    batches = [lines.map((line, index) => parseJsonRow(index + 1, line))];
+  }
+
+  const errors = new RowErrors(path ?? "cases", "dataset");
+  const readCase = caseReader(loaded.decision.labels, id_from === "input");
+  const cases: Case[] = [];
+  for await (const rows of batches) {
+    for (const row of rows) {
+      const read = row.problem ?? readCase("value" in row ? row.value : undefined, row.line);
+      if (typeof read === "string") errors.add(row.line, read);
+      else cases.push(read);
+    }
+  }
+  errors.throwIfAny();
+  if (cases.length === 0) throw new DecGuardError("data", `${errors.path}: the dataset is empty`);
+  return { path, hash: `sha256:${hash.digest("hex")}`, cases };
+}
+
+/** The metadata keys that the contract names, so that a header in another letter case still meets them. */
+function fieldsUsed({ evaluation, regression, audit }: Contract): string[] {
+  const derivedFrom = Object.values(audit?.groups ?? {}).map(({ from }) => from);
+  return [...evaluation.segment_by, ...regression.segment_by, ...(audit?.protected ?? []), ...derivedFrom];
+}

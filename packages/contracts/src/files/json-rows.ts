@@ -1,0 +1,88 @@
+import { messageOf } from "../errors.js";
+import { LIMITS } from "../limits.js";
+import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
+import { LINE_BREAK, peek } from "./text.js";
+
+/** One value of a JSON file, or why it could not be parsed. `line` is where it starts, from 1. */
+export type JsonRow = { line: number; value: unknown; problem?: undefined } | { line: number; problem: string };
+
+/** The values of a JSON list or of JSON Lines, in batches. The first character tells which, not the file's name. */
+export async function* jsonRows(path: string, text: AsyncGenerator<string>): AsyncGenerator<JsonRow[]> {
+  const { head, whole } = await peek(text, (head, piece) => /\S/.test(piece) || head.length > LIMITS.rowBytes);
+  yield* (head.trimStart().startsWith("[") ? listItems : lines)(path, whole);
+}
+
+export function parseJsonRow(line: number, text: string): JsonRow {
+  if (isTooLarge(text)) return { line, problem: ROW_TOO_LARGE };
+  try {
+    return { line, value: JSON.parse(text) };
+  } catch (error) {
+    const hint = text.trim() === "{" ? "; write one object a line, or a list of objects" : "";
+    return { line, problem: `not valid JSON (${messageOf(error)})${hint}` };
+  }
+}
+
+async function* lines(path: string, text: AsyncIterable<string>): AsyncGenerator<JsonRow[]> {
+  let line = 1;
+  let open = "";
+  // Blank lines count toward the next row's size, or a gzip bomb of them would never end.
+  let sinceRow = 0;
+  let afterReturn = false;
+  for await (const piece of text) {
+    if (piece === "") continue;
+    const parts = piece.slice(afterReturn && piece.startsWith("\n") ? 1 : 0).split(LINE_BREAK);
+    afterReturn = piece.endsWith("\r");
+    parts[0] = open + parts[0];
+    open = parts.pop() ?? "";
+    const rows: JsonRow[] = [];
+    for (const part of parts) {
+      if (part.trim() !== "") rows.push(parseJsonRow(line, part));
+      line++;
+    }
+    sinceRow = rows.length > 0 ? open.length : sinceRow + piece.length;
+    yield rows;
+    if (sinceRow > LIMITS.rowBytes) throw lineError(path, line, ROW_TOO_LARGE);
+  }
+  if (open.trim() !== "") yield [parseJsonRow(line, open)];
+}
+
+/** Finds where each item of the outer list ends and leaves the parsing to `JSON.parse`, so a list can be any size. */
+async function* listItems(path: string, text: AsyncIterable<string>): AsyncGenerator<JsonRow[]> {
+  let line = 1;
+  let depth = 0;
+  let [inString, escaped, closed, afterComma] = [false, false, false, false];
+  let previous = "";
+  let item = "";
+  /** The line of the open item's first character, or 0 before it. */
+  let itemLine = 0;
+  for await (const piece of text) {
+    const rows: JsonRow[] = [];
+    let start = 0;
+    for (let index = 0; index < piece.length; index++) {
+      const char = piece.charAt(index);
+      if (char === "\r" || (char === "\n" && previous !== "\r")) line++;
+      previous = char;
+      if (inString) {
+        inString = escaped || char !== '"';
+        escaped = !escaped && char === "\\";
+      } else if (char <= " ") continue;
+      else if (closed)
+        throw lineError(path, line, "text after the end of the list; write one list, or one object a line");
+      else if (depth === 0) [depth, start, item] = [1, index + 1, ""];
+      else if (depth === 1 && (char === "," || char === "]")) {
+        if (itemLine > 0) rows.push(parseJsonRow(itemLine, item + piece.slice(start, index)));
+        else if (afterComma || char === ",") rows.push({ line, problem: "not valid JSON (a comma too many)" });
+        [item, itemLine, start, afterComma, closed] = ["", 0, index + 1, true, char === "]"];
+      } else {
+        itemLine ||= line;
+        inString = char === '"';
+        if (char === "[" || char === "{") depth++;
+        else if ((char === "]" || char === "}") && depth > 1) depth--;
+      }
+    }
+    item += piece.slice(start);
+    yield rows;
+    if (item.length > LIMITS.rowBytes) throw lineError(path, itemLine || line, ROW_TOO_LARGE);
+  }
+  if (!closed) throw lineError(path, itemLine || line, "the list is not closed; is the file cut short?");
+}

@@ -1,0 +1,73 @@
+import { quote } from "@decguard/policy/internal";
+import { lineError } from "./row-errors.js";
+import type { Table } from "./rows.js";
+
+const PLAIN = /^-?(?=[.,]?\d)(?:0|[1-9]\d*)?([.,])?\d*(?:e[+-]?\d+)?$/i;
+const LEADING_ZERO = /^-?0\d/;
+const GROUPED = /^-?[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})$/;
+
+interface Sighting {
+  line: number;
+  cell: string;
+}
+
+/** Reads the numbers of one table column, which has one decimal mark. Call `finish` after its last cell. */
+export class NumberColumn {
+  #point?: Sighting;
+  #comma?: Sighting;
+  #grouped?: Sighting;
+  #commaIsDecimal: boolean;
+
+  /** In a column of `probability`, a comma cannot group thousands. */
+  constructor(
+    readonly table: Pick<Table, "path" | "separator">,
+    readonly name: string,
+    { probability = false } = {},
+  ) {
+    this.#commaIsDecimal = probability;
+  }
+
+  /** The cell's value, or undefined unless it is a plain number: no `+`, no `007`, no unsafe integer. */
+  read(cell: string, line: number): number | undefined {
+    const text = cell.trim();
+    const plain = PLAIN.exec(text);
+    if (!plain || LEADING_ZERO.test(text)) return undefined;
+    const mark = plain[1];
+    if (mark !== undefined && text.endsWith(mark)) return undefined;
+    if (mark === ".") this.#point ??= { line, cell };
+    if (mark === ",") {
+      if (this.table.separator === ",") return undefined;
+      this.#comma ??= { line, cell };
+      this.#commaIsDecimal ||= !GROUPED.test(text);
+    }
+    const value = Number(mark === "," ? text.replace(",", ".") : text);
+    return (/^-?\d+$/.test(text) ? Number.isSafeInteger(value) : Number.isFinite(value)) ? value : undefined;
+  }
+
+  /** Throws if the column's marks leave its numbers in doubt. */
+  finish(): void {
+    const refuse = ({ line, cell }: Sighting, why: string) =>
+      lineError(this.table.path, line, `column ${quote(this.name)}: ${quote(cell)} ${why}`);
+    const [point, comma] = [this.#point, this.#comma];
+    if (point && comma) {
+      const [first, second] = point.line < comma.line ? [point, comma] : [comma, point];
+      throw refuse(second, `and ${quote(first.cell)} on line ${first.line} mix decimal marks; use one of them`);
+    }
+    const grouped = this.#grouped ?? (this.#commaIsDecimal ? undefined : comma);
+    if (grouped) throw refuse(grouped, "could group thousands; write numbers with a decimal point and no grouping");
+  }
+
+  /** A whole column as numbers, with null for an empty cell, or undefined when some cell is other text. */
+  readAll(cells: readonly string[], lines: readonly number[]): (number | null)[] | undefined {
+    const values: (number | null)[] = [];
+    for (const [index, cell] of cells.entries()) {
+      const line = lines[index] ?? 0;
+      const value = cell.trim() === "" ? null : this.read(cell, line);
+      if (value !== undefined) values.push(value);
+      else if (GROUPED.test(cell.trim())) this.#grouped ??= { line, cell };
+      else return undefined;
+    }
+    this.finish();
+    return values;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Hash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { pipeline, Readable } from "node:stream";
+import { DecGuardError, fileFault } from "../errors.js";
+
+export interface TextOptions {
+  /** Is fed the file's bytes as they are stored. */
+  hash?: Hash;
+  /** Read in place of the file, such as standard input. The path then only names it and its format. */
+  bytes?: AsyncIterable<Uint8Array>;
+}
+
+/** A file's text, piece by piece: strict UTF-8 with no BOM, and unzipped when the name ends in `.gz`. */
+export async function* readText(path: string, { hash, bytes }: TextOptions = {}): AsyncGenerator<string> {
+  async function* stored(): AsyncGenerator<Uint8Array> {
+    for await (const chunk of bytes ?? createReadStream(path)) {
+      hash?.update(chunk);
+      yield chunk;
+    }
+  }
+  try {
+    const decoder = new TextDecoder("utf-8", { fatal: true });
+    const chunks = /\.gz\s*$/i.test(path) ? await gunzip(stored()) : stored();
+    for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
+    yield decoder.decode();
+  } catch (cause) {
+    throw new DecGuardError("data", `cannot read ${path}: ${fileFault(cause)}`, { cause });
+  }
+}
+
+async function gunzip(chunks: AsyncIterable<Uint8Array>): Promise<AsyncIterable<Uint8Array>> {
+  const { createGunzip } = await import("node:zlib");
+  // An error reaches the reader through the last stream, so the callback has nothing to do.
+  return pipeline(Readable.from(chunks), createGunzip({ chunkSize: 65_536 }), () => {});
+}
+
+/** Reads ahead until `enough` or the end. `whole` is the text from its start again. */
+export async function peek(
+  text: AsyncGenerator<string>,
+  enough: (head: string, piece: string) => boolean,
+): Promise<{ head: string; whole: AsyncGenerator<string> }> {
+  let head = "";
+  for (let next = await text.next(); !next.done; next = await text.next()) {
+    head += next.value;
+    if (enough(head, next.value)) break;
+  }
+  async function* whole(): AsyncGenerator<string> {
+    try {
+      yield head;
+      yield* text;
+    } finally {
+      await text.return(undefined);
+    }
+  }
+  return { head, whole: whole() };
+}
+
+export const LINE_BREAK = /\r\n|\n|\r/g;
+
+export function countLineBreaks(text: string): number {
+  return text.match(LINE_BREAK)?.length ?? 0;
+}

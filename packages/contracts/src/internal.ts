@@ -1,0 +1,46 @@
+// Unstable: for DecGuard's own packages, which pin each other exactly.
+export { type Case, isInput } from "./dataset/case.js";
+export { type Dataset, datasetOptions, loadDataset } from "./dataset/load-dataset.js";
+export { type Shard, sampleCases, shardOf } from "./dataset/subset.js";
+export { backendsOf, notALabel } from "./decision.js";
+export { fileFault, isDecGuardError, messageOf } from "./errors.js";
+export { type JsonRow, parseJsonRow } from "./files/json-rows.js";
+export { fold, nameFinder } from "./files/names.js";
+export { NumberColumn } from "./files/numbers.js";
+export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
+export { isDataFile, type JsonRows, openRows, requireColumns, type Table, type TableRow } from "./files/rows.js";
+export { readText } from "./files/text.js";
+export { canonicalJson, sha256 } from "./hash.js";
+export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
+export { LIMITS, nestsTooDeep } from "./limits.js";
+export {
+  type LoadedContract,
+  loadAuditSettings,
+  loadContract,
+  pathFrom,
+  type SettingsOwners,
+  type SettingsReview,
+} from "./load.js";
+export { discoverPlugins, type PluginEntry, type PluginGroup } from "./plugins/discover.js";
+export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
+export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
+export { type Contract, contractSchema } from "./schema/contract.js";
+export { decisionType, LABELS_KEY } from "./schema/decision.js";
+export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schema/evaluation.js";
+export { type Gates, gatesSchema, requirementsSchema } from "./schema/gates.js";
+export { type PolicyTable, policySchema } from "./schema/policy.js";
+export { type Production, type ProductionGates, productionSchema, type SegmentGates } from "./schema/production.js";
+export {
+  type FuzzSettings,
+  fuzzSchema,
+  type ParaphraserConfig,
+  PROPERTY_NAMES,
+  type Properties,
+  type PropertyName,
+  type PropertySettings,
+  propertiesSchema,
+} from "./schema/properties.js";
+export { type Regression, type RegressionGates, regressionSchema } from "./schema/regression.js";
+export { amount, count, distinct, label, share, text, textMap } from "./schema/values.js";
+export { readSource } from "./source.js";
+export { didYouMean, listOf } from "./suggest.js";

@@ -1,0 +1,108 @@
+import { dirname, isAbsolute, join } from "node:path";
+import { z } from "zod";
+import { contractHash } from "./contract-hash.js";
+import { type Decision, decisionOf, defaultTolerance } from "./decision.js";
+import { below, type Issue, type Path } from "./issues.js";
+import { normalise } from "./normalise.js";
+import { checkRules } from "./rules.js";
+import { salvage } from "./salvage.js";
+import { type AuditSettings, auditSchema } from "./schema/audit.js";
+import type { BackendConfig } from "./schema/backend.js";
+import { type Contract, contractSchema, type ParsedContract } from "./schema/contract.js";
+import type { ParaphraserConfig } from "./schema/properties.js";
+import { objectSource, readSource, refusal, type Source } from "./source.js";
+
+export interface LoadedContract {
+  contract: Contract;
+  decision: Decision;
+  hash: string;
+  /** As it was given. Null for a contract built in code. */
+  path: string | null;
+  /** The folder that paths in the contract are relative to. */
+  baseDir: string;
+}
+
+/** What the owner of some settings finds wrong with them, and their schema if it has one. Paths start at the map. */
+export interface SettingsReview {
+  issues: Issue[];
+  schema?: z.ZodType;
+}
+
+/** The settings of providers, paraphrasers and checks are open maps here. Their owners live in higher packages. */
+export interface SettingsOwners {
+  backend?(
+    config: BackendConfig,
+    context: { name: string; decision: Decision; baseDir: string; tolerance: number },
+  ): Promise<SettingsReview>;
+  paraphraser?(config: ParaphraserConfig, context: { baseDir: string }): Promise<SettingsReview>;
+  audit?(settings: AuditSettings, context: { baseDir: string }): Promise<SettingsReview>;
+}
+
+interface LoadOptions {
+  /** For a contract built in code. Default the working folder. */
+  baseDir?: string;
+  owners?: SettingsOwners;
+}
+
+/** Reads a contract from a path or an object, or throws with every problem in it. */
+export async function loadContract(from: string | object, options: LoadOptions = {}): Promise<LoadedContract> {
+  const path = typeof from === "string" ? from : null;
+  const source = path === null ? objectSource("contract", from) : await readSource(path);
+  const baseDir = path === null ? (options.baseDir ?? ".") : dirname(path);
+  const { value: parsed, issues } = salvage(contractSchema, normalise(source));
+  if (!parsed) throw invalid(source, "contract", issues);
+
+  const refused = (...at: Path) => issues.some(({ path }) => at.every((step, i) => (path[i] ?? step) === step));
+  const broken = checkRules(parsed, refused);
+  const decision = decisionOf(parsed);
+  const tolerance = parsed.evaluation.probability_tolerance ?? defaultTolerance(parsed);
+  const schemas = new Map<unknown, z.ZodType>();
+  if (decision.labels.length > 0) {
+    for (const [at, settings, review] of openMaps(parsed, options.owners ?? {}, { decision, baseDir, tolerance })) {
+      const { issues: found = [], schema } = (await review()) ?? {};
+      broken.push(...below(at, found).filter(({ path }) => !refused(...path)));
+      if (schema) schemas.set(settings, schema);
+    }
+  }
+  if (issues.length + broken.length + source.faults.length > 0)
+    throw invalid(source, "contract", [...issues, ...broken]);
+
+  const contract = { ...parsed, evaluation: { ...parsed.evaluation, probability_tolerance: tolerance } };
+  return { contract, decision, hash: contractHash(parsed, schemas), path, baseDir };
+}
+
+/** Reads the `audit` section of any YAML or JSON file, and nothing else in it. */
+export async function loadAuditSettings(path: string, owners: SettingsOwners = {}): Promise<AuditSettings> {
+  const source = await readSource(path);
+  const { value, issues } = salvage(z.looseObject({ audit: auditSchema }), normalise(source));
+  const review = value && (await owners.audit?.(value.audit, { baseDir: dirname(path) }));
+  issues.push(...below(["audit"], review?.issues ?? []));
+  if (!value || issues.length + source.faults.length > 0) throw invalid(source, "audit settings", issues);
+  return value.audit;
+}
+
+/** A path from a contract as the user would type it: absolute only if it, or the contract's path, was. */
+export function pathFrom(baseDir: string, path: string): string {
+  return isAbsolute(path) ? path : join(baseDir, path);
+}
+
+function* openMaps(
+  contract: ParsedContract,
+  owners: SettingsOwners,
+  context: { decision: Decision; baseDir: string; tolerance: number },
+): Iterable<[at: Path, settings: object, review: () => Promise<SettingsReview> | undefined]> {
+  const { backend, backends, properties, audit } = contract;
+  if (backend) yield [["backend"], backend, () => owners.backend?.(backend, { ...context, name: "default" })];
+  for (const [name, config] of Object.entries(backends)) {
+    yield [["backends", name], config, () => owners.backend?.(config, { ...context, name })];
+  }
+  if (properties.paraphrase?.enabled) {
+    const { source } = properties.paraphrase;
+    yield [["properties", "paraphrase", "source"], source, () => owners.paraphraser?.(source, context)];
+  }
+  if (audit) yield [["audit"], audit, () => owners.audit?.(audit, context)];
+}
+
+function invalid(source: Source, what: string, issues: Issue[]): Error {
+  return refusal(`${source.name}: invalid ${what}`, [...source.faults, ...issues.map(source.place)]);
+}

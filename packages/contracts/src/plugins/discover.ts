@@ -1,0 +1,67 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { isObject } from "@decguard/policy/internal";
+
+export const PLUGIN_GROUPS = ["backends", "paraphrasers", "checks"] as const;
+export type PluginGroup = (typeof PLUGIN_GROUPS)[number];
+
+/** One entry in an installed package's manifest. It is plain data, so a worker thread can load it too. */
+export interface PluginEntry {
+  group: PluginGroup;
+  name: string;
+  package: string;
+  version: string;
+  /** The package's folder. */
+  dir: string;
+  /** As the manifest has it: `./dist/index.js#Name`. */
+  target: string;
+}
+
+/**
+ * The plugins in each `node_modules` from `baseDir` upward, then from the working folder and the running program's.
+ * Of two copies of a package the nearer counts. Only manifests are read; no code is imported.
+ */
+export function discoverPlugins(baseDir: string): PluginEntry[] {
+  const program = process.argv[1];
+  const starts = [baseDir, ".", ...(program && existsSync(program) ? [dirname(realpathSync(program))] : [])];
+  const folders = new Set(starts.flatMap((start) => upward(resolve(start))));
+  const packages = new Map<string, PluginEntry[]>();
+  for (const dir of [...folders].flatMap((folder) => packagesIn(join(folder, "node_modules")))) {
+    const manifest = readManifest(dir);
+    const name = typeof manifest?.name === "string" ? manifest.name : basename(dir);
+    if (manifest && !packages.has(name)) packages.set(name, entriesOf(manifest, name, dir));
+  }
+  return [...packages.values()].flat();
+}
+
+function upward(folder: string): string[] {
+  return dirname(folder) === folder ? [folder] : [folder, ...upward(dirname(folder))];
+}
+
+function packagesIn(folder: string): string[] {
+  try {
+    const names = readdirSync(folder).filter((name) => !name.startsWith("."));
+    return names.sort().flatMap((name) => (name.startsWith("@") ? packagesIn(join(folder, name)) : join(folder, name)));
+  } catch {
+    return [];
+  }
+}
+
+/** An unrelated package's broken manifest must not stop a run. */
+function readManifest(dir: string): Record<string, unknown> | undefined {
+  try {
+    const manifest: unknown = JSON.parse(new TextDecoder().decode(readFileSync(join(dir, "package.json"))));
+    return isObject(manifest) ? manifest : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function entriesOf(manifest: Record<string, unknown>, name: string, dir: string): PluginEntry[] {
+  const from = { package: name, version: String(manifest.version ?? "unknown"), dir };
+  return PLUGIN_GROUPS.flatMap((group) => {
+    const tables = [manifest[`decguard.${group}`], isObject(manifest.decguard) && manifest.decguard[group]];
+    const targets = new Map(tables.filter(isObject).flatMap((table) => Object.entries(table)));
+    return [...targets].map(([name, target]) => ({ group, name, ...from, target: String(target) }));
+  });
+}

@@ -1,0 +1,132 @@
+import { checkRoutes, isObject, quote } from "@decguard/policy/internal";
+import { backendsOf, type Decision, type DecisionType, decisionOf, notALabel } from "./decision.js";
+import { below, type Issue, type Path } from "./issues.js";
+import type { ParsedContract } from "./schema/contract.js";
+import { LABELS_KEY } from "./schema/decision.js";
+import { PROPERTY_NAMES } from "./schema/properties.js";
+import { listOf } from "./suggest.js";
+
+interface Subject {
+  contract: ParsedContract;
+  decision: Decision;
+  /** Whether the schema refused what was written at this path, so that a rule should not call it missing. */
+  refused(...path: Path): boolean;
+}
+
+type Rule = (subject: Subject) => Iterable<Issue>;
+
+/** What the schema cannot see, because it takes two sections to tell. */
+export function checkRules(contract: ParsedContract, refused: Subject["refused"]): Issue[] {
+  const subject = { contract, decision: decisionOf(contract), refused };
+  const rules: Rule[] = [labelsFitType, labelsExist, gatesCanBeComputed, propertiesFit, backendsAndRoutes];
+  return rules.flatMap((rule) => [...rule(subject)]);
+}
+
+function* labelsFitType({ contract, decision, refused }: Subject): Iterable<Issue> {
+  const own = LABELS_KEY[decision.type];
+  const wrong = Object.values(LABELS_KEY).filter((key) => key !== own && contract.decision[key]);
+  for (const key of wrong) yield { path: ["decision", key], message: `a ${decision.type} decision takes ${own}` };
+  if (decision.labels.length === 0 && wrong.length === 0 && !refused("decision", own)) {
+    yield { path: ["decision", own], message: `is required for a ${decision.type} decision` };
+  }
+}
+
+function* labelsExist({ contract, decision, refused }: Subject): Iterable<Issue> {
+  if (decision.labels.length === 0 || refused("decision", LABELS_KEY[decision.type])) return;
+  const known = new Set(decision.labels);
+  for (const [path, label] of mentionedLabels(contract)) {
+    if (!known.has(label)) yield { path, message: notALabel(label, decision.labels) };
+  }
+}
+
+function* mentionedLabels(contract: ParsedContract): Iterable<[Path, string]> {
+  const { decision, properties, audit } = contract;
+  const maps: [Path, unknown][] = [
+    [["decision", "descriptions"], decision.descriptions],
+    [["properties", "label_format", "aliases"], properties.label_format?.aliases],
+  ];
+  for (const level of ["requirements", "warnings"] as const) {
+    for (const gate of ["min_precision", "min_recall"] as const) maps.push([[level, gate], contract[level][gate]]);
+  }
+  for (const [path, map] of maps) {
+    for (const label of isObject(map) ? Object.keys(map) : []) yield [[...path, label], label];
+  }
+  if (properties.monotonic?.label) yield [["properties", "monotonic", "label"], properties.monotonic.label];
+  if (audit?.positive) yield [["audit", "positive"], audit.positive];
+  for (const [index, label] of audit?.favourable?.entries() ?? []) yield [["audit", "favourable", index], label];
+}
+
+function* gatesCanBeComputed({ contract, decision, refused }: Subject): Iterable<Issue> {
+  const { evaluation, regression, production, policy } = contract;
+  const setting = (present: unknown, ...path: string[]) =>
+    present || refused(...path) ? undefined : `needs ${path.join(".")}`;
+  const onlyFor = (type: DecisionType) => (decision.type === type ? undefined : `is for ${type} decisions only`);
+
+  const threshold = setting(evaluation.confidence_threshold !== undefined, "evaluation", "confidence_threshold");
+  const accepts = policy?.routes.some(({ action }) => action === "accept") || refused("policy");
+  const lacks = new Map([
+    ["min_coverage", threshold],
+    ["max_abstention_rate", threshold],
+    ["min_selective_accuracy", threshold],
+    ["min_roc_auc", onlyFor("noul")],
+    ["max_ordinal_mae", onlyFor("score")],
+    ["min_quadratic_kappa", onlyFor("score")],
+    ["min_segment_accuracy", setting(evaluation.segment_by.length, "evaluation", "segment_by")],
+    ["max_accept_error_rate", accepts ? undefined : "needs a policy with an accept route"],
+  ]);
+  function* refuse(path: Path, gates: object, why: (gate: string) => string | undefined): Iterable<Issue> {
+    for (const gate of Object.keys(gates)) {
+      const message = why(gate);
+      if (message) yield { path: [...path, gate], message };
+    }
+  }
+
+  const diffSegments = setting(regression.segment_by.length + evaluation.segment_by.length, "regression", "segment_by");
+  const diffGate = (gate: string) => (gate === "max_segment_accuracy_drop" ? diffSegments : undefined);
+  yield* refuse(["regression"], regression, diffGate);
+  yield* refuse(["regression", "warnings"], regression.warnings, diffGate);
+
+  const logSegments = setting(production.segments.length, "production", "segments");
+  const logGate = (gate: string) => (gate === "min_threshold_coverage" ? threshold : undefined);
+  for (const level of ["requirements", "warnings"] as const) {
+    yield* refuse([level], contract[level], (gate) => lacks.get(gate));
+    yield* refuse(["production", level], production[level], logGate);
+    const bySegment = `segment_${level}` as const;
+    yield* refuse(["production", bySegment], production[bySegment], (gate) => logSegments ?? logGate(gate));
+  }
+}
+
+function* propertiesFit({ contract: { properties }, decision: { type }, refused }: Subject): Iterable<Issue> {
+  const { monotonic, counterfactual } = properties;
+  const swaps = Object.keys(counterfactual?.fields ?? {}).length + (counterfactual?.terms?.length ?? 0);
+  const misfits = new Map([
+    ["option_order", type === "score" && "does not fit a score decision, whose levels have an order"],
+    ["inversion", type !== "noul" && "is for noul decisions only"],
+    ["monotonic", type !== "score" && !monotonic?.label && `needs a label to watch in a ${type} decision`],
+    ["counterfactual", swaps === 0 && "needs fields or terms"],
+  ]);
+  for (const name of PROPERTY_NAMES) {
+    const settings = properties[name];
+    if (!settings?.enabled || refused("properties", name)) continue;
+    const path = ["properties", name];
+    const misfit = misfits.get(name);
+    if (misfit) yield { path, message: misfit };
+    const limited = Object.keys(settings).some((key) => key.startsWith("max_") && key !== "max_violation_rate");
+    if (!limited) yield { path, message: "needs a limit, such as max_flip_rate or max_tv_distance" };
+  }
+}
+
+function* backendsAndRoutes({ contract, decision, refused }: Subject): Iterable<Issue> {
+  if (Object.hasOwn(contract.backends, "default")) {
+    yield { path: ["backends", "default"], message: 'the name "default" is reserved; declare it as backend' };
+  }
+  const routes = contract.policy?.routes;
+  if (!routes || decision.labels.length === 0) return;
+  if (!refused("policy")) yield* below(["policy", "routes"], checkRoutes(routes, decision.labels));
+  const declared = [...backendsOf(contract).keys()];
+  for (const [index, { backend }] of routes.entries()) {
+    if (!backend || declared.includes(backend) || refused("backends", backend) || refused("backend")) continue;
+    const message = `${quote(backend)} is not declared; the contract has ${listOf(declared) || "no backend"}`;
+    yield { path: ["policy", "routes", index, "backend"], message };
+  }
+}

@@ -1,0 +1,45 @@
+import { z } from "zod";
+import { distinct, label, share, text, textMap } from "./values.js";
+
+const group = z
+  .strictObject({
+    from: text.describe("The field that the attribute is derived from."),
+    cuts: z
+      .array(z.number())
+      .min(1)
+      .refine((cuts) => cuts.every((cut, index) => cut > (cuts[index - 1] ?? -Infinity)), "must rise")
+      .optional()
+      .describe("Cuts a number into bands. A value on a cut belongs to the band below."),
+    map: textMap(text).optional().describe("Value → the name of its group."),
+  })
+  .refine(({ cuts, map }) => (cuts === undefined) !== (map === undefined), "needs one of cuts and map");
+
+/** Other keys are the check's settings, which the check validates. */
+const check = z.looseObject({
+  enabled: z.boolean().default(true).describe("False leaves the check out."),
+  blocking: z.boolean().optional().describe("Whether a risk fails the run or only warns."),
+});
+
+export const auditTask = z.enum(["binary", "multiclass", "regression"]);
+
+export const auditSchema = z.strictObject({
+  protected: distinct(text).default([]).describe("Metadata keys, input fields, columns or groups to compare."),
+  groups: textMap(group).default({}).describe("Attributes derived from a field."),
+  favourable: distinct(label).min(1).optional().describe("The labels that are good for the person concerned."),
+  reference: text.optional().describe("The training data, to look for overlap and drift."),
+  model_card: text.optional().describe("A YAML or JSON model card."),
+  min_group_size: z.int().min(1).default(30).describe("Smaller groups are listed, not scored."),
+  intersectional: z.boolean().default(false).describe("Also compares pairs of protected attributes."),
+  include_plugins: z.boolean().default(true).describe("Whether installed check plugins run."),
+  require: distinct(text).default([]).describe("Checks that fail when they are skipped."),
+  checks: textMap(check).default({}).describe("Check → its settings."),
+  only: distinct(text).default([]).describe("Runs just these checks or categories."),
+  target: text.optional().describe("For a table: the column that holds the truth."),
+  prediction: text.optional().describe("For a table: the column that holds a label, a number or P(positive)."),
+  task: auditTask.optional().describe("For a table: the kind of prediction. Inferred from the target if absent."),
+  positive: label.optional().describe("For a binary table: the positive label."),
+  threshold: share.default(0.5).describe("For a binary table: where P(positive) is cut."),
+  weight: text.optional().describe("For a table: the column that holds each row's weight."),
+});
+
+export type AuditSettings = z.output<typeof auditSchema>;

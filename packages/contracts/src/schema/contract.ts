@@ -1,0 +1,34 @@
+import { z } from "zod";
+import { auditSchema } from "./audit.js";
+import { backendSchema } from "./backend.js";
+import { datasetSchema } from "./dataset.js";
+import { decisionSchema } from "./decision.js";
+import { type Evaluation, evaluationSchema } from "./evaluation.js";
+import { gatesSchema, requirementsSchema } from "./gates.js";
+import { policySchema } from "./policy.js";
+import { productionSchema } from "./production.js";
+import { fuzzSchema, propertiesSchema } from "./properties.js";
+import { regressionSchema } from "./regression.js";
+import { name } from "./values.js";
+
+export const contractSchema = z.strictObject({
+  schema_version: z.literal("0.1").describe("The version of this format."),
+  decision: decisionSchema.describe("What the model decides."),
+  backend: backendSchema.optional().describe('The model under test: the backend named "default".'),
+  backends: z.record(name, backendSchema).default({}).describe("More models, by name."),
+  dataset: datasetSchema.optional().describe("The golden cases: a path, or a path with column names."),
+  evaluation: evaluationSchema.prefault({}).describe("How the model is asked and measured."),
+  requirements: requirementsSchema.prefault({}).describe("Gates that fail the run."),
+  warnings: gatesSchema.prefault({}).describe("Gates that warn."),
+  properties: propertiesSchema.prefault({}).describe("Changes to a case that should not move the answer."),
+  fuzz: fuzzSchema.prefault({}).describe("Settings shared by the properties."),
+  regression: regressionSchema.prefault({}).describe("Gates for decguard diff."),
+  production: productionSchema.prefault({}).describe("Segments and gates for decguard check."),
+  policy: policySchema.optional().describe("What an application does with an answer."),
+  audit: auditSchema.optional().describe("Fairness, compliance, security and validation checks."),
+});
+
+export type ParsedContract = z.output<typeof contractSchema>;
+
+/** A valid contract with every default filled in. */
+export type Contract = Omit<ParsedContract, "evaluation"> & { evaluation: Evaluation };

@@ -1,0 +1,23 @@
+import { ACTIONS } from "@decguard/policy/internal";
+import { z } from "zod";
+import { label, name, share } from "./values.js";
+
+const route = z.strictObject({
+  when: z
+    .strictObject({
+      confidence_gte: share.describe("The selected label's probability is at least this."),
+      selected_in: z.array(label).min(1).describe("The selected label is one of these."),
+      margin_gte: share.describe("The top probability leads the runner-up by at least this."),
+    })
+    .partial()
+    .optional()
+    .describe("Conditions that must all hold. The last route has none."),
+  action: z.enum(ACTIONS).describe("What the application should do."),
+  backend: name.optional().describe("For fallback: the declared backend that the application should ask."),
+});
+
+export const policySchema = z.strictObject({
+  routes: z.array(route).min(1).describe("The first route that matches an answer wins."),
+});
+
+export type PolicyTable = z.output<typeof policySchema>;

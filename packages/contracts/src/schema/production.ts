@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { amount, distinct, share, text } from "./values.js";
+
+const segmentGates = z
+  .strictObject({
+    min_accuracy: share.describe("Lowest share of right answers, among records that say."),
+    max_error_rate: share.describe("Highest share of wrong answers: 1 − accuracy."),
+    max_ece: share.describe("Highest expected calibration error."),
+    max_brier: amount.max(2).describe("Highest Brier score, over records with an outcome."),
+    max_nll: amount.describe("Highest mean negative log-likelihood, over records with an outcome."),
+    min_threshold_coverage: share.describe("Lowest share of records that reach evaluation.confidence_threshold."),
+    max_abstention_rate: share.describe("Highest share of records whose action is abstain."),
+    max_fallback_rate: share.describe("Highest share of records that ran a fallback."),
+    max_latency_p95_ms: amount.describe("Highest 95th percentile of latency, in milliseconds."),
+  })
+  .partial();
+
+const overallGates = segmentGates
+  .extend({
+    max_confidence_tv_distance: share.describe("Highest distance between the confidence histogram and the baseline's."),
+    max_label_tv_distance: share.describe("Highest distance between the mix of selected labels and the baseline's."),
+    max_accuracy_drop: share.describe("Highest fall in accuracy from the baseline."),
+    max_ece_increase: share.describe("Highest rise in expected calibration error from the baseline."),
+    min_estimated_accuracy: share.describe("Lowest accuracy estimated from confidence and the baseline's calibration."),
+  })
+  .partial();
+
+export const productionSchema = z.strictObject({
+  segments: distinct(text).default([]).describe("Metadata keys, or model, model_version or backend, to group by."),
+  min_segment_size: z
+    .int()
+    .min(1)
+    .default(1)
+    .describe("A group with fewer records behind a metric is not gated on it."),
+  window: z.enum(["hour", "day", "week"]).optional().describe("Shows the trend over windows of this length, in UTC."),
+  ignore_fields: distinct(text).default([]).describe("Fields of a JSON record to pass over instead of refusing."),
+  other_decisions: z.enum(["error", "skip"]).default("error").describe("What to do with another decision's records."),
+  requirements: overallGates.prefault({}).describe("Gates on all records that fail the check."),
+  warnings: overallGates.prefault({}).describe("Gates on all records that warn."),
+  segment_requirements: segmentGates.prefault({}).describe("Gates on each group that fail the check."),
+  segment_warnings: segmentGates.prefault({}).describe("Gates on each group that warn."),
+});
+
+export type Production = z.output<typeof productionSchema>;
+export type ProductionGates = z.output<typeof overallGates>;
+export type SegmentGates = z.output<typeof segmentGates>;

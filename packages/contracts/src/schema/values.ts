@@ -1,0 +1,38 @@
+import { isObject } from "@decguard/policy/internal";
+import { z } from "zod";
+
+export const name = z
+  .string()
+  .regex(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, "must start with a letter or digit, and hold only those and _ . -");
+
+export const text = z.string().min(1);
+export const label = text.refine((value) => value === value.trim(), "must not start or end with a space");
+export const share = z.number().min(0).max(1);
+export const amount = z.number().min(0);
+export const count = z.int().min(0);
+
+/** A list with no repeats. */
+export function distinct<Item extends z.ZodType>(item: Item) {
+  return z.array(item).superRefine((items, context) => {
+    const seen = new Set<unknown>();
+    items.forEach((value, index) => {
+      if (seen.has(value)) context.addIssue({ code: "custom", path: [index], message: `repeats "${value}"` });
+      seen.add(value);
+    });
+  });
+}
+
+const ESCAPED_PROTO = "\0__proto__";
+const escapeKey = (key: string) => (key === "__proto__" ? ESCAPED_PROTO : key);
+export const unescapeKey = (key: string) => (key === ESCAPED_PROTO ? "__proto__" : key);
+
+function mapKeys<Value>(map: Record<string, Value>, rename: (key: string) => string): Record<string, Value> {
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [rename(key), value]));
+}
+
+/** A map keyed by users' text. `z.record` alone drops `__proto__`, so that key passes through under another name. */
+export function textMap<Value>(value: z.ZodType<Value>) {
+  return z
+    .preprocess((input) => (isObject(input) ? mapKeys(input, escapeKey) : input), z.record(z.string(), value))
+    .transform((map) => mapKeys(map, unescapeKey));
+}
