@@ -1,0 +1,2 @@
+export type { Capabilities, DecisionRequest, Prediction } from "./request.js";
+export type { DecisionResult } from "./result.js";

@@ -1,0 +1,3 @@
+// Unstable: for DecGuard's own packages, which pin each other exactly.
+export { type Answer, type CallError, callErrorSchema, decisionResultSchema } from "./result.js";
+export type { Asker, Question } from "./runner/question.js";

@@ -1,0 +1,22 @@
+import type { Input } from "@decguard/contracts";
+import type { Answer } from "../result.js";
+
+export interface Question {
+  caseId: string;
+  input: Input;
+  /** The labels as shown, with each one's position in the contract. Default the contract's own. */
+  shown?: { labels: readonly string[]; positions: readonly number[] };
+  /**
+   * Equal questions are asked once in a run. A repeat number above 0 makes this another question, for when asking
+   * again is the point. Default 0.
+   */
+  repeat?: number;
+}
+
+/** The one door to the model, as the engines see it. The runner behind it owns concurrency, rate and the journal. */
+export interface Asker {
+  /** A failed call is an `Answer` too. This rejects only when the whole run must stop. */
+  ask(question: Question): Promise<Answer>;
+  /** The answers in the order of the questions, at any concurrency. */
+  askAll(questions: readonly Question[]): Promise<Answer[]>;
+}
