@@ -43,10 +43,10 @@ type Cut = Pick<CurvePoint, "threshold" | "accepted" | "errors">;
 
 /**
  * The lowest threshold whose accepted answers are wrong at most `maxError` of the time, by Learn then Test
- * (Angelopoulos et al. 2021). Thresholds are tested from high to low with exact binomial bounds. One that passes hands
- * its risk to the next, one that fails loses it, and each start adds a fresh share (the fallback procedure, Wiens 2003).
- * So the chance of certifying any bad threshold is at most the sum of the shares, also where error does not fall with
- * confidence. That holds only while the candidates and starts are chosen without looking at which answers were right.
+ * (Angelopoulos et al. 2021). From each start, thresholds are tested downwards with exact binomial bounds until one
+ * fails. A sequence can go wrong only at the first bad threshold that it meets, so it spends its share of the risk
+ * once, also where error does not fall with confidence. Starts that meet on one threshold pool their shares. This
+ * holds only while the candidates and starts are chosen without looking at which answers were right.
  */
 export function certifyThreshold(cases: readonly Outcome[], options: CertifyOptions): Certification {
   const { maxError, confidenceLevel } = options;
@@ -62,7 +62,7 @@ export function certifyThreshold(cases: readonly Outcome[], options: CertifyOpti
   let shares = 0;
   let previous = 0;
   const curve = candidates(cases).map(({ threshold, accepted, errors }) => {
-    shares += starts.filter((start) => previous < start && start <= accepted).length;
+    shares = Math.max(shares, starts.filter((start) => previous < start && start <= accepted).length);
     previous = accepted;
     const bound = binomialUpperBound(errors, accepted, Math.max(1, shares) * share);
     const certified = shares > 0 && bound <= maxError;

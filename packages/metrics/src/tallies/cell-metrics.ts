@@ -1,5 +1,3 @@
-import { ratio } from "../intervals/rates.js";
-
 /**
  * The non-zero cells of a confusion matrix, as columns. Metrics take the counts apart from the cells, so that a
  * bootstrap can pass resampled ones.
@@ -24,21 +22,6 @@ export function margins(cells: Cells, counts: readonly number[]) {
     if (expected === selected) hits[expected] = (hits[expected] ?? 0) + count;
   }
   return Array.from(support, (n, label) => ({ support: n, chosen: chosen[label] ?? 0, hits: hits[label] ?? 0 }));
-}
-
-/** The mean F1 of the labels that are expected or selected at least once. */
-export function macroF1(cells: Cells, counts: readonly number[]): number | null {
-  const seen = margins(cells, counts).filter(({ support, chosen }) => support + chosen > 0);
-  const sum = seen.reduce((total, { support, chosen, hits }) => total + (2 * hits) / (support + chosen), 0);
-  return ratio(sum, seen.length);
-}
-
-/** Macro F1 weighs a rare label like a common one, so it rests on the labels' harmonic mean size, not on all cases. */
-export function macroF1Size(cells: Cells, counts: readonly number[]): number {
-  const sizes = margins(cells, counts)
-    .map(({ support, chosen }) => (support + chosen) / 2)
-    .filter((size) => size > 0);
-  return sizes.length ** 2 / sizes.reduce((sum, size) => sum + 1 / size, 0);
 }
 
 /** The mean over cases of a value that depends on the cell. NaN with no cases. */

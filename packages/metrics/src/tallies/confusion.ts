@@ -2,15 +2,8 @@ import { bootstrapInterval } from "../intervals/bootstrap.js";
 import type { Interval } from "../intervals/interval.js";
 import { boundedMeanInterval } from "../intervals/mean.js";
 import { ratio, wilsonInterval } from "../intervals/rates.js";
-import {
-  type Cells,
-  cellMean,
-  chanceDisagreement,
-  macroF1,
-  macroF1Size,
-  margins,
-  quadraticKappa,
-} from "./cell-metrics.js";
+import { type Cells, cellMean, chanceDisagreement, margins, quadraticKappa } from "./cell-metrics.js";
+import { macroF1, macroF1Interval } from "./macro-f1.js";
 import { SparseCounts } from "./sparse-counts.js";
 
 export interface ConfusionCell {
@@ -134,8 +127,7 @@ export class ConfusionTally {
   macroF1Interval(confidenceLevel: number): Interval | null {
     const [cells, counts] = this.#read();
     const statistic = (resampled: readonly number[]) => macroF1(cells, resampled);
-    const effectiveSize = macroF1Size(cells, counts);
-    return bootstrapInterval({ counts, statistic, range: [0, 1], effectiveSize }, confidenceLevel);
+    return macroF1Interval([cells], { counts, statistic, range: [0, 1] }, confidenceLevel);
   }
 
   ordinalMaeInterval(confidenceLevel: number): Interval | null {

@@ -1,13 +1,12 @@
 import { mcnemarP } from "../intervals/binomial.js";
-import { bootstrapInterval } from "../intervals/bootstrap.js";
 import type { Interval } from "../intervals/interval.js";
 import { boundedMeanInterval } from "../intervals/mean.js";
 import { pairedRateInterval } from "../intervals/rates.js";
 import { BRIER_RANGE, brierScore, NLL_RANGE, negativeLogLikelihood } from "../losses.js";
 import type { Outcome } from "./calibration.js";
-import { macroF1, macroF1Size } from "./cell-metrics.js";
 import { position } from "./confusion.js";
 import { type DecisionOptions, withoutNulls } from "./decision.js";
+import { macroF1, macroF1Interval } from "./macro-f1.js";
 import { Moments } from "./moments.js";
 import { PairedCalibration } from "./paired-calibration.js";
 import { SparseCounts } from "./sparse-counts.js";
@@ -94,8 +93,7 @@ export class PairedTally {
       const after = macroF1(candidate, resampled);
       return before === null || after === null ? null : after - before;
     };
-    const effectiveSize = Math.min(macroF1Size(baseline, counts), macroF1Size(candidate, counts));
-    return bootstrapInterval({ counts, statistic, range: [-1, 1], span: 1, effectiveSize }, confidenceLevel);
+    return macroF1Interval([baseline, candidate], { counts, statistic, range: [-1, 1] }, confidenceLevel);
   }
 }
 

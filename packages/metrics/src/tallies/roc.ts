@@ -11,6 +11,8 @@ export interface RocState {
 export class RocTally {
   readonly #cases = new SparseCounts();
   readonly #positives = new SparseCounts();
+  /** Kept until the next change: sorting the scores is most of the work. */
+  #sorted: number[] | undefined;
 
   static fromJSON(state: RocState): RocTally {
     const tally = new RocTally();
@@ -25,11 +27,13 @@ export class RocTally {
     if (!Number.isFinite(score)) throw new RangeError(`the score ${score} is not a finite number`);
     this.#cases.add(score);
     if (positive) this.#positives.add(score);
+    this.#sorted = undefined;
   }
 
   merge(other: RocTally): void {
     this.#cases.merge(other.#cases);
     this.#positives.merge(other.#positives);
+    this.#sorted = undefined;
   }
 
   /** Null unless both classes occur. */
@@ -57,6 +61,7 @@ export class RocTally {
 
   /** Negatives and positives in turn, by ascending score. Neighbouring scores of one class alone are one step. */
   #steps(): number[] {
+    if (this.#sorted) return this.#sorted;
     const steps: number[] = [];
     let stepNegatives = 0;
     let stepPositives = 0;
@@ -70,6 +75,7 @@ export class RocTally {
       stepPositives += positives;
     }
     steps.push(stepNegatives, stepPositives);
+    this.#sorted = steps;
     return steps;
   }
 }

@@ -1,0 +1,136 @@
+import {
+  DecisionTally,
+  PairedTally,
+  pairedRateInterval,
+  percentileInterval,
+  randomStream,
+  rateDifferenceInterval,
+  wilsonInterval,
+} from "@decguard/metrics/internal";
+import { describe, expect, test } from "vitest";
+import { answer, normal, simulatedCase } from "./models.js";
+
+const RUNS = 200;
+const POPULATION = 40_000;
+
+const MODELS = [
+  { name: "calibrated yes/no", type: "noul", priors: [1, 1], skill: 1 },
+  { name: "rare positives", type: "noul", priors: [1, 15], skill: 1.5 },
+  { name: "overconfident choice", type: "choice", priors: [8, 4, 2, 1, 1, 1], skill: 1.5, sharpness: 3 },
+  { name: "nearly perfect choice", type: "choice", priors: [1, 1, 1], skill: 3.5 },
+  { name: "underconfident score", type: "score", priors: [1, 3, 3, 1], skill: 1.5, sharpness: 0.5 },
+];
+
+/** Cases with the answers of the model and of a noisy twin. */
+function population(model) {
+  const random = randomStream("population", model.name);
+  return Array.from({ length: POPULATION }, () => {
+    const { expected, logits } = simulatedCase(random, model);
+    return { expected, plain: answer(random, logits, model), noisy: answer(random, logits, { ...model, noise: 1 }) };
+  });
+}
+
+function share(name, runs, happens) {
+  const random = randomStream("runs", name);
+  const counts = new Map();
+  const seen = new Map();
+  for (let run = 0; run < runs; run++) {
+    for (const [key, happened] of Object.entries(happens(random))) {
+      counts.set(key, (counts.get(key) ?? 0) + Number(happened));
+      seen.set(key, (seen.get(key) ?? 0) + 1);
+    }
+  }
+  const shares = Object.fromEntries([...counts].map(([key, count]) => [key, count / seen.get(key)]));
+  console.log(
+    "SHARE",
+    name,
+    JSON.stringify(shares, (_, v) => (typeof v === "number" ? +v.toFixed(3) : v)),
+  );
+  return shares;
+}
+
+function covers(intervals, truth) {
+  const inside = ([name, [low, high]]) => [name, low <= truth(name) && truth(name) <= (high ?? Infinity)];
+  return Object.fromEntries(Object.entries(intervals).map(inside));
+}
+
+/** Accuracy's intervals have no margin over 95%, which so few runs cannot tell from 93%: see the test of rates. */
+function expectCoverage({ accuracy: _, ...shares }, metrics) {
+  expect(Object.keys(shares).length).toBeGreaterThanOrEqual(metrics);
+  for (const [name, coverage] of Object.entries(shares)) expect.soft(coverage, name).toBeGreaterThanOrEqual(0.93);
+}
+
+describe.each(MODELS)("$name", (model) => {
+  const options = { labels: model.priors.length, type: model.type, bins: 10 };
+  const cases = population(model);
+  const sample = (random, n) => Array.from({ length: n }, () => random.pick(cases));
+  const tally = (some, run) => {
+    const result = new DecisionTally(options);
+    for (const row of some) result.add(row[run].distribution, row[run].selected, row.expected);
+    return result;
+  };
+  const paired = (some, baseline, candidate) => {
+    const result = new PairedTally(options);
+    for (const row of some) result.add(row[baseline], row[candidate], row.expected);
+    return result;
+  };
+  const truthOf = (run) => {
+    const { classification, calibration } = tally(cases, run).summary();
+    return { ...classification, ...calibration };
+  };
+  const plain = truthOf("plain");
+  const noisy = truthOf("noisy");
+
+  test.each([20, 500])("intervals cover the truth at %i cases", (n) => {
+    const shares = share(`${model.name} ${n}`, RUNS, (random) =>
+      covers(tally(sample(random, n), "plain").intervals(0.95), (name) => plain[name]),
+    );
+    expectCoverage(shares, 4);
+  });
+
+  test.each([20, 500])("paired intervals cover the true change at %i cases", (n) => {
+    const shares = share(`paired ${model.name} ${n}`, RUNS, (random) =>
+      covers(paired(sample(random, n), "plain", "noisy").intervals(0.95), (name) => noisy[name] - plain[name]),
+    );
+    expectCoverage(shares, 4);
+  });
+});
+
+test.each([20, 500])("percentile intervals cover the truth at %i cases", (n) => {
+  const truth = { p50: 1, p95: Math.exp(1.6448536269514722) };
+  const shares = share(`percentiles ${n}`, 1000, (random) => {
+    const sorted = Float64Array.from({ length: n }, () => Math.exp(normal(random))).sort();
+    const intervals = { p50: percentileInterval(sorted, 0.5, 0.95), p95: percentileInterval(sorted, 0.95, 0.95) };
+    return covers(intervals, (name) => truth[name]);
+  });
+  expectCoverage(shares, 2);
+});
+
+test.each([20, 500])("intervals of rates cover the truth at %i cases", (n) => {
+  const shares = share(`rates ${n}`, 5000, (random) => {
+    const count = (trials, rate) => Array.from({ length: trials }).filter(() => random.next() < rate).length;
+    const [p, q] = [0.5 + random.next() / 2, 0.5 + random.next() / 2];
+    const [first, second] = [count(n, p), count(n, q)];
+    // The first run's right answers turn wrong at 1 − q, and its wrong ones turn right half of the time.
+    const intervals = {
+      wilson: wilsonInterval(first, n, 0.95),
+      difference: rateDifferenceInterval({ events: first, n }, { events: second, n }, 0.95),
+      paired: pairedRateInterval(count(n - first, 0.5), count(first, 1 - q), n, 0.95),
+    };
+    return covers(intervals, (name) => ({ wilson: p, difference: p - q, paired: (1 - p) / 2 - p * (1 - q) })[name]);
+  });
+  expectCoverage(shares, 3);
+});
+
+test.each([20, 200])("two runs of one noisy model are seldom called different at %i cases", (n) => {
+  const shares = share(`same ${n}`, 500, (random) => {
+    const runs = new PairedTally({ labels: 3, type: "choice", bins: 10 });
+    for (let row = 0; row < n; row++) {
+      const { expected, logits } = simulatedCase(random, { priors: [1, 1, 1], skill: 1.5 });
+      runs.add(answer(random, logits, { noise: 1 }), answer(random, logits, { noise: 1 }), expected);
+    }
+    return { mcnemar: runs.mcnemarP >= 0.05, ...covers(runs.intervals(0.95), () => 0) };
+  });
+  expect(Object.keys(shares)).toHaveLength(6);
+  for (const [name, alike] of Object.entries(shares)) expect.soft(1 - alike, name).toBeLessThan(0.06);
+});

@@ -1,0 +1,203 @@
+import {
+  binOf,
+  CalibrationTally,
+  ConfusionTally,
+  LogHistogram,
+  Moments,
+  percentile,
+  RocTally,
+} from "@decguard/metrics/internal";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+
+const check = (property) => fc.assert(property, { seed: 1 });
+const unit = fc.oneof(
+  fc.double({ min: 0, max: 1, noNaN: true }),
+  fc.nat(20).map((n) => n / 20),
+);
+const size = fc.oneof(fc.constant(0), fc.double({ min: 1e-9, max: 1e12, noNaN: true }));
+
+function filled(tally, rows) {
+  for (const row of rows) tally.add(...row);
+  return tally;
+}
+
+test.each([
+  { kind: Moments, row: [fc.double({ min: -1e100, max: 1e100, noNaN: true })], read: (t) => t.interval(0.9) },
+  { kind: ConfusionTally, size: 4, row: [fc.nat(3), fc.nat(3)], read: (t) => [t.accuracy, t.macroF1Interval(0.9)] },
+  { kind: CalibrationTally, size: 10, row: [unit, fc.boolean()], read: (t) => [t.correct, t.interval(0.9)] },
+  { kind: RocTally, row: [unit, fc.boolean()], read: (t) => t.interval(0.9) },
+  { kind: LogHistogram, row: [size], read: (t) => [t.n, t.percentile(0.5)] },
+])("$kind.name adds up in any order and split, through JSON", ({ kind, size, row, read }) => {
+  const rows = fc.array(fc.tuple(...row));
+  check(
+    fc.property(rows, rows, (left, right) => {
+      const whole = filled(new kind(size), [...left, ...right]);
+      const merged = kind.fromJSON(JSON.parse(JSON.stringify(filled(new kind(size), right.toReversed()))));
+      read(merged);
+      merged.merge(kind.fromJSON(structuredClone(filled(new kind(size), left).toJSON())));
+      expect(JSON.stringify(merged)).toBe(JSON.stringify(whole));
+      expect(read(merged)).toEqual(read(whole));
+    }),
+  );
+});
+
+test("tallies of different shapes do not merge", () => {
+  expect(() => new ConfusionTally(2).merge(new ConfusionTally(3))).toThrow("2 and 3 labels");
+  expect(() => new CalibrationTally(10).merge(new CalibrationTally(15))).toThrow("10 and 15 bins");
+});
+
+describe("moments", () => {
+  const of = (...values) =>
+    filled(
+      new Moments(),
+      values.map((value) => [value]),
+    );
+
+  test("large values that lie close together keep their variance", () => {
+    expect(of(1e15 + 1, 1e15 + 2, 1e15 + 3)).toMatchObject({ n: 3, sum: 3e15 + 6, mean: 1e15 + 2, variance: 1 });
+    expect(of(0.1, 0.1, 0.1)).toMatchObject({ mean: 0.1, variance: 0 });
+  });
+
+  test("the t interval", () => {
+    expect(of(1, 2, 3, 4, 5).interval(0.95)[1]).toBeCloseTo(3 + 2.7764451051977934 * Math.sqrt(0.5), 9);
+  });
+
+  test("what cannot be computed is null", () => {
+    expect(of()).toMatchObject({ mean: null, variance: null });
+    expect(of(1).interval(0.95)).toBeNull();
+    expect(of(1).interval(0.95, [0, 2])).toEqual([0, 2]);
+    expect(of(1e200, 1e200)).toMatchObject({ mean: 1e200, variance: null });
+  });
+});
+
+describe("confusion", () => {
+  test("a label that is never selected, or never seen, has nulls", () => {
+    const tally = filled(new ConfusionTally(3), [
+      [0, 0, 3],
+      [0, 1],
+    ]);
+    expect(tally.perLabel()).toEqual([
+      { precision: 0.75, recall: 1, f1: 6 / 7, support: 3 },
+      { precision: null, recall: 0, f1: 0, support: 1 },
+      { precision: null, recall: null, f1: null, support: 0 },
+    ]);
+    expect(tally).toMatchObject({ correct: 3, macroF1: 3 / 7, balancedAccuracy: 0.5 });
+    expect(tally.perLabelIntervals(0.95)[1]).toEqual({ precision: null, recall: [0, expect.closeTo(0.7935, 4)] });
+  });
+
+  test("10,000 labels store only the cells that occur", () => {
+    expect(
+      filled(new ConfusionTally(10_000), [
+        [9998, 9999],
+        [0, 0],
+      ]).cells(),
+    ).toEqual([
+      { expected: 0, selected: 0, count: 1 },
+      { expected: 9999, selected: 9998, count: 1 },
+    ]);
+  });
+
+  test("a label that a small sample lacks widens macro F1's interval, and one that never comes does not", () => {
+    const low = (labels, n) => filled(new ConfusionTally(labels), [[0, 0, n]]).macroF1Interval(0.95)[0];
+    expect(low(2, 20)).toBeLessThan(low(1, 20) - 0.1);
+    expect(low(2, 2000)).toBe(low(1, 2000));
+  });
+
+  test("kappa is null when only one level occurs", () => {
+    expect(filled(new ConfusionTally(5), [[3, 3, 7]]).quadraticKappa).toBeNull();
+  });
+
+  test.each([-1, 3, 0.5])("position %d is refused", (label) => {
+    expect(() => new ConfusionTally(3).add(label, 0)).toThrow("not the position");
+  });
+});
+
+describe("calibration", () => {
+  test("a value on an edge belongs below it", () => {
+    for (const bins of [1, 3, 10, 15, 100]) {
+      for (let edge = 1; edge <= bins; edge++) expect(binOf(edge / bins, bins)).toBe(edge - 1);
+    }
+    expect([0, 0.07 + 1e-9, 1.0005].map((confidence) => binOf(confidence, 100))).toEqual([0, 7, 99]);
+  });
+
+  test("bins, floor and interval", () => {
+    const tally = filled(
+      new CalibrationTally(2),
+      Array.from({ length: 400 }, (_, i) => [0.9, i < 240]),
+    );
+    expect(tally.reliability()).toEqual([
+      { lower: 0, upper: 0.5, count: 0, mean_confidence: null, accuracy: null },
+      { lower: 0.5, upper: 1, count: 400, mean_confidence: 0.9, accuracy: 0.6 },
+    ]);
+    const floor = Math.sqrt((2 / Math.PI) * 36) / 400;
+    const z = 1.959963984540054;
+    const reach = z * Math.sqrt(0.24 / 399) + (z * z) / 400;
+    expect(tally.eceFloor).toBeCloseTo(floor, 12);
+    expect(tally.interval(0.95)).toEqual([expect.closeTo(0.3 - floor - reach, 12), expect.closeTo(0.3 + reach, 12)]);
+  });
+
+  test("a confidence above 1 counts as 1", () => {
+    expect(filled(new CalibrationTally(10), [[1.0005, true]])).toMatchObject({ ece: 0, eceFloor: 0 });
+  });
+
+  test("an impossible state is refused", () => {
+    const state = filled(new CalibrationTally(10), [[0.9, true]]).toJSON();
+    const edited = (change) => () =>
+      CalibrationTally.fromJSON({ ...state, filled: [{ ...state.filled[0], ...change }] });
+    expect(edited({ bin: 10 })).toThrow("one of 10 bins");
+    expect(edited({ correct: 2 })).toThrow("2 correct of 1");
+  });
+});
+
+describe("ROC AUC", () => {
+  test("is the share of pairs in the right order, ties counted half", () => {
+    check(
+      fc.property(fc.array(unit), fc.array(unit), (positives, negatives) => {
+        const rows = [...positives.map((score) => [score, true]), ...negatives.map((score) => [score, false])];
+        const wins = positives.flatMap((p) => negatives.map((n) => (p === n ? 0.5 : Number(p > n))));
+        const auc = wins.length === 0 ? null : wins.reduce((sum, win) => sum + win) / wins.length;
+        expect(filled(new RocTally(), rows).auc).toBe(auc);
+      }),
+    );
+  });
+
+  test("three positives prove little, however many negatives there are", () => {
+    const tally = filled(
+      new RocTally(),
+      Array.from({ length: 500 }, (_, i) => [-i, i < 3]),
+    );
+    expect(tally.auc).toBe(1);
+    expect(tally.interval(0.95)[0]).toBeLessThan(0.7);
+  });
+
+  test("NaN is no score", () => expect(() => new RocTally().add(Number.NaN, true)).toThrow("not a finite"));
+});
+
+describe("log histogram", () => {
+  test("percentiles are within 0.4% of the exact ones, and inside their intervals", () => {
+    check(
+      fc.property(fc.array(size, { minLength: 1, size: "medium" }), unit, (values, fraction) => {
+        const histogram = filled(
+          new LogHistogram(),
+          values.map((value) => [value]),
+        );
+        const exact = percentile(Float64Array.from(values).sort(), fraction);
+        const [low, high] = histogram.percentileInterval(fraction, 0.95);
+        expect(Math.abs(histogram.percentile(fraction) - exact)).toBeLessThanOrEqual(0.004 * exact);
+        expect(low <= exact && exact <= (high ?? Infinity)).toBe(true);
+        expect(histogram.max).toBe(Math.max(...values));
+      }),
+    );
+  });
+
+  test("no values give null, and a constant gives itself", () => {
+    const histogram = new LogHistogram();
+    expect([histogram.percentile(0.5), histogram.percentileInterval(0.5, 0.95)]).toEqual([null, null]);
+    expect(filled(histogram, [[0.93], [0.93]]).percentile(0.95)).toBe(0.93);
+  });
+
+  test.each([-1, Number.NaN, Infinity])("%d is refused", (value) => {
+    expect(() => new LogHistogram().add(value)).toThrow("0 or more");
+  });
+});
