@@ -40,13 +40,7 @@ function share(name, runs, happens) {
       seen.set(key, (seen.get(key) ?? 0) + 1);
     }
   }
-  const shares = Object.fromEntries([...counts].map(([key, count]) => [key, count / seen.get(key)]));
-  console.log(
-    "SHARE",
-    name,
-    JSON.stringify(shares, (_, v) => (typeof v === "number" ? +v.toFixed(3) : v)),
-  );
-  return shares;
+  return Object.fromEntries([...counts].map(([key, count]) => [key, count / seen.get(key)]));
 }
 
 function covers(intervals, truth) {
