@@ -19,4 +19,9 @@ export interface Asker {
   ask(question: Question): Promise<Answer>;
   /** The answers in the order of the questions, at any concurrency. */
   askAll(questions: readonly Question[]): Promise<Answer[]>;
+  /**
+   * Keeps another paid result, which must be JSON, in the journal: a resumed run gets it back without `compute`. The
+   * key must hold all that the result depends on. A rejection is not kept. With no journal this only calls `compute`.
+   */
+  remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value>;
 }

@@ -1,0 +1,85 @@
+import type { BackendConfig } from "@decguard/contracts";
+import { isObject } from "@decguard/policy/internal";
+import type { Backend } from "./backend.js";
+import { tooLate, withDeadline } from "./deadline.js";
+import { describeBackend, type Health, healthSchema } from "./describe.js";
+import { type Driver, timed } from "./driver.js";
+import { keepText, scrubber } from "./redact.js";
+import type { DecisionRequest } from "./request.js";
+
+/** Where a plugin's backend came from. An instance made in code has none. */
+export interface Origin {
+  name: string;
+  config: BackendConfig;
+  /** The plugin's package and version. */
+  release: string;
+}
+
+export function isBackend(value: unknown): value is Backend {
+  return isObject(value) && typeof value.predict === "function";
+}
+
+/** Drives other people's code, which gets copies of what it is asked, a time limit, and defaults for what it lacks. */
+export function adopt(backend: Backend, origin?: Origin): Driver {
+  const declared = origin && { name: origin.name, provider: origin.config.provider, model: origin.config.model };
+  const scrub = origin ? scrubber(credentialsNamedIn(origin.config)) : keepText;
+  const describe = () => describeBackend(backend, declared, scrub);
+  // Taken now, because what a backend says of itself may change once its model is loaded.
+  const identity = origin ? { ...origin, config: { ...origin.config, workers: undefined } } : describe();
+  return {
+    capabilities: {
+      seesLabels: backend.capabilities?.seesLabels !== false,
+      seesInput: backend.capabilities?.seesInput !== false,
+    },
+    describe,
+    identity: () => identity,
+    scrub,
+    async call(request, timeoutS) {
+      const reply = await withDeadline(timeoutS, request.signal, (controller) => {
+        const copy = copyOf(request, controller);
+        return timed(() => backend.predict(copy));
+      });
+      // No timer can fire while a synchronous model works.
+      if (reply.latencyMs > timeoutS * 1000) throw tooLate(timeoutS);
+      return reply;
+    },
+    healthcheck: (signal, timeoutS) => withDeadline(timeoutS, signal, () => healthOf(backend)),
+    async close() {
+      await backend.close?.();
+    },
+  };
+}
+
+export async function healthOf(backend: Backend): Promise<Health> {
+  if (typeof backend.healthcheck !== "function") return { status: "unknown" };
+  const said = await backend.healthcheck();
+  const status = healthSchema.shape.status.safeParse(said?.status).data;
+  if (!status) throw new TypeError('healthcheck() must return { status: "ok" | "unhealthy" | "unknown" }');
+  return said.detail ? { status, detail: String(said.detail) } : { status };
+}
+
+function copyOf({ caseId, decision, input }: DecisionRequest, controller: AbortController): DecisionRequest {
+  const { labels, positions, descriptions } = decision;
+  return {
+    caseId,
+    decision: {
+      ...decision,
+      labels: [...labels],
+      positions: [...positions],
+      ...(descriptions && { descriptions: { ...descriptions } }),
+    },
+    input: typeof input === "string" ? input : structuredClone(input),
+    // Node makes the signal when it is first read, which takes longer than all the rest of a call.
+    get signal() {
+      return controller.signal;
+    },
+  };
+}
+
+/** A setting whose name ends in `_env` names a credential, or maps to several, in plugins as in built-in providers. */
+function credentialsNamedIn(config: BackendConfig): string[] {
+  return Object.entries(config)
+    .flatMap(([setting, value]) => (setting.endsWith("_env") ? (isObject(value) ? Object.values(value) : value) : []))
+    .flatMap((variable) => (typeof variable === "string" && Object.hasOwn(process.env, variable) ? variable : []))
+    .map((variable) => process.env[variable]?.trim() ?? "");
+}

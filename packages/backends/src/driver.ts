@@ -1,0 +1,37 @@
+import type { BackendInfo, Health } from "./describe.js";
+import type { Scrub } from "./redact.js";
+import type { Capabilities, DecisionRequest } from "./request.js";
+
+/** What a model gave back, not yet validated. */
+export interface Reply {
+  prediction: unknown;
+  /** Null when it is not known. */
+  latencyMs: number | null;
+}
+
+/**
+ * A backend as the runner drives it. Built-in providers are drivers, and other people's code is wrapped in one. So a
+ * driver can be trusted: it changes nothing that it is given, keeps its own time limit, and gives up when the signal
+ * aborts.
+ */
+export interface Driver {
+  capabilities: Capabilities;
+  describe(): BackendInfo;
+  /** JSON that differs whenever the answers could. A journal is resumed only under the same identity. */
+  identity(): unknown;
+  /** Work that is no call's latency, such as reading credentials. A failure ends the run. */
+  prepare?(signal: AbortSignal): Promise<void>;
+  /** `timeoutS` is the contract's limit for plugin and callable backends. */
+  call(request: DecisionRequest, timeoutS: number): Promise<Reply>;
+  healthcheck?(signal: AbortSignal, timeoutS: number): Promise<Health>;
+  scrub?: Scrub;
+  close?(): Promise<void>;
+}
+
+export const SEES_ALL: Capabilities = Object.freeze({ seesLabels: true, seesInput: true });
+
+export async function timed(predict: () => unknown): Promise<Reply & { latencyMs: number }> {
+  const start = performance.now();
+  const prediction = await predict();
+  return { prediction, latencyMs: performance.now() - start };
+}

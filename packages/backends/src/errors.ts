@@ -1,0 +1,50 @@
+import { messageOf } from "@decguard/contracts/internal";
+import { isObject } from "@decguard/policy/internal";
+import { type CallError, callErrorSchema } from "./result.js";
+
+/** The model refused the request, or failed on it. Thrown from `predict`, it becomes that case's error. */
+export class BackendError extends Error {
+  override readonly name: string = "BackendError";
+  readonly kind: CallError["kind"] = "backend_error";
+  /** The HTTP status, if there was one. A run whose first calls all end in 401 or 403 stops early. */
+  readonly status: number | undefined;
+
+  constructor(message: string, options?: ErrorOptions & { status?: number }) {
+    super(message, options);
+    this.status = options?.status;
+  }
+}
+
+/** No answer came in time. A resumed run asks again. */
+export class BackendTimeout extends BackendError {
+  override readonly name = "BackendTimeout";
+  override readonly kind = "timeout";
+}
+
+/** The model could not be reached, or was overloaded. A resumed run asks again. */
+export class BackendUnavailable extends BackendError {
+  override readonly name = "BackendUnavailable";
+  override readonly kind = "unavailable";
+}
+
+/** An answer came, but it is no distribution over the labels. */
+export class InvalidResponse extends BackendError {
+  override readonly name = "InvalidResponse";
+  override readonly kind = "invalid_response";
+}
+
+/** By `kind`, not `instanceof`: the error may come from another copy of this package, or from none. */
+export function callErrorOf(thrown: unknown): CallError {
+  try {
+    const kind = callErrorSchema.shape.kind.safeParse(isObject(thrown) && thrown.kind).data;
+    const name =
+      !kind && thrown instanceof Error && thrown.message && thrown.name !== "Error" ? `${thrown.name}: ` : "";
+    return { kind: kind ?? "exception", message: name + messageOf(thrown) };
+  } catch {
+    return { kind: "exception", message: "the backend threw a value that cannot be read" };
+  }
+}
+
+export function statusOf(thrown: unknown): number | undefined {
+  return isObject(thrown) && typeof thrown.status === "number" ? thrown.status : undefined;
+}

@@ -1,0 +1,60 @@
+import { type BackendConfig, DecGuardError } from "@decguard/contracts";
+import { findPlugin, isDecGuardError, messageOf, type SettingsReview } from "@decguard/contracts/internal";
+import type { z } from "zod";
+import { adopt } from "./adopt.js";
+import type { BackendContext } from "./backend.js";
+import { closeDriver } from "./close.js";
+import type { Driver } from "./driver.js";
+import { instantiate } from "./plugin.js";
+import { mock } from "./providers/mock.js";
+import type { Provider } from "./providers/provider.js";
+import { issuesIn, settingsError, settingsOf } from "./settings.js";
+
+const BUILT_IN = new Map<string, Provider>(Object.entries({ mock }));
+
+/** Each built-in provider's settings, without `provider`, `model` and `workers`. */
+export const providerSchemas: ReadonlyMap<string, z.ZodObject> = new Map(
+  [...BUILT_IN].map(([name, { schema }]) => [name, schema]),
+);
+
+/** Without a tolerance the widest applies here. The runner holds every answer to the contract's in any case. */
+type Context = BackendContext & { tolerance?: number };
+
+/** Touches no network, credential or model. The `Runner` that is given the driver closes it. */
+export async function createBackend(config: BackendConfig, context: Context): Promise<Driver> {
+  const { name, baseDir, tolerance = 0.1 } = context;
+  const provider = BUILT_IN.get(config.provider);
+  if (provider) {
+    const { issues, create } = provider.read(settingsOf(config), {
+      ...context,
+      tolerance,
+      model: config.model ?? null,
+    });
+    if (config.workers !== undefined) {
+      const message = `is for plugin backends; ${config.provider} runs as many calls as evaluation.max_concurrency`;
+      issues.push({ path: ["workers"], message });
+    }
+    if (!create || issues.length > 0) throw settingsError(name, issues);
+    return create();
+  }
+  const entry = findPlugin("backends", config.provider, baseDir, [...BUILT_IN.keys()]);
+  try {
+    const origin = { name, config, release: `${entry.package} ${entry.version}` };
+    return adopt(await instantiate(entry, config, context), origin);
+  } catch (cause) {
+    if (isDecGuardError(cause)) throw cause;
+    throw new DecGuardError("plugin", `${entry.package} refused its settings: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** For the contract loader. A backend's settings are sound if it can be created. */
+export async function reviewBackend(config: BackendConfig, context: Context): Promise<SettingsReview> {
+  const schema = providerSchemas.get(config.provider);
+  try {
+    const driver = await createBackend(config, context);
+    await closeDriver(driver).catch(() => {});
+    return { issues: [], schema };
+  } catch (error) {
+    return { issues: issuesIn(error) ?? [{ path: ["provider"], message: messageOf(error) }], schema };
+  }
+}

@@ -1,0 +1,36 @@
+import { hash } from "node:crypto";
+import type { Decision } from "@decguard/contracts";
+import { canonicalJson, sha256 } from "@decguard/contracts/internal";
+import type { ShownDecision } from "../request.js";
+import type { Question } from "./question.js";
+
+/** Returns a function from a question to the decision as the model sees it. Descriptions follow their labels. */
+export function decisionShower(decision: Decision): (question: Question) => ShownDecision {
+  const plain = { ...decision, positions: [...decision.labels.keys()] };
+  const described = new Map(Object.entries(decision.descriptions ?? {}));
+  return ({ shown }) => {
+    if (!shown) return plain;
+    const { labels, positions } = shown;
+    const descriptions = labels.flatMap((label, index) => {
+      const description = described.get(decision.labels[positions[index] ?? index] ?? "");
+      return description === undefined ? [] : [[label, description] as const];
+    });
+    return {
+      ...plain,
+      labels,
+      positions,
+      ...(plain.descriptions && { descriptions: Object.fromEntries(descriptions) }),
+    };
+  };
+}
+
+/** Returns a hash of the whole request and its repeat number. The order of an input's keys counts: a model sees it. */
+export function questionHasher(decision: Decision): (question: Question) => string {
+  const prefix = sha256(canonicalJson(decision)).slice(0, 32);
+  const isPlain = ({ labels, positions }: NonNullable<Question["shown"]>) =>
+    decision.labels.every((label, index) => labels[index] === label && positions[index] === index);
+  return ({ caseId, input, shown, repeat = 0 }) => {
+    const labels = shown && !isPlain(shown) ? [shown.labels, shown.positions] : null;
+    return hash("sha256", prefix + JSON.stringify([caseId, input, labels, repeat]), "base64url");
+  };
+}

@@ -1,0 +1,199 @@
+import { setMaxListeners } from "node:events";
+import { DecGuardError, type Decision } from "@decguard/contracts";
+import { canonicalJson, type Evaluation, sha256 } from "@decguard/contracts/internal";
+import { adopt, isBackend } from "../adopt.js";
+import type { Backend } from "../backend.js";
+import { closeDriver } from "../close.js";
+import type { BackendInfo, Health } from "../describe.js";
+import type { Driver } from "../driver.js";
+import { callErrorOf } from "../errors.js";
+import type { Capabilities } from "../request.js";
+import type { Answer } from "../result.js";
+import { Caller } from "./caller.js";
+import { Journal, type JournalOptions } from "./journal.js";
+import type { Asker, Question } from "./question.js";
+import { questionHasher } from "./requests.js";
+
+export interface RunnerOptions {
+  decision: Decision;
+  evaluation: Pick<Evaluation, "max_concurrency" | "max_requests_per_s" | "timeout_s" | "probability_tolerance">;
+  /** Once it aborts, everything rejects with the kind "interrupted". */
+  signal?: AbortSignal | undefined;
+  journal?: JournalOptions | undefined;
+  /** Ask equal questions once, which keeps every answer in memory. Default false. */
+  askOnce?: boolean;
+  /** Stop when the first 20 calls all fail to reach the model. Default true. */
+  earlyStop?: boolean;
+  /** For each answer from the model or the journal; not for a repeat that `askOnce` saves. */
+  onAnswer?: ((answer: Answer, source: "model" | "journal") => void) | undefined;
+  /** For sentences that the user should see. */
+  onNotice?: ((notice: string) => void) | undefined;
+}
+
+/** The one door to the model. It owns the backend that it is given: `close` it, whatever happened. */
+export class Runner implements Asker {
+  readonly capabilities: Capabilities;
+  readonly #driver: Driver;
+  readonly #options: RunnerOptions;
+  readonly #caller: Caller;
+  readonly #journal: Journal | undefined;
+  readonly #keyOf: (question: Question) => string;
+  readonly #asked: Map<string, Promise<Answer>> | undefined;
+  /** Aborts with the error that ends the run. */
+  readonly #stop = new AbortController();
+  readonly #interrupt = () => this.#stop.abort(new DecGuardError("interrupted", "interrupted"));
+  #resumed = 0;
+  #journalRead: Promise<void> | undefined;
+  #prepared: Promise<void> | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor(backend: Backend | Driver, options: RunnerOptions) {
+    if (!isBackend(backend) && typeof backend?.identity !== "function") {
+      throw new DecGuardError("usage", "a backend must have predict(request); wrap a function in CallableBackend");
+    }
+    this.#driver = isBackend(backend) ? adopt(backend) : backend;
+    this.#options = options;
+    this.capabilities = this.#driver.capabilities;
+    this.#caller = new Caller(this.#driver, options, this.#stop);
+    this.#journal = options.journal && new Journal(options.journal, (notice) => options.onNotice?.(notice));
+    this.#keyOf = questionHasher(options.decision);
+    this.#asked = options.askOnce ? new Map() : undefined;
+    setMaxListeners(0, this.#stop.signal);
+    if (options.signal?.aborted) this.#interrupt();
+    else options.signal?.addEventListener("abort", this.#interrupt);
+  }
+
+  /** Calls made to the model, answers taken from the journal, and calls that a resumed run would make again. */
+  get counts(): { asked: number; resumed: number; retryable: number } {
+    return { asked: this.#caller.calls, resumed: this.#resumed, retryable: this.#caller.unreached };
+  }
+
+  /** The report's `backend` block. A backend may know more once it has been asked. */
+  describe(): BackendInfo {
+    return this.#driver.describe();
+  }
+
+  /** The report's `health` block. Rejects when the backend is unhealthy. */
+  async checkHealth(): Promise<Health> {
+    await this.#prepare();
+    const { signal } = this.#stop;
+    let health: Health;
+    try {
+      health = (await this.#driver.healthcheck?.(signal, this.#options.evaluation.timeout_s)) ?? { status: "unknown" };
+    } catch (error) {
+      health = { status: "unhealthy", detail: callErrorOf(error).message };
+    }
+    signal.throwIfAborted();
+    const detail = health.detail && this.#caller.printable(health.detail);
+    if (health.status !== "unhealthy") return { status: health.status, ...(detail && { detail }) };
+    throw new DecGuardError(
+      "backend",
+      `the backend "${this.describe().name}" is unhealthy${detail ? `: ${detail}` : ""}`,
+    );
+  }
+
+  ask(question: Question): Promise<Answer> {
+    const key = this.#asked || this.#journal ? this.#keyOf(question) : "";
+    const answer = this.#asked?.get(key) ?? this.#answer(question, key);
+    this.#asked?.set(key, answer);
+    return answer;
+  }
+
+  async askAll(questions: readonly Question[]): Promise<Answer[]> {
+    const answers = new Array<Answer>(questions.length);
+    // The lanes share one iterator, so only the questions in flight hold a promise.
+    const queue = questions.entries();
+    const lane = async () => {
+      for (const [index, question] of queue) answers[index] = await this.ask(question);
+    };
+    await Promise.all(Array.from({ length: this.#options.evaluation.max_concurrency }, lane));
+    return answers;
+  }
+
+  async remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
+    const journal = this.#journal;
+    if (!journal) return compute();
+    await this.#prepare();
+    journal.open();
+    const hashed = sha256(key);
+    // What is on record under a key was written by the same `compute`.
+    if (journal.values.has(hashed)) return journal.values.get(hashed) as Value;
+    const value = await compute();
+    journal.append({ key: hashed, value });
+    return value;
+  }
+
+  /** How many calls these questions still need. It needs no credential and writes nothing, so a dry run can use it. */
+  async countMissing(questions: readonly Question[]): Promise<number> {
+    await this.#readJournal();
+    if (!this.#asked && !this.#journal?.answers.size) return questions.length;
+    const keys = questions.map(this.#keyOf).filter((key) => !this.#asked?.has(key) && !this.#journal?.answers.has(key));
+    return this.#asked ? new Set(keys).size : keys.length;
+  }
+
+  /** For once the report is written, before or after `close`. The journal stays if resuming could mend some calls. */
+  removeJournal(): void {
+    const { retryable } = this.counts;
+    if (retryable === 0) this.#journal?.remove();
+    else if (this.#journal) {
+      const calls = retryable === 1 ? "1 call" : `${retryable} calls`;
+      this.#options.onNotice?.(`${calls} did not reach the model; kept the journal, so --resume asks only for those`);
+    }
+  }
+
+  /** Never rejects. Calls still in flight are given up. */
+  close(): Promise<void> {
+    this.#closed ??= this.#close();
+    return this.#closed;
+  }
+
+  async #close(): Promise<void> {
+    this.#stop.abort(new DecGuardError("usage", "the backend has been closed"));
+    this.#options.signal?.removeEventListener("abort", this.#interrupt);
+    for (const close of [() => closeDriver(this.#driver), () => this.#journal?.close()]) {
+      try {
+        await close();
+      } catch (error) {
+        this.#options.onNotice?.(`could not close the backend: ${this.#caller.printable(callErrorOf(error).message)}`);
+      }
+    }
+  }
+
+  async #answer(question: Question, key: string): Promise<Answer> {
+    await this.#prepare();
+    try {
+      this.#stop.signal.throwIfAborted();
+      this.#journal?.open();
+      const recorded = this.#journal?.answers.get(key);
+      if (recorded) this.#resumed++;
+      const answer =
+        recorded ?? (await this.#caller.call(question, (answer) => this.#journal?.append({ key, answer })));
+      this.#options.onAnswer?.(answer, recorded ? "journal" : "model");
+      return answer;
+    } catch (error) {
+      this.#stop.abort(error);
+      throw this.#stop.signal.reason;
+    }
+  }
+
+  /** A failure is not kept: an application may set a missing credential and ask again. */
+  #prepare(): Promise<void> {
+    const prepare = async () => {
+      this.#stop.signal.throwIfAborted();
+      await this.#driver.prepare?.(this.#stop.signal);
+      await this.#readJournal();
+      this.#stop.signal.throwIfAborted();
+    };
+    this.#prepared ??= prepare().catch((error) => {
+      this.#prepared = undefined;
+      throw this.#stop.signal.reason ?? error;
+    });
+    return this.#prepared;
+  }
+
+  #readJournal(): Promise<void> | undefined {
+    const identity = () => canonicalJson([this.#driver.identity(), this.#options.evaluation.probability_tolerance]);
+    this.#journalRead ??= this.#journal?.read(sha256(identity()));
+    return this.#journalRead;
+  }
+}

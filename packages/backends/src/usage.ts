@@ -1,0 +1,45 @@
+import { ExactSum } from "@decguard/metrics/internal";
+import { isObject } from "@decguard/policy/internal";
+import { z } from "zod";
+import type { DecisionResult } from "./result.js";
+
+/** A total is null when no result gave that figure. */
+export const usageSchema = z.strictObject({
+  input_tokens: z.number().nullable(),
+  output_tokens: z.number().nullable(),
+  /** In the provider's currency. */
+  cost: z.number().nullable(),
+  /** The most served first. */
+  model_versions: z.array(z.strictObject({ version: z.string(), count: z.int() })),
+});
+
+export type Usage = z.output<typeof usageSchema>;
+
+const FIGURES = ["input_tokens", "output_tokens", "cost"] as const;
+
+/**
+ * Totals each result's `metadata.usage`, and counts the model versions. The sums are exact, so the results of several
+ * shards, in any order, give the same digits as one run.
+ */
+export function usageOf(results: Iterable<Pick<DecisionResult, "model_version" | "metadata">>): Usage {
+  const sums: Partial<Record<(typeof FIGURES)[number], ExactSum>> = {};
+  const counts = new Map<string, number>();
+  for (const { model_version: version, metadata } of results) {
+    if (version !== null) counts.set(version, (counts.get(version) ?? 0) + 1);
+    if (!isObject(metadata.usage)) continue;
+    for (const figure of FIGURES) {
+      const value = metadata.usage[figure];
+      if (typeof value !== "number" || !(value >= 0 && value <= Number.MAX_SAFE_INTEGER)) continue;
+      sums[figure] ??= new ExactSum();
+      sums[figure].add(value);
+    }
+  }
+  return {
+    input_tokens: sums.input_tokens?.value ?? null,
+    output_tokens: sums.output_tokens?.value ?? null,
+    cost: sums.cost?.value ?? null,
+    model_versions: [...counts]
+      .map(([version, count]) => ({ version, count }))
+      .sort((a, b) => b.count - a.count || (a.version < b.version ? -1 : 1)),
+  };
+}
