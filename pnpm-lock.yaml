@@ -79,6 +79,21 @@ importers:
 
   packages/policy: {}
 
+  packages/production:
+    dependencies:
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      piscina:
+        specifier: ^5.4.0
+        version: 5.4.0
+
 packages:
 
   '@babel/helper-string-parser@7.29.20':

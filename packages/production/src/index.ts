@@ -1,0 +1,2 @@
+export type { ProductionDrift } from "./drift.js";
+export type { ProductionMetrics } from "./metrics.js";

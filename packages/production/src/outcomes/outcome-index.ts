@@ -1,0 +1,71 @@
+import { quote } from "@decguard/policy/internal";
+import { BadRow, joinKey } from "../records/fields.js";
+import { correctness, type Logged } from "../records/record.js";
+import { IdTable, type IdTableState } from "./id-table.js";
+
+// An id's value is these flags, and above them its outcome's position plus 1.
+const [MATCHED, RIGHT, WRONG, LABEL_SHIFT] = [1, 2, 4, 3];
+
+const outcomeIn = (value: number) => (value >>> LABEL_SHIFT === 0 ? undefined : (value >>> LABEL_SHIFT) - 1);
+const correctIn = (value: number) => (value & (RIGHT | WRONG) ? (value & RIGHT) !== 0 : undefined);
+
+/** Outcomes that arrived apart from their records, by id. */
+export class OutcomeIndex {
+  readonly #labels: readonly string[];
+  readonly #ids: IdTable;
+
+  constructor(labels: readonly string[], state?: IdTableState) {
+    this.#labels = labels;
+    this.#ids = new IdTable(state);
+  }
+
+  /** For another thread's index, which then marks its matches in this one. */
+  get state(): IdTableState {
+    return this.#ids.state;
+  }
+
+  /** An id may come again, as long as it says nothing else. */
+  add(id: string, outcome: number | undefined, correct: boolean | undefined): void {
+    const entry = this.#ids.add(id);
+    const value = this.#ids.get(entry);
+    const conflict = this.#conflict(value, outcome, correct);
+    if (conflict) throw new BadRow(`id ${quote(id)} has ${conflict} on an earlier line; keep one of them`);
+    const flag = correct === undefined ? 0 : correct ? RIGHT : WRONG;
+    this.#ids.set(entry, value | flag | (((outcome ?? -1) + 1) << LABEL_SHIFT));
+  }
+
+  /** Gives a record its outcome, and tells whether there was one. */
+  join(record: Logged): boolean {
+    const entry = record.id === undefined ? -1 : this.#ids.find(joinKey(record.id));
+    if (entry < 0) return false;
+    const value = this.#ids.get(entry);
+    // Threads that race here all write the same value.
+    this.#ids.set(entry, value | MATCHED);
+    const conflict = this.#conflict(value, record.outcome, record.correct);
+    if (conflict) throw new BadRow(`id ${quote(record.id)} has ${conflict} in the outcomes; keep one of them`);
+    record.outcome ??= outcomeIn(value);
+    try {
+      record.correct = correctness(this.#labels, record.selected, record.outcome, record.correct ?? correctIn(value));
+    } catch (error) {
+      throw error instanceof BadRow
+        ? new BadRow(`with the outcomes for id ${quote(record.id)}, ${error.message}`)
+        : error;
+    }
+    return true;
+  }
+
+  get unmatched(): number {
+    let count = 0;
+    for (let entry = 0; entry < this.state.size; entry++) if ((this.#ids.get(entry) & MATCHED) === 0) count++;
+    return count;
+  }
+
+  #conflict(value: number, outcome: number | undefined, correct: boolean | undefined): string | undefined {
+    const [otherOutcome, otherCorrect] = [outcomeIn(value), correctIn(value)];
+    if (outcome !== undefined && otherOutcome !== undefined && outcome !== otherOutcome) {
+      return `the outcome ${quote(this.#labels[outcome])} here and ${quote(this.#labels[otherOutcome])}`;
+    }
+    if (correct === undefined || otherCorrect === undefined || correct === otherCorrect) return undefined;
+    return `${correct ? "a right" : "a wrong"} answer here and outcome_correct ${otherCorrect}`;
+  }
+}

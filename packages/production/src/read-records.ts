@@ -1,0 +1,118 @@
+import { availableParallelism } from "node:os";
+import { DecGuardError } from "@decguard/contracts";
+import { datasetOf, type Evidence } from "./evidence.js";
+import { readOutcomes } from "./outcomes/read-outcomes.js";
+import { cutSource, type Piece } from "./reading/pieces.js";
+import { findSources, type Source, STDIN } from "./reading/sources.js";
+import { openStream } from "./reading/streams.js";
+import type { Reading } from "./reading/tally-piece.js";
+import { type ProductionContract, settingsOf, type TimeRange } from "./settings.js";
+import { sumOf } from "./tallies/record-tally.js";
+import { tallyPieces, untilAborted } from "./tally-pool.js";
+
+export interface ReadOptions extends TimeRange {
+  /** A file of outcomes to join by id. */
+  outcomes?: string | undefined;
+  /** What `-` reads: JSON Lines, a JSON list or a table. Default: the process's standard input. */
+  stdin?: AsyncIterable<Uint8Array> | undefined;
+  /** The most threads that read, this one included. Default: one a core, up to 8. */
+  workers?: number | undefined;
+  signal?: AbortSignal | undefined;
+  /** Called often, so it should be cheap. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Cuts plain JSON Lines into ranges of this size, and uses `workers` however small the input is. */
+  rangeBytes?: number | undefined;
+}
+
+export interface Progress {
+  records: number;
+  bytes: number;
+  /** Null when a source is a pipe. */
+  totalBytes: number | null;
+}
+
+const MB = 1024 * 1024;
+/** Less than this is read in about the time that a worker takes to start. */
+const BYTES_PER_THREAD = 16 * MB;
+/** A gzip file holds about this many times its size. */
+const GZIP_RATIO = 8;
+const [SMALLEST_RANGE, LARGEST_RANGE] = [2 * MB, 64 * MB];
+const [DEFAULT_MOST_THREADS, MOST_THREADS] = [8, 256];
+
+/** Reads files, folders and `-` into tallies. No record at all is a valid result. */
+export async function readRecords(
+  paths: readonly string[],
+  contract: ProductionContract,
+  options: ReadOptions = {},
+): Promise<Evidence> {
+  const { outcomes: outcomesPath, stdin, signal, rangeBytes } = options;
+  const { ignore_fields: ignoreFields, other_decisions: others } = contract.production;
+  const rules = { settings: settingsOf(contract, options), ignoreFields, skipOthers: others === "skip" };
+  if (outcomesPath === STDIN && paths.includes(STDIN)) {
+    throw new DecGuardError("usage", "standard input cannot hold both the records and the outcomes");
+  }
+  const { sources, skipped } = await findSources(paths, outcomesPath);
+  const threads = threadsFor(sources, options);
+  const pieces = await cutSources(sources, threads, rangeBytes);
+
+  const loadOutcomes = async (path: string) => readOutcomes(await openStream(path, { stdin, signal }), rules);
+  const outcomes = outcomesPath === undefined ? undefined : await untilAborted(loadOutcomes(outcomesPath), signal);
+  const { tallies, readings } = await tallyPieces({ ...rules, outcomes: outcomes?.state }, pieces, {
+    threads: Math.min(threads, pieces.length),
+    stdin,
+    signal,
+    onRead: progressMeter(sources, options.onProgress),
+  });
+
+  const files = new Map(sources.map(({ path }) => [path, { path, bytes: 0, n_records: 0 }]));
+  for (const [index, { bytes, records }] of readings.entries()) {
+    const file = files.get(pieces[index]?.path ?? "");
+    if (file) Object.assign(file, { bytes: file.bytes + bytes, n_records: file.n_records + records });
+  }
+  const join = outcomes && {
+    paths: [outcomesPath ?? ""],
+    n_joined: sumOf(readings.map(({ joined }) => joined)),
+    n_outcomes: outcomes.state.size,
+    n_unmatched: outcomes.unmatched,
+  };
+  return { dataset: datasetOf([...files.values()], skipped), outcome_join: join ?? null, tallies };
+}
+
+function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): number {
+  const most = workers ?? Math.min(DEFAULT_MOST_THREADS, availableParallelism());
+  if (!(Number.isInteger(most) && most >= 1 && most <= MOST_THREADS)) {
+    throw new DecGuardError("usage", `--workers is ${most}, not a whole number from 1 to ${MOST_THREADS}`);
+  }
+  if (rangeBytes !== undefined) return most;
+  const work = sumOf(sources.map(({ path, size }) => (size ?? 0) * (/\.gz$/i.test(path) ? GZIP_RATIO : 1)));
+  return Math.min(most, Math.max(1, Math.floor(work / BYTES_PER_THREAD)));
+}
+
+/** Ranges start large, as each costs a merge, and shrink toward the end, so that all threads finish together. */
+async function cutSources(sources: Source[], threads: number, rangeBytes: number | undefined): Promise<Piece[]> {
+  const pieces: Piece[][] = [];
+  let later = sumOf(sources.map(({ size }) => size ?? 0));
+  const share = (left: number) => Math.ceil((left + later) / (2 * threads));
+  const sizeOf = (left: number) => rangeBytes ?? Math.min(LARGEST_RANGE, Math.max(SMALLEST_RANGE, share(left)));
+  for (const source of sources) {
+    later -= source.size ?? 0;
+    pieces.push(await cutSource(source, sizeOf));
+  }
+  return pieces.flat();
+}
+
+function progressMeter(
+  sources: Source[],
+  report: ReadOptions["onProgress"],
+): (piece: number, reading: Reading) => void {
+  if (!report) return () => {};
+  const totalBytes = sources.some(({ size }) => size === null) ? null : sumOf(sources.map(({ size }) => size ?? 0));
+  const total = { records: 0, bytes: 0 };
+  const before: (typeof total)[] = [];
+  return (piece, { records, bytes }) => {
+    total.records += records - (before[piece]?.records ?? 0);
+    total.bytes += bytes - (before[piece]?.bytes ?? 0);
+    before[piece] = { records, bytes };
+    report({ ...total, totalBytes });
+  };
+}

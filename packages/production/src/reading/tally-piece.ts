@@ -1,0 +1,128 @@
+import { setImmediate } from "node:timers/promises";
+import { isDecGuardError, parseJsonRow } from "@decguard/contracts/internal";
+import type { IdTableState } from "../outcomes/id-table.js";
+import { OutcomeIndex } from "../outcomes/outcome-index.js";
+import { BadRow } from "../records/fields.js";
+import { type RecordRules, recordReader } from "../records/record.js";
+import { forEachRow, recordLayout } from "../records/rows.js";
+import { type LeftOut, LogTally, type Tallies } from "../tallies/log-tally.js";
+import { linesOf } from "./lines.js";
+import type { Piece } from "./pieces.js";
+import { openStream, type StreamOptions } from "./streams.js";
+
+/** All that a thread must know to count records. It can be posted to a worker. */
+export interface Job extends RecordRules {
+  outcomes: IdTableState | undefined;
+}
+
+/** How far a piece was read. */
+export interface Reading {
+  bytes: number;
+  records: number;
+  joined: number;
+  /** For a range: the lines before its end, or before its fault. */
+  lines: number;
+  /** Why the piece was not read to its end. A range cannot number its own lines, so it leaves the place out. */
+  fault?: { message: string; placed: boolean };
+}
+
+export interface PieceOptions extends Omit<StreamOptions, "onBytes"> {
+  onRead?: (reading: Reading) => void;
+}
+
+/** A range is read without waiting, so after this much the thread lets signals, timers and workers be heard. */
+const BYTES_BETWEEN_PAUSES = 512 * 1024;
+
+/** Counts pieces into one tally. */
+export class PieceCounter {
+  readonly tally: LogTally;
+  readonly #job: Job;
+  readonly #read: ReturnType<typeof recordReader>;
+  readonly #outcomes: OutcomeIndex | undefined;
+  readonly #since: number;
+  readonly #until: number;
+
+  constructor(job: Job) {
+    const { since, until, decision } = job.settings;
+    this.tally = new LogTally(job.settings);
+    this.#job = job;
+    this.#read = recordReader(job);
+    this.#outcomes = job.outcomes && new OutcomeIndex(decision.labels, job.outcomes);
+    this.#since = since === null ? -Infinity : Date.parse(since);
+    this.#until = until === null ? Infinity : Date.parse(until);
+  }
+
+  async count({ path, range }: Piece, options: PieceOptions = {}): Promise<Reading> {
+    const reading: Reading = { bytes: 0, records: 0, joined: 0, lines: 0 };
+    function onBytes(bytes: number): void {
+      reading.bytes += bytes;
+      options.onRead?.(reading);
+    }
+    try {
+      if (range) {
+        let paused = 0;
+        for (const { lines, bytes } of linesOf(path, range)) {
+          this.#takeLines(lines, reading);
+          onBytes(bytes);
+          if (reading.bytes - paused < BYTES_BETWEEN_PAUSES) continue;
+          paused = reading.bytes;
+          await setImmediate(undefined, { signal: options.signal });
+        }
+      } else {
+        const layout = recordLayout(this.#job.settings, this.#job.ignoreFields);
+        await forEachRow(await openStream(path, { ...options, onBytes }), layout, (row) => this.#take(row, reading));
+      }
+      return reading;
+    } catch (error) {
+      if (!(error instanceof BadRow || isDecGuardError(error))) throw error;
+      return { ...reading, fault: { message: error.message, placed: !(error instanceof BadRow) } };
+    }
+  }
+
+  #takeLines(lines: string[], reading: Reading): void {
+    for (const line of lines) {
+      if (line.trim() !== "") {
+        const row = parseJsonRow(reading.lines, line);
+        if (row.problem !== undefined) throw new BadRow(row.problem);
+        this.#take(row.value, reading);
+      }
+      reading.lines++;
+    }
+  }
+
+  #take(row: unknown, reading: Reading): void {
+    const record = this.#read(row);
+    reading.records++;
+    if (!record) return void this.tally.leftOut.other_decisions++;
+    // Before the time range is applied: an outcome whose record is outside it did find its record.
+    const joined = this.#outcomes?.join(record);
+    const reason = this.#outsideRange(record.time);
+    if (reason) return void this.tally.leftOut[reason]++;
+    if (joined) reading.joined++;
+    this.tally.add(record);
+  }
+
+  #outsideRange(time: number | undefined): keyof LeftOut | undefined {
+    if (time === undefined) return this.#since > -Infinity || this.#until < Infinity ? "no_timestamp" : undefined;
+    if (time < this.#since) return "before_since";
+    return time < this.#until ? undefined : "after_until";
+  }
+}
+
+export interface Task {
+  job: Job;
+  piece: Piece;
+}
+
+export interface TaskResult {
+  reading: Reading;
+  /** Left out after a fault. */
+  tallies?: Tallies;
+}
+
+/** A worker's whole job. */
+export async function tallyPiece({ job, piece }: Task): Promise<TaskResult> {
+  const counter = new PieceCounter(job);
+  const reading = await counter.count(piece);
+  return reading.fault ? { reading } : { reading, tallies: counter.tally.toJSON() };
+}

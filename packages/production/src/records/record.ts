@@ -1,0 +1,186 @@
+import { didYouMean, LIMITS, nameFinder, nestsTooDeep } from "@decguard/contracts/internal";
+import { SLACK } from "@decguard/metrics/internal";
+import type { Action, DecisionRecord } from "@decguard/policy";
+import { ACTIONS, isObject, quote, readDistribution, selectLabel } from "@decguard/policy/internal";
+import type { TallySettings } from "../settings.js";
+import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
+import { parseTimestamp } from "./time.js";
+
+/** What a valid record says. Labels are positions, and undefined is unknown. */
+export interface Logged {
+  distribution: readonly number[];
+  selected: number;
+  outcome: number | undefined;
+  correct: boolean | undefined;
+  action?: Action | undefined;
+  fallback?: boolean | undefined;
+  latency?: number | undefined;
+  cost?: number | undefined;
+  /** Milliseconds since 1970. */
+  time?: number | undefined;
+  id?: string | number | undefined;
+  /** Its value for each segment key. */
+  segments?: (string | undefined)[];
+}
+
+export interface RecordRules {
+  settings: TallySettings;
+  ignoreFields: readonly string[];
+  skipOthers: boolean;
+}
+
+export const FIELDS: readonly (keyof DecisionRecord)[] = [
+  "probabilities",
+  "decision",
+  "selected",
+  "confidence",
+  "outcome",
+  "outcome_correct",
+  "action",
+  "fallback",
+  "timestamp",
+  "latency_ms",
+  "cost",
+  "id",
+  "input",
+  "backend",
+  "model",
+  "model_version",
+  "metadata",
+];
+
+const SEGMENT_FIELDS = ["model", "model_version", "backend"];
+/** A segment's value is stored in the report, which must not become a copy of what users wrote. */
+const LONGEST_SEGMENT_VALUE = 1000;
+
+const findAction = nameFinder(ACTIONS);
+
+/** Validates one record: a `BadRow` is thrown, and another decision's record, if those are skipped, gives undefined. */
+export function recordReader(rules: RecordRules): (row: unknown) => Logged | undefined {
+  const { decision, probability_tolerance: tolerance, segments } = rules.settings;
+  const { labels } = decision;
+  const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
+  const ignoredFields = FIELDS.filter((field) => rules.ignoreFields.includes(field));
+  const readLabel = labelReader(labels);
+  const findLabel = nameFinder(labels);
+
+  function readProbabilities(value: unknown): number[] {
+    if (value === undefined || value === null) throw new BadRow("no probabilities; give one for each label");
+    const distribution = readDistribution(value, labels, tolerance);
+    if (typeof distribution !== "string") return distribution;
+    if (!isObject(value)) throw new BadRow(distribution);
+    const entries = Object.entries(value);
+    const respelled = Object.fromEntries(entries.map(([key, p]) => [labels[findLabel(key) ?? -1] ?? key, p]));
+    if (Object.keys(respelled).length < entries.length) throw new BadRow(distribution);
+    const again = readDistribution(respelled, labels, tolerance);
+    if (typeof again === "string") throw new BadRow(again);
+    return again;
+  }
+
+  function readSelected(row: Record<string, unknown>, distribution: number[]): number {
+    const top = selectLabel(distribution);
+    const selected = readLabel("selected", row.selected) ?? top;
+    const p = distribution[selected] ?? 0;
+    if ((distribution[top] ?? 0) - p > tolerance + SLACK) {
+      const leader = `${quote(labels[top])} has ${distribution[top]}`;
+      throw new BadRow(`selected is ${quote(labels[selected])} with probability ${p}, but ${leader}`);
+    }
+    const confidence = readAmount("confidence", row.confidence) ?? p;
+    if (Math.abs(confidence - p) > tolerance + SLACK) {
+      throw new BadRow(`confidence is ${confidence}, but the probability of ${quote(labels[selected])} is ${p}`);
+    }
+    return selected;
+  }
+
+  return (row) => {
+    if (!isObject(row)) throw wrongType("this record", row, "an object");
+    for (const field of ignoredFields) row[field] = undefined;
+    if (!isOurs(row.decision, decision.name, rules.skipOthers)) return undefined;
+    for (const field in row) if (!allowed.has(field)) throw unknownField(field);
+
+    const distribution = readProbabilities(row.probabilities);
+    const selected = readSelected(row, distribution);
+    const outcome = readLabel("outcome", row.outcome);
+    const action = readAction(row.action);
+    const metadata = readMetadata(row);
+    readName("backend", row.backend);
+    readName("model", row.model);
+    readName("model_version", row.model_version);
+    return {
+      distribution,
+      selected,
+      outcome,
+      correct: correctness(labels, selected, outcome, readFlag("outcome_correct", row.outcome_correct)),
+      action,
+      fallback: readFallback(row.fallback, action),
+      latency: readAmount("latency_ms", row.latency_ms),
+      cost: readAmount("cost", row.cost),
+      time: readTime(row.timestamp),
+      id: readName("id", row.id),
+      segments: segments.map((key) => readSegment(key, row, metadata)),
+    };
+  };
+}
+
+/** Whether the answer was right, by the outcome and by the `stated` flag, which must agree. */
+export function correctness(
+  labels: readonly string[],
+  selected: number,
+  outcome: number | undefined,
+  stated: boolean | undefined,
+): boolean | undefined {
+  if (outcome === undefined) return stated;
+  const correct = outcome === selected;
+  if (stated === undefined || stated === correct) return correct;
+  const facts = `the answer is ${quote(labels[selected])} and the outcome is ${quote(labels[outcome])}`;
+  throw new BadRow(`outcome_correct is ${stated}, but ${facts}`);
+}
+
+function unknownField(field: string): BadRow {
+  const advice = didYouMean(field, FIELDS) || "; move it into metadata, or list it in production.ignore_fields";
+  return new BadRow(`unknown field ${quote(field)}${advice}`);
+}
+
+function readAction(value: unknown): Action | undefined {
+  if (value === undefined || value === null) return undefined;
+  const action = ACTIONS[findAction(value) ?? -1];
+  if (action === undefined) throw wrongType("action", value, `one of ${ACTIONS.join(", ")}`);
+  return action;
+}
+
+function readFallback(value: unknown, action: Action | undefined): boolean | undefined {
+  const stated = readFlag("fallback", value);
+  if (action === undefined) return stated;
+  const ran = action === "fallback";
+  if (stated === undefined || stated === ran) return ran;
+  throw new BadRow(`fallback is ${stated}, but action is ${quote(action)}`);
+}
+
+function readTime(value: unknown): number | undefined {
+  if (value === undefined || value === null) return undefined;
+  const time = typeof value === "string" ? parseTimestamp(value) : undefined;
+  if (time === undefined) throw wrongType("timestamp", value, "a time with its offset, such as 2026-03-01T09:30:00Z");
+  return time;
+}
+
+function readMetadata({ input, metadata }: Record<string, unknown>): Record<string, unknown> | undefined {
+  if (nestsTooDeep(input, LIMITS.nesting - 1) || nestsTooDeep(metadata, LIMITS.nesting - 1)) {
+    throw new BadRow(`this record nests deeper than ${LIMITS.nesting} levels`);
+  }
+  if (isObject(metadata)) return metadata;
+  if (metadata === undefined || metadata === null) return undefined;
+  throw wrongType("metadata", metadata, "an object");
+}
+
+/** As text, so that `2` in JSON and in a table are one group. */
+function readSegment(key: string, row: Record<string, unknown>, metadata: Record<string, unknown> | undefined) {
+  const value =
+    (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
+    (SEGMENT_FIELDS.includes(key) ? row[key] : undefined);
+  if (value === undefined || value === null) return undefined;
+  if (typeof value === "object") throw wrongType(`the segment key ${quote(key)}`, value, "text, a number or a boolean");
+  const text = typeof value === "string" ? value : String(value);
+  if (text.length <= LONGEST_SEGMENT_VALUE) return text;
+  const size = `${text.length} characters, and the limit is ${LONGEST_SEGMENT_VALUE}`;
+  throw new BadRow(`the segment key ${quote(key)} has a value of ${size}; segment by a key that names a group`);
+}

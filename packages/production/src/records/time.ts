@@ -1,0 +1,73 @@
+const MINUTE = 60_000;
+const HOUR = 60 * MINUTE;
+const DAY = 24 * HOUR;
+
+/** 1970 began on a Thursday, and weeks begin on Monday. */
+const WINDOWS = {
+  hour: { length: HOUR, origin: 0 },
+  day: { length: DAY, origin: 0 },
+  week: { length: 7 * DAY, origin: 4 * DAY },
+};
+
+export type Window = keyof typeof WINDOWS;
+
+const TIMESTAMP =
+  /^[1-9]\d{3}-\d\d-\d\d[Tt ](?:[01]\d|2[0-3]):[0-5]\d(?::(?:[0-5]\d|60)(?:[.,]\d+)?)? ?(?:[Zz]|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)$/;
+
+const [ZERO, PLUS, MINUS, COLON, SPACE] = [48, 43, 45, 58, 32];
+const DAYS_IN_MONTH = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+
+const digit = (text: string, at: number) => text.charCodeAt(at) - ZERO;
+const isDigit = (text: string, at: number) => digit(text, at) >= 0 && digit(text, at) <= 9;
+const pair = (text: string, at: number) => digit(text, at) * 10 + digit(text, at + 1);
+
+/**
+ * Whole milliseconds since 1970, or undefined unless the text is a real time with an offset. `Date.parse` would take
+ * February 30, and read a time with no offset in the machine's zone.
+ */
+export function parseTimestamp(text: string): number | undefined {
+  if (!TIMESTAMP.test(text)) return undefined;
+  const year = pair(text, 0) * 100 + pair(text, 2);
+  const month = pair(text, 5);
+  const day = pair(text, 8);
+  if (day < 1 || day > (DAYS_IN_MONTH[month] ?? 0) || (month === 2 && day === 29 && !isLeap(year))) return undefined;
+  let time = daysSince1970(year, month, day) * DAY + pair(text, 11) * HOUR + pair(text, 14) * MINUTE;
+  let at = 16;
+  if (text.charCodeAt(at) === COLON) {
+    // A leap second stays in its own minute.
+    time += Math.min(59, pair(text, 17)) * 1000;
+    at = 19;
+    if (text[at] === "." || text[at] === ",") {
+      for (let unit = 100; isDigit(text, ++at); unit = Math.floor(unit / 10)) time += digit(text, at) * unit;
+    }
+  }
+  if (text.charCodeAt(at) === SPACE) at++;
+  const sign = text.charCodeAt(at);
+  if (sign !== PLUS && sign !== MINUS) return time;
+  const offset = pair(text, at + 1) * HOUR + (text.length > at + 3 ? pair(text, text.length - 2) * MINUTE : 0);
+  return sign === PLUS ? time - offset : time + offset;
+}
+
+const isLeap = (year: number) => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
+
+/** Counts years from March, so that a leap day comes last. Several times as quick as `Date.UTC`. */
+function daysSince1970(year: number, month: number, day: number): number {
+  const years = month > 2 ? year : year - 1;
+  const leapDays = Math.floor(years / 4) - Math.floor(years / 100) + Math.floor(years / 400);
+  return years * 365 + leapDays + Math.floor((153 * ((month + 9) % 12) + 2) / 5) + day - 719_469;
+}
+
+/** Names the window that holds a time by its start in UTC: `2026-03-02`, or for an hour `2026-03-02T09:00:00Z`. */
+export function windowNamer(window: Window): (time: number) => string {
+  const { length, origin } = WINDOWS[window];
+  const names = new Map<number, string>();
+  return (time) => {
+    const index = Math.floor((time - origin) / length);
+    let name = names.get(index);
+    if (name === undefined) {
+      name = new Date(origin + index * length).toISOString().replace(window === "hour" ? ".000" : /T.*/, "");
+      names.set(index, name);
+    }
+    return name;
+  };
+}

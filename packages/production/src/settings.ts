@@ -1,0 +1,77 @@
+import { DecGuardError, type Decision, type DecisionType } from "@decguard/contracts";
+import { canonicalJson, type Evaluation, type Production } from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
+import { parseTimestamp, type Window } from "./records/time.js";
+
+/** The parts of a contract that decide how records are read and counted. */
+export interface ProductionContract {
+  decision: Decision;
+  evaluation: Pick<Evaluation, "calibration_bins" | "confidence_threshold" | "probability_tolerance">;
+  production: Pick<Production, "segments" | "window" | "ignore_fields" | "other_decisions">;
+}
+
+/** What tallies were counted under. Only those with equal settings add up. */
+export interface TallySettings {
+  decision: { name: string; type: DecisionType; labels: string[] };
+  calibration_bins: number;
+  confidence_threshold: number | null;
+  probability_tolerance: number;
+  segments: string[];
+  window: Window | null;
+  /** In UTC. A record at `since` is kept and one at `until` is not, so ranges that touch share none. */
+  since: string | null;
+  until: string | null;
+}
+
+export interface TimeRange {
+  /** A timestamp, or a date, which means its first instant in UTC. */
+  since?: string | undefined;
+  until?: string | undefined;
+}
+
+export function settingsOf(contract: ProductionContract, range: TimeRange = {}): TallySettings {
+  const { decision, evaluation, production } = contract;
+  const [since, until] = [instant("since", range.since), instant("until", range.until)];
+  if (since !== null && until !== null && since >= until) {
+    const advice = "--until is the first instant that is left out, so for one day give the next day";
+    throw new DecGuardError("usage", `--since ${range.since} is not before --until ${range.until}; ${advice}`);
+  }
+  return {
+    decision: { name: decision.name, type: decision.type, labels: [...decision.labels] },
+    calibration_bins: evaluation.calibration_bins,
+    confidence_threshold: evaluation.confidence_threshold ?? null,
+    probability_tolerance: evaluation.probability_tolerance,
+    segments: [...production.segments],
+    window: production.window ?? null,
+    since,
+    until,
+  };
+}
+
+function instant(flag: string, text: string | undefined): string | null {
+  if (text === undefined) return null;
+  const time = parseTimestamp(text) ?? parseTimestamp(`${text}T00:00Z`);
+  if (time !== undefined) return new Date(time).toISOString();
+  const forms = "write a date, 2026-03-01, or a time with its offset, 2026-03-01T09:30:00Z";
+  throw new DecGuardError("usage", `--${flag}: cannot read ${quote(text)}; ${forms}`);
+}
+
+/** The first setting of `ours` that `theirs` has otherwise, as in "calibration_bins 15, not 10". */
+export function otherSetting(theirs: Partial<TallySettings>, ours: Partial<TallySettings>): string | undefined {
+  const flat = ({ decision, ...rest }: Partial<TallySettings>) =>
+    new Map(Object.entries({ decision: decision?.name, type: decision?.type, labels: decision?.labels, ...rest }));
+  const found = flat(theirs);
+  for (const [name, wanted] of flat(ours)) {
+    if (canonicalJson(found.get(name)) === canonicalJson(wanted)) continue;
+    return `${name} ${quote(found.get(name) ?? null)}, not ${quote(wanted)}`;
+  }
+  return undefined;
+}
+
+/** Throws unless `contract` would have counted the same way, so that its gates can judge these tallies. */
+export function requireCountedUnder(settings: TallySettings, contract: ProductionContract, name: string): void {
+  const other = otherSetting(settings, { ...settingsOf(contract), since: settings.since, until: settings.until });
+  if (other === undefined) return;
+  const advice = "the records are not stored, so check them again with this contract";
+  throw new DecGuardError("report", `${name} was counted under ${other} as the contract says; ${advice}`);
+}

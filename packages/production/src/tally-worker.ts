@@ -1,0 +1,1 @@
+export { tallyPiece as default } from "./reading/tally-piece.js";
