@@ -1,0 +1,60 @@
+// One run of one contender in production.js: node tools/bench/production-contender.js NAME LOG
+import { createReadStream } from "node:fs";
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { LABELS } from "../../examples/production/traffic.js";
+
+async function parseOnly(log) {
+  let records = 0;
+  let open = "";
+  for await (const text of createReadStream(log, "utf8")) {
+    const lines = (open + text).split("\n");
+    open = lines.pop();
+    for (const line of lines) if (JSON.parse(line)) records++;
+  }
+  return { records };
+}
+
+async function decguard(log, workers) {
+  const { readRecords, summarise } = await import("../../packages/production/dist/internal.js");
+  const contract = {
+    decision: { name: "ticket_team", type: "choice", labels: LABELS },
+    evaluation: { calibration_bins: 10, confidence_threshold: 0.8, probability_tolerance: 0.001 },
+    production: { segments: ["locale", "channel"], ignore_fields: [], other_decisions: "error" },
+  };
+  const { metrics } = summarise((await readRecords([log], contract, { workers })).tallies, 0.95);
+  return { records: metrics.counts.total, ece: metrics.calibration.ece };
+}
+
+/** The same figures overall and by each key, with no validation, no timestamps and sums in plain doubles. */
+async function duckdb(log) {
+  const { DuckDBInstance } = createRequire(join(process.env.DUCKDB_DIR, "index.js"))("@duckdb/node-api");
+  const connection = await (await DuckDBInstance.create()).connect();
+  const p = (label) => `probabilities.${label}`;
+  const pOf = (field) => `CASE ${field} ${LABELS.map((label) => `WHEN '${label}' THEN ${p(label)}`).join(" ")} END`;
+  const result = await connection.runAndReadAll(
+    `WITH records AS (
+       SELECT metadata.locale, metadata.channel, action, latency_ms, ${pOf("selected")} AS c,
+         (selected = outcome)::INT AS correct, -ln(greatest(${pOf("outcome")}, 1e-15)) AS nll,
+         ${LABELS.map((label) => `(${p(label)} - (outcome = '${label}')::INT) ** 2`).join(" + ")} AS brier
+       FROM read_ndjson($log)
+     ), cells AS (
+       SELECT locale, channel, ceil((c - 1e-12) * 10) AS bin, count(*) AS n, count(correct) AS known,
+         sum(correct - c) AS gap, sum(correct), sum(c), sum(brier), sum(nll) FILTER (correct IS NOT NULL),
+         count_if(c >= 0.8), count_if(action = 'abstain'), count_if(action = 'fallback'), sum(latency_ms),
+         approx_quantile(c, [0.5, 0.95]), approx_quantile(latency_ms, [0.5, 0.9, 0.95, 0.99])
+       FROM records GROUP BY GROUPING SETS ((bin), (locale, bin), (channel, bin))
+     ) SELECT * FROM cells`,
+    { log },
+  );
+  const overall = result.getRowObjects().filter(({ locale, channel }) => locale === null && channel === null);
+  const sum = (read) => overall.reduce((total, row) => total + Number(read(row)), 0);
+  return { records: sum(({ n }) => n), ece: sum(({ gap }) => Math.abs(gap)) / sum(({ known }) => known) };
+}
+
+const CONTENDERS = { "parse only": parseOnly, decguard, "decguard, 1 thread": (log) => decguard(log, 1), duckdb };
+
+const [name, log] = process.argv.slice(2);
+const result = await CONTENDERS[name](log);
+const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
+console.log(JSON.stringify({ ...result, cpu: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024 }));
