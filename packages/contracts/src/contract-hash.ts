@@ -38,4 +38,7 @@ export function contractHash(contract: ParsedContract, owned: ReadonlyMap<unknow
   return `sha256:${sha256(canonicalJson(essentials(contractSchema, plain)))}`;
 }
 
-const shapeOf = (schema: unknown): Record<string, unknown> => (schema instanceof z.ZodObject ? schema.shape : {});
+function shapeOf(schema: unknown): Record<string, unknown> {
+  if (schema instanceof z.ZodPipe) return shapeOf(schema.in);
+  return schema instanceof z.ZodObject ? schema.shape : {};
+}

@@ -10,7 +10,7 @@ import { type AuditSettings, auditSchema } from "./schema/audit.js";
 import type { BackendConfig } from "./schema/backend.js";
 import { type Contract, contractSchema, type ParsedContract } from "./schema/contract.js";
 import type { ParaphraserConfig } from "./schema/properties.js";
-import { objectSource, readSource, refusal, type Source } from "./source.js";
+import { MOST_SHOWN, objectSource, readSource, refusal, type Source } from "./source.js";
 
 export interface LoadedContract {
   contract: Contract;
@@ -50,7 +50,7 @@ export async function loadContract(from: string | object, options: LoadOptions =
   const source = path === null ? objectSource("contract", from) : await readSource(path);
   const baseDir = path === null ? (options.baseDir ?? ".") : dirname(path);
   const { value: parsed, issues } = salvage(contractSchema, normalise(source));
-  if (!parsed) throw invalid(source, "contract", issues);
+  if (!parsed || issues.length > MOST_SHOWN) throw invalid(source, "contract", issues);
 
   const refused = (...at: Path) => issues.some(({ path }) => at.every((step, i) => (path[i] ?? step) === step));
   const broken = checkRules(parsed, refused);
@@ -60,12 +60,12 @@ export async function loadContract(from: string | object, options: LoadOptions =
   if (decision.labels.length > 0) {
     for (const [at, settings, review] of openMaps(parsed, options.owners ?? {}, { decision, baseDir, tolerance })) {
       const { issues: found = [], schema } = (await review()) ?? {};
-      broken.push(...below(at, found).filter(({ path }) => !refused(...path)));
+      for (const issue of below(at, found)) if (!refused(...issue.path)) broken.push(issue);
       if (schema) schemas.set(settings, schema);
     }
   }
-  if (issues.length + broken.length + source.faults.length > 0)
-    throw invalid(source, "contract", [...issues, ...broken]);
+  const all = [...issues, ...broken];
+  if (all.length + source.faults.length > 0) throw invalid(source, "contract", all);
 
   const contract = { ...parsed, evaluation: { ...parsed.evaluation, probability_tolerance: tolerance } };
   return { contract, decision, hash: contractHash(parsed, schemas), path, baseDir };

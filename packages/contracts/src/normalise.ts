@@ -11,6 +11,8 @@ const TEXT_PLACES = [
   "schema_version",
   "decision.*",
   "decision.*.*",
+  "*.segment_by.*",
+  "production.segments.*",
   "dataset.columns.*",
   "dataset.columns.input.*",
   "policy.routes.*.when.selected_in.*",

@@ -4,6 +4,7 @@ import { below, type Issue, type Path } from "./issues.js";
 import type { ParsedContract } from "./schema/contract.js";
 import { LABELS_KEY } from "./schema/decision.js";
 import { PROPERTY_NAMES } from "./schema/properties.js";
+import { MOST_SHOWN } from "./source.js";
 import { listOf } from "./suggest.js";
 
 interface Subject {
@@ -19,7 +20,12 @@ type Rule = (subject: Subject) => Iterable<Issue>;
 export function checkRules(contract: ParsedContract, refused: Subject["refused"]): Issue[] {
   const subject = { contract, decision: decisionOf(contract), refused };
   const rules: Rule[] = [labelsFitType, labelsExist, gatesCanBeComputed, propertiesFit, backendsAndRoutes];
-  return rules.flatMap((rule) => [...rule(subject)]);
+  const issues: Issue[] = [];
+  for (const rule of rules) {
+    // Each suggestion costs a search of the labels, so none is made that would not be shown.
+    for (const issue of rule(subject)) if (issues.push(issue) > MOST_SHOWN) return issues;
+  }
+  return issues;
 }
 
 function* labelsFitType({ contract, decision, refused }: Subject): Iterable<Issue> {
@@ -123,10 +129,10 @@ function* backendsAndRoutes({ contract, decision, refused }: Subject): Iterable<
   const routes = contract.policy?.routes;
   if (!routes || decision.labels.length === 0) return;
   if (!refused("policy")) yield* below(["policy", "routes"], checkRoutes(routes, decision.labels));
-  const declared = [...backendsOf(contract).keys()];
+  const declared = backendsOf(contract);
   for (const [index, { backend }] of routes.entries()) {
-    if (!backend || declared.includes(backend) || refused("backends", backend) || refused("backend")) continue;
-    const message = `${quote(backend)} is not declared; the contract has ${listOf(declared) || "no backend"}`;
+    if (!backend || declared.has(backend) || refused("backends", backend) || refused("backend")) continue;
+    const message = `${quote(backend)} is not declared; the contract has ${listOf([...declared.keys()]) || "no backend"}`;
     yield { path: ["policy", "routes", index, "backend"], message };
   }
 }

@@ -1,9 +1,10 @@
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import { type Document, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import { DecGuardError, fileFault, messageOf } from "./errors.js";
 import { formatIssue, type Issue, type Path } from "./issues.js";
 import { LIMITS } from "./limits.js";
+import { descend, inlineAliases, tidyKeys } from "./yaml-tree.js";
 
 /** A YAML or JSON document that remembers how and where each value was written. */
 export interface Source {
@@ -38,7 +39,7 @@ export function objectSource(name: string, value: unknown): Source {
   return { name, value, faults: [], written: () => undefined, place: (issue) => ({ message: formatIssue(issue) }) };
 }
 
-const MOST_SHOWN = 100;
+export const MOST_SHOWN = 100;
 
 /** Every problem at once, in the order of the file. */
 export function refusal(heading: string, problems: readonly Placed[]): DecGuardError {
@@ -46,7 +47,7 @@ export function refusal(heading: string, problems: readonly Placed[]): DecGuardE
     .toSorted((a, b) => (a.at?.line ?? 0) - (b.at?.line ?? 0) || (a.at?.col ?? 0) - (b.at?.col ?? 0))
     .slice(0, MOST_SHOWN)
     .map(({ at, message }) => (at ? `${at.line}:${at.col}  ${message}` : message));
-  if (problems.length > MOST_SHOWN) lines.push(`and ${problems.length - MOST_SHOWN} more`);
+  if (problems.length > MOST_SHOWN) lines.push("and more");
   return new DecGuardError("contract", [heading, ...lines].join("\n  "));
 }
 
@@ -58,12 +59,19 @@ function parseSource(name: string, text: string): Source {
   let value: unknown;
   try {
     // The library's own check for repeated keys is quadratic, and takes 1.10 and 1.1 for one key.
-    document = parseDocument(text, { lineCounter, merge: true, uniqueKeys: false, prettyErrors: false });
+    document = parseDocument(text, {
+      lineCounter,
+      merge: true,
+      uniqueKeys: false,
+      prettyErrors: false,
+      logLevel: "error",
+    });
     for (const { pos, code, message } of document.errors) {
       faults.push({ at: lineCounter.linePos(pos[0]), message: SYNTAX_FAULTS[code] ?? message });
     }
     if (faults.length === 0) {
-      tidy(document, (node, message) => faults.push({ at: at(node), message }));
+      inlineAliases(document);
+      tidyKeys(document, (node, message) => faults.push({ at: at(node), message }));
       value = document.toJS();
     }
   } catch (error) {
@@ -87,47 +95,3 @@ const SYNTAX_FAULTS: Record<string, string> = {
   MULTIPLE_DOCS: "the file must hold one document; remove this ---",
   RESOURCE_EXHAUSTION: `nested more than ${LIMITS.nesting} levels deep`,
 };
-
-/** Gives each key the text that it was written with, and reports tags and repeated keys. */
-function tidy(document: Document, report: (node: unknown, message: string) => void): void {
-  visit(document, (_, node) => {
-    if (isNode(node) && node.tag) report(node, `YAML tags are not allowed (${node.tag})`);
-    if (!isMap(node)) return;
-    const seen = new Set<unknown>();
-    for (const { key } of node.items) {
-      const target = isAlias(key) ? key.resolve(document) : key;
-      if (!isScalar(target)) report(key, "a key must be text; put quotes around values such as {{input}}");
-      else if (!isMergeKey(target)) {
-        target.value = target.source ?? target.value;
-        if (seen.has(target.value)) report(key, `${target.value}: repeated key`);
-        seen.add(target.value);
-      }
-    }
-  });
-}
-
-const isMergeKey = (key: unknown) => isScalar(key) && typeof key.value === "symbol";
-
-/** Follows `path` as far as it exists. `marker` is the last key or list item on the way, where a message points. */
-function descend(document: Document, path: Path): { node: unknown; marker: unknown; found: boolean } {
-  const resolve = (node: unknown) => (isAlias(node) ? node.resolve(document) : node);
-
-  function child(parent: unknown, step: string | number): { key: unknown; value: unknown } | undefined {
-    if (isSeq(parent)) return { key: parent.items[Number(step)], value: parent.items[Number(step)] };
-    if (!isMap(parent)) return undefined;
-    const own = parent.items.find(({ key }) => isScalar(key) && key.value === String(step));
-    if (own) return own;
-    const merged = parent.items.filter(({ key }) => isMergeKey(key)).map(({ value }) => resolve(value));
-    const maps = merged.flatMap((node) => (isSeq(node) ? node.items.map(resolve) : [node]));
-    return maps.map((map) => child(map, step)).find(Boolean);
-  }
-
-  let node: unknown = document.contents;
-  let marker = node;
-  for (const step of path) {
-    const next = child(node, step);
-    if (!next) return { node, marker, found: false };
-    [marker, node] = [next.key, resolve(next.value)];
-  }
-  return { node, marker, found: true };
-}

@@ -1,6 +1,9 @@
+/** A hint is not worth a wait. */
+const MOST_STEPS = 1_000_000;
+
 /** `; did you mean x?` for the closest candidate, or nothing when none is close. */
 export function didYouMean(word: string, candidates: readonly string[]): string {
-  if (word.length > 100) return "";
+  if (word.length ** 2 * candidates.length > MOST_STEPS) return "";
   let best: string | undefined;
   let bestDistance = Math.max(1, Math.floor(word.length / 3)) + 1;
   for (const candidate of candidates) {

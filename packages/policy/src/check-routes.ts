@@ -11,49 +11,62 @@ export interface RouteProblem {
 export function checkRoutes(routes: readonly RouteSpec[], labels: readonly string[]): RouteProblem[] {
   if (routes.length === 0) return [{ path: [], message: "needs a route" }];
   const problems: RouteProblem[] = [];
-  const earlier: RouteCondition[] = [];
-  routes.forEach(({ when, action, backend, ...unknown }, index) => {
+  const known = new Set(labels);
+  const isReachable = reachability(labels);
+  for (const [index, route] of routes.entries()) {
     const refuse = (message: string, ...path: string[]) => problems.push({ path: [index, ...path], message });
+    const { when, action, backend, ...unknown } = { ...route };
     const last = index === routes.length - 1;
     for (const key in unknown) refuse("unknown field", key);
-    if (!ACTIONS.some((known) => known === action)) refuse(`must be one of ${ACTIONS.join(", ")}`, "action");
-    if (action === "fallback" && !backend) refuse("a fallback needs a backend");
-    if (action !== "fallback" && backend !== undefined) refuse("only a fallback takes a backend", "backend");
-    if (last && when) refuse("the last route catches the rest, so it takes no when", "when");
-    if (!last && !when) refuse("only the last route may have no when");
+    if (!ACTIONS.some((name) => name === action)) refuse(`must be one of ${ACTIONS.join(", ")}`, "action");
+    if (action === "fallback" && !(backend && typeof backend === "string")) refuse("a fallback needs a backend");
+    if (action !== "fallback" && backend != null) refuse("only a fallback takes a backend", "backend");
+    if (last && when != null) refuse("the last route catches the rest, so it takes no when", "when");
+    if (!last && when == null) refuse("only the last route may have no when");
 
-    const faults = when ? checkCondition(when, labels) : [];
+    const faults = when == null ? [] : checkCondition(when, known);
     for (const [key, message] of faults) refuse(message, "when", ...key);
-    if (faults.length > 0 || (!when && !last)) return;
-    if (isCovered(when ?? {}, earlier, labels)) refuse("unreachable: earlier routes take every answer that it would");
-    earlier.push(when ?? {});
-  });
+    if (faults.length > 0 || (!last && when == null)) continue;
+    if (!isReachable(when ?? {})) refuse("unreachable: earlier routes take every answer that it would");
+  }
   return problems;
 }
 
-function checkCondition(when: RouteCondition, labels: readonly string[]): [path: string[], message: string][] {
+function checkCondition(when: RouteCondition, labels: ReadonlySet<string>): [path: string[], message: string][] {
   const entries = isObject(when) ? Object.entries(when).filter(([, value]) => value !== undefined) : [];
   if (entries.length === 0) return [[[], "needs confidence_gte, selected_in or margin_gte"]];
   return entries.flatMap(([key, value]): [string[], string][] => {
     if (key === "selected_in") {
       if (!Array.isArray(value) || value.length === 0) return [[[key], "must list labels"]];
-      return value.filter((label) => !labels.includes(label)).map((label) => [[key], `${quote(label)} is not a label`]);
+      return value.filter((label) => !labels.has(label)).map((label) => [[key], `${quote(label)} is not a label`]);
     }
     if (key !== "confidence_gte" && key !== "margin_gte") return [[[key], "unknown field"]];
     return typeof value === "number" && value >= 0 && value <= 1 ? [] : [[[key], "must be a number from 0 to 1"]];
   });
 }
 
-/** Whether, for each label that `when` allows, some earlier route asks for no more than `when` does. */
-function isCovered(when: RouteCondition, earlier: RouteCondition[], labels: readonly string[]): boolean {
-  const margin = when.margin_gte ?? 0;
-  const confidence = Math.max(when.confidence_gte ?? 0, margin);
-  return (when.selected_in ?? labels).every((label) =>
-    earlier.some(
-      (other) =>
-        (other.selected_in?.includes(label) ?? true) &&
-        (other.confidence_gte ?? 0) <= confidence &&
-        (other.margin_gte ?? 0) <= margin,
-    ),
-  );
+/** Just above the largest sum that any tolerance lets through. */
+const HIGHEST_SUM = 1.101;
+
+type Limits = { confidence: number; margin: number };
+
+/**
+ * Returns a function that is given each route's condition in turn. It answers false only when, for every label that
+ * the route allows, some earlier route asks for no more than this one implies.
+ */
+function reachability(labels: readonly string[]): (when: RouteCondition) => boolean {
+  const forAll: Limits[] = [];
+  const forLabel = new Map(labels.map((label): [string, Limits[]] => [label, []]));
+  return ({ confidence_gte: confidence = 0, margin_gte: margin = 0, selected_in }) => {
+    // The top probability is at least its lead, and the runner-up has at most what the top leaves over.
+    const [top, lead] = [Math.max(confidence, margin), Math.max(margin, 2 * confidence - HIGHEST_SUM)];
+    const asksNoMore = (earlier: Limits) => earlier.confidence <= top && earlier.margin <= lead;
+    const allowed = [...new Set(selected_in)];
+    const isTaken = (label: string) => forLabel.get(label)?.some(asksNoMore);
+    if (forAll.some(asksNoMore) || (selected_in ? allowed : labels).every(isTaken)) return false;
+    for (const list of selected_in ? allowed.map((label) => forLabel.get(label)) : [forAll]) {
+      list?.push({ confidence, margin });
+    }
+    return true;
+  };
 }

@@ -23,7 +23,8 @@ export function createPolicy<const Label extends string>(spec: PolicySpec<Label>
   const tolerance = evaluation?.probability_tolerance ?? DEFAULT_TOLERANCE;
   if (policy_version !== "1") refuse(`policy_version ${quote(policy_version)} needs a newer @decguard/policy`);
   if (!decision || !Array.isArray(policy?.routes)) refuse("needs decision and policy.routes");
-  if (!(tolerance > 0 && tolerance <= 0.1)) refuse("probability_tolerance must be above 0, up to 0.1");
+  if (!(typeof tolerance === "number" && tolerance > 0 && tolerance <= 0.1))
+    refuse("probability_tolerance must be above 0, up to 0.1");
   const labels = labelsOf(decision);
   const problems = checkRoutes(policy.routes, labels);
   if (problems.length > 0) refuse(problems.map((p) => `${["routes", ...p.path].join(".")}: ${p.message}`).join("; "));
@@ -66,7 +67,8 @@ export function createPolicy<const Label extends string>(spec: PolicySpec<Label>
 function labelsOf({ type, options, levels, labels }: PolicySpec["decision"]): string[] {
   const named = options ?? levels ?? labels ?? (type === "noul" ? ["yes", "no"] : []);
   const distinct = [...new Set(Array.isArray(named) ? named : [])].filter((label) => typeof label === "string");
-  if (distinct.length < 2 || distinct.length !== named.length) refuse("decision needs two or more distinct labels");
+  if (distinct.length < 2 || distinct.length !== named.length)
+    refuse("decision needs two or more distinct labels, as text");
   return distinct;
 }
 

@@ -28,7 +28,9 @@ export function readDistribution(answer: unknown, labels: readonly string[], tol
     if (!Object.hasOwn(answer, label)) return `no probability for ${quote(label)}${strangerIn(answer, labels, "; ")}`;
     const p = answer[label];
     if (typeof p !== "number" || !(p >= 0 && p < Infinity)) {
-      return `the probability of ${quote(label)} is ${isObject(p) ? "an object" : quote(p)}, not a number from 0 to 1`;
+      // An object from a model can be circular, so it is not shown.
+      const shown = p && typeof p === "object" ? "an object" : quote(p);
+      return `the probability of ${quote(label)} is ${shown}, not a number from 0 to 1`;
     }
     distribution.push(p);
     sum += p;

@@ -8,19 +8,21 @@ export function routeMatcher(
   routes: readonly RouteSpec[],
   labels: readonly string[],
 ): (distribution: readonly number[], selected: number) => number {
-  const conditions = routes.map(({ when = {} }) => ({
-    confidence: (when.confidence_gte ?? 0) - SLACK,
-    margin: (when.margin_gte ?? 0) - SLACK,
-    allows: labels.map((label) => when.selected_in?.includes(label) ?? true),
+  const conditions = routes.map(({ when }) => ({
+    confidence: (when?.confidence_gte ?? 0) - SLACK,
+    margin: (when?.margin_gte ?? 0) - SLACK,
+    allowed: when?.selected_in && new Set<unknown>(when.selected_in),
   }));
   return (distribution, selected) => {
     const top = distribution[selected] ?? 0;
     let runnerUp = 0;
     for (let index = 0; index < distribution.length; index++) {
-      if (index !== selected) runnerUp = Math.max(runnerUp, distribution[index] ?? 0);
+      const p = distribution[index] ?? 0;
+      if (p > runnerUp && index !== selected) runnerUp = p;
     }
     return conditions.findIndex(
-      ({ confidence, margin, allows }) => top >= confidence && top - runnerUp >= margin && allows[selected],
+      ({ confidence, margin, allowed }) =>
+        top >= confidence && top - runnerUp >= margin && (!allowed || allowed.has(labels[selected])),
     );
   };
 }

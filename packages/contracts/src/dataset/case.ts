@@ -1,6 +1,7 @@
 import { isObject, quote } from "@decguard/policy/internal";
 import { notALabel } from "../decision.js";
 import { nameFinder } from "../files/names.js";
+import type { RowProblem } from "../files/row-errors.js";
 import { canonicalJson, sha256 } from "../hash.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
 import { didYouMean } from "../suggest.js";
@@ -45,7 +46,7 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     return copy === 1 ? id : `${id}-${copy}`;
   }
 
-  return (row: unknown, line: number): Case | string => {
+  return (row: unknown, line: number): Case | RowProblem => {
     position++;
     if (!isObject(row)) return "a case must be an object with an input";
     const unknown = Object.keys(row).find((key) => !CASE_FIELDS.includes(key));
@@ -63,7 +64,7 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     }
 
     const label = expected === null ? null : labels[findLabel(expected) ?? -1];
-    if (label === undefined) return `expected: ${notALabel(expected, labels)}`;
+    if (label === undefined) return () => `expected: ${notALabel(expected, labels)}`;
 
     const given = row.id ?? defaultId(input);
     if (typeof given === "number" && Math.abs(given) > Number.MAX_SAFE_INTEGER) {

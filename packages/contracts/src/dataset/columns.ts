@@ -12,17 +12,19 @@ export function rolesOf({ input = "input", expected, id }: Columns) {
   const inputs = [input].flat();
   const named = [...inputs, expected, id].filter((name) => name !== undefined);
   const roles = { input, expected: expected ?? "expected", id: id ?? "id" };
-  return { ...roles, named, all: [...inputs, roles.expected, roles.id] };
+  return { ...roles, named, all: new Set([...inputs, roles.expected, roles.id]) };
 }
 
+type Roles = ReturnType<typeof rolesOf>;
+
 /** Puts a row's fields into the shape of a case. Those with no role become metadata. */
-function arrange(fields: Map<string, unknown>, roles: ReturnType<typeof rolesOf>): unknown {
+function arrange(fields: Map<string, unknown>, roles: Roles, inputField = (name: string) => fields.get(name)): unknown {
   const { input, expected, id, all } = roles;
-  const others = [...fields].filter(([name]) => !all.includes(name));
+  const others = [...fields].filter(([name]) => !all.has(name));
   return {
     input: Array.isArray(input)
-      ? Object.fromEntries(input.map((name) => [name, fields.get(name) ?? null]))
-      : fields.get(input),
+      ? Object.fromEntries(input.map((name) => [name, inputField(name) ?? null]))
+      : inputField(input),
     expected: fields.get(expected),
     id: fields.get(id),
     metadata: Object.fromEntries(
@@ -60,16 +62,19 @@ export async function* tableCases(table: Table, columns: Columns): AsyncGenerato
   for await (const batch of table.batches) for (const row of batch) rows.push(row);
 
   const lines = rows.map(({ line }) => line);
-  const values = table.columns.map((name, index) => {
-    const cells = rows.map((row) => (row.problem === undefined ? (row.cells[index] ?? "") : ""));
-    const isField = Array.isArray(roles.input) && roles.input.includes(name);
-    const numbers = isField ? new NumberColumn(table, name).readAll(cells, lines) : undefined;
-    const keepsSpaces = isField || name === roles.input;
-    return numbers ?? cells.map((cell) => (keepsSpaces ? cell : cell.trim()) || null);
-  });
+  const inputs = new Set([roles.input].flat());
+  // The input keeps its spaces, and only there do cells become numbers, even if a column has a second role.
+  const inputValues = new Map<string, (string | number | null)[]>();
+  for (const [column, name] of table.columns.entries()) {
+    if (!inputs.has(name)) continue;
+    const cells = rows.map((row) => (row.problem === undefined ? (row.cells[column] ?? "") : ""));
+    const numbers = Array.isArray(roles.input) ? new NumberColumn(table, name).readAll(cells, lines) : undefined;
+    inputValues.set(name, numbers ?? cells.map((cell) => cell || null));
+  }
   yield rows.map((row, index) => {
     if (row.problem !== undefined) return row;
-    const fields = table.columns.map((name, column): [string, unknown] => [name, values[column]?.[index]]);
-    return { line: row.line, value: arrange(new Map(fields.filter(([, value]) => value !== null)), roles) };
+    const texts = table.columns.map((name, column) => [name, row.cells[column]?.trim()] as const);
+    const fields = new Map(texts.filter(([, text]) => text));
+    return { line: row.line, value: arrange(fields, roles, (name) => inputValues.get(name)?.[index]) };
   });
 }

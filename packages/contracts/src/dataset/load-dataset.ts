@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { DecGuardError } from "../errors.js";
+import { createHash, type Hash } from "node:crypto";
+import { DecGuardError, messageOf } from "../errors.js";
 import { type JsonRow, parseJsonRow } from "../files/json-rows.js";
 import { RowErrors } from "../files/row-errors.js";
 import { openRows } from "../files/rows.js";
@@ -38,10 +38,7 @@ export async function loadDataset(loaded: LoadedContract, from?: string | readon
     if (file.format === "table") batches = tableCases(file, columns ?? {});
     else batches = columns ? jsonCases(file, columns) : file.batches;
   } else {
-    // Through JSON, so that the model is asked about exactly what the report will hold.
-    const lines = source.map((item) => `${JSON.stringify(item)}\n`);
-    for (const line of lines) hash.update(line);
-    batches = [lines.map((line, index) => parseJsonRow(index + 1, line))];
+    batches = [Array.from(source, (item, index) => throughJson(item, index + 1, hash))];
   }
 
   const errors = new RowErrors(path ?? "cases", "dataset");
@@ -50,13 +47,24 @@ export async function loadDataset(loaded: LoadedContract, from?: string | readon
   for await (const rows of batches) {
     for (const row of rows) {
       const read = row.problem ?? readCase("value" in row ? row.value : undefined, row.line);
-      if (typeof read === "string") errors.add(row.line, read);
-      else cases.push(read);
+      if (typeof read === "object") cases.push(read);
+      else errors.add(row.line, read);
     }
   }
   errors.throwIfAny();
   if (cases.length === 0) throw new DecGuardError("data", `${errors.path}: the dataset is empty`);
   return { path, hash: `sha256:${hash.digest("hex")}`, cases };
+}
+
+/** So that the model is asked about exactly what the report will hold. */
+function throughJson(item: CaseInput, line: number, hash: Hash): JsonRow {
+  try {
+    const text = `${JSON.stringify(item)}\n`;
+    hash.update(text);
+    return parseJsonRow(line, text);
+  } catch (error) {
+    return { line, problem: `cannot be written as JSON (${messageOf(error).split("\n", 1)})` };
+  }
 }
 
 /** The metadata keys that the contract names, so that a header in another letter case still meets them. */

@@ -1,50 +1,84 @@
+import { quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse/sync";
 import { fold } from "./names.js";
 import { countLineBreaks } from "./text.js";
 
-export interface Header {
-  separator: string;
+interface Row {
   cells: string[];
-  /** Where the header row starts, in lines from 1 and in characters from 0. */
+  /** Where the row starts, in lines from 1 and in characters from 0. */
   line: number;
   offset: number;
 }
 
+export interface Header extends Row {
+  separator: string;
+  /** How many of its cells are names that the caller knows. */
+  known: number;
+  /** The first rows under it. */
+  below: Row[];
+}
+
 /** A stray quote inside a cell is text, as in `a 5" screen`. */
-export const CSV_DIALECT = { record_delimiter: ["\r\n", "\n", "\r"], relax_column_count: true, relax_quotes: true };
+export const CSV_DIALECT = {
+  record_delimiter: ["\r\n", "\n", "\r"],
+  relax_column_count: true,
+  relax_quotes: true,
+  skip_empty_lines: true,
+};
 
 const ROWS_SAMPLED = 50;
 const MOST_TITLE_ROWS = 10;
 
 /**
- * Finds the separator and the header row in the start of a table, passing over titles and `sep=;`. The header is the
- * row that holds most of the `known` names; among equals, the one that best fits the rows below it.
+ * Finds the separator and the header row in the start of a table, passing over titles and `sep=;`. What stands above
+ * the header is dropped, so a row other than the first must prove itself, by `known` names or by the table's shape.
  */
 export function findHeader(head: string, known: readonly string[], separators: string[]): Header | undefined {
-  const declared = /^\s*"?sep=([,;\t|])"?[,;\t]*(?:\r\n|\n|\r)/i.exec(head);
-  const start = declared?.[0].length ?? 0;
+  const declared = /^\s*"?sep=([,;\t|])"?[,;\t ]*(?:\r\n|\n|\r)/i.exec(head);
   const wanted = new Set(known.map(fold));
-  let best: { header: Header; score: number[] } | undefined;
-  for (const separator of declared?.[1] ? [declared[1]] : separators) {
-    const rows = sampleRows(head, start, separator);
-    rows.slice(0, MOST_TITLE_ROWS + 1).forEach((header, index) => {
-      const { cells } = header;
-      const filled = cells.filter(isFilled).length;
-      const below = rows.slice(index + 1);
-      const fits = (row: Header) => row.cells.length >= width(cells) && width(row.cells) <= cells.length;
-      const fitsMost = below.filter(fits).length * 2 >= below.length;
-      const score = [
-        new Set(cells.map(fold).filter((cell) => wanted.has(cell))).size,
-        // A title fills one cell or two, and a header may leave the first empty, above an index.
-        Number(filled > 1 && filled + 1 >= width(cells) && below.length > 0 && fitsMost),
-        Number(fitsMost && below.every((row) => width(row.cells) <= width(cells))),
-        -header.line,
-        filled,
-      ];
-      if (!best || isHigher(score, best.score)) best = { header, score };
-    });
+  const candidates = (declared?.[1] ? [declared[1]] : separators).flatMap((separator) => {
+    const rows = sampleRows(head, declared?.[0].length ?? 0, separator);
+    return rows
+      .slice(0, MOST_TITLE_ROWS + 1)
+      .map((row, index) => {
+        const names = new Set(row.cells.map(fold).filter((cell) => wanted.has(cell)));
+        return { ...row, separator, known: names.size, below: rows.slice(index + 1) };
+      })
+      .filter((header, index) => mayStandUnder(rows.slice(0, index), header));
+  });
+  const ranked = candidates.map((header) => ({ header, score: scoreOf(header) }));
+  return ranked.sort((a, b) => b.score.map((value, i) => value - (a.score[i] ?? 0)).find(Boolean) ?? 0)[0]?.header;
+}
+
+function mayStandUnder(above: Row[], header: Header): boolean {
+  const { cells, known } = header;
+  // One known name among others proves nothing: "input" may be a label.
+  if (above.length === 0 || known > 1 || (known === 1 && filled(cells) === 1)) return true;
+  const isTitle = (row: Row) => filled(row.cells) <= 2 && width(row.cells) < width(cells);
+  return above.every(isTitle) && (known > 0 || shareThatFits(header) >= 0.9);
+}
+
+/** Compared from the left; the higher wins. */
+function scoreOf(header: Header): number[] {
+  const { cells, known, line, below } = header;
+  const fit = shareThatFits(header);
+  const isWide = width(cells) > 1;
+  const isTable = isWide && fit >= 0.5;
+  const startsHere = isTable && below.slice(0, 1).every((row) => fits(row, cells));
+  return [known, isTable, startsHere, -line, isWide, fit, width(cells)].map(Number);
+}
+
+/** Why a header with no known name is really the first row of data, which would otherwise be lost in silence. */
+export function signOfData({ cells, known, below }: Header): string | undefined {
+  if (known > 0) return undefined;
+  for (const [column, cell] of cells.entries()) {
+    if (!isFilled(cell)) continue;
+    const values = below.map((row) => row.cells[column]?.trim() ?? "");
+    const twin = below[values.indexOf(cell.trim())];
+    if (twin) return `${quote(cell)} is also a value on line ${twin.line}`;
+    if (isNumber(cell) && values.some(isNumber)) return `${quote(cell)} is a number, like the cells under it`;
   }
-  return best?.header;
+  return undefined;
 }
 
 export const isFilled = (cell: string) => cell.trim() !== "";
@@ -52,26 +86,25 @@ export const isFilled = (cell: string) => cell.trim() !== "";
 /** The number of cells, not counting empty ones at the end. */
 export const width = (cells: readonly string[]) => cells.findLastIndex(isFilled) + 1;
 
-function isHigher(score: number[], other: number[]): boolean {
-  return (score.map((value, index) => value - (other[index] ?? 0)).find((lead) => lead !== 0) ?? 0) > 0;
-}
+const filled = (cells: readonly string[]) => cells.filter(isFilled).length;
+const isNumber = (cell: string) => /^-?\d+(?:[.,]\d+)?$/.test(cell.trim());
+const fits = (row: Row, header: string[]) => row.cells.length >= width(header) && width(row.cells) <= width(header);
+const shareThatFits = ({ cells, below }: Header) => below.filter((row) => fits(row, cells)).length / below.length || 0;
 
-function sampleRows(head: string, start: number, separator: string): Header[] {
+function sampleRows(head: string, start: number, separator: string): Row[] {
   const bytes = Buffer.from(head.slice(start));
-  const rows: Header[] = [];
-  let rowStart = 0;
+  const rows: Row[] = [];
+  let [position, offset, line] = [0, start, countLineBreaks(head.slice(0, start)) + 1];
   try {
     parse(bytes, {
       ...CSV_DIALECT,
       delimiter: separator,
-      skip_empty_lines: true,
       on_record(cells: string[], info) {
-        const blanks = /^[\r\n]*/.exec(bytes.toString("utf8", rowStart, info.bytes))?.[0] ?? "";
-        if (cells.some(isFilled)) {
-          const offset = start + bytes.toString("utf8", 0, rowStart).length + blanks.length;
-          rows.push({ separator, cells, offset, line: countLineBreaks(head.slice(0, offset)) + 1 });
-        }
-        rowStart = info.bytes;
+        const text = bytes.toString("utf8", position, info.bytes);
+        const blanks = /^[\r\n]*/.exec(text)?.[0] ?? "";
+        if (/[^\s,;|"]/.test(text))
+          rows.push({ cells, offset: offset + blanks.length, line: line + countLineBreaks(blanks) });
+        [position, offset, line] = [info.bytes, offset + text.length, line + countLineBreaks(text)];
         if (rows.length === ROWS_SAMPLED) throw new RangeError("enough rows");
         return null;
       },

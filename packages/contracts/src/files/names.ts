@@ -1,6 +1,8 @@
 /** The form in which two spellings of one name are equal: no outer spaces, one letter case, one Unicode form. */
 export function fold(name: string): string {
-  return name.trim().normalize("NFKC").toLowerCase();
+  const text = name.trim();
+  // Normalising is quadratic in a run of accents, and text this long is no name.
+  return (text.length > 1000 ? text : text.normalize("NFKC")).toLowerCase();
 }
 
 /**
@@ -16,13 +18,16 @@ export function nameFinder(names: readonly string[]): (value: unknown) => number
     if (typeof value === "number") return numeric.get(value);
     if (typeof value !== "string" && typeof value !== "boolean") return undefined;
     const text = String(value);
-    return (
-      exact.get(text) ??
-      exact.get(text.trim()) ??
-      folded.get(fold(text)) ??
-      exact.get(text.trim().replace(/^(-?\d+)[.,]0+$/, "$1"))
-    );
+    return exact.get(text) ?? exact.get(text.trim()) ?? folded.get(fold(text)) ?? asDecimal(text.trim());
   };
+
+  /** `3.0` for 3 and `0,5` for 0.5, but not `1,000` for 1 where there is also a 1000. */
+  function asDecimal(text: string): number | undefined {
+    const [, whole, fraction] = /^(-?\d+)[.,](\d+)$/.exec(text) ?? [];
+    if (whole === undefined || fraction === undefined) return undefined;
+    if (fraction.length === 3 && exact.has(whole + fraction)) return undefined;
+    return exact.get(`${whole}.${fraction}`) ?? (Number(fraction) === 0 ? exact.get(whole) : undefined);
+  }
 }
 
 /** Key → position, where a key that stands twice has none. */

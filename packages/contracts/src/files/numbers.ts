@@ -2,9 +2,8 @@ import { quote } from "@decguard/policy/internal";
 import { lineError } from "./row-errors.js";
 import type { Table } from "./rows.js";
 
-const PLAIN = /^-?(?=[.,]?\d)(?:0|[1-9]\d*)?([.,])?\d*(?:e[+-]?\d+)?$/i;
-const LEADING_ZERO = /^-?0\d/;
-const GROUPED = /^-?[1-9]\d{0,2}(?:(?:,\d{3})+(?:\.\d+)?|(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})$/;
+const PLAIN = /^-?(?=[.,]?\d)(?:0|[1-9]\d*)?(?:([.,])\d+)?(?:e[+-]?\d+)?$/i;
+const GROUPED = /^-?[1-9]\d{0,2}(?:(?:,\d{3}){1,9}(?:\.\d+)?|(?:\.\d{3}){1,9},\d+|(?:\.\d{3}){2,9})$/;
 
 interface Sighting {
   line: number;
@@ -31,9 +30,8 @@ export class NumberColumn {
   read(cell: string, line: number): number | undefined {
     const text = cell.trim();
     const plain = PLAIN.exec(text);
-    if (!plain || LEADING_ZERO.test(text)) return undefined;
+    if (!plain) return undefined;
     const mark = plain[1];
-    if (mark !== undefined && text.endsWith(mark)) return undefined;
     if (mark === ".") this.#point ??= { line, cell };
     if (mark === ",") {
       if (this.table.separator === ",") return undefined;

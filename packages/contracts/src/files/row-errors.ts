@@ -13,6 +13,9 @@ export function isTooLarge(row: string): boolean {
   return row.length * 3 > LIMITS.rowBytes && Buffer.byteLength(row) > LIMITS.rowBytes;
 }
 
+/** A message, or a function that makes one that is costly and will seldom be shown. */
+export type RowProblem = string | (() => string);
+
 const MOST_SHOWN = 20;
 const MOST_COUNTED = 100_000;
 
@@ -26,8 +29,10 @@ export class RowErrors {
     readonly what: string,
   ) {}
 
-  add(line: number, message: string): void {
-    if (++this.#count <= MOST_SHOWN) this.#lines.push(`${this.path}:${line}: ${message}`);
+  add(line: number, problem: RowProblem): void {
+    if (++this.#count <= MOST_SHOWN) {
+      this.#lines.push(`${this.path}:${line}: ${typeof problem === "string" ? problem : problem()}`);
+    }
     if (this.#count === MOST_COUNTED) this.throwIfAny();
   }
 

@@ -2,14 +2,17 @@ import { quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse";
 import { DecGuardError } from "../errors.js";
 import { LIMITS } from "../limits.js";
-import { CSV_DIALECT, findHeader, type Header, isFilled, width } from "./header.js";
+import { CSV_DIALECT, findHeader, type Header, isFilled, signOfData, width } from "./header.js";
 import { nameFinder } from "./names.js";
-import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
+import { lineError, ROW_TOO_LARGE } from "./row-errors.js";
+import { quotesAreClosed, shapeChecker, spansLines, UNCLOSED_QUOTE } from "./row-shape.js";
 import type { Table, TableRow } from "./rows.js";
 import { countLineBreaks, peek } from "./text.js";
 
-const HEAD_CHARACTERS = 256 * 1024;
-const UNCLOSED_QUOTE = 'a quote opens a cell here and is not closed; inside a quoted cell, write " as ""';
+/** The header is looked for in this much of the text. */
+const HEAD_CHARACTERS = 1024 * 1024;
+const HEADER_TOO_LARGE =
+  "the header row does not end within the first 1 MB; is a line break or a closing quote missing?";
 
 export async function openTable(
   path: string,
@@ -19,17 +22,26 @@ export async function openTable(
 ): Promise<Table> {
   const { head, whole } = await peek(text, (head) => head.length >= HEAD_CHARACTERS);
   try {
-    const header = findHeader(head, known, separators);
-    if (!header && head.includes('"')) throw lineError(path, 1, UNCLOSED_QUOTE);
-    if (!header) throw new DecGuardError("data", `${path}: no header row; the file is empty`);
+    const header = headerOf(path, head.slice(0, HEAD_CHARACTERS), known, separators);
     const columns = nameColumns(path, header, known);
-    const batches = tableRows(path, whole, header, columns.length);
+    const batches = tableRows(path, whole, header);
     const close = async () => void (await text.return(undefined));
-    return { format: "table", path, columns, separator: header.separator, batches, close };
+    return { format: "table", path, columns, separator: header.separator, headerLine: header.line, batches, close };
   } catch (error) {
     await text.return(undefined);
     throw error;
   }
+}
+
+function headerOf(path: string, head: string, known: readonly string[], separators: string[]): Header {
+  const header = findHeader(head, known, separators);
+  if (!header && head.includes('"'))
+    throw lineError(path, countLineBreaks(head.split('"', 1).join()) + 1, UNCLOSED_QUOTE);
+  if (!header) throw new DecGuardError("data", `${path}: no header row; the file is empty`);
+  const sign = signOfData(header);
+  if (!sign) return header;
+  const example = known.length > 0 ? `, such as ${[...new Set(known)].slice(0, 3).join(", ")}` : "";
+  throw lineError(path, header.line, `no header row: ${sign}; add a first row that names the columns${example}`);
 }
 
 function nameColumns(path: string, { cells, line }: Header, known: readonly string[]): string[] {
@@ -44,12 +56,10 @@ function nameColumns(path: string, { cells, line }: Header, known: readonly stri
   });
 }
 
-async function* tableRows(
-  path: string,
-  text: AsyncIterable<string>,
-  header: Header,
-  columns: number,
-): AsyncGenerator<TableRow[]> {
+async function* tableRows(path: string, text: AsyncIterable<string>, header: Header): AsyncGenerator<TableRow[]> {
+  const columns = width(header.cells);
+  const problemOf = shapeChecker(header);
+  let fault: Error | undefined;
   let rows: TableRow[] = [];
   /** Lines taken by the records so far. The parser's own count takes a quoted CRLF for two. */
   let recordLines = 0;
@@ -59,28 +69,31 @@ async function* tableRows(
 
   function take({ record: cells, raw }: { record: string[]; raw: string }): null {
     const line = nextLine();
-    const broken = cells.filter((cell) => cell.includes("\n") || cell.includes("\r"));
     const isHeader = recordLines === 0;
-    recordLines += broken.reduce((sum, cell) => sum + countLineBreaks(cell), 1);
+    recordLines += cells.reduce((sum, cell) => sum + (spansLines(cell) ? countLineBreaks(cell) : 0), 1);
+    if (isHeader && raw.length + header.offset > HEAD_CHARACTERS) fault = lineError(path, line, HEADER_TOO_LARGE);
+    else if (isHeader && !quotesAreClosed(cells, raw)) fault = lineError(path, line, UNCLOSED_QUOTE);
     if (isHeader || !cells.some(isFilled)) return null;
-    const problem = problemOf(cells, raw, broken, columns);
+    const problem = problemOf(cells, raw);
     rows.push(problem ? { line, problem } : { line, cells: cells.slice(0, columns) });
     return null;
   }
 
   // The library's types do not know that `raw` changes what `on_record` is given.
   const on_record = take as unknown as () => null;
-  const parser = parse({ ...CSV_DIALECT, delimiter: header.separator, skip_empty_lines: true, raw: true, on_record });
+  const parser = parse({ ...CSV_DIALECT, delimiter: header.separator, raw: true, on_record });
   parser.on("error", () => {}); // `feed` gets the same error from its callback.
 
   async function* feed(write: (done: (error?: Error | null) => void) => void): AsyncGenerator<TableRow[]> {
     const error = await new Promise(write);
+    if (fault) throw fault;
     const batch = rows;
     rows = [];
     if (batch.length > 0) sinceRow = 0;
     yield batch;
     if (error) throw lineError(path, nextLine(), UNCLOSED_QUOTE);
-    if (sinceRow > LIMITS.rowBytes) throw lineError(path, nextLine(), ROW_TOO_LARGE);
+    // Each finished row is measured exactly. This only stops one that does not end.
+    if (sinceRow > LIMITS.rowBytes + 2 * HEAD_CHARACTERS) throw lineError(path, nextLine(), ROW_TOO_LARGE);
   }
 
   let skip = header.offset;
@@ -91,13 +104,4 @@ async function* tableRows(
     yield* feed((done) => parser.write(rest, done));
   }
   yield* feed((done) => parser.end(done));
-}
-
-function problemOf(cells: string[], raw: string, broken: string[], columns: number): string | undefined {
-  if (isTooLarge(raw)) return ROW_TOO_LARGE;
-  // A cell that spans lines must be quoted properly. Otherwise a stray quote has swallowed the rows after it.
-  if (broken.some((cell) => !raw.includes(`"${cell.replaceAll('"', '""')}"`))) return UNCLOSED_QUOTE;
-  if (cells.length < columns) return `too few cells: ${cells.length}, and the header has ${columns}`;
-  if (cells.length === columns || width(cells) <= columns) return undefined;
-  return `too many cells: ${width(cells)}, and the header has ${columns}; put quotes around a cell that holds the separator`;
 }

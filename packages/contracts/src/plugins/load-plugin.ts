@@ -30,8 +30,9 @@ export async function importPlugin(entry: PluginEntry): Promise<unknown> {
   } catch (cause) {
     throw pluginError(entry, messageOf(cause), cause);
   }
-  // A CommonJS module's exports may be found only under `default`.
-  const found = module[exported] ?? Object(module.default)[exported];
+  // A CommonJS module's exports may be found only under `default`, its own default too if it was compiled from ESM.
+  const common = Object(module.default);
+  const found = common.__esModule ? common[exported] : (module[exported] ?? common[exported]);
   if (found === undefined) throw pluginError(entry, `${file} has no export ${quote(exported)}`);
   return found;
 }

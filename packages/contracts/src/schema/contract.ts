@@ -9,13 +9,13 @@ import { policySchema } from "./policy.js";
 import { productionSchema } from "./production.js";
 import { fuzzSchema, propertiesSchema } from "./properties.js";
 import { regressionSchema } from "./regression.js";
-import { name } from "./values.js";
+import { name, textMap } from "./values.js";
 
 export const contractSchema = z.strictObject({
   schema_version: z.literal("0.1").describe("The version of this format."),
   decision: decisionSchema.describe("What the model decides."),
   backend: backendSchema.optional().describe('The model under test: the backend named "default".'),
-  backends: z.record(name, backendSchema).default({}).describe("More models, by name."),
+  backends: textMap(backendSchema, name).default({}).describe("More models, by name."),
   dataset: datasetSchema.optional().describe("The golden cases: a path, or a path with column names."),
   evaluation: evaluationSchema.prefault({}).describe("How the model is asked and measured."),
   requirements: requirementsSchema.prefault({}).describe("Gates that fail the run."),

@@ -31,8 +31,8 @@ function mapKeys<Value>(map: Record<string, Value>, rename: (key: string) => str
 }
 
 /** A map keyed by users' text. `z.record` alone drops `__proto__`, so that key passes through under another name. */
-export function textMap<Value>(value: z.ZodType<Value>) {
+export function textMap<Value>(value: z.ZodType<Value>, key: z.ZodString = z.string()) {
   return z
-    .preprocess((input) => (isObject(input) ? mapKeys(input, escapeKey) : input), z.record(z.string(), value))
+    .preprocess((input) => (isObject(input) ? mapKeys(input, escapeKey) : input), z.record(key, value))
     .transform((map) => mapKeys(map, unescapeKey));
 }
