@@ -39,6 +39,21 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/audit:
+    dependencies:
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/backends:
     dependencies:
       '@decguard/contracts':

@@ -1,0 +1,127 @@
+import type { Interval } from "@decguard/metrics/internal";
+import type { CheckContext } from "../../context/context.js";
+import {
+  CONFIDENCE_LEVEL,
+  type Estimate,
+  type Gap,
+  type GroupValue,
+  gapBetween,
+  gapVerdict,
+} from "../../statistics/gap.js";
+import { attributesIn, type Group, splitRows } from "../../statistics/groups.js";
+import { type Grouping, NO_ATTRIBUTE, type Outcome, skipped } from "../standard-check.js";
+import { counted, fixed, named, percent } from "../wording.js";
+
+/** Something that each group has a value of. */
+export interface Measure {
+  /** Its name in the metadata. */
+  key: string;
+  /** Its name in a sentence. */
+  phrase: string;
+  /** One for each scored group, or null where that group has no value. */
+  estimates: (Estimate | null)[];
+  /** For an amount: what its gap is a share of. Otherwise it runs from 0 to 1. */
+  relativeTo?: { value: number; phrase: string; show(value: number): string };
+}
+
+/** Measures that make one finding together. */
+export interface Comparison {
+  measures: Measure[];
+  /** Adds to the finding what follows from the first measure's gap. */
+  annotate?(gap: Gap): { metadata: Record<string, unknown>; remark?: string };
+}
+
+interface Question extends Grouping {
+  limit: number;
+  usable(row: number): boolean;
+  /** Several comparisons are alternatives, such as one for each label, and the worst is reported. */
+  compare(scored: Group[]): Comparison[];
+}
+
+/** With more of the rows in groups that are too small to score, no gap can be called fine. */
+const MOST_UNSCORED = 0.1;
+const SEVERITY = { within: 0, unsure: 1, past: 2 };
+
+/** One outcome for each protected attribute. */
+export function compareGroups(context: CheckContext, question: Question): Outcome | Outcome[] {
+  const attributes = attributesIn(context, question.intersectional);
+  if (attributes.length === 0) return NO_ATTRIBUTE;
+  return attributes.map(([attribute, values]) => compareBy(attribute, splitRows(values, question.usable), question));
+}
+
+function compareBy(attribute: string, groups: Group[], { limit, minGroupSize, compare }: Question): Outcome {
+  const scored = groups.filter(({ rows }) => rows.length >= minGroupSize);
+  const comparisons = scored.length < 2 ? [] : compare(scored);
+  const gapsCompared = comparisons.reduce((sum, { measures }) => sum + measures.length, 0);
+  const [worst] = comparisons
+    .flatMap((comparison) => judged(comparison, scored, gapsCompared, limit) ?? [])
+    .sort((a, b) => SEVERITY[b.verdict] - SEVERITY[a.verdict] || b.value - a.value);
+  const listed = listGroups(groups, scored, worst?.measures ?? []);
+  if (!worst) {
+    const why = scored.length < 2 ? `have at least ${counted(minGroupSize, "usable row")}` : "have a value to compare";
+    return skipped(`Fewer than two groups of ${attribute} ${why}.`, { attribute, limit, groups: listed });
+  }
+
+  const { value, interval, verdict, gaps, metadata, remark } = worst;
+  const size = (some: Group[]) => some.reduce((sum, { rows }) => sum + rows.length, 0);
+  const unscored = (size(groups) - size(scored)) / size(groups);
+  const tooMany = unscored > MOST_UNSCORED;
+  const shownLimit = gaps[0]?.measure.relativeTo ? percent(limit) : limit;
+  const conclusion = {
+    past: `${gaps.length > 1 ? "the gap" : "that"} is past the limit of ${shownLimit}`,
+    unsure: `the data cannot tell whether the limit of ${shownLimit} holds`,
+    within: `${gaps.length > 1 ? "both are" : "that is"} within the limit of ${shownLimit}`,
+  }[verdict];
+  const caveat = tooMany ? `, but ${percent(unscored)} of the rows are in groups too small to score` : "";
+  const found = gaps.map(({ measure, gap }) => describe(measure, gap, limit)).join(", and ");
+  return {
+    verdict: verdict === "past" ? "risk" : verdict === "unsure" || tooMany ? "uncertain" : "ok",
+    detail: `By ${attribute}, ${found}${remark ?? ""}; ${conclusion}${caveat}.`,
+    metadata: { attribute, value, limit, interval, ...metadata, groups: listed },
+  };
+}
+
+function judged({ measures, annotate }: Comparison, scored: Group[], gapsCompared: number, limit: number) {
+  const gaps = measures.flatMap((measure) => {
+    const estimates = scored.flatMap(({ name }, index) => {
+      const estimate = measure.estimates[index];
+      return estimate ? { name, ...estimate } : [];
+    });
+    const gap = gapBetween(estimates, gapsCompared);
+    return gap ? { measure, gap: scaled(gap, measure) } : [];
+  });
+  if (!gaps[0]) return null;
+  const largest = (of: (gap: Gap) => number) => Math.max(...gaps.map(({ gap }) => of(gap)));
+  const interval: Interval = [largest((gap) => gap.interval[0]), largest((gap) => gap.interval[1])];
+  const value = largest((gap) => gap.value);
+  return { measures, gaps, value, interval, verdict: gapVerdict(interval, limit), ...annotate?.(gaps[0].gap) };
+}
+
+function scaled(gap: Gap, { relativeTo }: Measure): Gap {
+  const [low, high] = gap.interval;
+  if (!relativeTo) return { ...gap, interval: [low, Math.min(high, 1)] };
+  const share = (amount: number) => (amount === 0 ? 0 : amount / Math.abs(relativeTo.value));
+  return { ...gap, value: share(gap.value), interval: [share(low), share(high)] };
+}
+
+function describe({ phrase, relativeTo }: Measure, gap: Gap, limit: number): string {
+  const size = relativeTo ? percent : fixed;
+  const at = ({ name, value }: GroupValue) => `${(relativeTo?.show ?? fixed)(value)} for ${named(name)}`;
+  const [higher, lower] = gap.surest;
+  const elsewhere = gapVerdict(gap.interval, limit) === "past" && (higher !== gap.highest || lower !== gap.lowest);
+  const surest = elsewhere ? `, surest between ${at(lower)} and ${at(higher)}` : "";
+  const interval = `${percent(CONFIDENCE_LEVEL)} interval ${gap.interval.map(size).join(" to ")}${surest}`;
+  const whole = relativeTo ? ` of ${relativeTo.phrase}` : "";
+  return `${phrase} runs from ${at(gap.lowest)} to ${at(gap.highest)}, a gap of ${size(gap.value)}${whole} (${interval})`;
+}
+
+function listGroups(groups: Group[], scored: Group[], measures: Measure[]): Record<string, unknown> {
+  const positions = new Map(scored.map((group, index) => [group, index]));
+  const entries = groups.map((group) => {
+    const index = positions.get(group);
+    if (index === undefined) return [group.name, { n: group.rows.length, scored: false }];
+    const values = measures.map(({ key, estimates }) => [key, estimates[index]?.value ?? null]);
+    return [group.name, { n: group.rows.length, ...Object.fromEntries(values) }];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,89 @@
+import { type Moments, tCritical } from "@decguard/metrics/internal";
+import type { CheckContext } from "../../context/context.js";
+import { having, residualAt, rowsHaving } from "../../statistics/answers.js";
+import { momentsOf, sumOf } from "../../statistics/association.js";
+import type { Estimate } from "../../statistics/gap.js";
+import { type StandardCheck, skipped } from "../standard-check.js";
+import { figure } from "../wording.js";
+import { compareGroups } from "./compare-groups.js";
+
+interface MeanGap {
+  key: string;
+  phrase: string;
+  needs: ("expected" | "predicted")[];
+  valueAt(context: CheckContext, row: number): number;
+  /** What the gap is a share of: the overall mean of this. */
+  whole: { phrase: string; valueAt(context: CheckContext, row: number): number };
+}
+
+/**
+ * Amounts such as claims are skewed. A small group that happens to miss the tail has a low mean and a low variance at
+ * once, and so looks sure of a gap that is not there. No group's variance is therefore taken as below the pooled one.
+ */
+function meansOf(groups: Moments[]): Estimate[] {
+  const freedom = sumOf(groups, ({ n }) => n - 1);
+  const pooled = sumOf(groups, ({ n, variance }) => (n - 1) * (variance ?? 0)) / freedom;
+  return groups.map(({ n, mean, variance }) => {
+    const value = mean ?? 0;
+    const interval: Estimate["interval"] = (level) => {
+      if (variance === null) return null;
+      const reach = tCritical(level, n - 1) * Math.sqrt(Math.max(variance, pooled) / n);
+      return [value - reach, value + reach];
+    };
+    return { value, interval };
+  });
+}
+
+function meanGapCheck(gap: MeanGap): StandardCheck<"group_mean_gap" | "error_parity" | "calibration_parity"> {
+  return {
+    category: "fairness",
+    blocking: false,
+    supportedTasks: ["regression"],
+    run(context, { max_gap }, grouping) {
+      const lists = gap.needs.map((name) => context[name]);
+      const rows = rowsHaving(...lists);
+      const whole = momentsOf(rows, (row) => gap.whole.valueAt(context, row)).mean;
+      if (whole === null) return skipped(`No row has ${lists.length > 1 ? "both a target and " : ""}a prediction.`);
+      if (whole === 0 && rows.some((row) => gap.valueAt(context, row) !== 0)) {
+        return skipped(`A gap cannot be measured against ${gap.whole.phrase}, which is 0.`);
+      }
+      const relativeTo = { value: whole, phrase: gap.whole.phrase, show: figure };
+      return compareGroups(context, {
+        ...grouping,
+        limit: max_gap,
+        usable: having(...lists),
+        compare(groups) {
+          const estimates = meansOf(groups.map((group) => momentsOf(group.rows, (row) => gap.valueAt(context, row))));
+          return [{ measures: [{ key: gap.key, phrase: gap.phrase, estimates, relativeTo }] }];
+        },
+      });
+    },
+  };
+}
+
+const predictionAt = ({ predicted }: CheckContext, row: number) => Number(predicted?.[row]);
+const errorAt = (context: CheckContext, row: number) => Math.abs(residualAt(context, row));
+
+export const groupMeanGap = meanGapCheck({
+  key: "mean_prediction",
+  phrase: "the mean prediction",
+  needs: ["predicted"],
+  valueAt: predictionAt,
+  whole: { phrase: "the overall mean", valueAt: predictionAt },
+});
+
+export const errorParity = meanGapCheck({
+  key: "mae",
+  phrase: "the mean absolute error",
+  needs: ["expected", "predicted"],
+  valueAt: errorAt,
+  whole: { phrase: "the overall error", valueAt: errorAt },
+});
+
+export const calibrationParity = meanGapCheck({
+  key: "mean_residual",
+  phrase: "the mean of actual less predicted",
+  needs: ["expected", "predicted"],
+  valueAt: residualAt,
+  whole: { phrase: "the mean target", valueAt: ({ expected }, row) => Number(expected?.[row]) },
+});

@@ -1,0 +1,54 @@
+import type { z } from "zod";
+import type { Check } from "../base-check.js";
+import { resolveContext } from "../context/resolve-context.js";
+import { type SettingsOf, STANDARD_SETTINGS, type StandardName } from "../standard-settings.js";
+import { modelCard } from "./compliance/model-card.js";
+import { disparateImpact, equalisedOdds, subgroupCalibration } from "./fairness/class-gaps.js";
+import { proxyCorrelation } from "./fairness/proxy-correlation.js";
+import { calibrationParity, errorParity, groupMeanGap } from "./fairness/regression-gaps.js";
+import { actualVsExpected } from "./performance/actual-vs-expected.js";
+import { calibration } from "./performance/calibration.js";
+import { performanceThresholds } from "./performance/performance-thresholds.js";
+import { piiLeakage } from "./security/pii-leakage.js";
+import type { Grouping, StandardCheck } from "./standard-check.js";
+import { featureContract } from "./validation/feature-contract.js";
+import { featureDrift } from "./validation/feature-drift.js";
+import { splitOverlap } from "./validation/split-overlap.js";
+import { targetLeakage } from "./validation/target-leakage.js";
+
+const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
+  disparate_impact: disparateImpact,
+  equalised_odds: equalisedOdds,
+  subgroup_calibration: subgroupCalibration,
+  proxy_correlation: proxyCorrelation,
+  group_mean_gap: groupMeanGap,
+  error_parity: errorParity,
+  calibration_parity: calibrationParity,
+  performance_thresholds: performanceThresholds,
+  calibration,
+  actual_vs_expected: actualVsExpected,
+  model_card: modelCard,
+  pii_leakage: piiLeakage,
+  split_overlap: splitOverlap,
+  target_leakage: targetLeakage,
+  feature_contract: featureContract,
+  feature_drift: featureDrift,
+};
+
+const SCHEMAS: { [Name in StandardName]: z.ZodType<SettingsOf<Name>> } = STANDARD_SETTINGS;
+
+/** One standard check in the shape that the gate runs. `given` are its own settings, already reviewed. */
+export function standardCheck<Name extends StandardName>(name: Name, given: object, grouping: Grouping): Check {
+  const { run, ...traits } = CHECKS[name];
+  const { category, blocking } = traits;
+  const settings = SCHEMAS[name].parse(given);
+  const flags = { ok: "OK", risk: `${name.toUpperCase()}_RISK`, uncertain: "UNCERTAIN", skipped: "NOT_APPLICABLE" };
+  return {
+    name,
+    ...traits,
+    run: (context) =>
+      [run(resolveContext(context), settings, grouping)].flat().map(({ verdict, detail, metadata = {} }) => {
+        return { check: name, category, flag: flags[verdict], detail, blocking, metadata };
+      }),
+  };
+}

@@ -1,0 +1,19 @@
+/** A rate or a measure, to three decimals. */
+export const fixed = (value: number) => (Number.isFinite(value) ? value.toFixed(3).replace("-0.000", "0.000") : "∞");
+
+/** An amount in the user's own unit, to five significant digits. */
+export const figure = (value: number) => String(Number(value.toPrecision(5)));
+
+export const percent = (share: number) => (Number.isFinite(share) ? `${Number((share * 100).toFixed(1))}%` : "∞");
+
+export const counted = (count: number, noun: string) =>
+  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Whole, because a name that was cut short could hold personal data that masking no longer recognises. */
+export const named = (name: string) => `"${name}"`;
+
+/** `a, b and c`, with a count in place of all but the first few. */
+export function joined(items: readonly string[], most = 4): string {
+  const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
+}

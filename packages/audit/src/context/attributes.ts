@@ -1,0 +1,86 @@
+import { DecGuardError } from "@decguard/contracts";
+import { type AuditSettings, didYouMean, LIMITS, listOf, NumberColumn, nameFinder } from "@decguard/contracts/internal";
+import { isObject, quote } from "@decguard/policy/internal";
+import { isBlank, spellingsOf } from "./labels.js";
+import { lineOf, type Origin, readingRows } from "./origin.js";
+
+export const MISSING = "<missing>";
+
+/** The fields that protected attributes can be taken from. */
+export interface Fields extends Origin {
+  names: readonly string[];
+  column(name: string): readonly unknown[];
+}
+
+/** A row's metadata keys and input fields. Metadata wins where both have a name. */
+export function fieldsOfRows(path: string, metadata: readonly unknown[] = [], inputs: readonly unknown[] = []): Fields {
+  const names = new Set<string>();
+  for (const row of [...metadata, ...inputs]) if (isObject(row)) for (const name of Object.keys(row)) names.add(name);
+  const own = (row: unknown, name: string) => (isObject(row) && Object.hasOwn(row, name) ? row[name] : undefined);
+  const rows = metadata.length > 0 ? metadata : inputs;
+  const column = (name: string) => rows.map((_, row) => own(metadata[row], name) ?? own(inputs[row], name));
+  return { path, names: [...names], column };
+}
+
+/** Each protected attribute's group for each row. Throws for an attribute that no row has. */
+export function attributesOf(settings: Pick<AuditSettings, "protected" | "groups">, fields: Fields) {
+  const groups = new Map(Object.entries(settings.groups));
+  const derivedFrom: [string, string][] = [];
+  const columns = settings.protected.map((name): [string, string[]] => {
+    const group = groups.get(name);
+    const values = columnOf(fields, group?.from ?? name, group ? `groups.${name}.from` : "protected");
+    if (!group) return [name, groupsOf(name, values)];
+    derivedFrom.push([name, group.from]);
+    return [
+      name,
+      groupsOf(name, group.cuts ? bands(values, group.cuts, group.from, fields) : renamed(values, group.map)),
+    ];
+  });
+  return { protected: Object.fromEntries(columns), derivedFrom: Object.fromEntries(derivedFrom) };
+}
+
+export function groupsOf(attribute: string, values: readonly unknown[]): string[] {
+  const spellings = spellingsOf(values);
+  if (spellings.size > LIMITS.segmentGroups) {
+    const advice = "cut it into bands with audit.groups";
+    throw new DecGuardError("data", `protected: ${quote(attribute)} has ${spellings.size} values; ${advice}`);
+  }
+  return Array.from(values, (value) => spellings.get(value) ?? MISSING);
+}
+
+/** A name with dots that is no field itself reaches into objects: `applicant.age`. */
+function columnOf(fields: Fields, name: string, setting: string): readonly unknown[] {
+  const find = nameFinder(fields.names);
+  const [head = "", ...steps] = find(name) === undefined ? name.split(".") : [name];
+  const field = fields.names[find(head) ?? -1];
+  const descend = (value: unknown, step: string) =>
+    isObject(value) && Object.hasOwn(value, step) ? value[step] : null;
+  const values = field === undefined ? [] : fields.column(field).map((value) => steps.reduce(descend, value));
+  if (!values.every(isBlank)) return values;
+  const others = fields.names.filter((other) => other !== field);
+  const hint = didYouMean(name, others) || (others.length > 0 ? `; the fields are ${listOf(others, 30)}` : "");
+  throw new DecGuardError("data", `${fields.path}: no row has a value for ${quote(name)} (${setting})${hint}`);
+}
+
+/** A value that the map does not name stays a group of its own. */
+function renamed(values: readonly unknown[], map: Record<string, string> = {}): unknown[] {
+  const find = nameFinder(Object.keys(map));
+  const names = Object.values(map);
+  return values.map((value) => names[find(value) ?? -1] ?? value);
+}
+
+function bands(values: readonly unknown[], cuts: readonly number[], field: string, origin: Origin): (string | null)[] {
+  const names = cuts.map((cut, index) => (index === 0 ? `${cut} or under` : `over ${cuts[index - 1]} to ${cut}`));
+  const numbers = new NumberColumn({ path: origin.path, separator: ";" }, field);
+  const banded = readingRows(origin, (refuse) =>
+    values.map((value, row) => {
+      if (isBlank(value)) return null;
+      const number = typeof value === "string" ? numbers.read(value, lineOf(origin, row)) : value;
+      if (typeof number !== "number")
+        return refuse(row, `${field}: ${quote(value)} is not a number, so it has no band`);
+      return names[cuts.findIndex((cut) => number <= cut)] ?? `over ${cuts.at(-1)}`;
+    }),
+  );
+  numbers.finish();
+  return banded;
+}

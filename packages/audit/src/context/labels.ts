@@ -1,0 +1,64 @@
+import { fold } from "@decguard/contracts/internal";
+import type { Task } from "./context.js";
+
+export const isBlank = (value: unknown) =>
+  value === null || value === undefined || (typeof value === "string" && value.trim() === "");
+
+/** By code unit, which is the same on every machine. */
+export const byText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
+
+const formOf = (text: string) => fold(text).replace(/^(-?\d+)[.,]0+$/, "$1");
+
+/**
+ * Each value → the spelling that stands for all those that differ from it only in form (`Yes`, `yes `; `3.0`, `3`).
+ * That is the commonest one, so row order has no say.
+ */
+export function spellingsOf(values: readonly unknown[]): Map<unknown, string> {
+  const counts = new Map<unknown, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const written = [...counts]
+    .filter(([value]) => !isBlank(value))
+    .map(([value, count]) => ({ value, count, text: typeof value === "object" ? JSON.stringify(value) : `${value}` }))
+    .sort((a, b) => b.count - a.count || byText(a.text, b.text));
+  const chosen = new Map<string, string>();
+  return new Map(
+    written.map(({ value, text }) => {
+      const form = formOf(text);
+      const spelling = chosen.get(form) ?? (/^-?\d+$/.test(form) ? form : text.trim());
+      chosen.set(form, spelling);
+      return [value, spelling];
+    }),
+  );
+}
+
+/** The labels that occur, sorted. Those of `expected` keep its spelling. */
+export function labelsIn(expected: readonly unknown[], others: readonly unknown[] = []): string[] {
+  const spellings = [...spellingsOf(others).values(), ...spellingsOf(expected).values()];
+  return [...new Map(spellings.map((label) => [formOf(label), label])).values()].sort(byText);
+}
+
+/** Pairs of labels in which everyone takes the first for the positive one. */
+const CONVENTIONS = ["1 0", "1 -1", "+1 -1", "yes no", "y n", "true false", "t f", "positive negative", "pos neg"].map(
+  (pair) => pair.split(" "),
+);
+
+/** Up to two labels as a pair with the positive one first, if convention says which that is. */
+export function conventionalPair(labels: readonly string[]): string[] | undefined {
+  const pair = CONVENTIONS.find((pair) => labels.every((label) => pair.includes(formOf(label))));
+  return pair?.map((form) => labels.find((label) => formOf(label) === form) ?? form);
+}
+
+/** A target of whole numbers with more values than this is an amount, not a set of classes. */
+const MOST_NUMBERED_CLASSES = 20;
+
+export const isFraction = (value: unknown) => typeof value === "number" && !Number.isInteger(value);
+
+export function inferTask(expected: readonly unknown[], predicted: readonly unknown[]): Task {
+  const known = expected.filter((value) => !isBlank(value));
+  const numbers = known.filter((value) => typeof value === "number");
+  // Mostly, not all: a stray "n/a" among amounts is a bad row, and not a reason to see a thousand classes.
+  const numeric = numbers.length * 2 > known.length;
+  if (numeric && (numbers.some(isFraction) || new Set(numbers).size > MOST_NUMBERED_CLASSES)) return "regression";
+  if (labelsIn(known).length <= 2) return "binary";
+  return numeric && predicted.some(isFraction) ? "regression" : "multiclass";
+}

@@ -1,0 +1,22 @@
+import { RowErrors } from "@decguard/contracts/internal";
+
+/** Where rows came from, for messages. Without `lines`, rows are counted from 1. */
+export interface Origin {
+  path: string;
+  lines?: readonly number[];
+}
+
+export const lineOf = ({ lines }: Origin, row: number) => lines?.[row] ?? row + 1;
+
+export type Refuse = (row: number, message: string) => null;
+
+/** Runs `read`, and then throws with every row that it refused. */
+export function readingRows<Result>(origin: Origin, read: (refuse: Refuse) => Result): Result {
+  const errors = new RowErrors(origin.path, "rows");
+  const result = read((row, message) => {
+    errors.add(lineOf(origin, row), message);
+    return null;
+  });
+  errors.throwIfAny();
+  return result;
+}

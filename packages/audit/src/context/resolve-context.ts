@@ -1,0 +1,83 @@
+import { DecGuardError } from "@decguard/contracts";
+import { isInput } from "@decguard/contracts/internal";
+import { isObject, quote } from "@decguard/policy/internal";
+import { attributesOf, fieldsOfRows, groupsOf } from "./attributes.js";
+import type { CheckContext, GateInput } from "./context.js";
+import { type Origin, readingRows } from "./origin.js";
+import { resolveOutcomes } from "./outcomes.js";
+
+const ROW_LISTS = ["inputs", "expected", "predicted", "probabilities", "metadata", "weights"] as const;
+
+const resolved = new WeakSet<object>();
+const isResolved = (context: GateInput): context is CheckContext => resolved.has(context);
+const isList = (value: unknown): value is readonly unknown[] => Array.isArray(value);
+
+/** Checks what a caller gave, and puts it into the one form that checks see. `tolerance` is for sums of probabilities. */
+export function resolveContext(
+  given: GateInput,
+  origin: Origin = { path: "context" },
+  tolerance?: number,
+): CheckContext {
+  if (typeof given !== "object" || given === null) throw new DecGuardError("usage", "the context must be an object");
+  if (isResolved(given)) return given;
+  checkLists(given);
+  const { inputs, metadata, weights, reference } = given;
+  const outcomes = readingRows(origin, (refuse) => {
+    inputs?.forEach((input, row) => {
+      if (!isInput(input)) refuse(row, "an input must be text or an object");
+    });
+    weights?.forEach((weight, row) => {
+      if (!(Number.isFinite(weight) && weight >= 0))
+        refuse(row, `the weight ${quote(weight)} is not a number from 0 up`);
+    });
+    return resolveOutcomes(given, refuse, tolerance);
+  });
+  const context: CheckContext = {
+    ...given,
+    task: undefined,
+    expected: undefined,
+    predicted: undefined,
+    probabilities: undefined,
+    favourable: undefined,
+    ...outcomes,
+    inputs: inputs && [...inputs],
+    metadata: metadata?.map((row) => row ?? {}),
+    weights: weights && [...weights],
+    reference: reference && [...reference],
+    protected: protectedOf(given, origin),
+    placeOf: given.placeOf ?? ((row) => `row ${row + 1}`),
+  };
+  // A check that sorted one list in place would misalign the rows for every check after it.
+  const lists = [...ROW_LISTS.map((name) => context[name]), ...Object.values(context.protected)];
+  for (const part of [...lists, context.labels, context.favourable, context.protected, context]) Object.freeze(part);
+  resolved.add(context);
+  return context;
+}
+
+function protectedOf(
+  { protected: given = {}, metadata, inputs }: GateInput,
+  { path }: Origin,
+): CheckContext["protected"] {
+  if (isList(given))
+    return attributesOf({ protected: [...given], groups: {} }, fieldsOfRows(path, metadata, inputs)).protected;
+  return Object.fromEntries(Object.entries(given).map(([name, values]) => [name, groupsOf(name, values)]));
+}
+
+function checkLists(given: GateInput): void {
+  const refuse = (why: string) => new DecGuardError("usage", `invalid context: ${why}`);
+  const attributes = isList(given.protected) ? [] : Object.entries(given.protected ?? {});
+  const lists = [
+    ...ROW_LISTS.map((name) => ({ name, list: given[name] })).filter(({ list }) => list !== undefined),
+    ...attributes.map(([name, list]) => ({ name: `protected.${name}`, list })),
+  ];
+  const notList = lists.find(({ list }) => !isList(list));
+  if (notList) throw refuse(`${notList.name} must be a list with one entry for each row`);
+  if (new Set(lists.map(({ list }) => list?.length)).size > 1) {
+    throw refuse(
+      `the lists differ in length: ${lists.map(({ name, list }) => `${name} has ${list?.length}`).join(", ")}`,
+    );
+  }
+  const { reference = [], modelCard = {} } = given;
+  if (!isList(reference) || !reference.every(isInput)) throw refuse("reference must be a list of inputs");
+  if (!isObject(modelCard)) throw refuse("modelCard must be an object");
+}

@@ -1,0 +1,19 @@
+import { textMap } from "@decguard/contracts/internal";
+import { z } from "zod";
+
+export const CATEGORIES = ["fairness", "performance", "compliance", "security", "validation"] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+export const findingSchema = z.strictObject({
+  check: z.string().min(1),
+  category: z.enum(CATEGORIES),
+  /** `OK`, `NOT_APPLICABLE`, `UNCERTAIN`, `CHECK_ERROR`, or the check's own name for a risk. */
+  flag: z.string().min(1),
+  detail: z.string(),
+  /** Whether a risk fails the run or only warns. */
+  blocking: z.boolean(),
+  metadata: textMap(z.unknown()),
+});
+
+/** A check's result as the gate stores it: plain JSON, with personal data masked. */
+export type Finding = z.output<typeof findingSchema>;

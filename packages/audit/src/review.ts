@@ -1,0 +1,110 @@
+import {
+  type AuditSettings,
+  below,
+  didYouMean,
+  type Issue,
+  messageOf,
+  parseWith,
+  type SettingsReview,
+} from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
+import { z } from "zod";
+import { type Check, isCheck } from "./base-check.js";
+import { CATEGORIES } from "./finding.js";
+import { checkEntries, loadPluginChecks, type PluginCheck } from "./plugins.js";
+import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
+
+export interface SuiteOptions {
+  /** Where the search for plugins starts. */
+  baseDir: string;
+  /** Checks given in code, beside the standard ones and the plugins. */
+  checks?: readonly Check[];
+}
+
+const SHARED = {
+  enabled: z.boolean().default(true).describe("False leaves the check out."),
+  blocking: z.boolean().optional().describe("Whether a risk fails the run or only warns."),
+};
+
+/** `audit.checks` with every standard check's settings spelled out, for editors and for the contract hash. */
+export const checksSchema = z
+  .object(
+    Object.fromEntries(
+      Object.entries(STANDARD_SETTINGS).map(([name, schema]) => {
+        const entry = z.strictObject({ ...SHARED, ...schema.shape });
+        return [name, entry.prefault({}).describe(schema.description ?? name)];
+      }),
+    ),
+  )
+  .catchall(z.looseObject(SHARED))
+  .describe("Check → its settings.");
+
+export function entryOf({ checks }: AuditSettings, name: string) {
+  const { enabled = true, blocking, ...own } = (Object.hasOwn(checks, name) && checks[name]) || {};
+  return { enabled, blocking, own };
+}
+
+/** What is wrong with the names and settings of checks. Plugins are imported only if the settings name one. */
+export async function reviewAudit(settings: AuditSettings, options: SuiteOptions): Promise<SettingsReview> {
+  const mentioned = [...Object.keys(settings.checks), ...settings.require, ...settings.only];
+  const namesPlugin = mentioned.some((name) => !isStandard(name) && !CATEGORIES.some((category) => category === name));
+  const { issues } = await gatherCustomChecks(settings, options, namesPlugin);
+  return { issues, schema: z.object({ checks: checksSchema.prefault({}) }) };
+}
+
+/** The plugins and the checks given in code, each configured, and every fault in the settings. */
+export async function gatherCustomChecks(settings: AuditSettings, options: SuiteOptions, withPlugins: boolean) {
+  const { baseDir, checks: given = [] } = options;
+  const installed = withPlugins ? checkEntries(baseDir) : [];
+  const wanted = installed.filter(({ name }) => settings.include_plugins && entryOf(settings, name).enabled);
+  const givenNames = given.filter(isCheck).map(({ name }) => name);
+  // An instance given in code takes the place of the plugin that it came from.
+  const plugins = (await loadPluginChecks(wanted)).filter(({ check }) => !givenNames.includes(check.name));
+  const custom: PluginCheck[] = [...plugins, ...given.map((check) => ({ check }))];
+
+  const unused = installed.filter((entry) => !wanted.includes(entry)).map(({ name }) => name);
+  const names = [
+    ...Object.keys(STANDARD_SETTINGS),
+    ...plugins.map(({ check }) => check.name),
+    ...givenNames,
+    ...unused,
+  ];
+  const issues = [...nameIssues(settings, names)];
+  for (const name of Object.keys(settings.checks)) {
+    const { enabled, own } = entryOf(settings, name);
+    const found = isStandard(name) ? (parseWith<unknown>(STANDARD_SETTINGS[name], own).issues ?? []) : [];
+    for (const { check, problem } of enabled && !isStandard(name) ? custom : []) {
+      if (!problem && isCheck(check) && check.name === name) found.push(...(await configure(check, own)));
+    }
+    issues.push(...below(["checks", name], found));
+  }
+  return { custom, issues };
+}
+
+function* nameIssues(settings: AuditSettings, names: string[]): Iterable<Issue> {
+  function* unknown(path: Issue["path"], name: string, known: string[], what = "check"): Iterable<Issue> {
+    if (known.includes(name)) return;
+    const hint = didYouMean(name, known) || "; if a plugin provides it, install that";
+    yield { path, message: `unknown ${what} ${quote(name)}${hint}` };
+  }
+  for (const name of Object.keys(settings.checks)) yield* unknown(["checks", name], name, names);
+  for (const [index, name] of settings.only.entries()) {
+    yield* unknown(["only", index], name, [...names, ...CATEGORIES], "check or category");
+  }
+  for (const [index, name] of settings.require.entries()) {
+    yield* unknown(["require", index], name, names);
+    if (!entryOf(settings, name).enabled)
+      yield { path: ["require", index], message: `${name} is required, but not enabled` };
+  }
+}
+
+async function configure(check: Check, own: Record<string, unknown>): Promise<Issue[]> {
+  if (!check.configure)
+    return Object.keys(own).map((key) => ({ path: [key], message: "this check takes no settings" }));
+  try {
+    await check.configure(own);
+    return [];
+  } catch (error) {
+    return [{ path: [], message: messageOf(error) }];
+  }
+}

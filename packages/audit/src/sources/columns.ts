@@ -1,0 +1,83 @@
+import { createHash } from "node:crypto";
+import { DecGuardError } from "@decguard/contracts";
+import { NumberColumn, nameFinder, nestsTooDeep, openRows, RowErrors } from "@decguard/contracts/internal";
+import { isObject } from "@decguard/policy/internal";
+import type { Fields } from "../context/attributes.js";
+
+/** A whole data file by column. A table's cells are text as it was written, and a JSON file's are its values. */
+export interface Columns extends Fields {
+  lines: readonly number[];
+  hash: string;
+  /** Undefined for JSON. */
+  separator?: string;
+}
+
+/** `known` names match in any letter case, and keep the caller's spelling. */
+export async function readColumns(path: string, known: readonly string[]): Promise<Columns> {
+  const hash = createHash("sha256");
+  const file = await openRows(path, { hash, known });
+  const errors = new RowErrors(path, "rows");
+  const lines: number[] = [];
+  const columns = new Map<string, unknown[]>(file.format === "table" ? file.columns.map((name) => [name, []]) : []);
+  const inOrder = [...columns.values()];
+  const distinct = [...new Set(known)];
+  const find = nameFinder(distinct);
+  for await (const rows of file.batches) {
+    for (const row of rows) {
+      if (row.problem !== undefined) errors.add(row.line, row.problem);
+      else if ("cells" in row) for (const [index, cell] of row.cells.entries()) inOrder[index]?.push(cell);
+      else if (!isObject(row.value)) errors.add(row.line, "a row must be an object");
+      else if (nestsTooDeep(row.value)) errors.add(row.line, "the row is nested too deeply");
+      else {
+        for (const [key, value] of Object.entries(row.value)) {
+          const meant = columns.has(key) ? key : (distinct[find(key) ?? -1] ?? key);
+          const name = Object.hasOwn(row.value, meant) ? key : meant;
+          const column = columns.get(name) ?? [];
+          column[lines.length] = value;
+          columns.set(name, column);
+        }
+      }
+      lines.push(row.line);
+    }
+  }
+  errors.throwIfAny();
+  if (lines.length === 0) throw new DecGuardError("data", `${path}: the file has no rows`);
+  return {
+    path,
+    lines,
+    hash: `sha256:${hash.digest("hex")}`,
+    separator: file.format === "table" ? file.separator : undefined,
+    names: [...columns.keys()],
+    column(name) {
+      const cells = columns.get(name) ?? [];
+      return lines.map((_, row) => cells[row] ?? null);
+    },
+  };
+}
+
+/** A column with each cell that is a plain number as that number, and the others as they are. */
+export function numbersIn(file: Columns, name: string, { probability = false } = {}): unknown[] {
+  const numbers = new NumberColumn({ path: file.path, separator: file.separator ?? "," }, name, { probability });
+  const values = file
+    .column(name)
+    .map((cell, row) => (typeof cell === "string" ? (numbers.read(cell, file.lines[row] ?? 0) ?? cell) : cell));
+  numbers.finish();
+  return values;
+}
+
+/** Each row as an object of the named columns. A table's column is numeric only if all its filled cells are. */
+export function recordsOf(file: Columns, names: readonly string[]): Record<string, unknown>[] {
+  const { path, separator, lines } = file;
+  const columns = names.map((name) => {
+    if (separator === undefined) return file.column(name);
+    const cells = file.column(name).map(String);
+    return new NumberColumn({ path, separator }, name).readAll(cells, lines) ?? cells.map((cell) => cell || null);
+  });
+  // Copies of one object share its layout, and have `__proto__` as a field like any other.
+  const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
+  return lines.map((_, row) => {
+    const record = { ...blank };
+    for (const [index, name] of names.entries()) record[name] = columns[index]?.[row];
+    return record;
+  });
+}

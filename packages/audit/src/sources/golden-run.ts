@@ -1,0 +1,75 @@
+import { DecGuardError, type Decision, type Input } from "@decguard/contracts";
+import { type AuditSettings, type Case, isInput, listOf, pathFrom } from "@decguard/contracts/internal";
+import { isObject, quote } from "@decguard/policy/internal";
+import { attributesOf, fieldsOfRows } from "../context/attributes.js";
+import type { CheckContext, GateInput } from "../context/context.js";
+import { readingRows } from "../context/origin.js";
+import { resolveContext } from "../context/resolve-context.js";
+import { readColumns, recordsOf } from "./columns.js";
+import { readModelCard } from "./model-card.js";
+
+export interface GoldenAudit {
+  decision: Decision;
+  cases: readonly Case[];
+  settings: AuditSettings;
+  baseDir: string;
+  /** The dataset's `columns`, which the reference is read with too. */
+  columns?: { input?: string | string[]; expected?: string; id?: string };
+}
+
+/** `answers` has, for each case in order, its validated probabilities (a map or a list), or null for an error. */
+export type ContextOfRun = (
+  answers: NonNullable<GateInput["probabilities"]>,
+  decide?: CheckContext["decide"],
+) => CheckContext;
+
+/** Reads and checks all that the audit needs besides the model's answers, so that a fault costs no model call. */
+export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfRun> {
+  const { decision, cases, settings, baseDir } = audit;
+  const inputs = cases.map(({ input }) => input);
+  const metadata = cases.map((item) => item.metadata);
+  const known = {
+    task: decision.type,
+    labels: decision.labels,
+    inputs,
+    metadata,
+    expected: cases.map(({ expected }) => expected),
+    ...attributesOf(settings, fieldsOfRows("cases", metadata, inputs)),
+    favourable: settings.favourable,
+    reference: settings.reference ? await readReference(pathFrom(baseDir, settings.reference), audit) : undefined,
+    modelCard: await readModelCard(settings, baseDir),
+    placeOf: (row: number) => `case ${JSON.stringify(cases[row]?.id)}`,
+  };
+  resolveContext(known);
+  // The runner has held each sum to the contract's own tolerance.
+  return (probabilities, decide) => resolveContext({ ...known, probabilities, decide }, { path: "cases" }, Infinity);
+}
+
+/** A reference is laid out like the dataset or, when inputs are objects, may have just their fields as its columns. */
+async function readReference(path: string, { cases, columns = {} }: GoldenAudit): Promise<Input[]> {
+  const { input = "input", expected = "expected", id = "id" } = columns;
+  const objects = cases.map((item) => item.input).filter(isObject);
+  const fields = fieldsOfRows(path, objects).names;
+  const file = await readColumns(path, [input, expected, id, fields].flat());
+  if (typeof input === "string" && file.names.includes(input)) {
+    return readingRows(file, (refuse) =>
+      file.column(input).map((value, row) => (isInput(value) ? value : (refuse(row, `${input}: no input`) ?? ""))),
+    );
+  }
+  if (!file.names.some((name) => fields.includes(name))) {
+    const wanted = listOf((fields.length > 0 ? fields : [input].flat()).map(quote));
+    throw new DecGuardError("data", `${path}: the reference has no column ${wanted}; lay it out like the dataset`);
+  }
+  const others = [
+    expected,
+    id,
+    ...fieldsOfRows(
+      path,
+      cases.map(({ metadata }) => metadata),
+    ).names,
+  ];
+  return recordsOf(
+    file,
+    file.names.filter((name) => fields.includes(name) || !others.includes(name)),
+  );
+}

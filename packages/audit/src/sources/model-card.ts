@@ -1,0 +1,12 @@
+import { DecGuardError } from "@decguard/contracts";
+import { type AuditSettings, pathFrom, readSource } from "@decguard/contracts/internal";
+import { isObject } from "@decguard/policy/internal";
+
+export async function readModelCard({ model_card }: AuditSettings, baseDir: string) {
+  if (model_card === undefined) return undefined;
+  const { name, value, faults } = await readSource(pathFrom(baseDir, model_card));
+  if (isObject(value) && faults.length === 0) return value;
+  const problems = faults.map(({ at, message }) => (at ? `${at.line}:${at.col}  ${message}` : message));
+  if (!isObject(value)) problems.push("it must be a YAML or JSON map of fields, such as intended_use");
+  throw new DecGuardError("data", [`${name}: invalid model card`, ...problems].join("\n  "));
+}

@@ -1,0 +1,169 @@
+import { DecGuardError } from "@decguard/contracts";
+import { type AuditSettings, fold, LIMITS, listOf, nameFinder, notALabel } from "@decguard/contracts/internal";
+import { holds } from "@decguard/metrics/internal";
+import { quote } from "@decguard/policy/internal";
+import type { GateInput, Task, Value } from "../context/context.js";
+import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "../context/labels.js";
+import { readingRows } from "../context/origin.js";
+import { roundingTolerance } from "../context/outcomes.js";
+import { type Columns, numbersIn } from "./columns.js";
+
+type Settings = AuditSettings & { target: string; prediction: string };
+
+interface TableOutcomes extends Pick<GateInput, "labels" | "expected" | "predicted" | "probabilities"> {
+  task: Task;
+  /** The `p_<label>` columns, which are no features. */
+  probabilityColumns: string[];
+}
+
+const NOT_A_NUMBER = "is not a plain number, such as 1234.5";
+
+/** Reads the truth and the model's answers from a table's columns. */
+export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes {
+  const { target, prediction } = settings;
+  if (file.column(target).every(isBlank)) throw fault(file, `the target ${quote(target)} is empty in every row`);
+  readingRows(file, (refuse) =>
+    file.column(prediction).forEach((cell, row) => {
+      if (isBlank(cell)) refuse(row, `${prediction}: no prediction`);
+    }),
+  );
+  const task = settings.task ?? taskOf(file, settings);
+  if (task !== "regression") return { task, ...READERS[task](file, settings) };
+  const [expected, predicted] = [amounts(file, target), amounts(file, prediction)];
+  return { task, expected, predicted, probabilityColumns: [] };
+}
+
+const fault = ({ path }: Columns, message: string) => new DecGuardError("data", `${path}: ${message}`);
+
+function taskOf(file: Columns, { target, prediction }: Settings): Task {
+  const task = inferTask(numbersIn(file, target), numbersIn(file, prediction, { probability: true }));
+  if (task === "multiclass" || !file.names.some((name) => /^p_/i.test(name))) return task;
+  const labels = labelsIn(file.column(target));
+  return probabilityColumns(file, labels).size > 2 ? "multiclass" : task;
+}
+
+export function amounts(file: Columns, name: string, { probability = false } = {}): (number | null)[] {
+  return readingRows(file, (refuse) =>
+    numbersIn(file, name, { probability }).map((value, row) => {
+      if (typeof value === "number") return value;
+      return isBlank(value) ? null : refuse(row, `${name}: ${quote(value)} ${NOT_A_NUMBER}`);
+    }),
+  );
+}
+
+function labelColumn(file: Columns, name: string, labels: readonly string[], advice = ""): Value[] {
+  const find = nameFinder(labels);
+  return readingRows(file, (refuse) =>
+    file.column(name).map((cell, row) => {
+      if (isBlank(cell)) return null;
+      return labels[find(cell) ?? -1] ?? refuse(row, `${name}: ${notALabel(cell, labels)}${advice}`);
+    }),
+  );
+}
+
+/** Label → its `p_<label>` column. Other `p_` columns are labels too if the probabilities need them to reach 1. */
+function probabilityColumns(file: Columns, labels: readonly string[]): Map<string, string> {
+  const find = nameFinder(labels);
+  const all = file.names.filter((name) => /^p_./i.test(name));
+  const known = all.filter((name) => find(name.slice(2)) !== undefined);
+  const sumToOne = (names: string[]) => {
+    const cells = names.flatMap((name) => numbersIn(file, name, { probability: true }));
+    const mean = cells.reduce((sum: number, cell) => sum + Number(cell), 0) / file.lines.length;
+    return Math.abs(mean - 1) <= roundingTolerance(names.length);
+  };
+  const names = known.length > 0 && known.length < all.length && sumToOne(all) ? all : known;
+  return new Map(names.map((name) => [labels[find(name.slice(2)) ?? -1] ?? name.slice(2), name]));
+}
+
+function probabilitiesIn(file: Columns, names: string[]): number[][] {
+  const columns = names.map((name) => amounts(file, name, { probability: true }));
+  return readingRows(file, (refuse) =>
+    file.lines.map((_, row) =>
+      columns.map((column, index) => column[row] ?? refuse(row, `${names[index]}: no probability`) ?? 0),
+    ),
+  );
+}
+
+function multiclass(file: Columns, { target, prediction }: Settings) {
+  const truths = labelsIn(file.column(target));
+  const find = nameFinder(truths);
+  const answers = numbersIn(file, prediction, { probability: true });
+  if (
+    answers.some((answer) => isFraction(answer) && find(answer) === undefined) ||
+    !answers.some((answer) => find(answer) !== undefined)
+  ) {
+    const why = `the target has ${truths.length} labels (${listOf(truths)})`;
+    throw fault(file, `${why}, so the prediction ${quote(prediction)} must hold one of them; see --task`);
+  }
+  const occurring = labelsIn(file.column(target), file.column(prediction));
+  if (occurring.length > LIMITS.labels) throw fault(file, `${occurring.length} labels are too many; see --target`);
+  const columns = probabilityColumns(file, occurring);
+  const labels = [...new Set([...occurring, ...columns.keys()])];
+  const lacking = labels.filter((label) => !columns.has(label)).map((label) => `p_${label}`);
+  if (columns.size > 0 && lacking.length > 0) {
+    throw fault(file, `no column ${listOf(lacking)}; give a probability for every label, or for none`);
+  }
+  const names = labels.flatMap((label) => columns.get(label) ?? []);
+  return {
+    labels,
+    expected: labelColumn(file, target, labels),
+    predicted: labelColumn(file, prediction, labels),
+    probabilities: names.length > 0 ? probabilitiesIn(file, names) : undefined,
+    probabilityColumns: names,
+  };
+}
+
+function binary(file: Columns, settings: Settings) {
+  const { target, prediction, threshold } = settings;
+  const truths = labelsIn(file.column(target));
+  if (truths.length > 2)
+    throw fault(file, `a binary target has two labels, and ${quote(target)} has ${listOf(truths)}`);
+  const find = nameFinder(conventionalPair(truths) ?? truths);
+  const answers = numbersIn(file, prediction, { probability: true });
+  const scores = answers.some((answer) => typeof answer === "number" && find(answer) === undefined);
+  const found = truths.length === 2 || scores ? truths : labelsIn(truths, file.column(prediction));
+  const labels = positiveFirst(file, found, settings, scores);
+  const expected = labelColumn(file, target, labels);
+  const columns = probabilityColumns(file, labels);
+  const given = labels.flatMap((label) => columns.get(label) ?? []);
+  if (scores) {
+    const probabilities = amounts(file, prediction, { probability: true });
+    const predicted = probabilities.map((p) => labels[holds(p, ">=", threshold) ? 0 : 1]);
+    return { labels, expected, predicted, probabilities, probabilityColumns: given };
+  }
+  const predicted = labelColumn(file, prediction, labels, "; with more labels, pass --task multiclass");
+  const hasPositive = columns.has(labels[0] ?? "");
+  const both = ([p = 0, q]: number[]) => (q !== undefined ? [p, q] : hasPositive ? [p, 1 - p] : [1 - p, p]);
+  const probabilities = given.length > 0 ? probabilitiesIn(file, given).map(both) : undefined;
+  return { labels, expected, predicted, probabilities, probabilityColumns: given };
+}
+
+/** With `scores`, a wrong guess at the positive label would turn every answer around, so none is made. */
+function positiveFirst(file: Columns, found: string[], settings: Settings, scores: boolean): string[] {
+  const { target, prediction, positive, favourable = [] } = settings;
+  const conventional = conventionalPair(found);
+  const pair = conventional ?? (found.length === 1 && positive ? labelsIn(found, [positive]) : found);
+  if (pair.length !== 2) throw fault(file, `a binary task has two labels, and ${quote(target)} has ${listOf(found)}`);
+  const find = nameFinder(pair);
+  if (positive !== undefined && find(positive) === undefined)
+    throw fault(file, `positive: ${notALabel(positive, pair)}`);
+  const named = find(/^(?:p|prob|proba|probability)[_ ](.+)$/.exec(fold(prediction))?.[1]);
+  const fallback = conventional ? 0 : scores ? undefined : (find(favourable[0]) ?? 0);
+  const position = find(positive) ?? named ?? fallback;
+  if (position === undefined) {
+    throw fault(
+      file,
+      `is ${quote(prediction)} the probability of ${pair.map(quote).join(" or of ")}? Say so with --positive`,
+    );
+  }
+  if (scores && named !== undefined && named !== position) {
+    const why = `${quote(prediction)} is named as the probability of ${quote(pair[named])}, but the positive label is ${quote(positive)}`;
+    throw fault(
+      file,
+      `${why}; the prediction must be P(positive), and --favourable chooses the label that is compared`,
+    );
+  }
+  return position === 0 ? pair : pair.toReversed();
+}
+
+const READERS = { binary, multiclass };

@@ -1,0 +1,74 @@
+import { DecGuardError } from "@decguard/contracts";
+import { type AuditSettings, didYouMean, listOf, pathFrom } from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
+import { attributesOf } from "../context/attributes.js";
+import type { CheckContext, Task } from "../context/context.js";
+import { lineOf, readingRows } from "../context/origin.js";
+import { resolveContext } from "../context/resolve-context.js";
+import { type Columns, readColumns, recordsOf } from "./columns.js";
+import { readModelCard } from "./model-card.js";
+import { amounts, tableOutcomes } from "./table-outcomes.js";
+
+export interface AuditTable {
+  context: CheckContext;
+  task: Task;
+  taskInferred: boolean;
+  /** The positive one first in a binary task, and none in a regression. */
+  labels: readonly string[];
+  rows: number;
+  /** Of the file's bytes. */
+  hash: string;
+}
+
+/** Reads a table of predictions. `path` is used as it is; paths in `settings` are relative to `baseDir`. */
+export async function readAuditTable(path: string, settings: AuditSettings, baseDir: string): Promise<AuditTable> {
+  const { target, prediction, weight } = settings;
+  if (target === undefined || prediction === undefined) {
+    const role = target === undefined ? "target" : "prediction";
+    throw new DecGuardError("usage", `no ${role} column: pass --${role}, or set audit.${role} in the configuration`);
+  }
+  const roles = [target, prediction, weight].filter((name) => name !== undefined);
+  const sources = Object.values(settings.groups).map(({ from }) => from);
+  const file = await readColumns(path, [...roles, ...settings.protected, ...sources]);
+  for (const name of roles) requireColumn(file, name);
+
+  const { probabilityColumns, ...outcomes } = tableOutcomes(file, { ...settings, target, prediction });
+  const notFeatures = new Set([...roles, ...probabilityColumns]);
+  const featuresOf = (columns: Columns) =>
+    recordsOf(
+      columns,
+      columns.names.filter((name) => !notFeatures.has(name)),
+    );
+  const reference = settings.reference && (await readColumns(pathFrom(baseDir, settings.reference), file.names));
+  const given = {
+    ...outcomes,
+    ...attributesOf(settings, file),
+    inputs: featuresOf(file),
+    weights: weight === undefined ? undefined : weightsIn(file, weight),
+    favourable: settings.favourable,
+    reference: reference ? featuresOf(reference) : undefined,
+    modelCard: await readModelCard(settings, baseDir),
+    placeOf: (row: number) => `line ${lineOf(file, row)}`,
+  };
+  const context = resolveContext(given, file);
+  const taskInferred = settings.task === undefined;
+  return {
+    context,
+    task: outcomes.task,
+    taskInferred,
+    labels: context.labels,
+    rows: file.lines.length,
+    hash: file.hash,
+  };
+}
+
+function requireColumn({ path, names }: Columns, name: string): void {
+  if (names.includes(name)) return;
+  const message = `no column ${quote(name)} among ${listOf(names.map(quote), 30)}${didYouMean(name, names)}`;
+  throw new DecGuardError("data", `${path}: ${message}`);
+}
+
+function weightsIn(file: Columns, name: string): number[] {
+  const weights = amounts(file, name);
+  return readingRows(file, (refuse) => weights.map((weight, row) => weight ?? refuse(row, `${name}: no weight`) ?? 0));
+}

@@ -1,0 +1,93 @@
+import { amount, distinct, share, text } from "@decguard/contracts/internal";
+import { z } from "zod";
+
+export const SCORES = ["accuracy", "balanced_accuracy", "f1", "roc_auc", "r2"] as const;
+export const ERRORS = ["rmse", "mae"] as const;
+
+const gap = (range: z.ZodNumber, limit: number, of: string) =>
+  z.strictObject({ max_gap: range.default(limit).describe(`The largest gap between groups in ${of}.`) });
+
+const performance = z
+  .strictObject({
+    metric: z
+      .enum([...SCORES, ...ERRORS])
+      .optional()
+      .describe("Default: accuracy or, in a regression, r2 for min_score and rmse for max_error."),
+    min_score: z.number().max(1).optional().describe("The lowest accuracy, balanced_accuracy, f1, roc_auc or r2."),
+    max_error: amount.optional().describe("The highest rmse or mae, in the target's unit."),
+  })
+  .superRefine(({ metric, ...limits }, context) => {
+    const [right, wrong] = ERRORS.some((error) => error === metric)
+      ? (["max_error", "min_score"] as const)
+      : (["min_score", "max_error"] as const);
+    if (metric === undefined || limits[wrong] === undefined) return;
+    context.addIssue({ code: "custom", path: [wrong], message: `does not fit ${metric}; use ${right}` });
+  });
+
+/** Each standard check's own settings, in the order in which the checks run. */
+export const STANDARD_SETTINGS = {
+  disparate_impact: gap(share, 0.1, "the rate of favourable predictions").describe(
+    "Whether some groups get a favourable prediction more often.",
+  ),
+  equalised_odds: gap(share, 0.1, "the true or the false positive rate").describe(
+    "Whether the model errs more often for some groups.",
+  ),
+  subgroup_calibration: gap(share, 0.05, "ECE").describe("Whether confidence means less for some groups."),
+  proxy_correlation: z
+    .strictObject({ max_association: share.default(0.3).describe("The highest η² or Cramér's V of one feature.") })
+    .describe("Whether a feature gives a protected attribute away."),
+  group_mean_gap: gap(amount, 0.1, "the mean prediction, as a share of the overall one").describe(
+    "Whether some groups get higher predictions.",
+  ),
+  error_parity: gap(amount, 0.2, "MAE, as a share of the overall MAE").describe(
+    "Whether errors are larger for some groups.",
+  ),
+  calibration_parity: gap(amount, 0.1, "the mean residual, as a share of the mean target").describe(
+    "Whether some groups are over- or under-predicted.",
+  ),
+  performance_thresholds: performance.describe("Whether a metric meets its limit. Skipped unless a limit is set."),
+  calibration: z
+    .strictObject({ max_ece: share.default(0.1).describe("The highest ECE, after taking off its floor.") })
+    .describe("Whether confidence matches the chance of being right."),
+  actual_vs_expected: z
+    .strictObject({
+      max_deviation: amount.default(0.05).describe("How far Σ actual / Σ predicted may be from 1."),
+      max_band_deviation: amount.default(0.1).describe("The same within each of ten bands of predictions."),
+    })
+    .describe("Whether predictions add up to what happened."),
+  model_card: z
+    .strictObject({
+      required_fields: distinct(text)
+        .default(["intended_use", "training_data_source", "legal_basis"])
+        .describe("Fields that must be filled in."),
+      high_risk_use_cases: distinct(text)
+        .default(["credit scoring", "underwriting", "pricing", "claims", "hiring"])
+        .describe("A use_case that mentions one of these also needs dpia_completed and explainability_method."),
+    })
+    .describe("Whether the model card is complete."),
+  pii_leakage: z.strictObject({}).describe("Whether any row holds personal data or an API key."),
+  split_overlap: z
+    .strictObject({
+      max_repeated: share.default(0.05).describe("The share of inputs that may repeat another row's."),
+      max_overlap: share.default(0.01).describe("The share of inputs that may also be in the reference."),
+    })
+    .describe("Whether inputs repeat, or were trained on."),
+  target_leakage: z
+    .strictObject({
+      min_power: share.default(0.8).describe("The power from which a single feature is suspect."),
+      min_share_of_model: amount.default(0.95).describe("The share of the model's power that it must also reach."),
+    })
+    .describe("Whether one feature gives the target away."),
+  feature_contract: z.strictObject({}).describe("Whether the inputs have the same fields as the reference."),
+  feature_drift: z
+    .strictObject({
+      max_mean_shift: amount.default(0.25).describe("How far a mean may move, in the reference's standard deviations."),
+      max_tv_distance: share.default(0.15).describe("How far a mix of categories may move."),
+    })
+    .describe("Whether features have moved away from the reference."),
+};
+
+export type StandardName = keyof typeof STANDARD_SETTINGS;
+export type SettingsOf<Name extends StandardName> = z.output<(typeof STANDARD_SETTINGS)[Name]>;
+
+export const isStandard = (name: string): name is StandardName => Object.hasOwn(STANDARD_SETTINGS, name);

@@ -1,0 +1,88 @@
+import type { Input } from "@decguard/contracts";
+import { canonicalJson, fold } from "@decguard/contracts/internal";
+import { isObject } from "@decguard/policy/internal";
+import { byText, isBlank } from "../context/labels.js";
+
+interface Column<Kind, Value> {
+  name: string;
+  kind: Kind;
+  /** Null where a row has none. */
+  values: (Value | null)[];
+  /** It tells rows apart and says nothing else about them. */
+  isId: boolean;
+}
+
+export type Feature = Column<"number", number> | Column<"category" | "text", string>;
+
+/** The name of the one feature that a text input has. */
+const WHOLE_INPUT = "input";
+
+/** Several checks read the same frozen list. */
+const known = new WeakMap<readonly Input[], Feature[]>();
+
+/** The fields of inputs as columns, by name. A nested field is `outer.inner`. */
+export function featuresOf(inputs: readonly Input[] = []): Feature[] {
+  const features = known.get(inputs) ?? [...columnsOf(inputs)].map(([name, cells]) => featureOf(name, cells, inputs));
+  known.set(inputs, features);
+  return features.toSorted((a, b) => byText(a.name, b.name));
+}
+
+function columnsOf(inputs: readonly Input[]): Map<string, unknown[]> {
+  const columns = new Map<string, unknown[]>();
+  function put(name: string, value: unknown, row: number): void {
+    if (isObject(value) && !(value instanceof Date)) {
+      for (const key of Object.keys(value)) put(`${name}.${key}`, value[key], row);
+      return;
+    }
+    const column = columns.get(name) ?? [];
+    if (column.length === 0) columns.set(name, column);
+    column[row] = value;
+  }
+  inputs.forEach((input, row) => {
+    if (typeof input === "string") put(WHOLE_INPUT, input, row);
+    else for (const key of Object.keys(input)) put(key, input[key], row);
+  });
+  return columns;
+}
+
+const ID_NAME = /(?:^|[\s._-])(?:id|uuid|guid|key|no|nr|number|ref|index|idx|row)$|^(?:column 1|unnamed: 0|#)$/;
+const MOST_CATEGORIES_OF_PROSE = 20;
+
+function featureOf(name: string, cells: unknown[], inputs: readonly Input[]): Feature {
+  const values = inputs.map((_, row) => (isBlank(cells[row]) || Number.isNaN(cells[row]) ? null : cells[row]));
+  const present = values.filter((value) => value !== null);
+  const plainName = fold(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+  const namedAsId = plainName === "id" || (ID_NAME.test(plainName) && new Set(present).size * 2 > present.length);
+  if (present.length > 0 && values.every((value) => value === null || isNumber(value))) {
+    return { name, kind: "number", values, isId: namedAsId };
+  }
+
+  const texts = values.map((value) => (value === null ? null : textOf(value)));
+  const distinct = [...new Set(texts)].filter((text) => text !== null);
+  const mostlyUnique = distinct.length * 2 > present.length;
+  const many = distinct.length > MOST_CATEGORIES_OF_PROSE;
+  const prose = distinct.filter((text) => /\S\s+\S+\s+\S+\s+\S/.test(text.slice(0, 200))).length * 2 > distinct.length;
+  const isText =
+    inputs.some((input) => typeof input === "string") || (prose ? mostlyUnique || many : mostlyUnique && many);
+  const allCodes =
+    many && distinct.length === inputs.length && distinct.every((text) => !/\s/.test(text) && /\d/.test(text));
+  return { name, kind: isText ? "text" : "category", values: texts, isId: namedAsId || allCodes };
+}
+
+const isNumber = (value: unknown): value is number => Number.isFinite(value);
+
+function textOf(value: unknown): string {
+  if (value instanceof Date) return value.toJSON();
+  return typeof value === "object" ? canonicalJson(value) : String(value);
+}
+
+/** A column with case and spacing taken out of its text. Each distinct value is worked on once. */
+export function folded(values: readonly (string | number | null)[]): string[] {
+  const forms = new Map<string, string>();
+  return values.map((value) => {
+    if (typeof value !== "string") return `${value ?? ""}`;
+    const form = forms.get(value) ?? fold(value).replace(/\s+/g, " ");
+    forms.set(value, form);
+    return form;
+  });
+}

@@ -1,0 +1,121 @@
+import { DecGuardError } from "@decguard/contracts";
+import {
+  type AuditSettings,
+  auditSchema,
+  below,
+  formatIssue,
+  type Issue,
+  parseWith,
+} from "@decguard/contracts/internal";
+import { isObject } from "@decguard/policy/internal";
+import { type Check, type CheckResult, isCheck } from "./base-check.js";
+import type { GateInput } from "./context/context.js";
+import { type GateReport, ModelGate } from "./model-gate.js";
+import { checkEntries, loadPluginChecks } from "./plugins.js";
+import { entryOf, gatherCustomChecks, type SuiteOptions } from "./review.js";
+import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
+
+export interface PluginOptions {
+  /** Where the search for plugins starts. Default: the working folder. */
+  baseDir?: string;
+  /** Told of each plugin that cannot be used. Default: a line on standard error. */
+  onNotice?(message: string): void;
+}
+
+/** An `audit` section can be passed as it is, with its snake_case names. */
+export interface SuiteConfig extends PluginOptions {
+  /** Default true. */
+  includePlugins?: boolean;
+  /** Smaller groups are listed, not scored. Default 30. */
+  minGroupSize?: number;
+  /** Also compares pairs of protected attributes. Default false. */
+  intersectional?: boolean;
+  /** Just these checks or categories. */
+  only?: readonly string[];
+  /** Checks that fail when they are skipped. */
+  require?: readonly string[];
+  /** Check → `enabled`, `blocking` and its own settings. */
+  checks?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+}
+
+const warn = (message: string) => console.warn(`warning: ${message}`);
+
+/** The standard checks and every installed plugin's, configured. Throws on an unknown name or a bad setting. */
+export async function defaultChecks(config: SuiteConfig = {}): Promise<Check[]> {
+  const { baseDir = ".", onNotice = warn, includePlugins, minGroupSize, ...section } = config;
+  const { value: settings, issues } = parseWith(auditSchema, {
+    include_plugins: includePlugins,
+    min_group_size: minGroupSize,
+    ...section,
+  });
+  if (issues) throw invalid(issues);
+  return buildSuite(settings, { baseDir, onNotice });
+}
+
+/** A new instance of every installed check plugin that can be used. */
+export async function discoverPluginChecks({ baseDir = ".", onNotice = warn }: PluginOptions = {}): Promise<Check[]> {
+  const plugins = await loadPluginChecks(checkEntries(baseDir));
+  for (const { problem } of plugins) if (problem) onNotice(problem);
+  return plugins.filter(({ problem }) => !problem).map(({ check }) => check);
+}
+
+export interface AuditOptions extends SuiteOptions {
+  /** For each check. */
+  timeoutMs?: number;
+  signal?: AbortSignal;
+  onNotice?(message: string): void;
+}
+
+/** Runs the suite that `settings` describe. It prints nothing. */
+export async function runAudit(
+  context: GateInput,
+  settings: AuditSettings,
+  options: AuditOptions,
+): Promise<GateReport> {
+  const { timeoutMs, signal } = options;
+  const checks = await buildSuite(settings, options);
+  return new ModelGate({ checks, require: settings.require, timeoutMs }).run(context, { signal });
+}
+
+async function buildSuite(settings: AuditSettings, options: AuditOptions): Promise<Check[]> {
+  const { custom, issues } = await gatherCustomChecks(settings, options, true);
+  if (issues.length > 0) throw invalid(issues);
+  const { standardCheck } = await import("./checks/standard-suite.js");
+  const grouping = { minGroupSize: settings.min_group_size, intersectional: settings.intersectional };
+  const standard = Object.keys(STANDARD_SETTINGS)
+    .filter(isStandard)
+    .map((name) => standardCheck(name, entryOf(settings, name).own, grouping));
+  for (const { problem } of custom) if (problem) options.onNotice?.(problem);
+
+  const { only, require } = settings;
+  return [...standard, ...custom.map(({ check }) => check)].flatMap((check) => {
+    // What is no check stays in, for the gate to report.
+    if (!isCheck(check)) return [check];
+    const { name, category = "validation" } = check;
+    const { enabled, blocking } = entryOf(settings, name);
+    const required = require.includes(name);
+    const selected = required || only.length === 0 || only.includes(name) || only.includes(category);
+    if (!enabled || !selected) return [];
+    return [blocking === undefined && !required ? check : overridden(check, blocking, required)];
+  });
+}
+
+/** The check as the settings have it, leaving the instance as it is. */
+function overridden(check: Check, blocking: boolean | undefined, required: boolean): Check {
+  const { name, category, supportedTasks } = check;
+  const override = (result: CheckResult) =>
+    blocking !== undefined && isObject(result) ? { ...result, blocking } : result;
+  return {
+    name,
+    category,
+    supportedTasks,
+    blocking: blocking ?? check.blocking,
+    required: required || check.required,
+    run: async (context, options) => [(await check.run(context, options)) ?? []].flat().map(override),
+  };
+}
+
+function invalid(issues: Issue[]): DecGuardError {
+  const lines = below(["audit"], issues).map(formatIssue);
+  return new DecGuardError("contract", ["invalid audit settings", ...lines].join("\n  "));
+}
