@@ -90,6 +90,27 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/fuzz:
+    dependencies:
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      piscina:
+        specifier: ^5.4.0
+        version: 5.4.0
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/metrics: {}
 
   packages/policy: {}

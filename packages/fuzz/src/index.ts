@@ -1,0 +1,6 @@
+export type {
+  ParaphraseOptions,
+  Paraphraser,
+  ParaphraserConfig,
+  ParaphraserPlugin,
+} from "./paraphrasers/paraphraser.js";

@@ -1,0 +1,41 @@
+import type { DecisionResult } from "@decguard/backends";
+import { jsDivergence, maxAbsDelta, tvDistance } from "@decguard/metrics/internal";
+import { byPosition, selectLabel } from "@decguard/policy/internal";
+import { propertyOf } from "../properties/table.js";
+import type { PairComparison } from "../schema/pair.js";
+import type { Step } from "../schema/step.js";
+import type { Rule } from "./rule.js";
+
+/** The two distributions of a pair, by position and in the same terms. */
+export interface Sides {
+  before: readonly number[];
+  after: readonly number[];
+}
+
+export function sidesOf({ property, labels }: Rule, original: DecisionResult, changed: DecisionResult): Sides {
+  const after = byPosition(changed.probabilities, labels);
+  return { before: byPosition(original.probabilities, labels), after: propertyOf(property).align?.(after) ?? after };
+}
+
+export function watchOf({ property, labels, settings }: Rule, steps: readonly Step[]) {
+  return propertyOf(property).watch?.(steps, labels, settings);
+}
+
+export function dot(weights: readonly number[], distribution: readonly number[]): number {
+  return weights.reduce((sum, weight, position) => sum + weight * (distribution[position] ?? 0), 0);
+}
+
+export function compare(rule: Rule, steps: readonly Step[], { before, after }: Sides): PairComparison {
+  const [was, is] = [selectLabel(before), selectLabel(after)];
+  const target = propertyOf(rule.property).flipsTo?.(steps);
+  const comparison: PairComparison = {
+    tv_distance: tvDistance(before, after),
+    js_divergence: jsDivergence(before, after),
+    max_abs_delta: maxAbsDelta(before, after),
+    confidence_delta: Math.abs((after[is] ?? 0) - (before[was] ?? 0)),
+    flipped: was !== is && (target === undefined || target === rule.labels[is]),
+  };
+  const watch = watchOf(rule, steps);
+  if (watch) comparison[watch.measure] = dot(watch.weights, after) - dot(watch.weights, before);
+  return comparison;
+}

@@ -1,0 +1,38 @@
+import { SLACK, tCritical } from "@decguard/metrics/internal";
+import type { Repeats } from "../schema/pair.js";
+import type { Claim } from "./claims.js";
+import { dot, type Sides, sidesOf } from "./compare.js";
+import type { Rule } from "./rule.js";
+
+/** The chance that noise alone confirms any of a property's pairs. */
+const FALSE_ALARM_RATE = 0.05;
+
+/** The repeats as pairs of distributions. None when they are incomplete: too few would excuse a real defect. */
+export function freshSides(rule: Rule, repeats: Repeats | undefined): Sides[] {
+  if (!repeats || repeats.error || repeats.original.length < 2) return [];
+  return repeats.original.flatMap((original, nth) => {
+    const changed = repeats.changed[nth];
+    return changed ? sidesOf(rule, original, changed) : [];
+  });
+}
+
+function meanAndVariance(values: readonly number[]): [mean: number, variance: number] {
+  const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
+  return [mean, values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / (values.length - 1)];
+}
+
+/** The claim's mean excess over the repeats, the deviation of one repeat, and Welch's degrees of freedom. */
+export function estimate(claim: Claim, fresh: readonly Sides[]) {
+  const [meanBefore, a] = meanAndVariance(fresh.map(({ before }) => dot(claim.before, before)));
+  const [meanAfter, b] = meanAndVariance(fresh.map(({ after }) => dot(claim.after, after)));
+  const share = a + b > 0 ? a / (a + b) : 1;
+  const freedom = (fresh.length - 1) / (share ** 2 + (1 - share) ** 2);
+  return { excess: meanBefore + meanAfter - claim.threshold, deviation: Math.sqrt(a + b), freedom };
+}
+
+/** Whether the whole t interval lies above the threshold, with Bonferroni's correction for `pairs` such tests. */
+export function confirms(claim: Claim, fresh: readonly Sides[], pairs: number): boolean {
+  const { excess, deviation, freedom } = estimate(claim, fresh);
+  const reach = tCritical(1 - FALSE_ALARM_RATE / Math.max(1, pairs), freedom);
+  return excess - (reach * deviation) / Math.sqrt(fresh.length) > SLACK;
+}

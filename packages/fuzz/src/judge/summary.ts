@@ -1,0 +1,67 @@
+import { ratio, tvDistance } from "@decguard/metrics/internal";
+import { byPosition } from "@decguard/policy/internal";
+import type { Probe, PropertiesBlock, PropertySummary } from "../schema/block.js";
+import type { Pair } from "../schema/pair.js";
+import type { AnsweredCase } from "../setup.js";
+import { stepOf } from "../steps.js";
+import { sidesOf } from "./compare.js";
+import type { Rule } from "./rule.js";
+
+type Cases = ReadonlyMap<string, AnsweredCase>;
+
+/** `pairs` are the property's own, judged. */
+export function summarise(rule: Rule, pairs: readonly Pair[], skipped: number, cases: Cases): PropertySummary {
+  const count = (holds: (pair: Pair) => unknown) => pairs.reduce((sum, pair) => sum + (holds(pair) ? 1 : 0), 0);
+  const evaluated = count(({ comparison }) => comparison);
+  const violations = count(({ violations }) => violations.length);
+  const flips = count(({ flip }) => flip);
+  const furthest = pairs.reduce((most, { comparison }) => Math.max(most, comparison?.tv_distance ?? 0), 0);
+  return {
+    property: rule.property,
+    evaluated,
+    skipped,
+    errored: pairs.length - evaluated,
+    error_rate: ratio(pairs.length - evaluated, pairs.length),
+    violations,
+    violation_rate: ratio(violations, evaluated),
+    flips,
+    flip_rate: ratio(flips, evaluated),
+    flaky: count(({ flaky }) => flaky),
+    max_tv_distance: evaluated > 0 ? furthest : null,
+    ...(rule.property === "option_order" && { position_gain: positionGain(rule, pairs, cases) }),
+  };
+}
+
+/** A label that stayed in its place says nothing about that place, so it is left out. */
+function positionGain(rule: Rule, pairs: readonly Pair[], cases: Cases): (number | null)[] {
+  const slots = rule.labels.map(() => ({ gain: 0, moves: 0 }));
+  for (const { case_id, steps, result } of pairs) {
+    const original = cases.get(case_id)?.result;
+    if (!original || !result) continue;
+    const { before, after } = sidesOf(rule, original, result);
+    stepOf(steps, "order_labels")?.positions.forEach((position, shownAt) => {
+      const slot = slots[shownAt];
+      if (!slot || position === shownAt) return;
+      slot.gain += (after[position] ?? 0) - (before[position] ?? 0);
+      slot.moves++;
+    });
+  }
+  return slots.map(({ gain, moves }) => ratio(gain, moves));
+}
+
+/** Single-precision models differ by about this much with the size of a batch. */
+const ROUNDING = 1e-6;
+
+export function noiseOf(probes: readonly Probe[], cases: Cases, labels: readonly string[]): PropertiesBlock["noise"] {
+  const distances = probes.flatMap(({ case_id, result }) => {
+    const first = cases.get(case_id)?.result;
+    if (!first || !result) return [];
+    return tvDistance(byPosition(first.probabilities, labels), byPosition(result.probabilities, labels));
+  });
+  if (distances.length === 0) return null;
+  return {
+    repeated: distances.length,
+    differed: distances.filter((distance) => distance > ROUNDING).length,
+    max_tv_distance: distances.reduce((most, distance) => Math.max(most, distance)),
+  };
+}

@@ -1,0 +1,49 @@
+import { DecGuardError } from "@decguard/contracts";
+import { PROPERTY_NAMES, type Properties, type PropertyName, propertiesSchema } from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
+import { storedSource } from "../paraphrasers/registry.js";
+import type { PropertiesBlock } from "../schema/block.js";
+import { LIMIT_NAMES } from "./rule.js";
+
+/** The settings that say how pairs are judged. The others say how they were made, which no later contract changes. */
+const JUDGING = new Set([
+  ...LIMIT_NAMES,
+  "enabled",
+  "level",
+  "max_violation_rate",
+  "max_flip_rate",
+  "direction",
+  "label",
+]);
+
+const only = (settings: object, judging: boolean) =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => JUDGING.has(key) === judging));
+
+/** The enabled properties, as a report holds them. */
+export function storedConfig(properties: Properties): Properties {
+  const config: Properties = Object.fromEntries(Object.entries(properties).filter(([, settings]) => settings?.enabled));
+  const { paraphrase } = config;
+  return paraphrase ? { ...config, paraphrase: { ...paraphrase, source: storedSource(paraphrase.source) } } : config;
+}
+
+/** The same evidence under other limits. A property that is no longer enabled keeps its pairs, unjudged. */
+export function withLimits(block: PropertiesBlock, properties: Properties): PropertiesBlock {
+  const wanted = storedConfig(properties);
+  const config: Record<string, object> = {};
+  const notRun: PropertyName[] = [];
+  for (const name of PROPERTY_NAMES) {
+    const [stored, limits] = [block.not_run.includes(name) ? undefined : block.config[name], wanted[name]];
+    if (stored) {
+      config[name] = limits ? { ...only(stored, false), ...only(limits, true) } : { ...stored, enabled: false };
+    } else if (limits) {
+      config[name] = limits;
+      notRun.push(name);
+    }
+  }
+  const [moved, asked] = [block.config.monotonic?.field, wanted.monotonic?.field];
+  if (moved && asked && moved !== asked && !notRun.includes("monotonic")) {
+    const message = `the report's pairs move ${quote(moved)}, not ${quote(asked)}; run decguard fuzz again`;
+    throw new DecGuardError("contract", `properties.monotonic.field: ${message}`);
+  }
+  return { ...block, config: propertiesSchema.parse(config), not_run: notRun };
+}

@@ -1,0 +1,34 @@
+import { DecGuardError } from "@decguard/contracts";
+import { canonicalJson, PROPERTY_NAMES } from "@decguard/contracts/internal";
+import { failingPairs, ofDifferentCases, pairsToShrink } from "./failures.js";
+import { judgeProperties } from "./judge/judge-block.js";
+import { PROBES } from "./noise.js";
+import type { PropertiesBlock, Skip } from "./schema/block.js";
+import type { Context } from "./setup.js";
+
+/** The judged block of the run that these are the shards of. `context.cases` are all of them, in the dataset's order. */
+export function mergeProperties(shards: readonly PropertiesBlock[], context: Context): PropertiesBlock {
+  const [first] = shards;
+  if (!first) throw new DecGuardError("usage", "there is no shard to merge");
+  for (const field of ["fuzz", "config", "not_applicable", "not_run"] as const) {
+    if (shards.some((shard) => canonicalJson(shard[field]) !== canonicalJson(first[field]))) {
+      throw new DecGuardError("report", `the shards differ in properties.${field}; run them all with the same flags`);
+    }
+  }
+
+  const places = new Map(context.cases.map(({ case_id }, place) => [case_id, place]));
+  const rank = ({ property, case_id }: Omit<Skip, "reason">) =>
+    PROPERTY_NAMES.indexOf(property) * places.size + (places.get(case_id) ?? 0);
+  const pairs = shards.flatMap((shard) => shard.pairs).sort((a, b) => rank(a) - rank(b));
+  const skipped = shards.flatMap((shard) => shard.skipped).sort((a, b) => rank(a) - rank(b));
+  const whole = judgeProperties({ ...first, probes: [], pairs, skipped }, context);
+
+  // Each shard shrank and probed its own worst failures, which include its part of the worst overall.
+  const worst = new Set(pairsToShrink(whole));
+  for (const pair of whole.pairs) if (pair.reduced && !worst.has(pair)) delete pair.reduced;
+  const probed = shards.flatMap((shard) => shard.probes);
+  const probes = ofDifferentCases(failingPairs(whole), PROBES).flatMap(
+    (pair) => probed.find(({ case_id }) => case_id === pair.case_id) ?? [],
+  );
+  return judgeProperties({ ...whole, probes }, context);
+}

@@ -1,0 +1,40 @@
+import type { Input } from "@decguard/contracts";
+import type { PropertyName, PropertySettings } from "@decguard/contracts/internal";
+import type { RandomStream } from "@decguard/metrics/internal";
+import type { Step } from "../schema/step.js";
+
+/** One case, as a property sees it. */
+export interface Subject {
+  input: Input;
+  /** Empty when the input has none, which a property that `changes` text never meets. */
+  text: string;
+  labels: readonly string[];
+  /** The model's answer to the case as it is. */
+  selected: string | undefined;
+  /** Belongs to this seed, property and case alone. */
+  random: RandomStream;
+  /** What the paraphraser made of the text. */
+  paraphrases: readonly Step[];
+}
+
+export interface Property<Name extends PropertyName> {
+  /** What the backend must see, and for `text`, what the case must have. */
+  changes: "labels" | "text" | "input";
+  /** Why a case is skipped when `generate` leads to nothing new. */
+  nothingToChange: string;
+  /** Candidates, as a finite list. The planner drops those that change nothing or repeat, and stops at `samples`. */
+  generate(subject: Subject, settings: PropertySettings<Name>): Iterable<Step[]>;
+
+  /** The answer is meant to move, so the changed input does not inherit the original's `expected`. */
+  directional?: true;
+  /** Puts the changed side's distribution in the original's terms. */
+  align?(distribution: readonly number[]): number[];
+  /** A move of the property's own to measure: Σ weight × (after − before) over the labels. */
+  watch?(
+    steps: readonly Step[],
+    labels: readonly string[],
+    settings: PropertySettings<Name>,
+  ): { measure: "level_decrease" | "target_gain"; weights: number[] };
+  /** When given, only a change to this label is a flip. */
+  flipsTo?(steps: readonly Step[]): string | undefined;
+}

@@ -1,0 +1,35 @@
+import { judgeProperties } from "../judge/judge-block.js";
+import { noiseOf } from "../judge/summary.js";
+import { storedConfig } from "../judge/with-limits.js";
+import type { PropertiesBlock } from "../schema/block.js";
+import { applicable } from "../setup.js";
+import { probeNoise, repeatFailures } from "./ask-again.js";
+import { askPairs } from "./ask-pairs.js";
+import { type FuzzRun, Session } from "./session.js";
+import { shrinkFailures } from "./shrink-failures.js";
+
+/** Runs the enabled properties on cases that have been answered, and returns the judged block. */
+export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
+  const { fuzz, properties, capabilities, decision } = run;
+  const session = new Session(run);
+  const { toRun, notApplicable } = applicable(session.rules, capabilities);
+  const settings = {
+    seed: fuzz.seed,
+    fuzz,
+    config: storedConfig(properties),
+    not_applicable: notApplicable,
+    not_run: [],
+  };
+  const asked = await askPairs(session, toRun);
+  let block = judgeProperties({ ...settings, summaries: [], probes: [], noise: null, ...asked }, run);
+
+  if (fuzz.confirm_repeats > 0) {
+    await repeatFailures(session, block);
+    block = judgeProperties(block, run);
+  } else {
+    block.probes = await probeNoise(session, block);
+    block.noise = noiseOf(block.probes, session.cases, decision.labels);
+  }
+  await shrinkFailures(session, block);
+  return block;
+}

@@ -1,0 +1,54 @@
+import { callErrorSchema, decisionResultSchema } from "@decguard/backends/internal";
+import { count, fuzzSchema, propertiesSchema } from "@decguard/contracts/internal";
+import { z } from "zod";
+import { pairSchema, propertyName } from "./pair.js";
+
+export const skipSchema = z.strictObject({ property: propertyName, case_id: z.string(), reason: z.string() });
+
+const summarySchema = z.strictObject({
+  property: propertyName,
+  /** Pairs with both answers. */
+  evaluated: count,
+  /** Cases that could not be changed. */
+  skipped: count,
+  errored: count,
+  /** Of the evaluated and errored pairs. Each rate is null when it has no pair to count. */
+  error_rate: z.number().nullable(),
+  violations: count,
+  violation_rate: z.number().nullable(),
+  flips: count,
+  flip_rate: z.number().nullable(),
+  flaky: count,
+  max_tv_distance: z.number().nullable(),
+  /** For `option_order`: the mean probability that a label gained by moving to each position. */
+  position_gain: z.array(z.number().nullable()).optional(),
+});
+
+/** An original that was asked again, to see whether the model repeats itself. */
+const probeSchema = z.strictObject({
+  case_id: z.string(),
+  result: decisionResultSchema.optional(),
+  error: callErrorSchema.optional(),
+});
+
+/** The `properties` of a report. `summaries`, `noise` and each pair's verdict are derived; the rest is evidence. */
+export const propertiesBlockSchema = z.strictObject({
+  seed: z.int(),
+  fuzz: fuzzSchema,
+  config: propertiesSchema,
+  /** Enabled, but the backend cannot see what they change. They have no summary and no gate. */
+  not_applicable: z.array(z.strictObject({ property: propertyName, reason: z.string() })),
+  /** Enabled by a contract that was applied after the run. They have no pairs, so their gates fail. */
+  not_run: z.array(propertyName),
+  summaries: z.array(summarySchema),
+  probes: z.array(probeSchema),
+  /** Null when no probe was answered. The model is noisy when `differed` is above 0. */
+  noise: z.strictObject({ repeated: count, differed: count, max_tv_distance: z.number() }).nullable(),
+  pairs: z.array(pairSchema),
+  skipped: z.array(skipSchema),
+});
+
+export type Skip = z.output<typeof skipSchema>;
+export type PropertySummary = z.output<typeof summarySchema>;
+export type Probe = z.output<typeof probeSchema>;
+export type PropertiesBlock = z.output<typeof propertiesBlockSchema>;

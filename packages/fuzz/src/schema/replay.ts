@@ -1,0 +1,33 @@
+import { callErrorSchema, decisionResultSchema } from "@decguard/backends/internal";
+import { z } from "zod";
+import { propertyName, repeatsSchema, verdictSchema } from "./pair.js";
+import { inputSchema } from "./step.js";
+
+/** Both sides of one example, asked again. */
+const attemptSchema = z.strictObject({
+  original_input: inputSchema,
+  input: inputSchema,
+  labels: z.array(z.string()),
+  original_result: decisionResultSchema.optional(),
+  result: decisionResultSchema.optional(),
+  error: callErrorSchema.optional(),
+  repeats: repeatsSchema.optional(),
+  ...verdictSchema.shape,
+});
+
+export const replayOutcomeSchema = z.strictObject({
+  id: z.string(),
+  property: propertyName,
+  case_id: z.string(),
+  /** Whether the full or the reduced example failed again. */
+  reproduced: z.boolean(),
+  /** Whether the seed gives this pair again. Null when only a paraphraser that is not at hand could tell. */
+  regenerated: z.boolean().nullable(),
+  /** The first call that failed. With one, `reproduced: false` proves nothing. */
+  error: callErrorSchema.optional(),
+  full: attemptSchema,
+  reduced: attemptSchema.optional(),
+});
+
+export type ReplayAttempt = z.output<typeof attemptSchema>;
+export type ReplayOutcome = z.output<typeof replayOutcomeSchema>;

@@ -1,0 +1,55 @@
+import type { Capabilities, DecisionResult } from "@decguard/backends";
+import type { CallError } from "@decguard/backends/internal";
+import type { Decision, Input } from "@decguard/contracts";
+import { type FuzzSettings, PROPERTY_NAMES, type Properties, type PropertyName } from "@decguard/contracts/internal";
+import type { Rule } from "./judge/rule.js";
+import { propertyOf } from "./properties/table.js";
+
+/** A case and how the model answered it. A report's `results` have this shape. */
+export interface AnsweredCase {
+  case_id: string;
+  input: Input;
+  expected?: string | null;
+  metadata?: Record<string, unknown>;
+  result?: DecisionResult | undefined;
+  error?: CallError | undefined;
+}
+
+/** What a block of evidence belongs to. */
+export interface Context {
+  decision: Pick<Decision, "labels">;
+  cases: readonly AnsweredCase[];
+}
+
+/** A rule for each property in `properties`, enabled or not, in the order that reports use. */
+export function rulesOf(
+  properties: Properties,
+  fuzz: FuzzSettings,
+  labels: readonly string[],
+): Map<PropertyName, Rule> {
+  const rules = new Map<PropertyName, Rule>();
+  for (const property of PROPERTY_NAMES) {
+    const settings = properties[property];
+    if (settings) rules.set(property, { property, settings, labels, textField: fuzz.text_field });
+  }
+  return rules;
+}
+
+/** Why the backend would pass this property whatever its model is like. */
+export function whyNotApplicable(property: PropertyName, { seesLabels, seesInput }: Capabilities): string | undefined {
+  if (propertyOf(property).changes === "labels") return seesLabels ? undefined : "the model is never shown the labels";
+  return seesInput ? undefined : "the backend does not read the input, so a changed one cannot be tried";
+}
+
+/** The enabled properties: the rules of those that the backend can be tested on, and the others with the reason. */
+export function applicable(rules: ReadonlyMap<PropertyName, Rule>, capabilities: Capabilities) {
+  const toRun: Rule[] = [];
+  const notApplicable: { property: PropertyName; reason: string }[] = [];
+  for (const rule of rules.values()) {
+    if (!rule.settings.enabled) continue;
+    const reason = whyNotApplicable(rule.property, capabilities);
+    if (reason) notApplicable.push({ property: rule.property, reason });
+    else toRun.push(rule);
+  }
+  return { toRun, notApplicable };
+}

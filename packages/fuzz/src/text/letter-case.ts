@@ -1,0 +1,12 @@
+/** Letters with their marks, digits, and inner apostrophes. */
+export const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*/gu;
+
+export function capitalize(text: string): string {
+  return text.replace(/^./su, (first) => first.toUpperCase());
+}
+
+export const RECASE = {
+  upper: (text: string) => text.toUpperCase(),
+  lower: (text: string) => text.toLowerCase(),
+  title: (text: string) => text.toLowerCase().replace(WORD, capitalize),
+};
