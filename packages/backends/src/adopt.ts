@@ -34,7 +34,7 @@ export function adopt(backend: Backend, origin?: Origin): Driver {
     describe,
     identity: () => identity,
     scrub,
-    async call(request, timeoutS) {
+    async call(request, { timeout_s: timeoutS }) {
       const reply = await withDeadline(timeoutS, request.signal, (controller) => {
         const copy = copyOf(request, controller);
         return timed(() => backend.predict(copy));
@@ -43,7 +43,7 @@ export function adopt(backend: Backend, origin?: Origin): Driver {
       if (reply.latencyMs > timeoutS * 1000) throw tooLate(timeoutS);
       return reply;
     },
-    healthcheck: (signal, timeoutS) => withDeadline(timeoutS, signal, () => healthOf(backend)),
+    healthcheck: (signal, { timeout_s }) => withDeadline(timeout_s, signal, () => healthOf(backend)),
     async close() {
       await backend.close?.();
     },

@@ -1,6 +1,10 @@
+import type { Evaluation } from "@decguard/contracts/internal";
 import type { BackendInfo, Health } from "./describe.js";
 import type { Scrub } from "./redact.js";
 import type { Capabilities, DecisionRequest } from "./request.js";
+
+/** The contract's. `timeout_s` is for plugin and callable backends. */
+export type Limits = Pick<Evaluation, "timeout_s" | "probability_tolerance">;
 
 /** What a model gave back, not yet validated. */
 export interface Reply {
@@ -21,9 +25,8 @@ export interface Driver {
   identity(): unknown;
   /** Work that is no call's latency, such as reading credentials. A failure ends the run. */
   prepare?(signal: AbortSignal): Promise<void>;
-  /** `timeoutS` is the contract's limit for plugin and callable backends. */
-  call(request: DecisionRequest, timeoutS: number): Promise<Reply>;
-  healthcheck?(signal: AbortSignal, timeoutS: number): Promise<Health>;
+  call(request: DecisionRequest, limits: Limits): Promise<Reply>;
+  healthcheck?(signal: AbortSignal, limits: Limits): Promise<Health>;
   scrub?: Scrub;
   close?(): Promise<void>;
 }

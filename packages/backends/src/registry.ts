@@ -5,12 +5,17 @@ import { adopt } from "./adopt.js";
 import type { BackendContext } from "./backend.js";
 import { closeDriver } from "./close.js";
 import type { Driver } from "./driver.js";
+import { host } from "./host-pool.js";
 import { instantiate } from "./plugin.js";
+import { http } from "./providers/http.js";
 import { mock } from "./providers/mock.js";
+import { openai } from "./providers/openai.js";
 import type { Provider } from "./providers/provider.js";
+import { recorded } from "./providers/recorded.js";
+import { systemone } from "./providers/systemone.js";
 import { issuesIn, settingsError, settingsOf } from "./settings.js";
 
-const BUILT_IN = new Map<string, Provider>(Object.entries({ mock }));
+const BUILT_IN = new Map<string, Provider>(Object.entries({ mock, http, systemone, openai, recorded }));
 
 /** Each built-in provider's settings, without `provider`, `model` and `workers`. */
 export const providerSchemas: ReadonlyMap<string, z.ZodObject> = new Map(
@@ -40,7 +45,9 @@ export async function createBackend(config: BackendConfig, context: Context): Pr
   const entry = findPlugin("backends", config.provider, baseDir, [...BUILT_IN.keys()]);
   try {
     const origin = { name, config, release: `${entry.package} ${entry.version}` };
-    return adopt(await instantiate(entry, config, context), origin);
+    const driver = adopt(await instantiate(entry, config, context), origin);
+    if (config.workers === undefined) return driver;
+    return host(driver, config.workers, { entry, config, context: { name, decision: context.decision, baseDir } });
   } catch (cause) {
     if (isDecGuardError(cause)) throw cause;
     throw new DecGuardError("plugin", `${entry.package} refused its settings: ${messageOf(cause)}`, { cause });

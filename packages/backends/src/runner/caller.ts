@@ -51,7 +51,7 @@ export class Caller {
       let answer: Answer;
       let unreached: CallError | undefined;
       try {
-        const reply = await this.driver.call(request, this.options.evaluation.timeout_s);
+        const reply = await this.driver.call(request, this.options.evaluation);
         answer = { result: readReply(reply, request, this.#replyRules()) };
       } catch (thrown) {
         signal.throwIfAborted();

@@ -79,7 +79,7 @@ export class Runner implements Asker {
     const { signal } = this.#stop;
     let health: Health;
     try {
-      health = (await this.#driver.healthcheck?.(signal, this.#options.evaluation.timeout_s)) ?? { status: "unknown" };
+      health = (await this.#driver.healthcheck?.(signal, this.#options.evaluation)) ?? { status: "unknown" };
     } catch (error) {
       health = { status: "unhealthy", detail: callErrorOf(error).message };
     }

@@ -1,0 +1,4 @@
+import { workerData } from "piscina";
+import { hostedBackend } from "./hosted.js";
+
+export default hostedBackend(workerData);

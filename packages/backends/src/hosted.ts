@@ -1,0 +1,66 @@
+import type { BackendConfig } from "@decguard/contracts";
+import type { PluginEntry } from "@decguard/contracts/internal";
+import { isObject } from "@decguard/policy/internal";
+import { healthOf } from "./adopt.js";
+import type { Backend, BackendContext } from "./backend.js";
+import { type BackendInfo, describeBackend, type Health } from "./describe.js";
+import { type Reply, timed } from "./driver.js";
+import { callErrorOf, InvalidResponse, statusOf } from "./errors.js";
+import { instantiate } from "./plugin.js";
+import { asJsonObject } from "./read-reply.js";
+import type { DecisionRequest } from "./request.js";
+import type { CallError } from "./result.js";
+
+/** All that a thread needs to make its own instance of a plugin's backend. */
+export interface Recipe {
+  entry: PluginEntry;
+  config: BackendConfig;
+  context: BackendContext;
+}
+
+export type Task =
+  { job: "load" | "healthcheck" | "close" } | { job: "predict"; request: Omit<DecisionRequest, "signal"> };
+
+/** An error crosses as data, because cloning one loses its kind. */
+export interface TaskResult {
+  reply?: Reply;
+  health?: Health;
+  info?: BackendInfo;
+  error?: CallError & { status: number | undefined };
+}
+
+/** Returns the function that does one thread's tasks. */
+export function hostedBackend({ entry, config, context }: Recipe): (task: Task) => Promise<TaskResult> {
+  let loading: Promise<Backend> | undefined;
+  let described = false;
+
+  async function perform(task: Task): Promise<TaskResult> {
+    loading ??= instantiate(entry, config, context);
+    const backend = await loading;
+    const describe = () =>
+      describeBackend(backend, { name: context.name, provider: config.provider, model: config.model });
+    if (task.job === "close") await backend.close?.();
+    if (task.job === "healthcheck") return { health: await healthOf(backend), info: describe() };
+    if (task.job !== "predict") return {};
+    // It never aborts: a thread that runs out of time is ended instead.
+    const { signal } = new AbortController();
+    const { prediction, latencyMs } = await timed(() => backend.predict({ ...task.request, signal }));
+    const info = described ? undefined : describe();
+    described = true;
+    return { reply: { prediction: portable(prediction), latencyMs }, info };
+  }
+
+  return (task) => perform(task).catch((thrown) => ({ error: { ...callErrorOf(thrown), status: statusOf(thrown) } }));
+}
+
+/** The parts of a prediction that count, in a form that can cross to the main thread and be judged the same there. */
+function portable(prediction: unknown): unknown {
+  if (!isObject(prediction)) return null;
+  const { probabilities, model, modelVersion, metadata = null } = prediction;
+  const json = metadata === null ? null : asJsonObject(metadata);
+  try {
+    return { ...structuredClone({ probabilities, model, modelVersion }), metadata: json };
+  } catch {
+    throw new InvalidResponse("the answer holds a function or another value that is not data");
+  }
+}

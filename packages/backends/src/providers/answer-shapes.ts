@@ -1,0 +1,38 @@
+import { isObject, quote } from "@decguard/policy/internal";
+import { InvalidResponse } from "../errors.js";
+import type { ShownDecision } from "../request.js";
+
+export function member(value: unknown, key: string): unknown {
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+/** Follows a JSON Pointer (RFC 6901). */
+export function pointerReader(pointer: string): (json: unknown) => unknown {
+  const steps = pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
+  const follow = (value: unknown, step: string) =>
+    Array.isArray(value) && /^(0|[1-9]\d*)$/.test(step) ? value[Number(step)] : member(value, step);
+  return (json) => steps.reduce(follow, json);
+}
+
+/** A map from pairs, in which a label that stands twice is an error and not the later one's win. */
+export function keyedOnce(pairs: (readonly [string, unknown])[]): Record<string, unknown> {
+  const seen = new Set<string>();
+  for (const [label] of pairs) {
+    if (seen.has(label)) throw new InvalidResponse(`the answer gives ${quote(label)} twice`);
+    seen.add(label);
+  }
+  return Object.fromEntries(pairs);
+}
+
+/** A yes/no answer from the probability of the contract's first label, wherever that was shown. */
+export function fromPositive(p: unknown, { labels, positions }: ShownDecision): Record<string, number> {
+  if (typeof p !== "number" || !(p >= 0 && p <= 1)) {
+    throw new InvalidResponse(`the probability of the positive label is ${quote(p)}, not a number from 0 to 1`);
+  }
+  // Rounded, or 1 - 0.07 would fall short of a threshold of 0.93.
+  const complement = Number((1 - p).toPrecision(15));
+  return Object.fromEntries(labels.map((label, index) => [label, positions[index] === 0 ? p : complement]));
+}

@@ -1,0 +1,97 @@
+import type { Decision } from "@decguard/contracts";
+import { type Issue, label, notALabel, text, textMap } from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
+import { type Driver, type Limits, SEES_ALL } from "../driver.js";
+import type { Capabilities, DecisionRequest, ShownDecision } from "../request.js";
+import { Endpoint, type EndpointOptions, type JsonResponse } from "../transport/endpoint.js";
+import { checkEndpoint, type EndpointSettings, endpointSchema, maxRetries } from "../transport/settings.js";
+import { parseHttpUrl, withoutQuery } from "../transport/url-rules.js";
+import type { ProviderContext } from "./provider.js";
+
+export const remoteSchema = endpointSchema.extend({
+  label_map: textMap(label).optional().describe("The backend's label → the contract's, one to one."),
+});
+
+/** The settings of a hosted model, which is told in words what to decide. */
+export const hostedSchema = remoteSchema.extend({
+  max_retries: maxRetries(2),
+  instructions: text.optional().describe("What the model is asked. Default decision.description."),
+});
+
+type RemoteSettings = EndpointSettings & { label_map?: Record<string, string> | undefined };
+
+export function* checkRemote(settings: RemoteSettings, { labels }: Decision): Iterable<Issue> {
+  yield* checkEndpoint(settings);
+  const entries = Object.entries(settings.label_map ?? {});
+  const mappedFrom = new Map(entries.toReversed().map(([theirs, ours]) => [ours, theirs]));
+  for (const [theirs, ours] of entries) {
+    const path = ["label_map", theirs];
+    const first = mappedFrom.get(ours);
+    if (!labels.includes(ours)) yield { path, message: notALabel(ours, labels) };
+    else if (first !== theirs)
+      yield { path, message: `${quote(first)} maps to ${quote(ours)} too; it must be one to one` };
+    else if (labels.includes(theirs) && !mappedFrom.has(theirs)) {
+      yield { path, message: `leaves the backend no name for the contract's ${quote(theirs)}; map that label too` };
+    }
+  }
+}
+
+export function* checkHosted(
+  settings: RemoteSettings & { instructions?: string | undefined },
+  { decision, model }: ProviderContext,
+): Iterable<Issue> {
+  yield* checkRemote(settings, decision);
+  if (model === null) yield { path: ["model"], message: "is required" };
+  if (!settings.instructions && !decision.description) {
+    yield { path: ["instructions"], message: "is required, unless the decision has a description" };
+  }
+}
+
+/** Returns a function to the shown labels in the backend's words. A label that fuzzing has reworded stays so. */
+export function labelNamer({ label_map = {} }: RemoteSettings, { labels }: Decision) {
+  const theirs = new Map(Object.entries(label_map).map(([theirs, ours]) => [ours, theirs]));
+  return (shown: ShownDecision): string[] =>
+    shown.labels.map((label, index) => (label === labels[shown.positions[index] ?? -1] && theirs.get(label)) || label);
+}
+
+export function descriptionOf({ descriptions = {} }: Decision, label: string): string | undefined {
+  return Object.hasOwn(descriptions, label) ? descriptions[label] : undefined;
+}
+
+/** What one provider says over the shared transport. */
+interface Protocol extends EndpointOptions {
+  provider: string;
+  capabilities?: Capabilities;
+  details?: Record<string, unknown>;
+  /** The request's body, as JSON text. */
+  write(request: DecisionRequest): string;
+  /** A prediction, keyed by the shown labels. The runner validates it. */
+  read(response: JsonResponse, request: DecisionRequest, limits: Limits): unknown;
+}
+
+export function remoteDriver(settings: RemoteSettings, { name, model }: ProviderContext, protocol: Protocol): Driver {
+  const { provider, capabilities = SEES_ALL } = protocol;
+  const { url, url_env } = settings;
+  const endpoint = new Endpoint(settings, protocol);
+  const details = { ...(url_env ? { url_env } : { url: url && withoutQuery(url) }), ...protocol.details };
+  return {
+    capabilities,
+    describe: () => ({ name, provider, model, model_version: null, details }),
+    identity() {
+      // These change no answer, and may well be mended between an outage and `--resume`. So may a key in the URL.
+      const { timeout_s, max_retries, retry_backoff_s, health_url, bearer_token_env, ...rest } = settings;
+      const address = url_env === undefined ? undefined : parseHttpUrl(process.env[url_env] ?? "");
+      return { name, provider, model, settings: rest, address: address && withoutQuery(address) };
+    },
+    scrub: endpoint.scrub,
+    prepare: () => endpoint.prepare(),
+    async call(request, limits) {
+      const body = protocol.write(request);
+      const start = performance.now();
+      const response = await endpoint.post(body, request.signal);
+      return { latencyMs: performance.now() - start, prediction: protocol.read(response, request, limits) };
+    },
+    healthcheck: (signal) => endpoint.healthcheck(signal),
+    close: () => endpoint.close(),
+  };
+}

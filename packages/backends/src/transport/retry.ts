@@ -1,0 +1,24 @@
+import type { ResponseHeaders } from "./exchange.js";
+
+const LONGEST_WAIT_MS = 60_000;
+
+/** Which statuses are worth another attempt: those of a gateway or a rate limit, or all that hosted APIs retry. */
+export const RETRIED = {
+  overload: (status: number) => status === 429 || (status >= 502 && status <= 504),
+  hosted: (status: number) => status === 408 || status === 429 || (status >= 500 && status !== 501),
+};
+
+/** The wait after failed attempt number `attempt`, from 0. Jitter only lengthens it, so a server's wish is met. */
+export function retryDelayMs(attempt: number, backoffS: number, headers: ResponseHeaders = {}): number {
+  const asked = askedDelayMs(headers);
+  return Math.min(asked ?? backoffS * 1000 * 2 ** attempt * (1 + Math.random() / 4), LONGEST_WAIT_MS);
+}
+
+function askedDelayMs(headers: ResponseHeaders): number | undefined {
+  const [milliseconds = "", after = ""] = [headers["retry-after-ms"], headers["retry-after"]].map((v) => [v].flat()[0]);
+  const isAmount = (text: string) => /^\d+(\.\d+)?$/.test(text.trim());
+  if (isAmount(milliseconds)) return Number(milliseconds);
+  if (isAmount(after)) return Number(after) * 1000;
+  const date = /^[A-Za-z]{3}/.test(after) ? Date.parse(after) : Number.NaN;
+  return Number.isNaN(date) ? undefined : Math.max(0, date - Date.now());
+}
