@@ -1,3 +1,7 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
 import { createBackend, Runner, reviewBackend } from "@decguard/backends/internal";
 import { formatIssue } from "@decguard/contracts/internal";
 import { onTestFinished, vi } from "vitest";
@@ -55,3 +59,12 @@ export const pluginFiles = (name, source) => ({
   },
   [`node_modules/${name}-plugin/index.js`]: source,
 });
+
+/** A run in a process of its own. `printed` is what it printed by the time it ended by itself. */
+export function childRun(options, { shell = "" } = {}) {
+  const script = fileURLToPath(new URL("fixtures/run.js", import.meta.url));
+  const child = spawn("sh", ["-c", `${shell}exec "$@"`, "sh", process.execPath, script, JSON.stringify(options)]);
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const ended = Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
+  return { child, printed: ended.then(([stdout, stderr]) => stderr || (stdout && JSON.parse(stdout))) };
+}
