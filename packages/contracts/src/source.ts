@@ -69,6 +69,10 @@ function parseSource(name: string, text: string): Source {
     for (const { pos, code, message } of document.errors) {
       faults.push({ at: lineCounter.linePos(pos[0]), message: SYNTAX_FAULTS[code] ?? message });
     }
+    for (const [pattern, message] of faults.length > 0 ? UNSEEN_CAUSES : []) {
+      const position = text.search(pattern);
+      if (position >= 0) faults.push({ at: lineCounter.linePos(position), message });
+    }
     if (faults.length === 0) {
       inlineAliases(document);
       tidyKeys(document, (node, message) => faults.push({ at: at(node), message }));
@@ -77,6 +81,7 @@ function parseSource(name: string, text: string): Source {
   } catch (error) {
     throw refusal(`${name}: not valid YAML or JSON`, [{ message: messageOf(error) }]);
   }
+  if (value === null) throw new DecGuardError("contract", `${name}: the file is empty`);
   if (value === undefined) throw refusal(`${name}: not valid YAML or JSON`, faults);
 
   return {
@@ -90,6 +95,12 @@ function parseSource(name: string, text: string): Source {
     place: (issue) => ({ at: at(descend(document, issue.path).marker), message: formatIssue(issue) }),
   };
 }
+
+/** What an editor does not show, and the parser blames on something else. In valid JSON, tabs may indent. */
+const UNSEEN_CAUSES: [RegExp, string][] = [
+  [/^ *\t+[\w-]/m, "YAML is indented with spaces, not tabs"],
+  [/:\u00a0/, "a no-break space follows this colon; type a plain one"],
+];
 
 const SYNTAX_FAULTS: Record<string, string> = {
   MULTIPLE_DOCS: "the file must hold one document; remove this ---",

@@ -172,7 +172,9 @@ policy:
   test("that cannot be read says why", async () => {
     await expect(loadContract(folder()("none.yaml"))).rejects.toThrow("no such file");
     expect(await refusal(Buffer.from(`\ufeff${BASE}`, "utf16le"))).toContain("not UTF-8");
-    expect(await refusal("")).toContain("expected a map");
+    expect(await refusal("# to do")).toContain("the file is empty");
+    expect(await refusal(`${BASE}warnings:\n\tmax_ece: 1`)).toContain("4:1  YAML is indented with spaces");
+    expect(await refusal(BASE.replace(": ", ":\u00a0"))).toContain("1:15  a no-break space");
   });
 
   test("is a DecGuardError, whatever its bytes", async () => {

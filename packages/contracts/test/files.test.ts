@@ -108,6 +108,12 @@ describe("a table's row", () => {
     expect(rows[2]).toContain("3: too many cells");
   });
 
+  test("that is ragged 20,000 times over ends the reading", async () => {
+    await expect(grid(`input,note\nhi,x\n${" \n".repeat(1e6)}`, KNOWN)).rejects.toThrow(
+      "t.csv:20003: none of the 20000 rows",
+    );
+  });
+
   test("with a quote that never closes names the line where it opens", async () => {
     await expect(grid('input,note\n"a\r\nb",x\n\n"hi,x\nbye,y\n', KNOWN)).rejects.toThrow("t.csv:5: a quote opens");
   });

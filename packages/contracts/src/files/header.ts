@@ -5,9 +5,12 @@ import { countLineBreaks } from "./text.js";
 
 interface Row {
   cells: string[];
-  /** Where the row starts, in lines from 1 and in characters from 0. */
+  /** As it was written. */
+  text: string;
+  /** Where it starts, from 1. */
   line: number;
-  offset: number;
+  /** Where the text after it starts, in characters from 0 and in lines from 1. */
+  next: { offset: number; line: number };
 }
 
 export interface Header extends Row {
@@ -27,6 +30,8 @@ export const CSV_DIALECT = {
 };
 
 const ROWS_SAMPLED = 50;
+/** With the empty ones. */
+const RECORDS_SAMPLED = 5000;
 const MOST_TITLE_ROWS = 10;
 
 /**
@@ -94,18 +99,20 @@ const shareThatFits = ({ cells, below }: Header) => below.filter((row) => fits(r
 function sampleRows(head: string, start: number, separator: string): Row[] {
   const bytes = Buffer.from(head.slice(start));
   const rows: Row[] = [];
-  let [position, offset, line] = [0, start, countLineBreaks(head.slice(0, start)) + 1];
+  let [position, records] = [0, 0];
+  let next = { offset: start, line: countLineBreaks(head.slice(0, start)) + 1 };
   try {
     parse(bytes, {
       ...CSV_DIALECT,
       delimiter: separator,
       on_record(cells: string[], info) {
         const text = bytes.toString("utf8", position, info.bytes);
-        const blanks = /^[\r\n]*/.exec(text)?.[0] ?? "";
-        if (/[^\s,;|"]/.test(text))
-          rows.push({ cells, offset: offset + blanks.length, line: line + countLineBreaks(blanks) });
-        [position, offset, line] = [info.bytes, offset + text.length, line + countLineBreaks(text)];
-        if (rows.length === ROWS_SAMPLED) throw new RangeError("enough rows");
+        const line = next.line + countLineBreaks(/^[\r\n]*/.exec(text)?.[0] ?? "");
+        position = info.bytes;
+        next = { offset: next.offset + text.length, line: next.line + countLineBreaks(text) };
+        // A row of separators is empty, whichever separator is being tried.
+        if (/[^\s,;|"]/.test(text)) rows.push({ cells, text, line, next });
+        if (rows.length === ROWS_SAMPLED || ++records === RECORDS_SAMPLED) throw new RangeError("enough rows");
         return null;
       },
     });

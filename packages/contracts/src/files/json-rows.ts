@@ -18,7 +18,8 @@ export function parseJsonRow(line: number, text: string): JsonRow {
     return { line, value: JSON.parse(text) };
   } catch (error) {
     const hint = text.trim() === "{" ? "; write one object a line, or a list of objects" : "";
-    return { line, problem: `not valid JSON (${messageOf(error)})${hint}` };
+    // The message quotes the row, which may span lines.
+    return { line, problem: `not valid JSON (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})${hint}` };
   }
 }
 

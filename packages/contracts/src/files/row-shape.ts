@@ -29,10 +29,15 @@ export function shapeChecker(header: Header): (cells: string[], raw: string) => 
  * Empty cells past the last column are padding. But where that column may itself be empty, a row that is longer than
  * the others may have been shifted by a stray separator: `hello, world,` under `input,note`.
  */
-function mostCellsUnder({ cells, below }: Header, columns: number): number {
-  if (below.every((row) => isFilled(row.cells[columns - 1] ?? ""))) return Infinity;
+function mostCellsUnder(header: Header, columns: number): number {
+  const isAlwaysFilled = header.below.every((row) => isFilled(row.cells[columns - 1] ?? ""));
+  return isAlwaysFilled ? Infinity : Math.max(header.cells.length, usualLength(header));
+}
+
+/** The median number of cells in a row, with its padding. */
+export function usualLength({ cells, below }: Header): number {
   const lengths = below.map((row) => row.cells.length).sort((a, b) => a - b);
-  return Math.max(cells.length, lengths[(lengths.length - 1) >> 1] ?? 0);
+  return lengths[(lengths.length - 1) >> 1] ?? cells.length;
 }
 
 /** A cell that spans lines must be quoted properly. Otherwise a stray quote has swallowed the rows after it. */

@@ -1,11 +1,11 @@
 import { quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse";
-import { DecGuardError } from "../errors.js";
+import { DecGuardError, isDecGuardError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { CSV_DIALECT, findHeader, type Header, isFilled, signOfData, width } from "./header.js";
 import { nameFinder } from "./names.js";
 import { lineError, ROW_TOO_LARGE } from "./row-errors.js";
-import { quotesAreClosed, shapeChecker, spansLines, UNCLOSED_QUOTE } from "./row-shape.js";
+import { quotesAreClosed, shapeChecker, spansLines, UNCLOSED_QUOTE, usualLength } from "./row-shape.js";
 import type { Table, TableRow } from "./rows.js";
 import { countLineBreaks, peek } from "./text.js";
 
@@ -13,6 +13,10 @@ import { countLineBreaks, peek } from "./text.js";
 const HEAD_CHARACTERS = 1024 * 1024;
 const HEADER_TOO_LARGE =
   "the header row does not end within the first 1 MB; is a line break or a closing quote missing?";
+
+/** Such rows are slow to parse, so a gzip bomb of them must end long before the limit on a row's size. */
+const MOST_RAGGED = 20_000;
+const TOO_RAGGED = `none of the ${MOST_RAGGED} rows up to here has the header's number of cells`;
 
 export async function openTable(
   path: string,
@@ -38,6 +42,8 @@ function headerOf(path: string, head: string, known: readonly string[], separato
   if (!header && head.includes('"'))
     throw lineError(path, countLineBreaks(head.split('"', 1).join()) + 1, UNCLOSED_QUOTE);
   if (!header) throw new DecGuardError("data", `${path}: no header row; the file is empty`);
+  if (header.next.offset === HEAD_CHARACTERS) throw lineError(path, header.line, HEADER_TOO_LARGE);
+  if (!quotesAreClosed(header.cells, header.text)) throw lineError(path, header.line, UNCLOSED_QUOTE);
   const sign = signOfData(header);
   if (!sign) return header;
   const example = known.length > 0 ? `, such as ${[...new Set(known)].slice(0, 3).join(", ")}` : "";
@@ -59,22 +65,22 @@ function nameColumns(path: string, { cells, line }: Header, known: readonly stri
 async function* tableRows(path: string, text: AsyncIterable<string>, header: Header): AsyncGenerator<TableRow[]> {
   const columns = width(header.cells);
   const problemOf = shapeChecker(header);
-  let fault: Error | undefined;
   let rows: TableRow[] = [];
   /** Lines taken by the records so far. The parser's own count takes a quoted CRLF for two. */
   let recordLines = 0;
   // Blank lines and empty rows count toward the next row's size, or a gzip bomb of them would never end.
   let sinceRow = 0;
-  const nextLine = () => header.line + recordLines + parser.info.empty_lines;
+  let raggedBefore = 0;
+  const nextLine = () => header.next.line - 1 + recordLines + parser.info.empty_lines;
 
   function take({ record: cells, raw }: { record: string[]; raw: string }): null {
     const line = nextLine();
-    const isHeader = recordLines === 0;
     recordLines += cells.reduce((sum, cell) => sum + (spansLines(cell) ? countLineBreaks(cell) : 0), 1);
-    if (isHeader && raw.length + header.offset > HEAD_CHARACTERS) fault = lineError(path, line, HEADER_TOO_LARGE);
-    else if (isHeader && !quotesAreClosed(cells, raw)) fault = lineError(path, line, UNCLOSED_QUOTE);
-    if (isHeader || !cells.some(isFilled)) return null;
+    const ragged = parser.info.invalid_field_length;
+    if (ragged - raggedBefore > MOST_RAGGED) throw lineError(path, line, TOO_RAGGED);
+    if (!cells.some(isFilled)) return null;
     const problem = problemOf(cells, raw);
+    if (!problem) raggedBefore = ragged;
     rows.push(problem ? { line, problem } : { line, cells: cells.slice(0, columns) });
     return null;
   }
@@ -86,21 +92,22 @@ async function* tableRows(path: string, text: AsyncIterable<string>, header: Hea
 
   async function* feed(write: (done: (error?: Error | null) => void) => void): AsyncGenerator<TableRow[]> {
     const error = await new Promise(write);
-    if (fault) throw fault;
     const batch = rows;
     rows = [];
     if (batch.length > 0) sinceRow = 0;
     yield batch;
-    if (error) throw lineError(path, nextLine(), UNCLOSED_QUOTE);
+    if (error) throw isDecGuardError(error) ? error : lineError(path, nextLine(), UNCLOSED_QUOTE);
     // Each finished row is measured exactly. This only stops one that does not end.
     if (sinceRow > LIMITS.rowBytes + 2 * HEAD_CHARACTERS) throw lineError(path, nextLine(), ROW_TOO_LARGE);
   }
 
-  let skip = header.offset;
+  // The parser is ten times slower on a row whose length is not the first's. So an empty row of the usual length
+  // stands in for the header.
+  let standIn: string | undefined = `${header.separator.repeat(usualLength(header) - 1)}\n`;
   for await (const piece of text) {
     sinceRow += piece.length;
-    const rest = piece.slice(skip);
-    skip = 0;
+    const rest = standIn ? standIn + piece.slice(header.next.offset) : piece;
+    standIn = undefined;
     yield* feed((done) => parser.write(rest, done));
   }
   yield* feed((done) => parser.end(done));

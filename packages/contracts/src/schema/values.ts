@@ -1,9 +1,10 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject, quote } from "@decguard/policy/internal";
 import { z } from "zod";
 
-export const name = z
-  .string()
-  .regex(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, "must start with a letter or digit, and hold only those and _ . -");
+export const name = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, {
+  error: ({ input }) =>
+    `must start with a letter or digit, and hold only A-Z a-z 0-9 _ . -, got ${quote(unescapeKey(String(input)))}`,
+});
 
 export const text = z.string().min(1);
 export const label = text.refine((value) => value === value.trim(), "must not start or end with a space");
