@@ -39,6 +39,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(@vitest/coverage-v8@4.1.12)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.28.2)(yaml@2.9.1))
 
+  examples:
+    dependencies:
+      '@decguard/backend-embedding':
+        specifier: workspace:*
+        version: link:../plugins-example/backend-embedding
+
+  examples/router-app:
+    dependencies:
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../../packages/policy
+
   packages/audit:
     dependencies:
       '@decguard/contracts':
