@@ -2,11 +2,12 @@ import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
 import { datasetOf, type Evidence } from "./evidence.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
+import type { Reading } from "./reading/piece-counter.js";
 import { cutSource, type Piece } from "./reading/pieces.js";
 import { findSources, type Source, STDIN } from "./reading/sources.js";
 import { openStream } from "./reading/streams.js";
-import type { Reading } from "./reading/tally-piece.js";
 import { type ProductionContract, settingsOf, type TimeRange } from "./settings.js";
+import { recordsIn } from "./tallies/log-tally.js";
 import { sumOf } from "./tallies/record-tally.js";
 import { tallyPieces, untilAborted } from "./tally-pool.js";
 
@@ -75,7 +76,10 @@ export async function readRecords(
     n_outcomes: outcomes.state.size,
     n_unmatched: outcomes.unmatched,
   };
-  return { dataset: datasetOf([...files.values()], skipped), outcome_join: join ?? null, tallies };
+  const dataset = datasetOf([...files.values()], skipped);
+  // A worker that died between two pieces is replaced without a word, and its tally is gone.
+  if (dataset.n_records !== recordsIn(tallies)) throw new Error("a worker was lost; try again with --workers 1");
+  return { dataset, outcome_join: join ?? null, tallies };
 }
 
 function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): number {
@@ -88,7 +92,7 @@ function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): nu
   return Math.min(most, Math.max(1, Math.floor(work / BYTES_PER_THREAD)));
 }
 
-/** Ranges start large, as each costs a merge, and shrink toward the end, so that all threads finish together. */
+/** Ranges start large, as a worker idles between two, and shrink toward the end, so that all threads finish together. */
 async function cutSources(sources: Source[], threads: number, rangeBytes: number | undefined): Promise<Piece[]> {
   const pieces: Piece[][] = [];
   let later = sumOf(sources.map(({ size }) => size ?? 0));

@@ -1,16 +1,9 @@
 import { DecGuardError } from "@decguard/contracts";
 import { lineError } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
+import { type Job, PieceCounter, type PieceOptions, type Reading } from "./reading/piece-counter.js";
 import type { Piece } from "./reading/pieces.js";
 import { STDIN } from "./reading/sources.js";
-import {
-  type Job,
-  PieceCounter,
-  type PieceOptions,
-  type Reading,
-  type Task,
-  type TaskResult,
-} from "./reading/tally-piece.js";
 import type { Tallies } from "./tallies/log-tally.js";
 
 export interface PoolOptions extends Omit<PieceOptions, "onRead"> {
@@ -19,20 +12,52 @@ export interface PoolOptions extends Omit<PieceOptions, "onRead"> {
   onRead: (piece: number, reading: Reading) => void;
 }
 
-/** Reads one piece into the shared tally. */
+/** Reads one piece on one thread. */
 type Lane = (piece: Piece, options: PieceOptions) => Promise<Reading>;
 
 /** Counts all pieces, or throws the fault that reading them in order would have met first. */
 export async function tallyPieces(
   job: Job,
   pieces: readonly Piece[],
-  { threads, stdin, signal, onRead }: PoolOptions,
+  options: PoolOptions,
 ): Promise<{ tallies: Tallies; readings: Reading[] }> {
   const counter = new PieceCounter(job);
+  const workers = await startWorkers(options.threads - 1);
+  const here: Lane = (piece, pieceOptions) => counter.count(piece, pieceOptions);
+  const laneOf =
+    (worker: Piscina): Lane =>
+    (piece, pieceOptions) =>
+      piece.path === STDIN
+        ? here(piece, pieceOptions)
+        : worker.run({ job, piece }, { name: "count", signal: pieceOptions.signal ?? null });
+  try {
+    const readings = await readInLanes(pieces, [here, ...workers.map(laneOf)], options);
+    throwFirstFault(pieces, readings);
+    for (const worker of workers) {
+      const tallies: Tallies | undefined = await worker.run(null, { name: "tallies" });
+      await worker.destroy();
+      if (tallies) counter.tally.merge(tallies);
+    }
+    return { tallies: counter.tally.toJSON(), readings };
+  } finally {
+    await Promise.all(workers.map((worker) => worker.destroy()));
+  }
+}
+
+/** A pool of one thread each, because a worker keeps its tally and must be asked for it in the end. */
+async function startWorkers(count: number): Promise<Piscina[]> {
+  if (count < 1) return [];
+  const { Piscina } = await import("piscina");
+  const filename = new URL("../dist/tally-worker.js", import.meta.url).href;
+  return Array.from({ length: count }, () => new Piscina({ filename, name: "count", minThreads: 1, maxThreads: 1 }));
+}
+
+/** Each lane takes the next piece when it is free. After a fault, only the pieces before it are read to their end. */
+async function readInLanes(pieces: readonly Piece[], lanes: Lane[], options: PoolOptions): Promise<Reading[]> {
+  const { stdin, signal, onRead } = options;
   const readings: Reading[] = [];
   const running = new Map<number, AbortController>();
   let next = 0;
-  /** Pieces from here on are not needed, as an earlier one has failed. */
   let end = pieces.length;
 
   function stopAt(index: number): void {
@@ -46,11 +71,8 @@ export async function tallyPieces(
       const controller = new AbortController();
       running.set(index, controller);
       try {
-        const reading = await lane(piece, {
-          stdin,
-          signal: controller.signal,
-          onRead: (soFar) => onRead(index, soFar),
-        });
+        const work = lane(piece, { stdin, signal: controller.signal, onRead: (soFar) => onRead(index, soFar) });
+        const reading = await untilAborted(work, controller.signal);
         readings[index] = reading;
         onRead(index, reading);
         if (reading.fault) stopAt(index + 1);
@@ -62,30 +84,12 @@ export async function tallyPieces(
     }
   }
 
-  const here: Lane = (piece, options) => counter.count(piece, options);
-  const pool = threads > 1 ? startPool(threads - 1) : undefined;
-  const inWorker: Lane = async (piece, options) => {
-    if (!pool || piece.path === STDIN) return here(piece, options);
-    const { reading, tallies } = await (await pool).run({ job, piece }, { signal: options.signal ?? null });
-    if (tallies) counter.tally.merge(tallies);
-    return reading;
-  };
-
   try {
-    const lanes = Array.from({ length: threads }, (_, index) => drain(index === 0 ? here : inWorker));
-    await untilAborted(Promise.all(lanes), signal);
+    await untilAborted(Promise.all(lanes.map(drain)), signal);
+    return readings;
   } finally {
     stopAt(0);
-    await (await pool)?.destroy();
   }
-  throwFirstFault(pieces, readings);
-  return { tallies: counter.tally.toJSON(), readings };
-}
-
-async function startPool(threads: number): Promise<Piscina<Task, TaskResult>> {
-  const { Piscina } = await import("piscina");
-  const filename = new URL("../dist/tally-worker.js", import.meta.url).href;
-  return new Piscina({ filename, minThreads: threads, maxThreads: threads });
 }
 
 /** A silent pipe never gets to look at the signal, so the wait itself must end. */

@@ -5,7 +5,7 @@ import { isObject, quote } from "@decguard/policy/internal";
 import type { Baseline } from "./baseline.js";
 import { datasetOf, type Evidence } from "./evidence.js";
 import { meanOf } from "./metrics.js";
-import type { Group, Tallies } from "./tallies/log-tally.js";
+import { type Group, recordsIn, type Tallies } from "./tallies/log-tally.js";
 import { RecordTally, type RecordTallyState, sumOf } from "./tallies/record-tally.js";
 
 /** Throws unless evidence of the right shape agrees with itself. `name` is its file's, for the message. */
@@ -19,12 +19,7 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
   verifyGroups(tallies, tallies.windows, settings.window ? [settings.window] : [], at("tallies.windows"));
   for (const [reason, count] of Object.entries(leftOut)) within(at(`tallies.left_out.${reason}`), count, 0, Infinity);
   same(at("dataset"), dataset, datasetOf(dataset.files, dataset.skipped_files), "its files give");
-  same(
-    at("dataset.n_records"),
-    dataset.n_records,
-    overall.counts.total + sumOf(Object.values(leftOut)),
-    "the tallies give",
-  );
+  same(at("dataset.n_records"), dataset.n_records, recordsIn(tallies), "the tallies give");
   if (!join) return;
   within(at("outcome_join.n_joined"), join.n_joined, 0, sumOf(overall.calibration.filled.map((bin) => bin.count)));
   within(at("outcome_join.n_unmatched"), join.n_unmatched ?? 0, 0, join.n_outcomes ?? 0);

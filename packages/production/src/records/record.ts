@@ -49,7 +49,8 @@ export const FIELDS: readonly (keyof DecisionRecord)[] = [
   "metadata",
 ];
 
-const SEGMENT_FIELDS = ["model", "model_version", "backend"];
+/** The fields that can be segment keys. A metadata key of the same name comes first. */
+export const SEGMENT_FIELDS = ["model", "model_version", "backend"];
 /** A segment's value is stored in the report, which must not become a copy of what users wrote. */
 const LONGEST_SEGMENT_VALUE = 1000;
 
@@ -63,6 +64,17 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   const ignoredFields = FIELDS.filter((field) => rules.ignoreFields.includes(field));
   const readLabel = labelReader(labels);
   const findLabel = nameFinder(labels);
+
+  /** Allowed fields, in the places that they last had. One writer keeps one order, so most need no look-up. */
+  const lastOrder: string[] = [];
+
+  function requireKnownFields(row: object): void {
+    let place = 0;
+    for (const field in row) {
+      if (field !== lastOrder[place] && !allowed.has(field)) throw unknownField(field);
+      lastOrder[place++] = field;
+    }
+  }
 
   function readProbabilities(value: unknown): number[] {
     if (value === undefined || value === null) throw new BadRow("no probabilities; give one for each label");
@@ -96,7 +108,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     if (!isObject(row)) throw wrongType("this record", row, "an object");
     for (const field of ignoredFields) row[field] = undefined;
     if (!isOurs(row.decision, decision.name, rules.skipOthers)) return undefined;
-    for (const field in row) if (!allowed.has(field)) throw unknownField(field);
+    requireKnownFields(row);
 
     const distribution = readProbabilities(row.probabilities);
     const selected = readSelected(row, distribution);
@@ -143,7 +155,7 @@ function unknownField(field: string): BadRow {
 
 function readAction(value: unknown): Action | undefined {
   if (value === undefined || value === null) return undefined;
-  const action = ACTIONS[findAction(value) ?? -1];
+  const action = ACTIONS.find((name) => name === value) ?? ACTIONS[findAction(value) ?? -1];
   if (action === undefined) throw wrongType("action", value, `one of ${ACTIONS.join(", ")}`);
   return action;
 }
@@ -164,12 +176,18 @@ function readTime(value: unknown): number | undefined {
 }
 
 function readMetadata({ input, metadata }: Record<string, unknown>): Record<string, unknown> | undefined {
-  if (nestsTooDeep(input, LIMITS.nesting - 1) || nestsTooDeep(metadata, LIMITS.nesting - 1)) {
+  requireShallow(input, 1);
+  if (metadata === undefined || metadata === null) return undefined;
+  if (!isObject(metadata)) throw wrongType("metadata", metadata, "an object");
+  // Value by value, as most are scalars and a walk of the whole would allocate for each record.
+  for (const key in metadata) requireShallow(metadata[key], 2);
+  return metadata;
+}
+
+function requireShallow(value: unknown, levelsAbove: number): void {
+  if (typeof value === "object" && nestsTooDeep(value, LIMITS.nesting - levelsAbove)) {
     throw new BadRow(`this record nests deeper than ${LIMITS.nesting} levels`);
   }
-  if (isObject(metadata)) return metadata;
-  if (metadata === undefined || metadata === null) return undefined;
-  throw wrongType("metadata", metadata, "an object");
 }
 
 /** As text, so that `2` in JSON and in a table are one group. */

@@ -1,7 +1,8 @@
-import { fold, lineError, NumberColumn, openRows, requireColumns, type Table } from "@decguard/contracts/internal";
+import { lineError, openRows, requireColumns } from "@decguard/contracts/internal";
 import type { TallySettings } from "../settings.js";
-import { BadRow, wrongType } from "./fields.js";
-import { FIELDS } from "./record.js";
+import { BadRow } from "./fields.js";
+import { FIELDS, SEGMENT_FIELDS } from "./record.js";
+import { TableCursor } from "./table-cursor.js";
 
 /** How the rows of a table become the objects that a JSON file would hold. */
 export interface TableLayout {
@@ -9,15 +10,7 @@ export interface TableLayout {
   required: readonly string[];
   /** What to do about a missing column. */
   advice: string;
-  rowMaker(cells: Cells): () => Record<string, unknown>;
-}
-
-/** Readers of one column in the current row. An empty cell and a missing column give undefined. */
-interface Cells {
-  has(column: string): boolean;
-  text(column: string): () => string | undefined;
-  number(column: string, options?: { probability: boolean }): () => number | undefined;
-  flag(column: string): () => boolean | string | undefined;
+  rowMaker(cells: TableCursor): () => Record<string, unknown>;
 }
 
 export interface RowSource {
@@ -25,15 +18,10 @@ export interface RowSource {
   bytes: AsyncIterable<Uint8Array>;
 }
 
-const FLAGS = new Map(
-  Object.entries({ true: true, t: true, yes: true, 1: true, false: false, f: false, no: false, 0: false }),
-);
-
 /** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
 export async function forEachRow(source: RowSource, layout: TableLayout, take: (row: unknown) => void): Promise<void> {
   const rows = await openRows(source.path, { bytes: source.bytes, known: layout.known });
   let line = 0;
-  let cells: string[] = [];
   try {
     if (rows.format === "json") {
       for await (const batch of rows.batches) {
@@ -46,63 +34,26 @@ export async function forEachRow(source: RowSource, layout: TableLayout, take: (
       return;
     }
     await requireColumns(rows, layout.required, layout.advice);
-    const { readers, finish } = cellReaders(
-      rows,
-      (index) => cells[index],
-      () => line,
-    );
-    const makeRow = layout.rowMaker(readers);
+    const cursor = new TableCursor(rows);
+    const makeRow = layout.rowMaker(cursor);
     for await (const batch of rows.batches) {
       for (const row of batch) {
         line = row.line;
         if (row.problem !== undefined) throw new BadRow(row.problem);
-        cells = row.cells;
+        cursor.moveTo(row);
         take(makeRow());
       }
     }
-    finish();
+    cursor.finish();
   } catch (error) {
     throw error instanceof BadRow ? lineError(source.path, line, error.message) : error;
   }
 }
 
-function cellReaders(table: Table, cellAt: (index: number) => string | undefined, line: () => number) {
-  const numberColumns: NumberColumn[] = [];
-  function text(column: string): () => string | undefined {
-    const index = table.columns.indexOf(column);
-    return index < 0 ? () => undefined : () => cellAt(index)?.trim() || undefined;
-  }
-  const readers: Cells = {
-    has: (column) => table.columns.includes(column),
-    text,
-    number(column, options) {
-      const [read, numbers] = [text(column), new NumberColumn(table, column, options)];
-      numberColumns.push(numbers);
-      return () => {
-        const cell = read();
-        if (cell === undefined) return undefined;
-        const value = numbers.read(cell, line());
-        if (value === undefined) throw wrongType(column, cell, "a plain number such as 1234.5");
-        return value;
-      };
-    },
-    flag(column) {
-      const read = text(column);
-      return () => {
-        const cell = read();
-        return cell && (FLAGS.get(cell) ?? FLAGS.get(fold(cell)) ?? cell);
-      };
-    },
-  };
-  function finish(): void {
-    for (const numbers of numberColumns) numbers.finish();
-  }
-  return { readers, finish };
-}
-
 /** A table of records has a `p_<label>` column for each label. Of its other columns, only segment keys are read. */
 export function recordLayout({ decision, segments }: TallySettings, ignored: readonly string[]): TableLayout {
   const required = decision.labels.map((label) => `p_${label}`);
+  const roles = new Set([...required, ...FIELDS.filter((field) => !SEGMENT_FIELDS.includes(field))]);
   return {
     known: [...required, ...FIELDS, ...segments],
     required,
@@ -111,7 +62,7 @@ export function recordLayout({ decision, segments }: TallySettings, ignored: rea
       const probabilities = decision.labels.map(
         (label) => [label, cells.number(`p_${label}`, { probability: true })] as const,
       );
-      const metadata = segments.map((key) => [key, cells.text(key)] as const);
+      const metadata = segments.filter((key) => !roles.has(key)).map((key) => [key, cells.text(key)] as const);
       const fields = Object.entries({
         decision: cells.text("decision"),
         selected: cells.text("selected"),

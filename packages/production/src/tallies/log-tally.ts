@@ -4,7 +4,8 @@ import { quote } from "@decguard/policy/internal";
 import type { Logged } from "../records/record.js";
 import { windowNamer } from "../records/time.js";
 import type { TallySettings } from "../settings.js";
-import { addCounts, addLists, RecordTally, type RecordTallyState } from "./record-tally.js";
+import { Cells, type Combination } from "./cells.js";
+import { addCounts, addLists, RecordTally, type RecordTallyState, sumOf } from "./record-tally.js";
 
 /** The group of records that have no value for a segment key, or no timestamp. */
 export const MISSING = "<missing>";
@@ -37,9 +38,14 @@ export interface Tallies {
   windows: Group[];
 }
 
+/** The records that were counted, and those that were left out. */
+export function recordsIn({ overall, left_out: leftOut }: Tallies): number {
+  return overall.counts.total + sumOf(Object.values(leftOut));
+}
+
 /** One way to divide all records into groups. */
 class Breakdown {
-  readonly groups = new Map<string, RecordTally>();
+  readonly #groups = new Map<string, RecordTally>();
 
   constructor(
     readonly key: string,
@@ -48,16 +54,22 @@ class Breakdown {
   ) {}
 
   group(value = MISSING): RecordTally {
-    let tally = this.groups.get(value);
+    let tally = this.#groups.get(value);
     if (tally) return tally;
-    if (this.groups.size === LIMITS.segmentGroups) throw new DecGuardError("data", this.tooMany);
+    if (this.#groups.size === LIMITS.segmentGroups) throw new DecGuardError("data", this.tooMany);
     tally = new RecordTally(this.settings);
-    this.groups.set(value, tally);
+    this.#groups.set(value, tally);
     return tally;
   }
 
+  merge(groups: readonly Group[]): void {
+    for (const { key, value, tally } of groups) {
+      if (key === this.key) this.group(value).merge(RecordTally.fromJSON(tally));
+    }
+  }
+
   toJSON(): Group[] {
-    const values = [...this.groups.keys()].sort().sort((a, b) => Number(a === MISSING) - Number(b === MISSING));
+    const values = [...this.#groups.keys()].sort().sort((a, b) => Number(a === MISSING) - Number(b === MISSING));
     return values.map((value) => ({ key: this.key, value, tally: this.group(value).toJSON() }));
   }
 }
@@ -67,16 +79,19 @@ export class LogTally {
   readonly leftOut: LeftOut = { other_decisions: 0, before_since: 0, after_until: 0, no_timestamp: 0 };
   readonly #settings: TallySettings;
   readonly #selected: number[];
+  readonly #overall: RecordTally;
   readonly #segments: Breakdown[];
   readonly #windows: { breakdown: Breakdown; nameOf: (time: number) => string } | undefined;
-  /** Any breakdown adds up to the whole, so one of them stands in for it and a record is added once less. */
-  readonly #whole: Breakdown;
+  /** Records that are not yet in `#overall` and `#segments`. */
+  readonly #cells: Cells;
 
   constructor(settings: TallySettings) {
     const { decision, segments, window } = settings;
     const most = LIMITS.segmentGroups.toLocaleString("en-US");
     this.#settings = settings;
     this.#selected = decision.labels.map(() => 0);
+    this.#overall = new RecordTally(settings);
+    this.#cells = new Cells(settings);
     this.#segments = segments.map((key) => {
       const advice = "take it out of production.segments, or log a coarser key";
       return new Breakdown(key, settings, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);
@@ -86,44 +101,44 @@ export class LogTally {
       const breakdown = new Breakdown(window, settings, `the records span more than ${most} ${window}s; ${advice}`);
       this.#windows = { breakdown, nameOf: windowNamer(window) };
     }
-    this.#whole = this.#segments[0] ?? this.#windows?.breakdown ?? new Breakdown("", settings, "");
   }
 
   add(record: Logged): void {
-    const { selected, segments, time } = record;
+    const { selected, segments = [], time } = record;
     const windows = this.#windows;
     this.#selected[selected] = (this.#selected[selected] ?? 0) + 1;
-    for (let index = 0; index < this.#segments.length; index++)
-      this.#segments[index]?.group(segments?.[index]).add(record);
-    if (windows) windows.breakdown.group(time === undefined ? MISSING : windows.nameOf(time)).add(record);
-    else if (this.#segments.length === 0) this.#whole.group().add(record);
+    const cell = this.#cells.find(segments);
+    // A new cell opens its groups at once, so that one too many is refused here and not when the cells are emptied.
+    if (cell?.counts.total === 0) this.#talliesOf(segments);
+    if (cell) cell.add(record);
+    else for (const tally of this.#talliesOf(segments)) tally.add(record);
+    windows?.breakdown.group(time === undefined ? MISSING : windows.nameOf(time)).add(record);
   }
 
   /** `other` must have been counted under the same settings. */
   merge(other: Tallies): void {
-    const absorb = (breakdown: Breakdown | undefined, { value, tally }: Omit<Group, "key">) =>
-      breakdown?.group(value).merge(RecordTally.fromJSON(tally));
     addCounts(this.leftOut, other.left_out);
     addLists(this.#selected, other.selected);
-    for (const group of other.segments)
-      absorb(
-        this.#segments.find(({ key }) => key === group.key),
-        group,
-      );
-    for (const group of other.windows) absorb(this.#windows?.breakdown, group);
-    if (this.#segments.length === 0 && !this.#windows) absorb(this.#whole, { value: MISSING, tally: other.overall });
+    this.#overall.merge(RecordTally.fromJSON(other.overall));
+    for (const breakdown of this.#segments) breakdown.merge(other.segments);
+    this.#windows?.breakdown.merge(other.windows);
   }
 
   toJSON(): Tallies {
-    const overall = new RecordTally(this.#settings);
-    for (const tally of this.#whole.groups.values()) overall.merge(tally);
+    for (const [combination, cell] of this.#cells.empty()) {
+      for (const tally of this.#talliesOf(combination)) tally.merge(cell);
+    }
     return {
       settings: this.#settings,
       left_out: { ...this.leftOut },
       selected: [...this.#selected],
-      overall: overall.toJSON(),
+      overall: this.#overall.toJSON(),
       segments: this.#segments.flatMap((breakdown) => breakdown.toJSON()),
       windows: this.#windows?.breakdown.toJSON() ?? [],
     };
+  }
+
+  #talliesOf(combination: Combination): RecordTally[] {
+    return [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.group(combination[index]))];
   }
 }

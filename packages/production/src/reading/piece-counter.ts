@@ -5,7 +5,7 @@ import { OutcomeIndex } from "../outcomes/outcome-index.js";
 import { BadRow } from "../records/fields.js";
 import { type RecordRules, recordReader } from "../records/record.js";
 import { forEachRow, recordLayout } from "../records/rows.js";
-import { type LeftOut, LogTally, type Tallies } from "../tallies/log-tally.js";
+import { type LeftOut, LogTally } from "../tallies/log-tally.js";
 import { linesOf } from "./lines.js";
 import type { Piece } from "./pieces.js";
 import { openStream, type StreamOptions } from "./streams.js";
@@ -81,7 +81,7 @@ export class PieceCounter {
 
   #takeLines(lines: string[], reading: Reading): void {
     for (const line of lines) {
-      if (line.trim() !== "") {
+      if (line[0] === "{" || line.trim() !== "") {
         const row = parseJsonRow(reading.lines, line);
         if (row.problem !== undefined) throw new BadRow(row.problem);
         this.#take(row.value, reading);
@@ -107,22 +107,4 @@ export class PieceCounter {
     if (time < this.#since) return "before_since";
     return time < this.#until ? undefined : "after_until";
   }
-}
-
-export interface Task {
-  job: Job;
-  piece: Piece;
-}
-
-export interface TaskResult {
-  reading: Reading;
-  /** Left out after a fault. */
-  tallies?: Tallies;
-}
-
-/** A worker's whole job. */
-export async function tallyPiece({ job, piece }: Task): Promise<TaskResult> {
-  const counter = new PieceCounter(job);
-  const reading = await counter.count(piece);
-  return reading.fault ? { reading } : { reading, tallies: counter.tally.toJSON() };
 }
