@@ -91,6 +91,22 @@ importers:
         specifier: 0.6.0
         version: 0.6.0
 
+  packages/cli:
+    dependencies:
+      '@decguard/reports':
+        specifier: workspace:*
+        version: link:../reports
+      '@decguard/sdk':
+        specifier: workspace:*
+        version: link:../sdk
+      clipanion:
+        specifier: ^3.2.1
+        version: 3.2.1(typanion@3.14.0)
+    devDependencies:
+      '@decguard/backend-embedding':
+        specifier: workspace:*
+        version: link:../../plugins-example/backend-embedding
+
   packages/contracts:
     dependencies:
       '@decguard/policy':
@@ -145,6 +161,60 @@ importers:
       piscina:
         specifier: ^5.4.0
         version: 5.4.0
+
+  packages/reports:
+    dependencies:
+      '@decguard/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/fuzz':
+        specifier: workspace:*
+        version: link:../fuzz
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      '@decguard/production':
+        specifier: workspace:*
+        version: link:../production
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/sdk:
+    dependencies:
+      '@decguard/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/fuzz':
+        specifier: workspace:*
+        version: link:../fuzz
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      '@decguard/production':
+        specifier: workspace:*
+        version: link:../production
+      '@decguard/reports':
+        specifier: workspace:*
+        version: link:../reports
 
   plugins-example/backend-embedding:
     dependencies:
@@ -1000,6 +1070,11 @@ packages:
   chardet@2.2.0:
     resolution: {integrity: sha512-rddelWYNPRrXq6PtNEN2S3f6t9ILzvqaN5pVgi4kqt9jHQaXIial9PznB5iSPVlQSLNaaH22ItWz3EJtQ10+OA==}
 
+  clipanion@3.2.1:
+    resolution: {integrity: sha512-dYFdjLb7y1ajfxQopN05mylEpK9ZX0sO1/RfMXdfmwjlIsPkbh4p7A682x++zFPLDCo1x3p82dtljHf5cW2LKA==}
+    peerDependencies:
+      typanion: '*'
+
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
 
@@ -1489,6 +1564,9 @@ packages:
   turbo@2.11.14:
     resolution: {integrity: sha512-Gbr1JioMrSQDTDOsDiyTslb5SHtmsoG51U9N10umeX/in6wvQL0Ph978WyMR1e4nc6L9j/xPFLdq/wMJRuEHbw==}
     hasBin: true
+
+  typanion@3.14.0:
+    resolution: {integrity: sha512-ZW/lVMRabETuYCd9O9ZvMhAh8GslSqaUjxmK/JLPCh6l73CvLBiuXswj/+7LdnWOgYsQ130FqLzFz5aGT4I3Ug==}
 
   typescript@7.1.2:
     resolution: {integrity: sha512-cdQgy9zeZD9/O33DgeCRmRCC2Krndfwy28I/iE3smiIe94nXIxVHOHTWDa/uVFOXVjsUlc6IWAgtn7cGAVIEog==}
@@ -2270,6 +2348,10 @@ snapshots:
 
   chardet@2.2.0: {}
 
+  clipanion@3.2.1(typanion@3.14.0):
+    dependencies:
+      typanion: 3.14.0
+
   convert-source-map@2.0.0: {}
 
   cross-spawn@7.1.2:
@@ -2703,6 +2785,8 @@ snapshots:
       '@turbo/linux-arm64': 2.11.14
       '@turbo/windows-64': 2.11.14
       '@turbo/windows-arm64': 2.11.14
+
+  typanion@3.14.0: {}
 
   typescript@7.1.2:
     optionalDependencies:

@@ -9,6 +9,7 @@ export default defineConfig({
     alias: [
       { find: /^@decguard\/([a-z]+)$/, replacement: `${packages}/$1/src/index.ts` },
       { find: /^@decguard\/([a-z]+)\/internal$/, replacement: `${packages}/$1/src/internal.ts` },
+      { find: /^@decguard\/([a-z]+)\/internal\/([a-z-]+)$/, replacement: `${packages}/$1/src/$2.ts` },
     ],
   },
   test: {

@@ -1,0 +1,21 @@
+import { findingSchema } from "@decguard/audit/internal";
+import { auditSchema, auditTask, count } from "@decguard/contracts/internal";
+import { z } from "zod";
+import { stampShape, verdictShape } from "./envelope.js";
+
+export const auditEvidenceSchema = z.object({
+  audit_version: z.literal("1"),
+  ...stampShape,
+  task: auditTask,
+  task_inferred: z.boolean(),
+  /** The positive one first in a binary task, and none in a regression. */
+  labels: z.array(z.string()),
+  dataset: z.strictObject({ path: z.string(), hash: z.string(), n_rows: count }),
+  audit: auditSchema,
+  findings: z.array(findingSchema),
+});
+
+export const auditReportSchema = auditEvidenceSchema.extend(verdictShape).strict();
+
+export type AuditEvidence = z.output<typeof auditEvidenceSchema>;
+export type AuditReport = z.output<typeof auditReportSchema>;

@@ -1,0 +1,76 @@
+import { callErrorSchema } from "@decguard/backends/internal";
+import { count, evaluationSchema, regressionSchema } from "@decguard/contracts/internal";
+import { z } from "zod";
+import { interval, metric } from "./check.js";
+import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
+import { inputSchema, provenanceSchema } from "./test-report.js";
+
+export const DIFF_METRICS = ["accuracy", "macro_f1", "ece", "brier", "nll", "error_rate", "latency_p95_ms"] as const;
+
+/** `delta` is candidate − baseline, and `interval` is its paired interval. */
+const change = z.strictObject({ baseline: metric, candidate: metric, delta: metric, interval: interval.nullable() });
+
+const side = z.strictObject({
+  selected: z.string().nullable(),
+  confidence: metric,
+  error: callErrorSchema.nullable(),
+});
+
+export const diffEvidenceSchema = z.object({
+  diff_version: z.literal("1"),
+  ...stampShape,
+  baseline: provenanceSchema,
+  candidate: provenanceSchema,
+  same_dataset: z.boolean(),
+  /** The contract whose gates were applied, if any. */
+  contract: contractInfoSchema.nullable(),
+  evaluation: evaluationSchema.pick({ calibration_bins: true, confidence_level: true, on_uncertain: true }),
+  regression: regressionSchema,
+  counts: z.strictObject({
+    matched: count,
+    /** Matched and decided by both. */
+    compared: count,
+    /** Compared and labelled. */
+    scored: count,
+    only_in_baseline: count,
+    only_in_candidate: count,
+    relabeled: count,
+    flipped: count,
+    newly_wrong: count,
+    newly_correct: count,
+    newly_errored: count,
+    recovered: count,
+    still_errored: count,
+  }),
+  shift: z.strictObject({
+    answer_flip_rate: metric,
+    mean_tv_distance: metric,
+    max_tv_distance: metric,
+    mean_js_divergence: metric,
+    mean_confidence_shift: metric,
+    mean_confidence_delta: metric,
+  }),
+  metrics: z.record(z.enum(DIFF_METRICS), change),
+  mcnemar_p: metric,
+  segments: z.array(
+    z.strictObject({ key: z.string(), value: z.string(), size: count, scored: count, accuracy: change }),
+  ),
+  changes: z.array(
+    z.strictObject({
+      case_id: z.string(),
+      kind: z.enum(["newly_wrong", "newly_correct", "flipped", "newly_errored", "recovered"]),
+      input: inputSchema,
+      expected: z.string().nullable(),
+      baseline: side,
+      candidate: side,
+    }),
+  ),
+  /** An audit of either run found personal data, so views mask it. */
+  personal_data: z.boolean(),
+});
+
+export const diffSchema = diffEvidenceSchema.extend(verdictShape).strict();
+
+export type DiffEvidence = z.output<typeof diffEvidenceSchema>;
+export type DiffReport = z.output<typeof diffSchema>;
+export type MetricChange = z.output<typeof change>;

@@ -1,0 +1,78 @@
+import {
+  decisionType,
+  distinct,
+  evaluationSchema,
+  LIMITS,
+  type LoadedContract,
+  label,
+  probabilityTolerance,
+} from "@decguard/contracts/internal";
+import { z } from "zod";
+import { type Check, checkSchema } from "./check.js";
+
+/** Raised whenever a formula or a derived field changes, wording included, so that older reports are judged afresh. */
+export const JUDGE_VERSION = 1;
+
+/** Who wrote a document, when, and whether a warning was to fail the run. */
+export const stampShape = {
+  decguard_version: z.string(),
+  created_at: z.iso.datetime(),
+  fail_on_warn: z.boolean(),
+};
+
+export const verdictShape = {
+  judge_version: z.int().min(0),
+  status: z.enum(["pass", "warn", "fail", "partial"]),
+  exit_code: z.literal([0, 1, 2]),
+  checks: z.array(checkSchema),
+};
+
+export type Stamp = z.output<z.ZodObject<typeof stampShape>>;
+export type Verdict = z.output<z.ZodObject<typeof verdictShape>>;
+export type Status = Verdict["status"];
+
+export const storedEvaluationSchema = evaluationSchema.extend({ probability_tolerance: probabilityTolerance });
+
+export const contractInfoSchema = z.strictObject({
+  name: z.string(),
+  type: decisionType,
+  labels: distinct(label).min(2).max(LIMITS.labels),
+  schema_version: z.string(),
+  hash: z.string(),
+  /** Null for a contract built in code. */
+  path: z.string().nullable(),
+});
+
+export type ContractInfo = z.output<typeof contractInfoSchema>;
+
+export function contractInfo({ decision, contract, hash, path }: LoadedContract): ContractInfo {
+  const { name, type, labels } = decision;
+  return { name, type, labels: [...labels], schema_version: contract.schema_version, hash, path };
+}
+
+export function worstStatus(checks: readonly Check[]): "pass" | "warn" | "fail" {
+  const any = (status: Check["status"]) => checks.some((check) => check.status === status);
+  return any("fail") ? "fail" : any("warn") ? "warn" : "pass";
+}
+
+/**
+ * The fields that open every document, the verdict first. `incomplete` says that something could not be evaluated,
+ * which is exit code 2 whatever the checks say.
+ */
+export function envelope(
+  { decguard_version, created_at, fail_on_warn }: Stamp,
+  checks: Check[] | "partial",
+  { incomplete = false } = {},
+): Stamp & Verdict {
+  const status = checks === "partial" ? checks : incomplete ? "fail" : worstStatus(checks);
+  const broken = status === "fail" || (status === "warn" && fail_on_warn);
+  return {
+    status,
+    exit_code: incomplete ? 2 : broken ? 1 : 0,
+    fail_on_warn,
+    judge_version: JUDGE_VERSION,
+    decguard_version,
+    created_at,
+    checks: checks === "partial" ? [] : checks,
+  };
+}

@@ -1,0 +1,56 @@
+import { count, decisionType, evaluationSchema, productionSchema } from "@decguard/contracts/internal";
+import type { Baseline, RecordTallyState, Tallies } from "@decguard/production/internal";
+import { z } from "zod";
+
+// The production package has no zod, which its workers would have to load. `satisfies` ties these to its types.
+
+const exactSum = z.string();
+const moments = z.strictObject({ n: count, sum: exactSum, sum_of_squares: exactSum });
+const histogram = z.strictObject({
+  min: z.number().nullable(),
+  max: z.number().nullable(),
+  buckets: z.array(z.tuple([z.int(), count])),
+});
+const bins = evaluationSchema.shape.calibration_bins.unwrap();
+
+const tally = z.strictObject({
+  counts: z.record(
+    z.enum(["total", "covered", "with_action", "abstained", "human_review", "with_fallback", "fell_back", "with_cost"]),
+    count,
+  ),
+  confidence: z.strictObject({ sum: exactSum, bins: z.array(z.tuple([count, count])), histogram }),
+  calibration: z.strictObject({
+    bins,
+    filled: z.array(z.strictObject({ bin: count, count, correct: count, confidence: exactSum, variance: exactSum })),
+    squared_gaps: exactSum,
+  }),
+  brier: moments,
+  nll: moments,
+  latency_ms: z.strictObject({ sum: exactSum, histogram }),
+  cost: exactSum,
+}) satisfies z.ZodType<RecordTallyState>;
+
+export const baselineTalliesSchema = z.strictObject({
+  settings: z.strictObject({
+    decision: z.strictObject({ name: z.string(), type: decisionType, labels: z.array(z.string()) }),
+    calibration_bins: bins,
+  }),
+  selected: z.array(count),
+  overall: tally,
+}) satisfies z.ZodType<Baseline>;
+
+const groups = z.array(z.strictObject({ key: z.string(), value: z.string(), tally }));
+
+export const talliesSchema = baselineTalliesSchema.extend({
+  settings: baselineTalliesSchema.shape.settings.extend({
+    confidence_threshold: z.number().nullable(),
+    probability_tolerance: z.number(),
+    segments: z.array(z.string()),
+    window: productionSchema.shape.window.unwrap().nullable(),
+    since: z.iso.datetime().nullable(),
+    until: z.iso.datetime().nullable(),
+  }),
+  left_out: z.record(z.enum(["other_decisions", "before_since", "after_until", "no_timestamp"]), count),
+  segments: groups,
+  windows: groups,
+}) satisfies z.ZodType<Tallies>;

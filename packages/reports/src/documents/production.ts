@@ -1,0 +1,83 @@
+import { count, productionSchema } from "@decguard/contracts/internal";
+import { z } from "zod";
+import { interval, metric } from "./check.js";
+import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
+import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
+import { reliabilitySchema } from "./test-metrics.js";
+
+const figures = <const Name extends string>(...names: [Name, ...Name[]]) => z.record(z.enum(names), metric);
+const intervals = z.partialRecord(z.string(), interval);
+
+const metricsSchema = z.strictObject({
+  counts: z.record(
+    z.enum(["total", "with_correctness", "with_outcome", "with_action", "with_fallback", "with_latency", "with_cost"]),
+    count,
+  ),
+  outcomes: figures("accuracy", "error_rate"),
+  calibration: z.strictObject({
+    ece: metric,
+    ece_floor: metric,
+    brier: metric,
+    nll: metric,
+    reliability: reliabilitySchema,
+  }),
+  confidence: z.strictObject({ mean: metric, p50: metric, p95: metric, histogram: z.array(count) }),
+  threshold: figures("confidence_threshold", "coverage"),
+  routing: figures("abstention_rate", "fallback_rate", "human_review_rate"),
+  latency_ms: figures("mean", "p50", "p90", "p95", "p99", "max"),
+  cost: figures("total", "mean"),
+  intervals,
+});
+
+const driftSchema = z.strictObject({
+  confidence_tv_distance: metric,
+  confidence_mean_delta: metric,
+  label_tv_distance: metric,
+  accuracy_drop: metric,
+  ece_increase: metric,
+  estimated_accuracy: metric,
+  /** Of today's records, those in confidence bins where the baseline has no outcome. */
+  unestimated_share: metric,
+  intervals,
+});
+
+const groups = z.array(z.strictObject({ key: z.string(), value: z.string(), metrics: metricsSchema }));
+
+export const productionEvidenceSchema = z.object({
+  check_version: z.literal("1"),
+  ...stampShape,
+  /** Tallies for `merge`, with no verdict. */
+  partial: z.boolean(),
+  contract: contractInfoSchema,
+  evaluation: storedEvaluationSchema,
+  production: productionSchema,
+  dataset: z.strictObject({
+    files: z.array(z.strictObject({ path: z.string(), bytes: count, n_records: count })),
+    skipped_files: z.array(z.string()),
+    bytes: count,
+    n_records: count,
+  }),
+  outcome_join: z
+    .strictObject({
+      paths: z.array(z.string()),
+      n_joined: count,
+      n_outcomes: count.nullable(),
+      n_unmatched: count.nullable(),
+    })
+    .nullable(),
+  baseline: z
+    .strictObject({
+      path: z.string().nullable(),
+      kind: z.enum(["records", "production_report", "test_report"]),
+      tallies: baselineTalliesSchema,
+    })
+    .nullable(),
+  tallies: talliesSchema,
+});
+
+export const productionReportSchema = productionEvidenceSchema
+  .extend({ ...verdictShape, metrics: metricsSchema, drift: driftSchema.nullable(), segments: groups, windows: groups })
+  .strict();
+
+export type ProductionEvidence = z.output<typeof productionEvidenceSchema>;
+export type ProductionReport = z.output<typeof productionReportSchema>;

@@ -1,0 +1,100 @@
+import { findingSchema } from "@decguard/audit/internal";
+import {
+  backendInfoSchema,
+  callErrorSchema,
+  decisionResultSchema,
+  healthSchema,
+  usageSchema,
+} from "@decguard/backends/internal";
+import {
+  auditSchema,
+  count,
+  gatesSchema,
+  policySchema,
+  requirementsSchema,
+  textMap,
+} from "@decguard/contracts/internal";
+import { propertiesBlockSchema } from "@decguard/fuzz/internal";
+import { z } from "zod";
+import { metric } from "./check.js";
+import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
+import { testMetricsSchema } from "./test-metrics.js";
+
+export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
+
+/** A case with one of `result` and `error`. */
+export const caseResultSchema = z.strictObject({
+  case_id: z.string(),
+  input: inputSchema,
+  expected: z.string().nullable(),
+  metadata: textMap(z.unknown()),
+  result: decisionResultSchema.optional(),
+  error: callErrorSchema.optional(),
+});
+
+const datasetSchema = z.strictObject({
+  /** Null for cases given in code. */
+  path: z.string().nullable(),
+  hash: z.string(),
+  n_cases: count,
+  n_labeled: count,
+  /** Set when the cases are a sample of the `of` in the dataset. */
+  sample: z.strictObject({ of: count, seed: z.int() }).nullable(),
+});
+
+export const testEvidenceSchema = z.object({
+  report_version: z.literal("1"),
+  ...stampShape,
+  mode: z.enum(["test", "fuzz", "all"]),
+  contract: contractInfoSchema,
+  dataset: datasetSchema,
+  /** `positions` gives each result's place among the `of` cases of the whole run. */
+  shard: z
+    .strictObject({ index: z.int().min(1), count: z.int().min(1), of: count, positions: z.array(count) })
+    .nullable(),
+  backend: backendInfoSchema,
+  /** Null when it was not checked. */
+  health: healthSchema.nullable(),
+  evaluation: storedEvaluationSchema,
+  requirements: requirementsSchema,
+  warnings: gatesSchema,
+  policy: policySchema.nullable(),
+  audit: auditSchema.nullable(),
+  findings: z.array(findingSchema).optional(),
+  results: z.array(caseResultSchema),
+  properties: propertiesBlockSchema.optional(),
+});
+
+const failureSchema = z.strictObject({
+  case_id: z.string(),
+  kind: z.enum(["error", "wrong"]),
+  expected: z.string().nullable(),
+  selected: z.string().nullable(),
+  confidence: metric,
+  error: callErrorSchema.nullable(),
+});
+
+export const testReportSchema = testEvidenceSchema
+  .extend({ ...verdictShape, metrics: testMetricsSchema, usage: usageSchema, failures: z.array(failureSchema) })
+  .strict();
+
+/** Which run a derived document was made from. */
+export const provenanceSchema = testReportSchema
+  .pick({ created_at: true, decguard_version: true, status: true, contract: true, dataset: true, backend: true })
+  .extend({ path: z.string().nullable() });
+
+export type CaseResult = z.output<typeof caseResultSchema>;
+export type TestEvidence = z.output<typeof testEvidenceSchema>;
+export type TestReport = z.output<typeof testReportSchema>;
+export type Provenance = z.output<typeof provenanceSchema>;
+
+/** A report, with the path that it was read from. */
+export interface Run {
+  report: TestReport;
+  path: string | null;
+}
+
+export function provenanceOf({ report, path }: Run): Provenance {
+  const { created_at, decguard_version, status, contract, dataset, backend } = report;
+  return { path, created_at, decguard_version, status, contract, dataset, backend };
+}

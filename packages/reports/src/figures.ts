@@ -1,0 +1,44 @@
+import type { OpenInterval } from "@decguard/metrics/internal";
+
+// How numbers are written, in checks and in every view.
+
+const NONE = "n/a";
+
+/** Three decimals, fewer for large values. A value that is not 0 is never shown as 0. */
+export function figure(value: number | null | undefined): string {
+  if (value === null || value === undefined) return NONE;
+  const size = Math.abs(value);
+  if (size > 1e-12 && size < 0.0005) return value.toPrecision(1);
+  return (size <= 1e-12 ? 0 : value).toFixed(size >= 100 ? 0 : size >= 10 ? 1 : 3);
+}
+
+/** With as many more digits as it takes to tell the value from a limit that it does not equal. */
+export function figureBeside(value: number, limit: number): string {
+  let text = figure(value);
+  const side = (x: number) => (Math.abs(x - limit) <= 1e-12 ? 0 : Math.sign(x - limit));
+  for (let digits = 4; digits <= 15 && side(Number(text)) !== side(value); digits++) text = value.toPrecision(digits);
+  return text;
+}
+
+export function signed(value: number | null | undefined): string {
+  const text = figure(value);
+  return Number(text) > 0 ? `+${text}` : text;
+}
+
+export function percent(share: number | null): string {
+  return share === null ? NONE : `${Number((share * 100).toPrecision(3))}%`;
+}
+
+export function range(interval: OpenInterval | null | undefined, show = figure): string {
+  if (!interval) return "";
+  return interval[1] === null ? `${show(interval[0])} or more` : `${show(interval[0])} to ${show(interval[1])}`;
+}
+
+export function whole(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** `1 case`, `3,080 cases` */
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${whole(count)} ${count === 1 ? noun : plural}`;
+}

@@ -1,0 +1,74 @@
+import { judgeLimit, type Level, type OnUncertain, type OpenInterval } from "@decguard/metrics/internal";
+import type { Check } from "../documents/check.js";
+import { worstStatus } from "../documents/envelope.js";
+import { figureBeside, range, whole } from "../figures.js";
+
+/** One value to hold against a limit. */
+export interface Reading {
+  metric: string;
+  value: number | null;
+  /** Left out for what is decided as counted. */
+  interval?: OpenInterval | null;
+  /** Why `value` would be null. */
+  lacking: string;
+  /** Ends the message of a check that does not pass. */
+  advice?: string;
+}
+
+export interface Limit {
+  /** Its last part starts with `min_` or `max_`, which gives the direction. */
+  gate: string;
+  level: Level;
+  threshold: number;
+  onUncertain?: OnUncertain;
+}
+
+export function limitCheck({ gate, level, threshold, onUncertain }: Limit, reading: Reading): Check {
+  const { metric, value, interval = null } = reading;
+  const comparison = isMinimum(gate) ? ">=" : "<=";
+  const question = { value, comparison, limit: threshold, level } as const;
+  const { status, uncertain } = judgeLimit({ ...question, interval, onUncertain });
+
+  let message = `${metric} cannot be computed: ${reading.lacking}`;
+  if (value !== null) {
+    const [within, beyond] = comparison === ">=" ? ["at least", "below"] : ["at most", "above"];
+    const side = judgeLimit(question).status === "pass" ? within : beyond;
+    message = `${metric} ${figureBeside(value, threshold)} is ${side} ${threshold}`;
+    if (uncertain) message += `, but the data cannot tell (${range(interval)})`;
+    if (status !== "pass" && reading.advice) message += `; ${reading.advice}`;
+  }
+  return { gate, level, status, message, metric, comparison, threshold, value, interval, uncertain };
+}
+
+/** One check for a limit that every reading must keep. It shows the worst reading and counts the others like it. */
+export function worstCheck(limit: Limit, readings: readonly Reading[], none: Omit<Reading, "value">): Check {
+  const checks = readings.map((reading) => limitCheck(limit, reading));
+  const status = worstStatus(checks);
+  const alike = checks.filter((check) => check.status === status);
+  const sign = isMinimum(limit.gate) ? 1 : -1;
+  // Among passes, doubt must not be hidden behind a lower value that is certain.
+  const doubt = (check: Check) => Number(status === "pass" && check.uncertain);
+  const room = ({ value }: Check) => (typeof value === "number" ? sign * value : Number.MAX_VALUE);
+  const [worst] = alike.sort((a, b) => doubt(b) - doubt(a) || room(a) - room(b));
+  if (!worst) return limitCheck(limit, { ...none, value: null });
+  if (status === "pass" || alike.length === 1) return worst;
+  return { ...worst, message: `${worst.message}; ${whole(alike.length - 1)} more like it` };
+}
+
+const isMinimum = (gate: string) => /(^|\.)min_/.test(gate.replace(/\[.*\]/s, ""));
+
+/** Runs `check` on each gate that is set, requirements first and otherwise in the order of `table`. */
+export function eachGate<Gate extends string, Setting>(
+  table: Record<Gate, unknown>,
+  levels: Record<Level, Partial<Record<NoInfer<Gate>, Setting>>>,
+  check: (gate: Gate, setting: Setting, level: Level) => Check | Check[],
+): Check[] {
+  const checks: Check[] = [];
+  for (const level of ["requirement", "warning"] as const) {
+    for (const gate in table) {
+      const setting = levels[level][gate];
+      if (setting !== undefined) checks.push(...[check(gate, setting, level)].flat());
+    }
+  }
+  return checks;
+}

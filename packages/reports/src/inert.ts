@@ -1,0 +1,29 @@
+/** Control characters, line separators, and the marks that reorder text or hide in it. Joiners are part of scripts. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u2069\ufeff\ufffe\uffff]/gu;
+
+const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": "\\t" };
+
+/** One line of visible text: whatever a terminal would act on, or a reader could not see, is spelled out. */
+export function printable(text: string): string {
+  return text.replace(
+    UNPRINTABLE,
+    (char) => SHORT_ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** A line for a terminal or a CI log, whose runner obeys lines that start with `::` or hold `##[`. */
+export function inertLine(text: string): string {
+  return printable(text)
+    .replace(/^(\s*):(?=:)/, "$1\\:")
+    .replace(/##(?=(?:vso)?\[)/g, "#\\#");
+}
+
+/** At most `width` characters, and never half of a surrogate pair. */
+export function shorten(text: string, width: number): string {
+  return text.length <= width ? text : `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+/** One word of a POSIX shell command. */
+export function shellWord(word: string): string {
+  return /^[\w./:=+@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

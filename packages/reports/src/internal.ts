@@ -1,0 +1,22 @@
+// Unstable: for DecGuard's own packages, which pin each other exactly.
+export { contractInfo, type Stamp } from "./documents/envelope.js";
+export type { ProductionEvidence } from "./documents/production.js";
+export { type CaseResult, provenanceOf, type Run, type TestEvidence } from "./documents/test-report.js";
+export { jsonSchemaOf } from "./json-schema.js";
+export { judgeAudit } from "./judge/audit.js";
+export { judgeRun } from "./judge/decision-run.js";
+export { diffRuns, diffUnder, judgeDiff } from "./judge/diff.js";
+export { baselineFrom, judgeProduction, productionSettings, productionUnder } from "./judge/production.js";
+export { judgeReplay } from "./judge/replay.js";
+export { requireSameDecision } from "./judge/same-decision.js";
+export { segmentsOf } from "./judge/segments.js";
+export { judgeTest, testSettings, testUnder } from "./judge/test.js";
+export { certifyRun } from "./judge/threshold.js";
+export { mergeShards } from "./merge-shards.js";
+export { holdsPersonalData } from "./personal-data.js";
+export { formatOf, textView } from "./render/render.js";
+export { readJson } from "./store/read.js";
+export { compactJson } from "./store/serialise.js";
+export { checkWritable, writeWhole } from "./store/write.js";
+export { KINDS } from "./verify/kinds.js";
+export { kindOf, verifyDocument, withFailOnWarn } from "./verify/verify.js";

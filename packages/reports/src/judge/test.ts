@@ -1,0 +1,90 @@
+import { usageOf } from "@decguard/backends/internal";
+import type { FuzzSettings, LoadedContract } from "@decguard/contracts/internal";
+import { judgeProperties, type PropertiesBlock, resultsIn } from "@decguard/fuzz/internal";
+import { contractInfo, envelope } from "../documents/envelope.js";
+import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
+import { findingChecks } from "../gates/findings.js";
+import { goldenChecks } from "../gates/golden.js";
+import { propertyChecks } from "../gates/properties.js";
+import { measure } from "./measure.js";
+import { requireSameDecision } from "./same-decision.js";
+
+/** From evidence to a verdict. A fresh run, verification, `report --contract` and `merge` all come through here. */
+export function judgeTest(evidence: TestEvidence): TestReport {
+  const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
+  const { results, findings } = evidence;
+  const metrics = measure(results, evidence);
+  const properties =
+    evidence.properties && judgeProperties(evidence.properties, { decision: contract, cases: results });
+  const audited = findings && findingChecks(findings, audit?.require ?? []);
+  const checks = [
+    ...(mode === "fuzz" ? [] : goldenChecks({ metrics, evaluation, labels: contract.labels }, requirements, warnings)),
+    ...(properties ? propertyChecks(properties) : []),
+    ...(audited?.checks ?? []),
+  ];
+  if (audit && !findings && mode !== "fuzz") {
+    checks.push({
+      gate: "audit",
+      level: "requirement",
+      status: "fail",
+      message: "the run had no audit; test it again",
+    });
+  }
+  if (checks.every(({ status }) => status === "skipped")) {
+    checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
+  }
+
+  const usage = usageOf(allResults(evidence));
+  const [served, ...others] = usage.model_versions;
+  const model_version = evidence.backend.model_version ?? (others.length === 0 ? (served?.version ?? null) : null);
+  return {
+    report_version,
+    ...envelope(evidence, shard ? "partial" : checks, audited),
+    mode,
+    contract,
+    dataset: { ...evidence.dataset, n_cases: metrics.counts.total, n_labeled: metrics.counts.labeled },
+    shard,
+    backend: { ...evidence.backend, model_version },
+    ...{ health, usage, evaluation, requirements, warnings, policy, audit, metrics },
+    ...(findings && { findings }),
+    failures: results.flatMap(failureOf),
+    results,
+    ...(properties && { properties }),
+  };
+}
+
+function* allResults({ results, properties }: TestEvidence) {
+  for (const { result } of results) if (result) yield result;
+  for (const [result] of properties ? resultsIn(properties) : []) yield result;
+}
+
+function failureOf({ case_id, expected, result, error }: CaseResult): TestReport["failures"] {
+  if (!result) return [{ case_id, kind: "error", expected, selected: null, confidence: null, error: error ?? null }];
+  const { selected, confidence } = result;
+  if (expected === null || expected === selected) return [];
+  return [{ case_id, kind: "wrong", expected, selected, confidence, error: null }];
+}
+
+/** What a test report keeps of its contract. */
+export function testSettings(loaded: LoadedContract) {
+  const { evaluation, requirements, warnings, policy = null, audit = null } = loaded.contract;
+  return { contract: contractInfo(loaded), evaluation, requirements, warnings, policy, audit };
+}
+
+/** The same evidence under another contract's gates and property limits. A property that was not run fails. */
+export function testUnder(evidence: TestEvidence, loaded: LoadedContract): TestEvidence {
+  const { decision, contract } = loaded;
+  requireSameDecision(decision, evidence.contract, "the contract and the report");
+  const settings = testSettings(loaded);
+  // The answers were admitted under the run's tolerance, and verification must admit them again.
+  const evaluation = { ...settings.evaluation, probability_tolerance: evidence.evaluation.probability_tolerance };
+  const wanted = Object.values(contract.properties).some(({ enabled }) => enabled);
+  const block = evidence.properties ?? (wanted ? noPairs(contract.fuzz) : undefined);
+  const properties = block && judgeProperties(block, { decision, cases: evidence.results }, contract.properties);
+  return { ...evidence, ...settings, evaluation, properties };
+}
+
+function noPairs(fuzz: FuzzSettings): PropertiesBlock {
+  const nothing = { not_applicable: [], not_run: [], summaries: [], probes: [], pairs: [], skipped: [] };
+  return { seed: fuzz.seed, fuzz, config: {}, noise: null, ...nothing };
+}

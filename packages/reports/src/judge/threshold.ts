@@ -1,0 +1,67 @@
+import { DecGuardError } from "@decguard/contracts";
+import { notALabel } from "@decguard/contracts/internal";
+import { certifyThreshold } from "@decguard/metrics/internal";
+import type { Check } from "../documents/check.js";
+import { envelope, type Stamp } from "../documents/envelope.js";
+import { provenanceOf, type Run } from "../documents/test-report.js";
+import type { ThresholdEvidence, ThresholdReport } from "../documents/threshold.js";
+import { counted, figure, percent, whole } from "../figures.js";
+
+export function certifyRun(
+  run: Run,
+  options: { stamp: Stamp; maxError: number; confidenceLevel?: number; selectedIn?: readonly string[] },
+): ThresholdReport {
+  const { contract, evaluation, results } = run.report;
+  const { maxError, confidenceLevel = evaluation.confidence_level, selectedIn = [] } = options;
+  const stranger = selectedIn.find((label) => !contract.labels.includes(label));
+  if (stranger !== undefined) throw new DecGuardError("usage", notALabel(stranger, contract.labels));
+  if (!results.some(({ result, expected }) => result && expected !== null)) {
+    throw new DecGuardError(
+      "report",
+      "a threshold takes decided cases with an expected label, and the report has none",
+    );
+  }
+
+  const cases = results.flatMap(({ result, expected }) =>
+    result && expected !== null && (selectedIn.length === 0 || selectedIn.includes(result.selected))
+      ? { confidence: result.confidence, correct: result.selected === expected }
+      : [],
+  );
+  const { curve, reason } = certifyThreshold(cases, { maxError, confidenceLevel });
+  return judgeThreshold({
+    threshold_version: "1",
+    ...options.stamp,
+    source: provenanceOf(run),
+    max_error: maxError,
+    confidence_level: confidenceLevel,
+    selected_in: selectedIn.length > 0 ? [...new Set(selectedIn)] : null,
+    n_cases: cases.length,
+    reason,
+    curve,
+  });
+}
+
+export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
+  const { threshold_version, ...rest } = evidence;
+  const lowest = evidence.curve.findLast((point) => point.certified && point.error_upper_bound <= evidence.max_error);
+  const { threshold = null, coverage = 0, accepted = 0, errors = 0, error_upper_bound = null } = lowest ?? {};
+  const target = percent(evidence.max_error);
+  const check: Check = {
+    gate: "max_error",
+    level: "requirement",
+    status: lowest ? "pass" : "fail",
+    message: lowest
+      ? `answers with a confidence of ${figure(threshold)} or more are wrong at most ${target} of the time`
+      : `no threshold can be certified for an error of ${target}: ${whyNot(evidence)}`,
+  };
+  const found = { threshold, coverage, accepted, errors, error_upper_bound };
+  return { threshold_version, ...envelope(evidence, [check]), ...found, ...rest };
+}
+
+function whyNot({ reason, n_cases }: ThresholdEvidence): string {
+  if (reason?.kind === "too_often_wrong") {
+    return `the model is too often wrong, ${percent(reason.lowest_error_rate)} of the time even where it is surest`;
+  }
+  const enough = reason ? `; about ${whole(Number(reason.cases_needed.toPrecision(2)))} would do` : "";
+  return `too few cases, with ${counted(n_cases, "labelled answer")}${enough}`;
+}

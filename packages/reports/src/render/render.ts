@@ -1,0 +1,47 @@
+import type { Document } from "../documents/document.js";
+import { batched, compactJson, jsonPieces } from "../store/serialise.js";
+import { renderJunit } from "./junit.js";
+import { renderMarkdown } from "./markdown.js";
+import { maskAll, maskFor, outlineOf } from "./outline-of.js";
+import { renderText } from "./text.js";
+
+export type Format = "text" | "json" | "markdown" | "junit" | "html";
+
+export interface RenderOptions {
+  /** For `text`: whether to use terminal colours. Default false. */
+  colour?: boolean;
+  /** Where the document's JSON is stored, for the commands that a view suggests. */
+  path?: string;
+}
+
+type Renderer = (document: Document, options: RenderOptions) => Iterable<string> | Promise<Iterable<string>>;
+
+export const textView = (document: Document, { colour = false, path }: RenderOptions = {}) =>
+  renderText(outlineOf(document, { path, rows: 5 }), colour);
+
+const RENDERERS: Record<Format, Renderer> = {
+  text: (document, options) => [textView(document, options)],
+  markdown: (document, { path }) => [renderMarkdown(outlineOf(document, { path, rows: 10 }))],
+  junit(document) {
+    const checks = maskAll(document.checks, maskFor(document));
+    return [renderJunit({ ...document, checks }, outlineOf(document, { rows: 0 }))];
+  },
+  html: async (document, options) => [await (await import("./html.js")).renderHtml(document, options)],
+  *json(document) {
+    // Engines such as Spark collect partial tallies line by line.
+    yield* "partial" in document && document.partial ? [compactJson(document)] : jsonPieces(document);
+    yield "\n";
+  },
+};
+
+/** A view in pieces, because the JSON of a large report does not fit one string. */
+export async function renderPieces(document: Document, format: Format, options: RenderOptions = {}) {
+  return batched(await RENDERERS[format](document, options));
+}
+
+/** The format that a file's name asks for. */
+export function formatOf(path: string): Format {
+  if (/\.md$/i.test(path)) return "markdown";
+  if (/\.xml$/i.test(path)) return "junit";
+  return /\.html$/i.test(path) ? "html" : "json";
+}

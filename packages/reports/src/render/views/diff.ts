@@ -1,0 +1,106 @@
+import { DIFF_METRICS, type DiffReport, type MetricChange } from "../../documents/diff.js";
+import { counted, figure, percent, range, signed, whole } from "../../figures.js";
+import { checksReason, checksSection, note, section, table } from "../blocks.js";
+import type { Outline, ViewOptions } from "../outline.js";
+import { runLine } from "./provenance.js";
+
+const CHANGES = {
+  newly_errored: "Newly without an answer",
+  newly_wrong: "Newly wrong",
+  newly_correct: "Newly right",
+  flipped: "Other changed answers",
+  recovered: "Answered again",
+};
+
+export function diffView(diff: DiffReport, { rows, show }: ViewOptions): Outline {
+  const { baseline, candidate, metrics, shift, checks } = diff;
+  const changeCells = (c: MetricChange) => [
+    figure(c.baseline),
+    figure(c.candidate),
+    signed(c.delta),
+    range(c.interval, signed),
+  ];
+  const changeHead = ["baseline", "candidate", "change", `${percent(diff.evaluation.confidence_level)} interval`];
+  const answer = ({ selected, confidence, error }: DiffReport["changes"][number]["baseline"]) =>
+    error?.kind ?? `${selected} ${confidence?.toFixed(2)}`;
+  const ungated = checks.length === 1 && checks[0]?.threshold === 0;
+
+  return {
+    status: diff.status,
+    subject: candidate.contract.name,
+    reason: diff.status === "pass" ? conclusion(diff) : `${conclusion(diff)}; ${checksReason(checks)}`,
+    facts: [
+      ...evidenceLines(diff),
+      `baseline: ${runLine(baseline)}${baseline.path ? ` (${baseline.path})` : ""}`,
+      `candidate: ${runLine(candidate)}${candidate.path ? ` (${candidate.path})` : ""}`,
+      ...(ungated ? ["no gate is set but the implicit one on errors; --contract applies its regression gates"] : []),
+    ],
+    sections: [
+      ...section(
+        "Metrics",
+        table(
+          ["metric", ...changeHead],
+          DIFF_METRICS.filter((name) => metrics[name].baseline !== null || metrics[name].candidate !== null),
+          (name) => [name, ...changeCells(metrics[name])],
+        ),
+        shift.answer_flip_rate !== null &&
+          note(
+            `${percent(shift.answer_flip_rate)} of answers changed; probabilities moved by ${figure(shift.mean_tv_distance)}` +
+              ` on average (total variation), and confidence by ${signed(shift.mean_confidence_delta)}`,
+          ),
+      ),
+      ...checksSection(checks),
+      ...section(
+        "Segments, largest drop first",
+        table(
+          ["segment", "cases", ...changeHead],
+          diff.segments.toSorted((a, b) => (a.accuracy.delta ?? 2) - (b.accuracy.delta ?? 2)),
+          ({ key, value, size, accuracy }) => [`${key}=${value}`, whole(size), ...changeCells(accuracy)],
+          rows,
+        ),
+      ),
+      ...Object.entries(CHANGES).flatMap(([kind, title]) =>
+        section(
+          title,
+          table(
+            ["case", "expected", "baseline", "candidate", "input"],
+            diff.changes
+              .filter((change) => change.kind === kind)
+              .sort((a, b) => (b.candidate.confidence ?? 0) - (a.candidate.confidence ?? 0)),
+            (c) => [c.case_id, c.expected ?? "", answer(c.baseline), answer(c.candidate), show(c.input)],
+            rows,
+          ),
+        ),
+      ),
+    ],
+  };
+}
+
+function conclusion({ counts, mcnemar_p, evaluation }: DiffReport): string {
+  if (counts.compared === 0) return "no case was decided by both runs, so their answers cannot be compared";
+  if (counts.flipped === 0)
+    return `the candidate selects the same label in all ${counted(counts.compared, "compared case")}`;
+  if (mcnemar_p === null)
+    return `${counted(counts.flipped, "answer")} changed, and without labels neither run is better`;
+  if (mcnemar_p > 1 - evaluation.confidence_level)
+    return "the difference in accuracy is no more than chance would give";
+  const direction = counts.newly_correct > counts.newly_wrong ? "better" : "worse";
+  return `the candidate is ${direction} than the baseline, by more than chance`;
+}
+
+function evidenceLines({ counts, mcnemar_p, same_dataset }: DiffReport): string[] {
+  const { newly_correct, newly_wrong, scored, matched } = counts;
+  const p = mcnemar_p !== null && mcnemar_p < 0.001 ? "< 0.001" : `= ${figure(mcnemar_p)}`;
+  const remarks = [
+    counts.only_in_baseline > 0 && `${whole(counts.only_in_baseline)} only in the baseline`,
+    counts.only_in_candidate > 0 && `${whole(counts.only_in_candidate)} only in the candidate`,
+    counts.relabeled > 0 && `${whole(counts.relabeled)} relabelled and scored by the candidate's label`,
+    counts.still_errored > 0 && `${whole(counts.still_errored)} without an answer in both`,
+    !same_dataset && "the datasets differ",
+  ].filter(Boolean);
+  return [
+    scored > 0 &&
+      `${whole(newly_correct)} newly right and ${whole(newly_wrong)} newly wrong of ${whole(scored)} (exact McNemar p ${p})`,
+    remarks.length > 0 && `${counted(matched, "case")} matched by id; ${remarks.join("; ")}`,
+  ].filter((line) => line !== false);
+}

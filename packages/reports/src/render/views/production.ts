@@ -1,0 +1,139 @@
+import type { Check } from "../../documents/check.js";
+import type { ProductionReport } from "../../documents/production.js";
+import { counted, figure, percent, range, signed, whole } from "../../figures.js";
+import { segmentGatePrefix } from "../../gates/production.js";
+import { checksReason, checksSection, note, section, table } from "../blocks.js";
+import type { Outline, Section, ViewOptions } from "../outline.js";
+
+type Group = ProductionReport["segments"][number];
+type Row = [name: string, value: number | null, remark?: string];
+
+export function productionView(report: ProductionReport, { rows }: ViewOptions): Outline {
+  const { status, checks, windows } = report;
+  const segments = rankSegments(report);
+  const broken = segments.filter((segment) => segment.status === status && status !== "pass");
+  const names = broken.slice(0, 3).map(({ key, value }) => `${key}=${value}`);
+  const lead = `${names.join(", ")}${broken.length > 3 ? ` and ${whole(broken.length - 3)} more` : ""}`;
+
+  let reason = checks.length > 0 ? checksReason(checks) : "no production gate is set, so nothing was gated";
+  if (broken.length > 0) reason = `${lead} ${broken.length === 1 ? "is" : "are"} past a limit; ${reason}`;
+  if (status === "partial") reason = "tallies with no verdict; decguard merge judges the whole";
+
+  const head = ["records", "accuracy", "interval", "ece", "confidence"];
+  const cells = ({ metrics: m }: Group) => [
+    whole(m.counts.total),
+    figure(m.outcomes.accuracy),
+    range(m.intervals.accuracy),
+    figure(m.calibration.ece),
+    figure(m.confidence.mean),
+  ];
+  const remark = (s: (typeof segments)[number]) =>
+    s.status === "pass" ? (s.small ? "too few to gate" : "") : s.status.toUpperCase();
+  return {
+    status,
+    subject: report.contract.name,
+    reason,
+    facts: factsOf(report),
+    sections: [
+      ...checksSection(checks),
+      ...section(
+        "Segments, weakest first",
+        table(["segment", ...head, ""], segments, (s) => [`${s.key}=${s.value}`, ...cells(s), remark(s)], rows * 2),
+      ),
+      ...metricsSection(report),
+      ...driftSection(report),
+      ...section(
+        `By ${report.production.window}, latest first`,
+        table(["from", ...head], windows.toReversed(), (window) => [window.value, ...cells(window)], rows * 2),
+      ),
+    ],
+  };
+}
+
+function rankSegments({ segments, checks, production }: ProductionReport) {
+  const statuses = new Map<string, Check["status"]>();
+  for (const { gate, status } of checks) {
+    const prefix = gate.slice(0, gate.lastIndexOf(".") + 1);
+    if (status !== "pass" && statuses.get(prefix) !== "fail") statuses.set(prefix, status);
+  }
+  const ranked = segments.map((group) => ({
+    ...group,
+    status: statuses.get(segmentGatePrefix(group)) ?? "pass",
+    small: group.metrics.counts.total < production.min_segment_size,
+  }));
+  const urgency = ({ status, small }: (typeof ranked)[number]) =>
+    ["fail", "warn", "pass"].indexOf(status) + Number(small);
+  const score = ({ metrics }: Group) => metrics.outcomes.accuracy ?? 1 + (metrics.confidence.mean ?? 0);
+  return ranked.sort((a, b) => urgency(a) - urgency(b) || score(a) - score(b));
+}
+
+function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segments }: ProductionReport): string[] {
+  const [first] = dataset.files;
+  const source =
+    dataset.files.length === 1 && first
+      ? first.path === "-"
+        ? "standard input"
+        : first.path
+      : counted(dataset.files.length, "part");
+  const leftOut = Object.entries(tallies.left_out).filter(([, count]) => count > 0);
+  const absent = tallies.settings.segments.filter(
+    (key) => !segments.some((s) => s.key === key && s.value !== "<missing>"),
+  );
+  return [
+    `${counted(metrics.counts.total, "record")} from ${source}, ${whole(metrics.counts.with_correctness)} known to be right or wrong`,
+    leftOut.length > 0 &&
+      `left out: ${leftOut.map(([why, count]) => `${whole(count)} ${why.replace("_", " ")}`).join(", ")}`,
+    dataset.skipped_files.length > 0 && `not read, as no data files: ${dataset.skipped_files.slice(0, 5).join(", ")}`,
+    join &&
+      `${counted(join.n_joined, "outcome")} joined from ${join.paths.join(", ")}` +
+        (join.n_unmatched ? `; ${whole(join.n_unmatched)} matched no record` : ""),
+    baseline &&
+      `baseline: ${counted(baseline.tallies.overall.counts.total, "decision")} from ${baseline.path ?? "a report"}`,
+    absent.length > 0 && metrics.counts.total > 0 && `no record has the segment key ${absent.join(" or ")}`,
+  ].filter((fact) => typeof fact === "string");
+}
+
+function figureTable(rows: Row[], intervals: ProductionReport["metrics"]["intervals"], level: number, show = figure) {
+  const present = rows.filter(([, value]) => value !== null);
+  return table(["metric", "value", `${percent(level)} interval`, ""], present, ([name, value, remark = ""]) => [
+    name,
+    show(value),
+    range(intervals[name], show),
+    remark,
+  ]);
+}
+
+function metricsSection({ metrics, evaluation }: ProductionReport): Section[] {
+  const { outcomes, calibration, confidence, threshold, routing, latency_ms, cost, intervals } = metrics;
+  const rows: Row[] = [
+    ["accuracy", outcomes.accuracy],
+    ["ece", calibration.ece, `chance alone would give ${figure(calibration.ece_floor)}`],
+    ["brier", calibration.brier],
+    ["nll", calibration.nll],
+    ["mean_confidence", confidence.mean],
+    ["threshold_coverage", threshold.coverage, `at confidence ${threshold.confidence_threshold} or more`],
+    ...Object.entries(routing).filter(([, rate]) => rate !== 0),
+    ["latency_p95_ms", latency_ms.p95],
+    ["total_cost", cost.total],
+  ];
+  return section("Metrics", figureTable(rows, intervals, evaluation.confidence_level));
+}
+
+function driftSection({ drift, evaluation }: ProductionReport): Section[] {
+  if (!drift) return [];
+  const rows: Row[] = [
+    ["accuracy_drop", drift.accuracy_drop],
+    ["ece_increase", drift.ece_increase],
+    ["confidence_tv_distance", drift.confidence_tv_distance, `mean confidence ${signed(drift.confidence_mean_delta)}`],
+    ["label_tv_distance", drift.label_tv_distance],
+    ["estimated_accuracy", drift.estimated_accuracy, "from confidence alone; assumes that calibration has held"],
+  ];
+  return section(
+    "Drift from the baseline",
+    figureTable(rows, drift.intervals, evaluation.confidence_level),
+    Boolean(drift.unestimated_share && drift.estimated_accuracy !== null) &&
+      note(
+        `the estimate counts as wrong the ${percent(drift.unestimated_share)} at confidences that the baseline lacks`,
+      ),
+  );
+}

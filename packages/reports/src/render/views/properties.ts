@@ -1,0 +1,101 @@
+import { failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
+import type { TestReport } from "../../documents/test-report.js";
+import { counted, figure, signed, whole } from "../../figures.js";
+import { shellWord } from "../../inert.js";
+import { note, section, table } from "../blocks.js";
+import type { Block, Section, ViewOptions } from "../outline.js";
+import { answerChange, exampleLines } from "./example.js";
+
+export function noiseFact({ properties }: TestReport): string[] {
+  const noise = properties?.noise;
+  if (!noise || noise.differed === 0) return [];
+  return [
+    `the model is not deterministic: ${noise.differed} of ${counted(noise.repeated, "repeated request")} moved, by up to ` +
+      `${figure(noise.max_tv_distance)}; set fuzz.confirm_repeats: 5 to tell noise from defects`,
+  ];
+}
+
+export function propertySections(report: TestReport, options: ViewOptions): Section[] {
+  if (!report.properties) return [];
+  const { summaries, pairs } = report.properties;
+  const errors = pairs.flatMap(({ id, error }) => (error && error.kind !== "original_error" ? { id, ...error } : []));
+  return [
+    ...section(
+      "Properties",
+      table(["property", "pairs", "flips", "violations", "largest move", ""], summaries, (summary) => [
+        summary.property,
+        whole(summary.evaluated),
+        whole(summary.flips),
+        whole(summary.violations),
+        figure(summary.max_tv_distance),
+        remarks(summary),
+      ]),
+      summaries.flatMap(({ position_gain: gains }) =>
+        gains
+          ? note(
+              `probability gained by position: ${gains.slice(0, 8).map(signed).join(" ")}${gains.length > 8 ? " …" : ""}`,
+            )
+          : [],
+      ),
+    ),
+    ...section(
+      `${counted(errors.length, "pair")} without an answer`,
+      table(
+        ["pair", "error", ""],
+        errors,
+        ({ id, kind, message }) => [id, kind, options.show(message, 240)],
+        options.rows,
+      ),
+    ),
+    ...section("Smallest failures", failureEntries(report, failingPairs(report.properties), options)),
+  ];
+}
+
+function remarks({ skipped, errored, flaky }: PropertySummary): string {
+  return Object.entries({ skipped, errored, flaky })
+    .flatMap(([name, count]) => (count > 0 ? `${whole(count)} ${name}` : []))
+    .join(", ");
+}
+
+/** The properties take turns, so that each is shown. Within one, shrunk failures come first, the shortest in front. */
+export function showcase(failing: readonly Pair[], most: number): Pair[] {
+  const size = ({ reduced }: Pair) => (reduced?.failed ? JSON.stringify(reduced.input).length : Number.MAX_VALUE);
+  const turns = new Map<string, number>();
+  const ranked = failing
+    .toSorted((a, b) => size(a) - size(b))
+    .map((pair) => ({
+      pair,
+      turn: turns.set(pair.property, (turns.get(pair.property) ?? 0) + 1).get(pair.property) ?? 0,
+    }));
+  return ranked
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, Math.max(most, turns.size))
+    .map(({ pair }) => pair);
+}
+
+function failureEntries({ results, contract }: TestReport, failing: readonly Pair[], options: ViewOptions): Block[] {
+  const shown = showcase(failing, options.rows);
+  const entries = shown.flatMap((pair): Block[] => {
+    const row = results.find(({ case_id }) => case_id === pair.case_id);
+    if (!row) return [];
+    const reduced = pair.reduced?.failed ? pair.reduced : undefined;
+    const example = reduced ?? { ...pair, original_input: row.input, original_result: row.result };
+    const lines = exampleLines(
+      reduced ? (reduced.exhausted ? "smaller" : "minimal") : "change",
+      example,
+      contract.labels,
+      options,
+    );
+    const broken = example.violations.map(
+      ({ limit, value, threshold }) => `${limit} ${threshold}, with ${figure(value)}`,
+    );
+    if (broken.length > 0) lines.push(["breaks", broken.join("; ")]);
+    if (reduced?.exhausted)
+      lines.push(["note", "the budget ran out before shrinking was done; see fuzz.max_minimize_calls"]);
+    if (options.path) lines.push(["replay", `decguard replay ${shellWord(options.path)} --id ${shellWord(pair.id)}`]);
+    return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example.original_result, example.result)}`, lines }];
+  });
+  const rest = failing.length - shown.length;
+  const keep = options.path ? "" : "; -o report.json keeps them for decguard replay";
+  return rest > 0 ? [...entries, note(`and ${counted(rest, "more failing pair")}${keep}`)] : entries;
+}

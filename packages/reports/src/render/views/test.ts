@@ -1,0 +1,54 @@
+import { listOf } from "@decguard/contracts/internal";
+import type { TestReport } from "../../documents/test-report.js";
+import { counted, whole } from "../../figures.js";
+import { checksReason, checksSection } from "../blocks.js";
+import type { Outline, ViewOptions } from "../outline.js";
+import { groupsSection } from "./audit.js";
+import { errorsSection, metricsSection, mistakesSection, routesSection, segmentsSection } from "./golden.js";
+import { noiseFact, propertySections } from "./properties.js";
+import { runLine } from "./provenance.js";
+
+export function testView(report: TestReport, options: ViewOptions): Outline {
+  const { status, contract, checks, shard, mode, findings = [] } = report;
+  const golden = mode !== "fuzz";
+  // A pass fits one screen; a failure gets room for its causes.
+  const brief = { ...options, rows: status === "fail" ? options.rows : Math.ceil(options.rows * 0.6) };
+  const ungated = checks.length === 1 && checks[0]?.gate === "max_error_rate" && checks[0].threshold === 0;
+
+  let reason = checksReason(checks);
+  if (ungated && status === "pass")
+    reason = "every case was answered, but no gate is set except the implicit one on errors";
+  if (shard) reason = `shard ${shard.index} of ${shard.count} has no verdict; decguard merge judges all of them`;
+  return {
+    status,
+    subject: contract.name,
+    reason,
+    facts: [runLine(report), ...usageFacts(report), ...noiseFact(report)],
+    sections: shard
+      ? errorsSection(report, brief)
+      : [
+          ...(golden ? metricsSection(report) : []),
+          ...checksSection(checks),
+          ...errorsSection(report, brief),
+          ...groupsSection(findings, brief),
+          ...(golden
+            ? [...segmentsSection(report, brief), ...routesSection(report), ...mistakesSection(report, brief)]
+            : []),
+          ...propertySections(report, brief),
+        ],
+  };
+}
+
+function usageFacts({ usage }: TestReport): string[] {
+  const { input_tokens, output_tokens, cost, model_versions } = usage;
+  const spent = [
+    input_tokens !== null && counted(input_tokens, "input token"),
+    output_tokens !== null && counted(output_tokens, "output token"),
+    cost !== null && `cost ${Number(cost.toPrecision(4))}`,
+  ].filter(Boolean);
+  const versions = model_versions.map(({ version, count }) => `${version} (${whole(count)})`);
+  return [
+    ...(spent.length > 0 ? [spent.join(", ")] : []),
+    ...(versions.length > 1 ? [`more than one model version answered: ${listOf(versions, 5)}`] : []),
+  ];
+}
