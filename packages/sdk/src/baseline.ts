@@ -1,0 +1,48 @@
+import { DecGuardError } from "@decguard/contracts";
+import { readText } from "@decguard/contracts/internal";
+import { baselineOf, type ProductionContract, readRecords } from "@decguard/production/internal";
+import type { ProductionReport, TestReport } from "@decguard/reports";
+import { baselineFrom, KINDS, type ProductionEvidence } from "@decguard/reports/internal";
+import type { DocumentOptions } from "./options.js";
+import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
+
+export interface BaselineOptions extends DocumentOptions {
+  /** What drift is measured from: the path of records, or an earlier production or test report or its path. */
+  baseline?: string | ProductionReport | TestReport;
+  /** Threads that read a large file. Default one a core, up to 8. */
+  workers?: number;
+  /** Opens what `-` stands for. Default the process's standard input. */
+  stdin?(): AsyncIterable<Uint8Array>;
+}
+
+export async function readBaseline(
+  contract: ProductionContract,
+  options: BaselineOptions,
+): Promise<ProductionEvidence["baseline"]> {
+  const { baseline, workers, signal } = options;
+  if (baseline === undefined) return null;
+  if (baseline === "-") throw new DecGuardError("usage", "--baseline takes a file or a folder, not standard input");
+  if (typeof baseline === "string" && !(await isDocument(baseline))) {
+    const { tallies } = await readRecords([baseline], contract, { workers, signal });
+    if (tallies.overall.counts.total === 0) throw new DecGuardError("data", `the baseline ${baseline} has no record`);
+    return { path: baseline, kind: "records", tallies: baselineOf(tallies) };
+  }
+  const report = await openDocument(baseline, options);
+  if (!("check_version" in report || "report_version" in report)) {
+    throw wrongKind(nameOf(baseline), report, "records, a production report or a test report as the baseline");
+  }
+  requireWholeReport(nameOf(baseline), report);
+  return {
+    path: typeof baseline === "string" ? baseline : null,
+    ...baselineFrom(report, contract.evaluation.calibration_bins),
+  };
+}
+
+/** Records and reports can both be JSON. A report opens with its version or is one indented object, and records are neither. */
+async function isDocument(path: string): Promise<boolean> {
+  const text = readText(path);
+  // What cannot be read here, such as a folder, is left to the records' reader and its messages.
+  const start = await text.next().catch(() => undefined);
+  await text.return(undefined);
+  return new RegExp(`^\\s*\\{(\\s*"(${Object.keys(KINDS).join("|")})"|[ \\t]*[\\r\\n])`).test(start?.value ?? "");
+}

@@ -1,0 +1,69 @@
+import { dirname, resolve } from "node:path";
+import type { Check } from "@decguard/audit";
+import { readAuditTable, reviewAudit, runAudit as runSuite } from "@decguard/audit/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { auditSchema, formatIssue, loadAuditSettings, parseWith, pathFrom } from "@decguard/contracts/internal";
+import type { AuditReport } from "@decguard/reports";
+import { judgeAudit } from "@decguard/reports/internal";
+import type { DocumentOptions } from "../options.js";
+import { checkOutputs, save, stamp } from "../output.js";
+
+/** Each option wins over the same key of `config`. */
+export interface AuditOptions extends DocumentOptions {
+  /** The path of any YAML or JSON file with an `audit` section. */
+  config?: string;
+  /** The column that holds the truth. */
+  target?: string;
+  /** The column that holds a label, a number, or P(positive). */
+  prediction?: string;
+  /** Default inferred from the target. */
+  task?: "binary" | "multiclass" | "regression";
+  positive?: string;
+  /** Where P(positive) is cut. Default 0.5. */
+  threshold?: number;
+  protected?: readonly string[];
+  favourable?: readonly string[];
+  /** The column that holds each row's weight. */
+  weight?: string;
+  reference?: string;
+  modelCard?: string;
+  /** Checks or categories. */
+  only?: readonly string[];
+  /** Checks to run beside the standard ones and the plugins. */
+  checks?: readonly Check[];
+}
+
+/** `decguard audit`: the model gate on a table of any model's predictions. */
+export async function runAudit(table: string, options: AuditOptions = {}): Promise<AuditReport> {
+  const { config, checks, signal, onNotice } = options;
+  const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
+  const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
+  const configured = config === undefined ? undefined : await loadAuditSettings(config, owners);
+
+  const { target, prediction, task, positive, threshold, favourable, weight, only } = options;
+  // A path from the configuration is relative to it, and one from an option to the working folder.
+  const file = (option?: string, key?: string) => option ?? (key && pathFrom(baseDir, key));
+  const given = {
+    ...{ target, prediction, task, positive, threshold, favourable, weight, only, protected: options.protected },
+    reference: file(options.reference, configured?.reference),
+    model_card: file(options.modelCard, configured?.model_card),
+  };
+  const overrides = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
+  const { value: audit, issues } = parseWith(auditSchema, { ...configured, ...overrides });
+  if (issues) throw new DecGuardError("usage", issues.map((issue) => `--${formatIssue(issue)}`).join("\n  "));
+
+  await checkOutputs(options, [table, config, audit.reference, audit.model_card]);
+  const read = await readAuditTable(table, audit, ".");
+  const { findings } = await runSuite(read.context, audit, { baseDir: resolve(baseDir), checks, signal, onNotice });
+  const report = judgeAudit({
+    audit_version: "1",
+    ...stamp(options),
+    task: read.task,
+    task_inferred: read.taskInferred,
+    labels: [...read.labels],
+    dataset: { path: table, hash: read.hash, n_rows: read.rows },
+    audit,
+    findings: [...findings],
+  });
+  return save(report, options);
+}

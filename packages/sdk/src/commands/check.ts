@@ -1,0 +1,56 @@
+import { DecGuardError } from "@decguard/contracts";
+import { readRecords } from "@decguard/production/internal";
+import type { ProductionReport } from "@decguard/reports";
+import { judgeProduction, productionSettings } from "@decguard/reports/internal";
+import { type BaselineOptions, readBaseline } from "../baseline.js";
+import { filesOf, readContract } from "../contract.js";
+import { type ContractSource, requireWhole } from "../options.js";
+import { checkOutputs, save, stamp } from "../output.js";
+
+export interface CheckOptions extends BaselineOptions {
+  /** The records: files, folders, or `-` for `stdin`. */
+  dataset: string | readonly string[];
+  /** A file of outcomes to join by id. */
+  outcomes?: string;
+  /** Keeps records from this date or timestamp on. */
+  since?: string;
+  /** Keeps records from before this date or timestamp. */
+  until?: string;
+  /** Gives tallies with no verdict, for `runMerge`. */
+  partial?: boolean;
+}
+
+/** `decguard check`. It calls no model. */
+export async function runCheck(source: ContractSource, options: CheckOptions): Promise<ProductionReport> {
+  const { dataset = [], outcomes, since, until, workers, signal, partial = false, onProgress } = options;
+  const paths = [dataset].flat();
+  requireWhole("--workers", workers, 1, 256);
+  if (paths.length === 0) throw new DecGuardError("usage", "name the records with --dataset");
+  if (partial && options.baseline)
+    throw new DecGuardError("usage", "a part has no drift; give --baseline to decguard merge");
+  const loaded = await readContract(source, options);
+  await checkOutputs(options, [...filesOf(loaded), ...paths, outcomes, options.baseline]);
+
+  const settings = productionSettings(loaded);
+  const contract = { ...settings, decision: loaded.decision };
+  const baseline = await readBaseline(contract, options);
+  const evidence = await readRecords(paths, contract, {
+    ...{ outcomes, since, until, workers, signal },
+    stdin: paths.includes("-") || outcomes === "-" ? options.stdin?.() : undefined,
+    onProgress: ({ records, bytes, totalBytes }) =>
+      onProgress?.({
+        phase: "records",
+        done: records,
+        total: totalBytes && bytes ? Math.round((records * totalBytes) / bytes) : null,
+      }),
+  });
+  // Only now is it known which files a folder held.
+  await checkOutputs(
+    options,
+    evidence.dataset.files.map(({ path }) => path),
+  );
+  return save(
+    judgeProduction({ check_version: "1", ...stamp(options), partial, ...settings, ...evidence, baseline }),
+    options,
+  );
+}

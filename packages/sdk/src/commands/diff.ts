@@ -1,0 +1,25 @@
+import type { DiffReport, TestReport } from "@decguard/reports";
+import { diffRuns } from "@decguard/reports/internal";
+import { filesOf, readContract } from "../contract.js";
+import type { ContractSource, DocumentOptions } from "../options.js";
+import { checkOutputs, save, stamp } from "../output.js";
+import { openRun } from "../stored.js";
+
+export interface DiffOptions extends DocumentOptions {
+  /** The contract whose `regression` gates apply. Without one, only a rise in errors fails. */
+  contract?: ContractSource;
+  /** Metadata keys to break down by, beside the contract's. */
+  segmentBy?: readonly string[];
+}
+
+/** `decguard diff`. Each side is a report or its path. */
+export async function runDiff(
+  baseline: string | TestReport,
+  candidate: string | TestReport,
+  options: DiffOptions = {},
+): Promise<DiffReport> {
+  const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
+  await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])]);
+  const [before, after] = [await openRun(baseline, options), await openRun(candidate, options)];
+  return save(diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }), options);
+}

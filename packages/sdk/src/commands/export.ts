@@ -1,0 +1,71 @@
+import { readFile } from "node:fs/promises";
+import { DecGuardError } from "@decguard/contracts";
+import { LABELS_KEY, type LoadedContract, type PolicyTable } from "@decguard/contracts/internal";
+import type { PolicySpec } from "@decguard/policy";
+import { checkWritable, writeWhole } from "@decguard/reports/internal";
+import { filesOf, readContract } from "../contract.js";
+import type { ContractOptions, ContractSource } from "../options.js";
+
+export interface ExportOptions extends ContractOptions {
+  /** The file to write: TypeScript for `.ts` and `.mts`, and otherwise JSON. */
+  output?: string;
+  /** Compares `output` with the contract instead of writing it. */
+  check?: boolean;
+}
+
+export interface ExportedPolicy {
+  /** For `createPolicy`. */
+  spec: PolicySpec;
+  text: string;
+  /** With `check`: whether `output` is missing or holds another policy. */
+  stale: boolean;
+}
+
+/** `decguard export`. The file holds only what routing needs, so other edits to the contract leave it as it is. */
+export async function exportPolicy(source: ContractSource, options: ExportOptions = {}): Promise<ExportedPolicy> {
+  const { output, check = false } = options;
+  if (check && output === undefined) throw new DecGuardError("usage", "--check needs the -o FILE to compare with");
+  const loaded = await readContract(source, options);
+  const spec = policySpec(loaded);
+  const json = JSON.stringify(spec, null, 2);
+  const text = /\.m?ts$/i.test(output ?? "")
+    ? `// Written by decguard export. To change it, edit the contract and export again.\nexport default ${json} as const;\n`
+    : `${json}\n`;
+
+  if (output !== undefined && check) {
+    const stored = await readFile(output, "utf8").catch(() => "");
+    return { spec, text, stale: tokensOf(stored) !== tokensOf(text) };
+  }
+  if (output !== undefined) {
+    await checkWritable([output], filesOf(loaded));
+    await writeWhole(output, [text]);
+  }
+  return { spec, text, stale: false };
+}
+
+export function requirePolicy({ contract }: LoadedContract): PolicyTable {
+  if (contract.policy) return contract.policy;
+  throw new DecGuardError(
+    "contract",
+    "the contract has no policy; add one, such as policy: {routes: [{action: accept}]}",
+  );
+}
+
+export function policySpec(loaded: LoadedContract): PolicySpec {
+  const { name, type, labels } = loaded.decision;
+  return {
+    policy_version: "1",
+    decision: { name, type, [LABELS_KEY[type]]: labels },
+    evaluation: { probability_tolerance: loaded.contract.evaluation.probability_tolerance },
+    policy: requirePolicy(loaded),
+  };
+}
+
+/** What a file says, whatever a code formatter did to its spacing, quotes and commas. */
+function tokensOf(text: string): string {
+  const tokens = text.match(/\/\/.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\w.+-]+|[^\s,;]/g) ?? [];
+  return tokens
+    .filter((token) => !token.startsWith("//"))
+    .map((token) => token.replace(/^["'](.*)["']$/s, "$1").replace(/\\(["'])/g, "$1"))
+    .join("\n");
+}

@@ -1,0 +1,69 @@
+import { existsSync } from "node:fs";
+import { Runner } from "@decguard/backends/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { replayPairs } from "@decguard/fuzz/internal";
+import type { ReplayReport, TestReport } from "@decguard/reports";
+import {
+  contractInfo,
+  holdsPersonalData,
+  judgeReplay,
+  provenanceOf,
+  requireSameDecision,
+} from "@decguard/reports/internal";
+import { filesOf } from "../contract.js";
+import { type ModelOptions, openModel } from "../model.js";
+import type { ContractSource, DocumentOptions } from "../options.js";
+import { checkOutputs, save, stamp } from "../output.js";
+import { ProgressMeter } from "../progress.js";
+import { nameOf, openRun } from "../stored.js";
+
+export interface ReplayOptions extends DocumentOptions, ModelOptions {
+  /** The pairs to send again. Default every failing one. */
+  ids?: readonly string[];
+  /** Where the backend is declared. Default the contract that the report recorded, as is the backend's name. */
+  contract?: ContractSource;
+}
+
+/** `decguard replay`. The status is `fail` if any failure reproduces. */
+export async function runReplay(source: string | TestReport, options: ReplayOptions = {}): Promise<ReplayReport> {
+  const run = await openRun(source, options);
+  const { report } = run;
+  if (!report.properties)
+    throw new DecGuardError("report", `${nameOf(source)} has no pairs; make it with decguard fuzz or test --all`);
+  const contract = options.contract ?? recordedContract(report);
+  const { loaded, backend } = await openModel(contract, {
+    ...options,
+    backend: options.backend ?? report.backend.name,
+  });
+
+  const { decision, baseDir } = loaded;
+  const { signal, onNotice, ids } = options;
+  const meter = new ProgressMeter(options);
+  const { evaluation } = loaded.contract;
+  const runner = new Runner(backend, { decision, evaluation, signal, onNotice, askOnce: true, onAnswer: meter.step });
+  try {
+    requireSameDecision(decision, report.contract, "the contract and the report");
+    await checkOutputs(options, [source, ...filesOf(loaded)]);
+    meter.begin("replay", null);
+    const replay = { decision, cases: report.results, asker: runner, capabilities: runner.capabilities, baseDir, ids };
+    const outcomes = await replayPairs(report.properties, replay);
+    const replayed = judgeReplay({
+      replay_version: "1",
+      ...stamp(options),
+      source: provenanceOf(run),
+      contract: contractInfo(loaded),
+      backend: runner.describe(),
+      outcomes,
+      personal_data: holdsPersonalData(report),
+    });
+    return await save(replayed, options);
+  } finally {
+    await runner.close();
+  }
+}
+
+export function recordedContract({ contract: { path } }: Pick<TestReport, "contract">): string {
+  if (path !== null && existsSync(path)) return path;
+  const why = path === null ? "was built in code" : `${path} is not found from this folder`;
+  throw new DecGuardError("usage", `the report's contract ${why}; name it with --contract`);
+}

@@ -1,0 +1,39 @@
+import type { Input } from "@decguard/contracts";
+import type { RunReport } from "@decguard/reports";
+import { contractInfo, judgeRun } from "@decguard/reports/internal";
+import { filesOf } from "../contract.js";
+import { askOne, openGuarded } from "../guard.js";
+import type { ModelOptions } from "../model.js";
+import type { ContractSource, DocumentOptions } from "../options.js";
+import { checkOutputs, save, stamp } from "../output.js";
+import { requirePolicy } from "./export.js";
+
+export interface DecisionOptions extends DocumentOptions, ModelOptions {
+  /** The id that the backend is given. Default a random one. */
+  caseId?: string;
+  /** Whether the backend's health is checked first. Default true. */
+  checkHealth?: boolean;
+}
+
+/** `decguard run`: one decision through the policy. An application that makes many wants `DecGuard`. */
+export async function runDecision(
+  source: ContractSource,
+  input: Input,
+  options: DecisionOptions = {},
+): Promise<RunReport> {
+  const { loaded, runner } = await openGuarded(source, { ...options, checkHealth: options.checkHealth ?? true });
+  try {
+    await checkOutputs(options, filesOf(loaded));
+    const report = judgeRun({
+      run_version: "1",
+      ...stamp(options),
+      contract: contractInfo(loaded),
+      probability_tolerance: loaded.contract.evaluation.probability_tolerance,
+      policy: requirePolicy(loaded),
+      result: await askOne(runner, input, options.caseId),
+    });
+    return await save(report, options);
+  } finally {
+    await runner.close();
+  }
+}

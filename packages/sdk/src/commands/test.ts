@@ -1,0 +1,163 @@
+import { Runner } from "@decguard/backends/internal";
+import { DecGuardError, type Input } from "@decguard/contracts";
+import type { Case, LoadedContract } from "@decguard/contracts/internal";
+import { countCalls as countFuzzCalls, type FuzzPlan, failureCases, runProperties } from "@decguard/fuzz/internal";
+import type { TestReport } from "@decguard/reports";
+import { type CaseResult, compactJson, judgeTest, testSettings, writeWhole } from "@decguard/reports/internal";
+import { filesOf } from "../contract.js";
+import { prepareAudit } from "../golden-audit.js";
+import { openModel } from "../model.js";
+import type { ContractSource } from "../options.js";
+import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
+import { ProgressMeter } from "../progress.js";
+import { checkOptions, planAudit, planCases, planProperties, type TestOptions } from "./test-plan.js";
+
+/** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
+export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
+  return withRunner(contract, options, async (loaded, runner, meter) => {
+    const { mode = "test", checkHealth = true, saveFailures } = options;
+    const { cases, whole, dataset, shard } = await planCases(loaded, options);
+    const fuzzPlan = planProperties(loaded, runner.capabilities, options);
+    const auditSettings = planAudit(loaded, options);
+    const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
+    const callsLeft = await callsAfterCases(runner, cases, fuzzPlan, options);
+    await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
+    const health = checkHealth ? await runner.checkHealth() : null;
+
+    meter.begin("cases", cases.length);
+    const results = await askCases(runner, cases);
+    const properties =
+      fuzzPlan &&
+      (await runProperties({
+        ...fuzzPlan,
+        cases: results,
+        asker: runner,
+        maxCalls: callsLeft,
+        evaluation: loaded.contract.evaluation,
+        signal: options.signal,
+        onPhase: meter.begin,
+        onParaphrased: meter.step,
+      }));
+    // An audit needs every case, so for shards it is left to the merge.
+    const findings = audit && !shard ? await audit(results, decider(runner, options)) : undefined;
+
+    const backend = runner.describe();
+    await runner.close();
+    const report = judgeTest({
+      report_version: "1",
+      ...stamp(options),
+      ...testSettings(loaded),
+      ...{ mode, dataset, shard, backend, health, audit: auditSettings, findings, results, properties },
+    });
+    await save(report, options);
+    if (saveFailures && report.properties) {
+      const lines = failureCases(report.properties, results).map((item) => `${compactJson(item)}\n`);
+      await writeWhole(saveFailures, lines).catch((cause) => Promise.reject(new NotSavedError(report, cause)));
+      options.onNotice?.(`saved ${lines.length} failing inputs to ${saveFailures}`);
+    }
+    runner.removeJournal();
+    return report;
+  });
+}
+
+/** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds. */
+export interface CallCount {
+  cases: number;
+  pairs: number;
+  repeats: number;
+  shrinking: number;
+  most: number;
+  /** Calls to a paid paraphraser, which are not model calls. */
+  paraphraser: number;
+}
+
+/** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
+export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
+  return withRunner(contract, options, async (loaded, runner) => {
+    const { cases } = await planCases(loaded, options);
+    const fuzzPlan = planProperties(loaded, runner.capabilities, options);
+    await callsAfterCases(runner, cases, fuzzPlan, options);
+    const golden = await runner.countMissing(cases.map(questionOf));
+    const fuzz = fuzzPlan
+      ? await countFuzzCalls(fuzzPlan, cases)
+      : { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
+    const most = Math.min(golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking, options.maxCalls ?? Infinity);
+    return { cases: golden, ...fuzz, most };
+  });
+}
+
+async function withRunner<T>(
+  source: ContractSource,
+  options: TestOptions,
+  use: (loaded: LoadedContract, runner: Runner, meter: ProgressMeter) => Promise<T>,
+): Promise<T> {
+  const { mode = "test", maxConcurrency, resume = false, signal, onNotice } = options;
+  const uses = { paraphraser: mode !== "test", audit: mode === "fuzz" ? undefined : (options.checks ?? []) };
+  const opened = await openModel(source, options, uses);
+  const { contract, decision } = opened.loaded;
+  const evaluation = { ...contract.evaluation, max_concurrency: maxConcurrency ?? contract.evaluation.max_concurrency };
+  const output = jsonOutput(options);
+  const meter = new ProgressMeter(options);
+  const runner = new Runner(opened.backend, {
+    ...{ decision, evaluation, signal, onNotice },
+    journal: output === undefined ? undefined : { path: `${output}.journal`, resume },
+    askOnce: mode !== "test",
+    onAnswer: meter.step,
+  });
+  try {
+    checkOptions(options);
+    return await use({ ...opened.loaded, contract: { ...contract, evaluation } }, runner, meter);
+  } catch (error) {
+    if (output && meter.answered) onNotice?.(`the answers so far are in ${output}.journal; add --resume to go on`);
+    throw error;
+  } finally {
+    await runner.close();
+  }
+}
+
+const questionOf = ({ id, input }: Case) => ({ caseId: id, input });
+
+/** Refuses a run that is over `maxCalls`, and gives what the properties may spend. */
+async function callsAfterCases(
+  runner: Runner,
+  cases: Case[],
+  fuzzPlan: FuzzPlan | undefined,
+  { maxCalls }: TestOptions,
+) {
+  if (maxCalls === undefined) return undefined;
+  // The properties' budget ignores the journal, so that a resumed run shrinks just as far as an unbroken one.
+  const needed = fuzzPlan
+    ? cases.length + (await countFuzzCalls(fuzzPlan, cases)).pairs
+    : await runner.countMissing(cases.map(questionOf));
+  if (needed <= maxCalls) return maxCalls - cases.length;
+  throw new DecGuardError(
+    "usage",
+    `the run needs ${needed} model calls, and --max-calls is ${maxCalls}; raise it, or use --sample`,
+  );
+}
+
+async function askCases(runner: Runner, cases: Case[]): Promise<CaseResult[]> {
+  const answers = await runner.askAll(cases.map(questionOf));
+  const error = answers[0]?.error;
+  if (error && answers.every((answer) => answer.error)) {
+    throw new DecGuardError("backend", `every case failed, the first as ${error.kind}: ${error.message}`);
+  }
+  return cases.map(({ id, input, expected, metadata }, index) => ({
+    case_id: id,
+    input,
+    expected,
+    metadata,
+    ...answers[index],
+  }));
+}
+
+/** Lets a check ask the model, through the same runner and within the same budget. */
+function decider(runner: Runner, { maxCalls = Infinity }: TestOptions) {
+  let started = runner.counts.asked;
+  return async (input: Input) => {
+    if (++started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
+    const { result, error } = await runner.ask({ caseId: "audit", input });
+    if (error) throw new DecGuardError("backend", `${error.kind}: ${error.message}`);
+    return result;
+  };
+}

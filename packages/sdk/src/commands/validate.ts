@@ -1,0 +1,39 @@
+import type { Decision } from "@decguard/contracts";
+import { backendsOf, datasetOptions, PROPERTY_NAMES } from "@decguard/contracts/internal";
+import { readContract } from "../contract.js";
+import { prepareAudit } from "../golden-audit.js";
+import type { ContractOptions, ContractSource } from "../options.js";
+import { planCases, type TestOptions } from "./test-plan.js";
+
+export interface ContractSummary {
+  decision: Decision;
+  hash: string;
+  backends: { name: string; provider: string }[];
+  /** Null when the contract names none. */
+  dataset: { path: string | null; cases: number; labeled: number } | null;
+  /** The golden gates that are set, as requirements or warnings. */
+  gates: string[];
+  /** Those that are enabled. */
+  properties: string[];
+}
+
+/** `decguard validate`. It rejects with every problem at once, and needs no network and no credential. */
+export async function validateContract(
+  source: ContractSource,
+  options: ContractOptions & Pick<TestOptions, "dataset"> = {},
+): Promise<ContractSummary> {
+  const loaded = await readContract(source, options, { backend: () => true, paraphraser: true, audit: [] });
+  const { contract, decision, hash } = loaded;
+  const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;
+  if (planned && contract.audit) await prepareAudit(loaded, contract.audit, planned.cases, options);
+  return {
+    decision,
+    hash,
+    backends: [...backendsOf(contract)].map(([name, { provider }]) => ({ name, provider })),
+    dataset: planned
+      ? { path: planned.dataset.path, cases: planned.dataset.n_cases, labeled: planned.dataset.n_labeled }
+      : null,
+    gates: Object.keys({ ...contract.requirements, ...contract.warnings }),
+    properties: PROPERTY_NAMES.filter((name) => contract.properties[name]?.enabled),
+  };
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import type { DecisionResult } from "@decguard/backends";
+import { Runner } from "@decguard/backends/internal";
+import { DecGuardError, type Input } from "@decguard/contracts";
+import { isInput, type LoadedContract } from "@decguard/contracts/internal";
+import { type Action, createPolicy, type Policy } from "@decguard/policy";
+import { policySpec } from "./commands/export.js";
+import { type ModelOptions, openModel } from "./model.js";
+import type { ContractSource } from "./options.js";
+
+export interface GuardOptions extends ModelOptions {
+  /** Whether to check the backend's health before the first decision. Default false. */
+  checkHealth?: boolean;
+  /** Once it aborts, every decision rejects. */
+  signal?: AbortSignal;
+}
+
+/** An answer, and what the policy says to do with it. */
+export type RoutedDecision = { route: number; result: DecisionResult } & (
+  | { action: Exclude<Action, "fallback">; fallbackBackend?: undefined }
+  /** The application asks that backend. DecGuard never does. */
+  | { action: "fallback"; fallbackBackend: string }
+);
+
+/** Asks a contract's model and routes each answer by its policy, within the contract's concurrency and rate. */
+export class DecGuard {
+  readonly #runner: Runner;
+  readonly #policy: Policy;
+
+  private constructor(runner: Runner, policy: Policy) {
+    this.#runner = runner;
+    this.#policy = policy;
+  }
+
+  static async fromContract(source: ContractSource, options: GuardOptions = {}): Promise<DecGuard> {
+    const { runner, policy } = await openGuarded(source, options);
+    return new DecGuard(runner, policy);
+  }
+
+  /** Rejects when the model gives no valid answer; the error's `cause` is then `{ kind, message }`. */
+  async decide(input: Input, { caseId }: { caseId?: string } = {}): Promise<RoutedDecision> {
+    const result = await askOne(this.#runner, input, caseId);
+    const routed = this.#policy.route(result.probabilities);
+    const { route } = routed;
+    if (routed.action === "fallback") return { action: routed.action, route, result, fallbackBackend: routed.backend };
+    return { action: routed.action, route, result };
+  }
+
+  close(): Promise<void> {
+    return this.#runner.close();
+  }
+}
+
+export async function openGuarded(
+  source: ContractSource,
+  options: GuardOptions,
+): Promise<{ loaded: LoadedContract; runner: Runner; policy: Policy }> {
+  const { loaded, backend } = await openModel(source, options);
+  const { decision, contract } = loaded;
+  // An application outlives an outage, so a run of failures must not stop it.
+  const runner = new Runner(backend, {
+    decision,
+    evaluation: contract.evaluation,
+    signal: options.signal,
+    earlyStop: false,
+  });
+  try {
+    const policy = createPolicy(policySpec(loaded));
+    if (options.checkHealth) await runner.checkHealth();
+    return { loaded, runner, policy };
+  } catch (error) {
+    await runner.close();
+    throw error;
+  }
+}
+
+export async function askOne(runner: Runner, input: Input, caseId: string = randomUUID()): Promise<DecisionResult> {
+  if (!isInput(input)) throw new DecGuardError("usage", "the input must be text or an object");
+  const { result, error } = await runner.ask({ caseId, input });
+  if (result) return result;
+  throw new DecGuardError("backend", `the model gave no answer (${error.kind}): ${error.message}`, { cause: error });
+}

@@ -1,0 +1,2 @@
+// Unstable: for DecGuard's own tools.
+export { jsonSchemas } from "./json-schemas.js";

@@ -1,0 +1,42 @@
+import type { Backend } from "@decguard/backends";
+import { createBackend, type Driver } from "@decguard/backends/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { backendsOf, didYouMean, type LoadedContract, listOf } from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
+import { readContract, type Uses } from "./contract.js";
+import type { ContractOptions, ContractSource } from "./options.js";
+
+export interface ModelOptions extends ContractOptions {
+  /** The name of a declared backend, or an instance, which is closed afterwards. Default `default`. */
+  backend?: string | Backend;
+}
+
+/** Loads a contract with the backend to ask. The `Runner` that is given the backend closes it. */
+export async function openModel(
+  source: ContractSource,
+  options: ModelOptions,
+  uses: Uses = {},
+): Promise<{ loaded: LoadedContract; backend: Backend | Driver }> {
+  const { backend: choice = "default" } = options;
+  try {
+    const loaded = await readContract(source, options, uses);
+    return { loaded, backend: typeof choice === "string" ? await declaredBackend(loaded, choice) : choice };
+  } catch (error) {
+    if (typeof choice !== "string") await Promise.allSettled([(async () => choice.close?.())()]);
+    // A plugin is built only once when all is well. Now it is worth building to list its complaints with the others.
+    else await readContract(source, options, { ...uses, backend: (name) => name === choice });
+    throw error;
+  }
+}
+
+function declaredBackend({ contract, decision, baseDir }: LoadedContract, name: string): Promise<Driver> {
+  const declared = backendsOf(contract);
+  const config = declared.get(name);
+  if (config)
+    return createBackend(config, { name, decision, baseDir, tolerance: contract.evaluation.probability_tolerance });
+  const names = [...declared.keys()];
+  if (names.length === 0)
+    throw new DecGuardError("contract", "the contract declares no backend; add one, such as backend: {provider: mock}");
+  const hint = didYouMean(name, names) || "; choose one with --backend";
+  throw new DecGuardError("usage", `the contract has no backend ${quote(name)}, only ${listOf(names)}${hint}`);
+}

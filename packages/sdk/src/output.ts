@@ -1,0 +1,50 @@
+import { createRequire } from "node:module";
+import { DecGuardError } from "@decguard/contracts";
+import { messageOf } from "@decguard/contracts/internal";
+import { type Document, renderPieces } from "@decguard/reports";
+import { checkWritable, formatOf, type Stamp, writeWhole } from "@decguard/reports/internal";
+import type { DocumentOptions } from "./options.js";
+
+const VERSION: string = createRequire(import.meta.url)("../package.json").version;
+
+/** The work is done, but a file could not be written. The result is in `document`. */
+export class NotSavedError extends DecGuardError {
+  constructor(
+    readonly document: Document,
+    cause: unknown,
+  ) {
+    super("report", messageOf(cause), { cause });
+  }
+}
+
+export function stamp({ failOnWarn = false }: DocumentOptions): Stamp {
+  return { decguard_version: VERSION, created_at: new Date().toISOString(), fail_on_warn: failOnWarn };
+}
+
+const pathsOf = ({ output = [] }: DocumentOptions) => [output].flat();
+
+export function jsonOutput(options: DocumentOptions): string | undefined {
+  return pathsOf(options).find((path) => formatOf(path) === "json");
+}
+
+/** Fails before the work starts if an output cannot be written, or would replace one of the paths among `inputs`. */
+export function checkOutputs(options: DocumentOptions, inputs: readonly unknown[], also: readonly string[] = []) {
+  return checkWritable(
+    [...pathsOf(options), ...also],
+    inputs.filter((input) => typeof input === "string"),
+  );
+}
+
+/** Writes every output, JSON first because the others can be made from it again. `source` is where it was read from. */
+export async function save<D extends Document>(document: D, options: DocumentOptions, source?: string): Promise<D> {
+  const json = jsonOutput(options);
+  const paths = pathsOf(options).sort((a, b) => Number(b === json) - Number(a === json));
+  if (options.signal?.aborted) throw new DecGuardError("interrupted", "interrupted");
+  try {
+    for (const path of paths)
+      await writeWhole(path, await renderPieces(document, formatOf(path), { path: json ?? source }));
+  } catch (cause) {
+    throw new NotSavedError(document, cause);
+  }
+  return document;
+}
