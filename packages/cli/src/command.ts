@@ -1,0 +1,55 @@
+import type * as sdkModule from "@decguard/sdk";
+import type { Document, DocumentOptions } from "@decguard/sdk";
+import { Command, Option } from "clipanion";
+import { choiceFlag } from "./flags.js";
+import type { Host } from "./host.js";
+import { ProgressDisplay } from "./progress.js";
+
+export type Sdk = typeof sdkModule;
+
+export abstract class BaseCommand extends Command {
+  /** Returns the exit code. */
+  abstract run(sdk: Sdk, host: Host): Promise<number>;
+
+  /** Clipanion only parses here; `main` calls `run`. */
+  async execute(): Promise<void> {}
+}
+
+const FORMATS = ["text", "json", "markdown", "junit", "html"] as const;
+
+/** A command that makes a document, shows it and exits with its code. */
+export abstract class DocumentCommand extends BaseCommand {
+  format = Option.String("-f,--format", "text", { description: `Standard output as ${FORMATS.join(", ")}` });
+  output = Option.Array("-o,--output", [], {
+    description: "Also write this file: .md, .xml, .html, or else JSON (repeats)",
+  });
+  failOnWarn = Option.Boolean("--fail-on-warn", false, { description: "Exit with 1 on a warning too" });
+
+  abstract make(sdk: Sdk, options: DocumentOptions, host: Host): Promise<Document>;
+
+  /** Where the JSON of the document can be found, for the commands that a view suggests. */
+  protected storedAt(): string | undefined {
+    return this.output.find((path) => !/\.(md|xml|html)$/i.test(path));
+  }
+
+  async run(sdk: Sdk, host: Host): Promise<number> {
+    const format = choiceFlag("--format", this.format, FORMATS);
+    const show = async (document: Document) => {
+      const options = { colour: host.colour, path: this.storedAt() };
+      for (const piece of await sdk.renderPieces(document, format, options)) await host.out(piece);
+    };
+
+    const progress = new ProgressDisplay(host);
+    const { output, failOnWarn } = this;
+    const options = { output, failOnWarn, signal: host.signal, onProgress: progress.update, onNotice: progress.notice };
+    const document = await this.make(sdk, options, host)
+      .finally(() => progress.close())
+      .catch(async (error: unknown) => {
+        // The run may have been paid for, so its result is shown even though it could not be saved.
+        if (error instanceof sdk.NotSavedError) await show(error.document);
+        throw error;
+      });
+    await show(document);
+    return document.exit_code;
+  }
+}

@@ -1,0 +1,46 @@
+import type { DocumentOptions } from "@decguard/sdk";
+import { Command, Option } from "clipanion";
+import { DocumentCommand, type Sdk } from "../command.js";
+import { choiceFlag, numberFlag } from "../flags.js";
+
+const TASKS = ["binary", "multiclass", "regression"] as const;
+
+export class AuditCommand extends DocumentCommand {
+  static override paths = [["audit"]];
+  static override usage = Command.Usage({
+    category: "Test a model",
+    description: "Run the fairness, compliance, security and validation checks on any model's predictions",
+    examples: [
+      [
+        "Audit a classifier",
+        "$0 audit scored.csv --target repaid --prediction p_repaid --positive yes --protected sex",
+      ],
+      ["Keep the options in a file", "$0 audit scored.csv --config audit.yaml --only fairness"],
+    ],
+  });
+
+  table = Option.String();
+  target = Option.String("--target", { description: "The column that holds the truth" });
+  prediction = Option.String("--prediction", { description: "The column that holds a label, a number or P(positive)" });
+  task = Option.String("--task", { description: `${TASKS.join(", ")}; default inferred from the target` });
+  positive = Option.String("--positive", { description: "The positive label of a binary target" });
+  threshold = Option.String("--threshold", { description: "Where P(positive) is cut; default 0.5" });
+  protected = Option.Array("--protected", { description: "A column whose groups are compared (repeats)" });
+  favourable = Option.Array("--favourable", { description: "A label that is good for the person concerned (repeats)" });
+  weight = Option.String("--weight", { description: "The column that holds each row's weight" });
+  reference = Option.String("--reference", { description: "The training data, to look for overlap and drift" });
+  modelCard = Option.String("--model-card", { description: "A YAML or JSON model card" });
+  only = Option.Array("--only", { description: "Run only this check or category (repeats)" });
+  config = Option.String("--config", { description: "A file with an audit section; flags win over it" });
+
+  make(sdk: Sdk, options: DocumentOptions) {
+    const { target, prediction, positive, favourable, weight, reference, modelCard, only, config } = this;
+    return sdk.runAudit(this.table, {
+      ...options,
+      ...{ target, prediction, positive, favourable, weight, reference, modelCard, only, config },
+      protected: this.protected,
+      task: this.task === undefined ? undefined : choiceFlag("--task", this.task, TASKS),
+      threshold: numberFlag("--threshold", this.threshold),
+    });
+  }
+}

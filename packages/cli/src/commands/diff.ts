@@ -1,0 +1,28 @@
+import type { DocumentOptions } from "@decguard/sdk";
+import { Command, Option } from "clipanion";
+import { DocumentCommand, type Sdk } from "../command.js";
+
+export class DiffCommand extends DocumentCommand {
+  static override paths = [["diff"]];
+  static override usage = Command.Usage({
+    category: "Use a report",
+    description: "Compare two test reports case by case, and tell a real change from chance",
+    examples: [
+      ["Apply the contract's regression gates", "$0 diff main.json branch.json -c decguard.yaml"],
+      ["Write a pull request comment, broken down by locale", "$0 diff main.json branch.json -s locale -f markdown"],
+    ],
+  });
+
+  baseline = Option.String();
+  candidate = Option.String();
+  contract = Option.String("-c,--contract", { description: "Apply this contract's regression gates" });
+  segmentBy = Option.Array("-s,--segment-by", { description: "Also break down by this metadata key (repeats)" });
+
+  make(sdk: Sdk, options: DocumentOptions) {
+    return sdk.runDiff(this.baseline, this.candidate, {
+      ...options,
+      contract: this.contract,
+      segmentBy: this.segmentBy,
+    });
+  }
+}

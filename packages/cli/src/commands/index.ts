@@ -1,0 +1,31 @@
+import { AuditCommand } from "./audit.js";
+import { CheckCommand } from "./check.js";
+import { DiffCommand } from "./diff.js";
+import { ExportCommand } from "./export.js";
+import { FuzzCommand } from "./fuzz.js";
+import { InitCommand } from "./init.js";
+import { MergeCommand } from "./merge.js";
+import { PluginsCommand } from "./plugins.js";
+import { ReplayCommand } from "./replay.js";
+import { ReportCommand } from "./report.js";
+import { RunCommand } from "./run.js";
+import { TestCommand } from "./test.js";
+import { ThresholdCommand } from "./threshold.js";
+import { ValidateCommand } from "./validate.js";
+
+export const COMMANDS = [
+  InitCommand,
+  ValidateCommand,
+  PluginsCommand,
+  TestCommand,
+  FuzzCommand,
+  ReplayCommand,
+  AuditCommand,
+  ReportCommand,
+  DiffCommand,
+  ThresholdCommand,
+  MergeCommand,
+  ExportCommand,
+  RunCommand,
+  CheckCommand,
+];

@@ -1,0 +1,44 @@
+import { shellWord } from "@decguard/reports/internal/inert";
+import { Command, Option } from "clipanion";
+import { BaseCommand, type Sdk } from "../command.js";
+import { fieldLines } from "../fields.js";
+import { choiceFlag, DEFAULT_CONTRACT } from "../flags.js";
+import type { Host } from "../host.js";
+
+export class InitCommand extends BaseCommand {
+  static override paths = [["init"]];
+  static override usage = Command.Usage({
+    category: "Set up",
+    description: "Write a short contract that runs at once",
+    examples: [
+      ["Start from your labelled examples", "$0 init --from tickets.csv"],
+      [
+        "Say which columns to use, and which kind of model",
+        "$0 init --from tickets.csv --input body --expected team --provider http",
+      ],
+      ["Start from a small sample, in a new folder", "$0 init my-model"],
+    ],
+  });
+
+  dir = Option.String({ required: false });
+  from = Option.String("--from", { description: "Take the columns and labels from this file of examples" });
+  provider = Option.String("--provider", { description: "The backend's provider; default mock" });
+  input = Option.Array("--input", { description: "The column that holds the input; several make an object (repeats)" });
+  expected = Option.String("--expected", { description: "The column that holds the right label" });
+  type = Option.String("--type", { description: "choice, noul or score; default inferred from the labels" });
+
+  async run(sdk: Sdk, host: Host): Promise<number> {
+    const { dir = ".", from, provider, input, expected } = this;
+    const type = this.type === undefined ? undefined : choiceFlag("--type", this.type, ["choice", "noul", "score"]);
+    const { contract, written, choices, todo } = await sdk.initContract(dir, { from, provider, input, expected, type });
+    const test = contract === DEFAULT_CONTRACT ? "decguard test" : `decguard test ${shellWord(contract)}`;
+    await host.out(fieldLines(`wrote ${written.join(" and ")}`, choices));
+    await host.out(
+      `\n${fieldLines(
+        "next",
+        [...todo, test].map((step) => [step]),
+      )}`,
+    );
+    return 0;
+  }
+}

@@ -1,0 +1,26 @@
+import type { DocumentOptions } from "@decguard/sdk";
+import { Command, Option } from "clipanion";
+import { DocumentCommand, type Sdk } from "../command.js";
+
+export class ReportCommand extends DocumentCommand {
+  static override paths = [["report"]];
+  static override usage = Command.Usage({
+    category: "Use a report",
+    description: "Verify a stored document, show it, and exit with its status",
+    examples: [
+      ["Turn a report into a page", "$0 report report.json -o report.html"],
+      ["Try other limits on it, with no model call", "$0 report report.json --contract strict.yaml"],
+    ],
+  });
+
+  file = Option.String();
+  contract = Option.String("-c,--contract", { description: "Judge the stored evidence by this contract instead" });
+
+  protected override storedAt() {
+    return super.storedAt() ?? this.file;
+  }
+
+  make(sdk: Sdk, options: DocumentOptions) {
+    return sdk.loadReport(this.file, { ...options, contract: this.contract });
+  }
+}

@@ -1,0 +1,13 @@
+/** All that a command may touch of its process. */
+export interface Host {
+  /** Writes to standard output, which carries nothing but the result. Resolves once the text is out. */
+  out(text: string): Promise<void>;
+  err(text: string): void;
+  stdin(): AsyncIterable<Uint8Array>;
+  /** Whether standard output takes colour. */
+  colour: boolean;
+  /** The width of standard error, if it is a terminal. */
+  columns?: number;
+  /** Aborts on an interrupt, or when a plugin crashes. */
+  signal: AbortSignal;
+}
