@@ -38,7 +38,8 @@ export function createPolicy<const Label extends string>(spec: PolicySpec<Label>
     const position = selectLabel(distribution);
     const route = match(distribution, position);
     const { action, backend } = targets[route] ?? {};
-    const [selected, confidence] = [labels[position], distribution[position]];
+    const selected = labels[position];
+    const confidence = distribution[position];
     // checkRoutes has shown that some route always matches, and that just the fallbacks have a backend.
     return (
       backend ? { action, selected, confidence, route, backend } : { action, selected, confidence, route }

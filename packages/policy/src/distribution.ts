@@ -22,20 +22,25 @@ export function quote(value: unknown): string {
  */
 export function readDistribution(answer: unknown, labels: readonly string[], tolerance: number): number[] | string {
   if (!isObject(answer)) return "probabilities must be an object from label to number";
-  const distribution: number[] = [];
+  const keys = Object.keys(answer);
+  const distribution = new Array<number>(labels.length);
   let sum = 0;
+  let index = 0;
   for (const label of labels) {
-    if (!Object.hasOwn(answer, label)) return `no probability for ${quote(label)}${strangerIn(answer, labels, "; ")}`;
+    // Keys mostly come in the labels' order, which saves a look-up.
+    if (keys[index] !== label && !Object.hasOwn(answer, label)) {
+      return `no probability for ${quote(label)}${strangerIn(answer, labels, "; ")}`;
+    }
     const p = answer[label];
     if (typeof p !== "number" || !(p >= 0 && p < Infinity)) {
       // An object from a model can be circular, so it is not shown.
       const shown = p && typeof p === "object" ? "an object" : quote(p);
       return `the probability of ${quote(label)} is ${shown}, not a number from 0 to 1`;
     }
-    distribution.push(p);
+    distribution[index++] = p;
     sum += p;
   }
-  if (Object.keys(answer).length !== labels.length) return strangerIn(answer, labels, "");
+  if (keys.length !== labels.length) return strangerIn(answer, labels, "");
   if (Math.abs(sum - 1) > tolerance + SUM_SLACK) {
     return `probabilities sum to ${+sum.toPrecision(9)}, not to 1 within ${tolerance}`;
   }
