@@ -1,6 +1,21 @@
-// Builds the package in the working folder. `tsc` keeps the output of deleted sources, so `dist` is cleared first.
+// Builds the package in the working folder: `tsc` checks it and writes the declarations, and esbuild the JavaScript.
+// Example plugins are left to `tsc` alone, as a third party would build them.
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
+import { basename, resolve } from "node:path";
+import { bundle, programsOf, readManifest, sourceOf } from "./bundle.js";
 
+const isPlugin = basename(resolve("..")) !== "packages";
+
+// Neither tool removes the output of a deleted source.
 rmSync("dist", { recursive: true, force: true });
-process.exitCode = spawnSync("tsc", { stdio: "inherit", shell: true }).status ?? 1;
+process.exitCode =
+  spawnSync(isPlugin ? "tsc" : "tsc --emitDeclarationOnly", { stdio: "inherit", shell: true }).status ?? 1;
+
+if (process.exitCode === 0 && !isPlugin) {
+  const modules = Object.values(readManifest(".").exports).filter((target) => target.endsWith(".js"));
+  await bundle({
+    entryPoints: [...modules.map((target) => sourceOf(".", target)), ...programsOf(".")],
+    outdir: "dist",
+  });
+}
