@@ -1,9 +1,11 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
 import { Endpoint } from "@decguard/backends/internal";
 import fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { echoesOf, FAULTS, faultServer } from "../../../test/support/fault-server.js";
 import { folder } from "../../../test/support/folder.js";
 import { decide, decisionServer, loopbackServer, refuse } from "../../../test/support/loopback-server.js";
@@ -52,11 +54,11 @@ describe("faults", () => {
 
   test.each(
     [
-      ['{"probabilities": {"billing": NaN}}', "is not JSON"],
+      ['{"probabilities": {"billing": NaN}}', "holds NaN"],
       ["", "it is empty"],
       [`${"[".repeat(1e5)}${"]".repeat(1e5)}`, "nested too deep"],
     ].map(([body, message]) => [message, body]),
-  )("a body that %s is an invalid response", async (message, body) => {
+  )("an invalid body: %s", async (message, body) => {
     const { url } = await loopbackServer((_, response) => void response.end(body));
     const { error } = await answerOf({ provider: "http", url });
     expect(error).toEqual({ kind: "invalid_response", message: expect.stringContaining(message) });
@@ -178,6 +180,21 @@ describe("credentials", () => {
     });
     fc.assert(property, { seed: 1 });
   });
+});
+
+test("closing ends a connection that is still being made", async () => {
+  // It accepts the connection and never answers the TLS greeting.
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const runner = await runnerFor({ provider: "http", url: `https://127.0.0.1:${server.address().port}` });
+  const asking = runner.ask(questions(1)[0]).catch((error) => error.message);
+  const [socket] = await once(server, "connection");
+  const ended = new Promise((resolve) => socket.resume().on("error", resolve).on("close", resolve));
+  await runner.close();
+  // undici would give up by itself only after ten seconds.
+  expect(await Promise.race([ended.then(() => "ended"), sleep(8000, "open", { ref: false })])).toBe("ended");
+  expect(await asking).toBe("the backend has been closed");
 });
 
 describe("health", () => {

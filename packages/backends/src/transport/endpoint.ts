@@ -1,17 +1,17 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { DecGuardError } from "@decguard/contracts";
 import { nestsTooDeep } from "@decguard/contracts/internal";
 import type { Dispatcher } from "undici";
 import type { Health } from "../describe.js";
 import { BackendError, BackendTimeout, BackendUnavailable, InvalidResponse } from "../errors.js";
 import { keepText, type Scrub, scrubber } from "../redact.js";
 import { readAccess } from "./credentials.js";
+import { dispatcherFor } from "./dispatcher.js";
 import { exchange, type Outcome, type ResponseHeaders } from "./exchange.js";
-import { connectionFault, statusHint } from "./faults.js";
+import { connectionFault, notJsonHint, statusHint } from "./faults.js";
 import { RETRIED, retryDelayMs } from "./retry.js";
 import type { EndpointSettings } from "./settings.js";
-import { isLoopback, withoutQuery } from "./url-rules.js";
+import { withoutQuery } from "./url-rules.js";
 
 export interface EndpointOptions {
   /** Default "overload". */
@@ -73,8 +73,7 @@ export class Endpoint {
       json = JSON.parse(utf8.decode(bytes));
     } catch {
       // The parser's message would quote the body.
-      const hint = bytes.length === 0 ? "it is empty" : bytes[0] === 0x3c ? "it looks like HTML" : "NaN is not, either";
-      throw new InvalidResponse(`the answer from ${post.shown} is not JSON (${hint})`);
+      throw new InvalidResponse(`the answer from ${post.shown} is not JSON${notJsonHint(bytes)}`);
     }
     if (nestsTooDeep(json)) throw new InvalidResponse(`the answer from ${post.shown} is nested too deep`);
     return { json, headers };
@@ -155,17 +154,5 @@ export class Endpoint {
       post: await target(url, shown, { "content-type": "application/json", ...common }),
       health: health_url ? await target(new URL(health_url), withoutQuery(health_url), common) : undefined,
     };
-  }
-}
-
-async function dispatcherFor(url: URL, closed: AbortSignal): Promise<Dispatcher> {
-  const { EnvHttpProxyAgent, Pool } = await import("undici");
-  // One timer covers a whole attempt. The signal ends a connection that is still being made.
-  const options = { headersTimeout: 0, bodyTimeout: 0, connect: { signal: closed } };
-  if (isLoopback(url)) return new Pool(url.origin, options);
-  try {
-    return new EnvHttpProxyAgent({ ...options, proxyTunnel: false });
-  } catch {
-    throw new DecGuardError("backend", "HTTPS_PROXY or HTTP_PROXY does not hold a URL such as http://proxy:3128");
   }
 }

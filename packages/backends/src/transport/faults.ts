@@ -33,3 +33,9 @@ export function statusHint(status: number): string {
   if (status >= 300 && status < 400) return "redirects are not followed, so give the final URL";
   return STATUS_HINTS.get(status) ?? "see the server's log";
 }
+
+export function notJsonHint(body: Buffer): string {
+  if (body.length === 0) return "; it is empty";
+  if (body.toString("latin1", 0, 100).trimStart().startsWith("<")) return "; it looks like HTML, so check the URL";
+  return body.includes("NaN") ? "; it holds NaN, which JSON does not have" : "";
+}
