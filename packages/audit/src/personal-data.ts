@@ -64,6 +64,9 @@ function confirmIban(match: string): string | undefined {
   return values.reduce((rest, value) => (rest * (value > 9 ? 100 : 10) + value) % 97, 0) === 1 ? written : undefined;
 }
 
+/** A decimal, a coordinate or a round amount, which a plus sign does not make a phone number. */
+const SIGNED_NUMBER = /^\+\d+\.(?:\d+$|\d{5,}\D)|^\+\d{1,3}(?:\D\d{3})*(?:\D000){2}$/;
+
 const KEY_FORMS = [
   /(?:sk|pk|rk)[-_](?=[\w-]{0,200}[A-Z\d])[\w-]{20,}/,
   /(?:AKIA|ASIA)[A-Z\d]{16}/,
@@ -100,8 +103,7 @@ const DETECTORS: Detector[] = [
   {
     kind: "phone",
     pattern: /(?<![\w+])\+[1-9](?:[ \u00a0./()-]{0,3}\d){8,14}(?!\d)/g,
-    // Not a signed decimal, a coordinate or a round amount.
-    confirm: (match) => (/^\+\d+\.\d+(?:$|[ -]+\d+\.)|(?:\D?000){2}$/.test(match) ? undefined : match),
+    confirm: (match) => (SIGNED_NUMBER.test(match) ? undefined : match),
     mask: keepEnds(3, 2),
   },
   {

@@ -46,16 +46,16 @@ export function entryOf({ checks }: AuditSettings, name: string) {
 
 /** What is wrong with the names and settings of checks. Plugins are imported only if the settings name one. */
 export async function reviewAudit(settings: AuditSettings, options: SuiteOptions): Promise<SettingsReview> {
-  const mentioned = [...Object.keys(settings.checks), ...settings.require, ...settings.only];
-  const namesPlugin = mentioned.some((name) => !isStandard(name) && !CATEGORIES.some((category) => category === name));
-  const { issues } = await gatherCustomChecks(settings, options, namesPlugin);
+  const { issues } = await gatherCustomChecks(settings, options, false);
   return { issues, schema: z.object({ checks: checksSchema.prefault({}) }) };
 }
 
 /** The plugins and the checks given in code, each configured, and every fault in the settings. */
-export async function gatherCustomChecks(settings: AuditSettings, options: SuiteOptions, withPlugins: boolean) {
+export async function gatherCustomChecks(settings: AuditSettings, options: SuiteOptions, toRun: boolean) {
   const { baseDir, checks: given = [] } = options;
-  const installed = withPlugins ? checkEntries(baseDir) : [];
+  const mentioned = [...Object.keys(settings.checks), ...settings.require, ...settings.only];
+  const namesPlugin = mentioned.some((name) => !isStandard(name) && !CATEGORIES.some((category) => category === name));
+  const installed = namesPlugin || (toRun && settings.include_plugins) ? checkEntries(baseDir) : [];
   const wanted = installed.filter(({ name }) => settings.include_plugins && entryOf(settings, name).enabled);
   const givenNames = given.filter(isCheck).map(({ name }) => name);
   // An instance given in code takes the place of the plugin that it came from.

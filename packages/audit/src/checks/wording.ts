@@ -4,7 +4,11 @@ export const fixed = (value: number) => (Number.isFinite(value) ? value.toFixed(
 /** An amount in the user's own unit, to five significant digits. */
 export const figure = (value: number) => String(Number(value.toPrecision(5)));
 
-export const percent = (share: number) => (Number.isFinite(share) ? `${Number((share * 100).toFixed(1))}%` : "∞");
+/** To one decimal, or to one digit where that would turn a small share into 0%. */
+export function percent(share: number): string {
+  const value = share * 100;
+  return Number.isFinite(value) ? `${Number(value < 0.1 ? value.toPrecision(1) : value.toFixed(1))}%` : "∞";
+}
 
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,7 +1,7 @@
 import type { Input } from "@decguard/contracts";
 import { canonicalJson, fold } from "@decguard/contracts/internal";
 import { isObject } from "@decguard/policy/internal";
-import { byText, isBlank } from "../context/labels.js";
+import { byText, isBlank, isFraction } from "../context/labels.js";
 
 interface Column<Kind, Value> {
   name: string;
@@ -45,28 +45,41 @@ function columnsOf(inputs: readonly Input[]): Map<string, unknown[]> {
   return columns;
 }
 
-const ID_NAME = /(?:^|[\s._-])(?:id|uuid|guid|key|no|nr|number|ref|index|idx|row)$|^(?:column 1|unnamed: 0|#)$/;
-const MOST_CATEGORIES_OF_PROSE = 20;
+/** `index` only by itself or after `row`: a body mass index is no id. */
+const ID_NAME =
+  /(?:^|[\s._-])(?:id|uuid|guid|key|no|nr|number|ref)$|^(?:(?:row.?)?(?:index|idx)|row|column 1|unnamed: 0|#)$/;
+const FEW_VALUES = 20;
 
 function featureOf(name: string, cells: unknown[], inputs: readonly Input[]): Feature {
   const values = inputs.map((_, row) => (isBlank(cells[row]) || Number.isNaN(cells[row]) ? null : cells[row]));
   const present = values.filter((value) => value !== null);
-  const plainName = fold(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
-  const namedAsId = plainName === "id" || (ID_NAME.test(plainName) && new Set(present).size * 2 > present.length);
+  const isId = isNamedAsId(name, present);
   if (present.length > 0 && values.every((value) => value === null || isNumber(value))) {
-    return { name, kind: "number", values, isId: namedAsId };
+    return { name, kind: "number", values, isId };
   }
-
   const texts = values.map((value) => (value === null ? null : textOf(value)));
   const distinct = [...new Set(texts)].filter((text) => text !== null);
-  const mostlyUnique = distinct.length * 2 > present.length;
-  const many = distinct.length > MOST_CATEGORIES_OF_PROSE;
-  const prose = distinct.filter((text) => /\S\s+\S+\s+\S+\s+\S/.test(text.slice(0, 200))).length * 2 > distinct.length;
-  const isText =
-    inputs.some((input) => typeof input === "string") || (prose ? mostlyUnique || many : mostlyUnique && many);
-  const allCodes =
-    many && distinct.length === inputs.length && distinct.every((text) => !/\s/.test(text) && /\d/.test(text));
-  return { name, kind: isText ? "text" : "category", values: texts, isId: namedAsId || allCodes };
+  const isWholeInput = name === WHOLE_INPUT && inputs.some((input) => typeof input === "string");
+  const kind = isWholeInput || isFreeText(distinct, present.length) ? "text" : "category";
+  return { name, kind, values: texts, isId: isId || (distinct.length === inputs.length && areCodes(distinct)) };
+}
+
+function isNamedAsId(name: string, values: unknown[]): boolean {
+  const plain = fold(name.replace(/([a-z])([A-Z])/g, "$1_$2"));
+  // A `region_id` that many rows share is a category like any other.
+  return (
+    plain === "id" || (ID_NAME.test(plain) && !values.some(isFraction) && new Set(values).size * 2 > values.length)
+  );
+}
+
+const areCodes = (distinct: string[]) =>
+  distinct.length > FEW_VALUES && distinct.every((text) => !/\s/.test(text) && /\d/.test(text));
+
+/** Values that hardly recur are no categories. Values of four words or more need less to count as text. */
+function isFreeText(distinct: string[], rows: number): boolean {
+  const [mostlyUnique, many] = [distinct.length * 2 > rows, distinct.length > FEW_VALUES];
+  const sentences = distinct.filter((text) => text.split(/\s+/, 4).length === 4);
+  return sentences.length * 2 > distinct.length ? mostlyUnique || many : mostlyUnique && many;
 }
 
 const isNumber = (value: unknown): value is number => Number.isFinite(value);

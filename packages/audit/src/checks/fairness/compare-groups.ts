@@ -68,7 +68,7 @@ function compareBy(attribute: string, groups: Group[], { limit, minGroupSize, co
   const tooMany = unscored > MOST_UNSCORED;
   const shownLimit = gaps[0]?.measure.relativeTo ? percent(limit) : limit;
   const conclusion = {
-    past: `${gaps.length > 1 ? "the gap" : "that"} is past the limit of ${shownLimit}`,
+    past: `${gaps.length > 1 ? "at least one" : "that"} is past the limit of ${shownLimit}`,
     unsure: `the data cannot tell whether the limit of ${shownLimit} holds`,
     within: `${gaps.length > 1 ? "both are" : "that is"} within the limit of ${shownLimit}`,
   }[verdict];

@@ -13,10 +13,10 @@ export const splitOverlap: StandardCheck<"split_overlap"> = {
     const keys = keysOf(features, n);
     const share = (count: number, limit: number, what: string) => {
       const held = holds(count / n, "<=", limit);
-      const text = `${count.toLocaleString("en-US")} ${what} (${percent(count / n)}, ${held ? "within" : "past"} the limit of ${percent(limit)})`;
+      const text = `${percent(count / n)} ${what} (${counted(count, "row")}, ${held ? "within" : "past"} the limit of ${percent(limit)})`;
       return { value: count / n, limit, held, text };
     };
-    const repeated = share(n - new Set(keys).size, max_repeated, "repeat another row's");
+    const repeated = share(n - new Set(keys).size, max_repeated, "are repeats");
 
     const theirs = new Map(featuresOf(reference).map((feature) => [feature.name, feature]));
     const common = withoutIds(featuresOf(inputs).filter(({ name }) => theirs.has(name)));

@@ -1,0 +1,196 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { defaultChecks, discoverPluginChecks, ModelGate } from "@decguard/audit";
+import { checksSchema, readAuditTable, reviewAudit, runAudit } from "@decguard/audit/internal";
+import { formatIssue, loadAuditSettings, loadContract } from "@decguard/contracts/internal";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { folder } from "../../../test/support/folder.js";
+import { settingsOf } from "./support.js";
+
+const plugin = (name, check, source) => ({
+  [`node_modules/${name}/package.json`]: {
+    name,
+    version: "1.0.0",
+    type: "module",
+    decguard: { checks: { [check]: "./index.js" } },
+  },
+  [`node_modules/${name}/index.js`]: source,
+});
+
+/** It imports nothing from DecGuard. */
+const ROW_COUNT = `export default class {
+  name = "row_count";
+  least = 1;
+  configure({ least = 1 }) { if (typeof least !== "number") throw new Error("least must be a number"); this.least = least; }
+  run({ inputs }) { return [{ flag: inputs.length < this.least ? "TOO_FEW" : "OK", detail: "counted", blocking: true }]; }
+}`;
+
+const context = { inputs: ["one", "two"] };
+const namesOf = (checks) => checks.map(({ name }) => name);
+
+async function auditIn(files, section, options = {}) {
+  const notices = [];
+  const settings = settingsOf({ include_plugins: true, ...section });
+  const report = await runAudit(context, settings, {
+    baseDir: folder(files)(),
+    onNotice: (text) => notices.push(text),
+    ...options,
+  });
+  return { ...report, notices };
+}
+
+describe("plugins", () => {
+  const files = plugin("rows", "row_count", ROW_COUNT);
+
+  test("are found, and left out on request", async () => {
+    const baseDir = folder(files)();
+    expect(namesOf(await discoverPluginChecks({ baseDir }))).toEqual(["row_count"]);
+    expect(await defaultChecks({ baseDir })).toHaveLength(17);
+    for (const off of [
+      { includePlugins: false },
+      { include_plugins: false },
+      { checks: { row_count: { enabled: false } } },
+    ]) {
+      expect(await defaultChecks({ baseDir, ...off })).toHaveLength(16);
+    }
+  });
+
+  test("get their settings, and the user has the last word on blocking", async () => {
+    expect((await auditIn(files, {})).status).toBe("pass");
+    expect((await auditIn(files, { checks: { row_count: { least: 3 } } })).status).toBe("fail");
+    expect((await auditIn(files, { checks: { row_count: { least: 3, blocking: false } } })).status).toBe("warn");
+    await expect(auditIn(files, { checks: { row_count: { least: "3" } } })).rejects.toThrow(
+      "audit.checks.row_count: least must be a number",
+    );
+  });
+
+  test.each([
+    ["does not parse", plugin("bad", "odd", "export default {{"), "failed to load"],
+    ["is no class", plugin("bad", "odd", "export default 3"), "it is not a class"],
+    ["has no run", plugin("bad", "odd", "export default class { name = 'odd' }"), "run: must be a method"],
+    [
+      "throws when built",
+      plugin("bad", "odd", "export default class { constructor() { throw new Error('no licence') } }"),
+      "no licence",
+    ],
+    [
+      "takes a standard name",
+      plugin("bad", "odd", "export default class { name = 'calibration'; run() {} }"),
+      "a standard check",
+    ],
+    [
+      "has a rival",
+      { ...plugin("a", "odd", "export default class { name = 'odd'; run() {} }"), ...plugin("b", "odd", "") },
+      "a and b both",
+    ],
+  ])("one that %s is skipped with a notice, and fails only if required", async (_, files, cause) => {
+    const report = await auditIn(files, { checks: { odd: { setting: 1 } } });
+    expect(report).toMatchObject({ status: "pass", notices: [expect.stringContaining(cause)] });
+    expect(report.findings.at(-1)).toMatchObject({
+      check: "odd",
+      flag: "NOT_APPLICABLE",
+      detail: expect.stringContaining(cause),
+    });
+    expect(await auditIn(files, { require: ["odd"] })).toMatchObject({ status: "fail", exitCode: 1 });
+  });
+
+  test("in plain JavaScript, an unusable one is reported on standard error and the process ends", () => {
+    const script = `import { BaseCheck, ModelGate, defaultChecks } from "${new URL("../dist/index.js", import.meta.url)}";
+      class Mine extends BaseCheck { name = "mine"; get blocking() { return false; } async run() { return [this.result("ODD", "odd")]; } }
+      const report = await new ModelGate({ checks: [...(await defaultChecks()), new Mine()] }).run({ inputs: ["a"] });
+      console.log(report.status);`;
+    const at = folder({ ...plugin("bad", "odd", "export default 3"), "main.mjs": script });
+    expect(spawnSync(process.execPath, ["main.mjs"], { cwd: at(), encoding: "utf8" })).toMatchObject({
+      status: 0,
+      stdout: "warn\n",
+      stderr: 'warning: the plugin "odd" (bad 1.0.0) failed to load: it is not a class\n',
+    });
+  });
+});
+
+describe("settings", () => {
+  test("only takes checks and categories, and keeps what is required", async () => {
+    const checks = await defaultChecks({ only: ["security", "calibration"], require: ["model_card"] });
+    expect(namesOf(checks)).toEqual(["calibration", "model_card", "pii_leakage"]);
+    expect(await new ModelGate({ checks }).run(context)).toMatchObject({
+      status: "fail",
+      counts: { fail: 1, skipped: 1, pass: 1 },
+    });
+  });
+
+  test("may name a check that is given in code", async () => {
+    const checks = [{ name: "mine", run: () => [{ flag: "ODD", detail: "odd" }] }];
+    const report = await auditIn(
+      {},
+      { only: ["mine"], require: ["mine"], checks: { mine: { blocking: false } } },
+      { checks },
+    );
+    expect(report).toMatchObject({ status: "warn", findings: [{ check: "mine", flag: "ODD" }] });
+    await expect(auditIn({}, { checks: { mine: { limit: 1 } } }, { checks })).rejects.toThrow("takes no settings");
+  });
+
+  test("have all their faults reported at once, with paths", async () => {
+    const settings = settingsOf({
+      only: ["fairnes"],
+      require: ["constructor", "pii_leakage"],
+      checks: {
+        disparate_impac: {},
+        equalised_odds: { max_gap: 10, max_gapp: 1 },
+        performance_thresholds: { metric: "rmse", min_score: 0.5 },
+        pii_leakage: { enabled: false },
+      },
+    });
+    expect((await reviewAudit(settings, { baseDir: folder()() })).issues.map(formatIssue)).toEqual([
+      'checks.disparate_impac: unknown check "disparate_impac"; did you mean disparate_impact?',
+      'only[0]: unknown check or category "fairnes"; did you mean fairness?',
+      'require[0]: unknown check "constructor"; if a plugin provides it, install that',
+      "require[1]: pii_leakage is required, but not enabled",
+      "checks.equalised_odds.max_gap: must be at most 1, got 10",
+      "checks.equalised_odds.max_gapp: unknown field; did you mean max_gap?",
+      "checks.performance_thresholds.min_score: does not fit rmse; use max_error",
+    ]);
+    await expect(defaultChecks({ minGroupSize: 0 })).rejects.toThrow("min_group_size: must be at least 1");
+  });
+
+  test("spelled out at their defaults leave the contract's hash as it is", async () => {
+    const hashOf = async (checks) => {
+      const contract = { schema_version: "0.1", decision: { name: "d", type: "noul" }, audit: { checks } };
+      return (await loadContract(contract, { owners: { audit: reviewAudit } })).hash;
+    };
+    expect(await hashOf({ disparate_impact: { max_gap: 0.1, enabled: true } })).toBe(await hashOf({}));
+    expect(await hashOf({ disparate_impact: { max_gap: 0.2 } })).not.toBe(await hashOf({}));
+  });
+
+  test("are described for editors", () => {
+    const { properties } = z.toJSONSchema(checksSchema, { io: "input" });
+    expect(properties.calibration.properties.max_ece).toMatchObject({ default: 0.1, description: expect.any(String) });
+  });
+});
+
+describe("the lending example", () => {
+  const example = (name = "") => fileURLToPath(new URL(`../../../examples/lending/${name}`, import.meta.url));
+
+  test("has the files that its script writes", () => {
+    const at = folder();
+    execFileSync(process.execPath, [example("generate.js"), at()]);
+    for (const name of ["predictions.csv", "training.csv"])
+      expect(readFileSync(at(name), "utf8")).toBe(readFileSync(example(name), "utf8"));
+  });
+
+  test("shows what was planted in it, and runs its plugin", async () => {
+    const settings = await loadAuditSettings(example("audit.yaml"), { audit: reviewAudit });
+    const { context } = await readAuditTable(example("predictions.csv"), settings, example());
+    const { status, findings } = await runAudit(context, settings, { baseDir: example() });
+    const risks = findings.filter(({ flag }) => flag.endsWith("_RISK"));
+    expect(status).toBe("warn");
+    expect(risks.map(({ check, metadata }) => [check, metadata.feature ?? metadata.attribute])).toEqual([
+      ["disparate_impact", "sex"],
+      ["equalised_odds", "sex"],
+      ["proxy_correlation", "employment"],
+      ["feature_drift", "amount"],
+    ]);
+    expect(findings.at(-1)).toMatchObject({ check: "beats_baseline", flag: "OK" });
+  });
+});
