@@ -45,6 +45,12 @@ importers:
         specifier: workspace:*
         version: link:../plugins-example/backend-embedding
 
+  examples/lending:
+    dependencies:
+      '@decguard/check-baseline':
+        specifier: workspace:^
+        version: link:../../plugins-example/check-baseline
+
   examples/router-app:
     dependencies:
       '@decguard/policy':
@@ -233,6 +239,12 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  plugins-example/check-baseline:
+    dependencies:
+      '@decguard/audit':
+        specifier: workspace:^
+        version: link:../../packages/audit
 
 packages:
 

@@ -2,6 +2,7 @@ packages:
   - packages/*
   - plugins-example/*
   - examples
+  - examples/lending
   - examples/router-app
 
 engineStrict: true
