@@ -73,6 +73,7 @@ describe("the header", () => {
   test.each([
     ["hi,billing\nbye,shipping\nso,billing\n", 't.csv:1: no header row: "billing" is also a value on line 3'],
     ["hi,0.25\nbye,0.5\n", 't.csv:1: no header row: "0.25" is a number'],
+    ["bye,billing\ninput,expected\nso,billing\n", "t.csv:1: data above the header on line 2"],
     ["input,Input\na,b\n", 't.csv:1: the column "input" is repeated'],
     ['\n"input,expected\na,b\n', "t.csv:2: a quote opens a cell"],
     ['"input,expected\n"a",b\n', "t.csv:1: a quote opens a cell"],

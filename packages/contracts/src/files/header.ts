@@ -17,6 +17,8 @@ export interface Header extends Row {
   separator: string;
   /** How many of its cells are names that the caller knows. */
   known: number;
+  /** The rows that were taken for titles. */
+  above: Row[];
   /** The first rows under it. */
   below: Row[];
 }
@@ -47,16 +49,16 @@ export function findHeader(head: string, known: readonly string[], separators: s
       .slice(0, MOST_TITLE_ROWS + 1)
       .map((row, index) => {
         const names = new Set(row.cells.map(fold).filter((cell) => wanted.has(cell)));
-        return { ...row, separator, known: names.size, below: rows.slice(index + 1) };
+        return { ...row, separator, known: names.size, above: rows.slice(0, index), below: rows.slice(index + 1) };
       })
-      .filter((header, index) => mayStandUnder(rows.slice(0, index), header));
+      .filter(mayBeHeader);
   });
   const ranked = candidates.map((header) => ({ header, score: scoreOf(header) }));
   return ranked.sort((a, b) => b.score.map((value, i) => value - (a.score[i] ?? 0)).find(Boolean) ?? 0)[0]?.header;
 }
 
-function mayStandUnder(above: Row[], header: Header): boolean {
-  const { cells, known } = header;
+function mayBeHeader(header: Header): boolean {
+  const { cells, known, above } = header;
   // One known name among others proves nothing: "input" may be a label.
   if (above.length === 0 || known > 1 || (known === 1 && filled(cells) === 1)) return true;
   const isTitle = (row: Row) => filled(row.cells) <= 2 && width(row.cells) < width(cells);
@@ -73,9 +75,8 @@ function scoreOf(header: Header): number[] {
   return [known, isTable, startsHere, -line, isWide, fit, width(cells)].map(Number);
 }
 
-/** Why a header with no known name is really the first row of data, which would otherwise be lost in silence. */
-export function signOfData({ cells, known, below }: Header): string | undefined {
-  if (known > 0) return undefined;
+/** Why `row`, which was taken for a header or a title, is really data and would be lost in silence. */
+export function signOfData({ cells }: Row, below: Row[]): string | undefined {
   for (const [column, cell] of cells.entries()) {
     if (!isFilled(cell)) continue;
     const values = below.map((row) => row.cells[column]?.trim() ?? "");

@@ -44,7 +44,13 @@ function headerOf(path: string, head: string, known: readonly string[], separato
   if (!header) throw new DecGuardError("data", `${path}: no header row; the file is empty`);
   if (header.next.offset === HEAD_CHARACTERS) throw lineError(path, header.line, HEADER_TOO_LARGE);
   if (!quotesAreClosed(header.cells, header.text)) throw lineError(path, header.line, UNCLOSED_QUOTE);
-  const sign = signOfData(header);
+  // Sorting a file can move its header down.
+  for (const row of header.above.filter(({ cells }) => width(cells) > 1 && width(cells) === width(header.cells))) {
+    const sign = signOfData(row, header.below);
+    if (sign)
+      throw lineError(path, row.line, `data above the header on line ${header.line}: ${sign}; put the header first`);
+  }
+  const sign = header.known === 0 && signOfData(header, header.below);
   if (!sign) return header;
   const example = known.length > 0 ? `, such as ${[...new Set(known)].slice(0, 3).join(", ")}` : "";
   throw lineError(path, header.line, `no header row: ${sign}; add a first row that names the columns${example}`);
