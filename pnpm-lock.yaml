@@ -246,6 +246,18 @@ importers:
         specifier: workspace:^
         version: link:../../packages/audit
 
+  plugins-example/paraphraser-english:
+    dependencies:
+      '@decguard/backends':
+        specifier: workspace:^
+        version: link:../../packages/backends
+      '@decguard/fuzz':
+        specifier: workspace:^
+        version: link:../../packages/fuzz
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
 packages:
 
   '@babel/helper-string-parser@7.29.20':

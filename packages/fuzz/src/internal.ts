@@ -5,7 +5,7 @@ export { type PropertyGate, propertyGates } from "./judge/gates.js";
 export { judgeProperties, resultsIn } from "./judge/judge-block.js";
 export { mergeProperties } from "./merge.js";
 export { loadParaphraserPlugin } from "./paraphrasers/plugin.js";
-export { paraphraserSchemas, reviewParaphraser } from "./paraphrasers/registry.js";
+export { checkParaphraser, paraphraserSchemas, reviewParaphraser } from "./paraphrasers/registry.js";
 export { type Replay, replayPairs } from "./replay.js";
 export { runProperties } from "./run/run-properties.js";
 export type { FuzzPhase, FuzzRun } from "./run/session.js";

@@ -3,11 +3,12 @@ import { findPlugin, messageOf, parseWith, type SettingsReview } from "@decguard
 import type { z } from "zod";
 import { file } from "./file.js";
 import { identity } from "./identity.js";
+import { openai } from "./openai.js";
 import type { ParaphraserConfig } from "./paraphraser.js";
 import { openPlugin } from "./plugin.js";
 import type { Source } from "./source.js";
 
-const BUILT_IN = new Map(Object.entries({ identity, file }));
+const BUILT_IN = new Map(Object.entries({ identity, file, openai }));
 
 /** Each built-in paraphraser's settings, without `provider`. */
 export const paraphraserSchemas: ReadonlyMap<string, z.ZodObject> = new Map(
@@ -38,6 +39,14 @@ export async function reviewParaphraser(
     const path = [provider === "file" ? "path" : "provider"];
     return { issues: issuesIn(error) ?? [{ path, message: messageOf(error) }], schema };
   }
+}
+
+/** Throws when the source lacks its credential, which is better learnt before the golden cases are paid for. */
+export async function checkParaphraser(config: ParaphraserConfig, baseDir: string): Promise<void> {
+  const source = await openSource(config, baseDir);
+  if (source.free) return;
+  await source.prepare?.();
+  await source.close?.();
 }
 
 /** What a report says of the source. Other settings could hold a secret, and nothing reads them back. */
