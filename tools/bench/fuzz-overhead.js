@@ -20,15 +20,15 @@ const questions = Array.from({ length: Number(flags.cases) }, (_, index) => ({
   input: `I was charged twice for order ${index}. Could you look into it and send the money back?`,
 }));
 
-/** Microseconds for each call that `work` makes through a new runner, and what it returns. */
+/** Microseconds of processor time, in all threads, for each call that `work` makes through a new runner, and what it returns. */
 async function perCall(askOnce, work) {
   const backend = await createBackend(contract.backend, { name: "default", decision, baseDir });
   const runner = new Runner(backend, { decision, evaluation: contract.evaluation, askOnce });
-  const start = performance.now();
+  const start = process.cpuUsage();
   const value = await work(runner);
-  const elapsed = performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
   await runner.close();
-  return [(1000 * elapsed) / runner.counts.asked, value];
+  return [(user + system) / runner.counts.asked, value];
 }
 
 const rounds = [];

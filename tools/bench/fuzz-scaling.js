@@ -1,4 +1,4 @@
-// How each text property's time grows with the input: the time per byte at 1 MB over that at 125 KB. Linear is 1.
+// How each text property's time grows with the input: the time per byte at 1 MB over that at 250 KB. Linear is 1.
 //   node tools/bench/fuzz-scaling.js
 import { fuzzSchema, propertiesSchema } from "../../packages/contracts/dist/internal.js";
 import { countCalls } from "../../packages/fuzz/dist/internal.js";
@@ -29,9 +29,15 @@ const PROPERTIES = {
   },
   injection: {},
 };
-const [SMALL, LARGE] = [125_000, 1_000_000];
+const [SMALL, LARGE] = [250_000, 1_000_000];
 /** Below this many milliseconds a ratio is the clock's noise. */
 const MEASURABLE = 5;
+
+/** Processor time, so that other work on the machine does not count. */
+function cpuMs() {
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
 
 /** Counting calls makes every change and asks no model. The best of five, in milliseconds. */
 async function time(name, unit, bytes) {
@@ -44,9 +50,9 @@ async function time(name, unit, bytes) {
   const cases = [{ id: "t1", input: unit.repeat(bytes / Buffer.byteLength(unit)) }];
   let best = Infinity;
   for (let round = 0; round < 5; round++) {
-    const start = performance.now();
+    const start = cpuMs();
     await countCalls(plan, cases);
-    best = Math.min(best, performance.now() - start);
+    best = Math.min(best, cpuMs() - start);
   }
   return best;
 }

@@ -4,7 +4,7 @@ import type { Case, FuzzSettings, Properties } from "@decguard/contracts/interna
 import { textOf } from "./fields.js";
 import { PROBES } from "./noise.js";
 import { openSource } from "./paraphrasers/registry.js";
-import { changesOf, type Paraphrases } from "./plan.js";
+import { changesOf } from "./plan.js";
 import { applicable, rulesOf } from "./setup.js";
 
 export interface FuzzPlan {
@@ -42,8 +42,7 @@ export async function countCalls(plan: FuzzPlan, cases: readonly Pick<Case, "id"
       if (source?.free === false) {
         if (textOf(input, fuzz.text_field)?.trim()) pairs = samples;
       } else {
-        const free: Paraphrases = (_subject, text) => source?.steps({ id, input }, text, samples) ?? [];
-        const changes = changesOf(rule, fuzz.seed, { case_id: id, input }, free);
+        const changes = changesOf(rule, fuzz.seed, { case_id: id, input }, source?.paraphrases(samples));
         if (typeof changes !== "string") pairs = changes.length;
       }
       if (pairs === 0) continue;

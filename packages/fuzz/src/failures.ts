@@ -1,4 +1,5 @@
 import type { CaseInput } from "@decguard/contracts";
+import { type FuzzSettings, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { sameInput } from "./fields.js";
 import { propertyOf } from "./properties/table.js";
 import type { PropertiesBlock } from "./schema/block.js";
@@ -13,9 +14,12 @@ function severity({ comparison }: Pair): number {
 
 /** Flips first, then the largest move. Ids break ties, so that no order of cases or shards shows through. */
 export function failingPairs({ pairs }: Judged): Pair[] {
+  // The keys are taken out first: reaching into 100,000 pairs at every comparison is most of a sort's time.
   return pairs
     .filter(({ failed }) => failed)
-    .sort((a, b) => Number(b.flip) - Number(a.flip) || severity(b) - severity(a) || (a.id < b.id ? -1 : 1));
+    .map((pair) => ({ pair, flip: Number(pair.flip), severity: severity(pair), id: pair.id }))
+    .sort((a, b) => b.flip - a.flip || b.severity - a.severity || (a.id < b.id ? -1 : 1))
+    .map(({ pair }) => pair);
 }
 
 /** The first `most` of `pairs` that are of different cases. */
@@ -29,10 +33,11 @@ export function ofDifferentCases(pairs: readonly Pair[], most: number): Pair[] {
 }
 
 /** Each property's worst failures. Half a paraphrase is no paraphrase, so that property has none. */
-export function pairsToShrink(block: Pick<PropertiesBlock, "pairs" | "summaries" | "fuzz">): Pair[] {
-  const failing = failingPairs(block).filter(({ property }) => property !== "paraphrase");
-  const worstOf = (name: string) => failing.filter(({ property }) => property === name);
-  return block.summaries.flatMap(({ property }) => ofDifferentCases(worstOf(property), block.fuzz.max_minimized));
+export function pairsToShrink(failing: readonly Pair[], { max_minimized }: FuzzSettings): Pair[] {
+  return PROPERTY_NAMES.filter((name) => name !== "paraphrase").flatMap((name) => {
+    const own = failing.filter(({ property }) => property === name);
+    return ofDifferentCases(own, max_minimized);
+  });
 }
 
 /**

@@ -24,10 +24,11 @@ export function mergeProperties(shards: readonly PropertiesBlock[], context: Con
   const whole = judgeProperties({ ...first, probes: [], pairs, skipped }, context);
 
   // Each shard shrank and probed its own worst failures, which include its part of the worst overall.
-  const worst = new Set(pairsToShrink(whole));
+  const failing = failingPairs(whole);
+  const worst = new Set(pairsToShrink(failing, whole.fuzz));
   for (const pair of whole.pairs) if (pair.reduced && !worst.has(pair)) delete pair.reduced;
   const probed = shards.flatMap((shard) => shard.probes);
-  const probes = ofDifferentCases(failingPairs(whole), PROBES).flatMap(
+  const probes = ofDifferentCases(failing, PROBES).flatMap(
     (pair) => probed.find(({ case_id }) => case_id === pair.case_id) ?? [],
   );
   return judgeProperties({ ...whole, probes }, context);

@@ -51,7 +51,9 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
       const reduced = pair.reduced && (await again(pair.reduced.original_input, pair.reduced));
       const error = full.error ?? reduced?.error;
       outcomes[nth] = {
-        ...{ id, property, case_id },
+        id,
+        property,
+        case_id,
         reproduced: full.failed || reduced?.failed === true,
         regenerated: regenerates(pair, rule, block.seed, original, paraphrases),
         ...(error && { error }),
@@ -93,7 +95,9 @@ async function askAgain(
   const evidence = { steps, original: original.result, changed: changed.result };
   const error = original.error ?? changed.error;
   const attempt = {
-    ...{ original_input, input, labels },
+    original_input,
+    input,
+    labels,
     ...(original.result && { original_result: original.result }),
     ...(changed.result && { result: changed.result }),
     ...(error && { error }),
@@ -114,8 +118,7 @@ async function freeParaphrases({ config }: PropertiesBlock, baseDir: string): Pr
   const { paraphrase } = config;
   if (!paraphrase || !paraphraserSchemas.has(paraphrase.source.provider)) return undefined;
   const source = await openSource(paraphrase.source, baseDir).catch(() => undefined);
-  if (!source?.free) return undefined;
-  return ({ case_id: id, input }, text) => source.steps({ id, input }, text, paraphrase.samples);
+  return source?.free ? source.paraphrases(paraphrase.samples) : undefined;
 }
 
 function regenerates(pair: Pair, rule: Rule, seed: number, original: AnsweredCase, paraphrases?: Paraphrases) {

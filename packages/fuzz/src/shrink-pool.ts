@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { MessageChannel } from "node:worker_threads";
 import type { Asker } from "@decguard/backends/internal";
+import { Piscina } from "piscina";
 import type { ShrinkJob, Shrunk } from "./shrink/search.js";
 import type { Request } from "./steps.js";
 
@@ -13,7 +14,6 @@ export async function shrinkAll(
   asker: Asker,
   workers = defaultWorkers(),
 ): Promise<Shrunk[]> {
-  const { Piscina } = await import("piscina");
   const threads = Math.min(workers, jobs.length);
   const pool = new Piscina({
     filename: new URL("../dist/shrink-worker.js", import.meta.url).href,

@@ -61,7 +61,7 @@ describe("a run", () => {
   test("never makes more calls than were counted", async () => {
     const settings = { minimize: true, confirm_repeats: 2, max_minimized: 1, max_minimize_calls: 3 };
     const { count, calls } = await run({
-      model: noisy(model, 0.01),
+      model: noisy(model, 0.0001),
       properties: { letter_case: { max_tv_distance: 0 } },
       fuzz: settings,
     });

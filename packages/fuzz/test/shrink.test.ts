@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { MessageChannel } from "node:worker_threads";
 import { fuzzSchema, propertiesSchema } from "@decguard/contracts/internal";
+import { randomStream } from "@decguard/metrics/internal";
 import { byLabel } from "@decguard/policy/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -100,6 +101,11 @@ describe("exact minima", () => {
     });
   });
 
+  test("an edited word whose neighbours can only go together", async () => {
+    const model = flipsWhen((input) => input.includes("RATE") && input.includes("the") === input.includes("today"));
+    expect(await minimal("letter_case", {}, "the rate today", model)).toMatchObject({ from: "rate", to: "RATE" });
+  });
+
   test("repeats", async () => {
     const twice = flipsWhen((input) => input.split("weather").length > 2);
     const { to } = await minimal("repeated_context", { ...WEATHER, repeats: 7 }, "Hello", twice);
@@ -125,6 +131,34 @@ describe("exact minima", () => {
     const model = flipsWhen((input) => input.includes("信用卡") && input.includes("weather"));
     const text = `${"请问今天可以处理这个问题，".repeat(200)}我的信用卡还没有到。`;
     expect((await minimal("irrelevant_context", WEATHER, text, model)).from).toBe("信用卡");
+  });
+
+  test("whatever the text and the model, the result still fails and is no longer", async () => {
+    const text = fc.string({
+      unit: fc.constantFrom("abc", "Déf ", " ", ". ", "\n", "卡", "👍🏽", "'", "!"),
+      maxLength: 12,
+    });
+    const name = fc.constantFrom("whitespace", "unicode_form", "typo", "letter_case", "irrelevant_context");
+    const law = fc.asyncProperty(text, name, fc.nat(), async (rest, name, salt) => {
+      const input = `${rest} word ${rest}`;
+      const { job, ask } = searchFor(
+        name,
+        {},
+        input,
+        flipsWhen((shown) => shown !== input),
+        { budget: 1000 },
+      );
+      const erratic = async (request) => ask({ input: randomStream(salt, request.input).int(2) ? input : "other" });
+      const { smallest, exhausted } = await shrink(job, erratic);
+      expect([exhausted, smallest.original.probabilities.billing, smallest.changed.probabilities.billing]).toEqual([
+        false,
+        0.8,
+        0.1,
+      ]);
+      expect(smallest.input.length).toBeLessThanOrEqual(input.length);
+      for (const { at, from = "" } of smallest.steps) expect(smallest.input.startsWith(from, at)).toBe(true);
+    });
+    await fc.assert(law, { seed: 1, numRuns: 300 });
   });
 
   test("the shorter original keeps its label, and all but 0.1 of its confidence", async () => {

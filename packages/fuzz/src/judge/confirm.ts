@@ -33,6 +33,15 @@ export function estimate(claim: Claim, fresh: readonly Sides[]) {
 /** Whether the whole t interval lies above the threshold, with Bonferroni's correction for `pairs` such tests. */
 export function confirms(claim: Claim, fresh: readonly Sides[], pairs: number): boolean {
   const { excess, deviation, freedom } = estimate(claim, fresh);
-  const reach = tCritical(1 - FALSE_ALARM_RATE / Math.max(1, pairs), freedom);
-  return excess - (reach * deviation) / Math.sqrt(fresh.length) > SLACK;
+  return excess - (reach(pairs, Math.floor(10 * freedom) / 10) * deviation) / Math.sqrt(fresh.length) > SLACK;
+}
+
+/** A quantile takes a search, and a run asks for the same few again and again. */
+const reaches = new Map<string, number>();
+
+function reach(pairs: number, freedom: number): number {
+  const key = `${pairs} ${freedom}`;
+  const found = reaches.get(key) ?? tCritical(1 - FALSE_ALARM_RATE / Math.max(1, pairs), freedom);
+  reaches.set(key, found);
+  return found;
 }

@@ -13,8 +13,6 @@ export function inconsistent(where: string, why: string): DecGuardError {
   return new DecGuardError("report", `properties.${where}: ${why}`);
 }
 
-const SKIPPED = -1;
-
 /** Throws unless each property that ran has, for each case, either pairs numbered from 0 or one skip. */
 export function checkConsistency(
   block: PropertiesBlock,
@@ -29,7 +27,7 @@ export function checkConsistency(
     const [ledger, original] = [ledgers.get(property), cases.get(case_id)];
     if (!ledger) throw inconsistent(`${list}[${index}]`, `${property} is not among the properties that were run`);
     if (!original) throw inconsistent(`${list}[${index}]`, `there is no case ${quote(case_id)}`);
-    return { ...ledger, original };
+    return { rule: ledger.rule, pairsOf: ledger.pairsOf, original };
   }
 
   block.pairs.forEach((pair, index) => {
@@ -46,7 +44,7 @@ export function checkConsistency(
   block.skipped.forEach((skip, index) => {
     const { pairsOf } = placeOf("skipped", index, skip);
     if (pairsOf.has(skip.case_id)) throw inconsistent(`skipped[${index}]`, `${quote(skip.case_id)} is listed already`);
-    pairsOf.set(skip.case_id, SKIPPED);
+    pairsOf.set(skip.case_id, 0);
   });
   for (const [property, { pairsOf }] of ledgers) {
     const missing = pairsOf.size < cases.size ? [...cases.keys()].find((id) => !pairsOf.has(id)) : undefined;

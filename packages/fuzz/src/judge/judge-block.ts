@@ -39,7 +39,7 @@ export function judgeProperties(stored: PropertiesBlock, context: Context, prope
 
 function judgePair(rule: Rule, pair: Pair, original: DecisionResult | undefined, evaluated: number): Pair {
   const { steps, result: changed, repeats, reduced } = pair;
-  const judged = Object.assign({}, pair, verdictOf(rule, { steps, original, changed, repeats }, evaluated));
+  const judged = { ...pair, ...verdictOf(rule, { steps, original, changed, repeats }, evaluated) };
   if (reduced && original) judged.reduced = judgeReduced(rule, reduced, original);
   return judged;
 }

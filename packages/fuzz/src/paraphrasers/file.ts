@@ -15,10 +15,12 @@ export const file = builtIn(schema, async ({ path }, baseDir) => {
   const rows = await readParaphrases(pathFrom(baseDir, path));
   return {
     free: true,
-    steps({ id, input }, text) {
-      const found = rows.get(byId(id)) ?? rows.get(byInput(input)) ?? rows.get(byInput(text)) ?? [];
-      return found.map((text) => ({ op: "paraphrase", text }));
-    },
+    paraphrases:
+      () =>
+      ({ case_id, input }, text) => {
+        const found = rows.get(byId(case_id)) ?? rows.get(byInput(input)) ?? rows.get(byInput(text)) ?? [];
+        return found.map((text) => ({ op: "paraphrase", text }));
+      },
   };
 });
 

@@ -1,16 +1,14 @@
-import type { Case } from "@decguard/contracts/internal";
 import type { z } from "zod";
+import type { Paraphrases } from "../plan.js";
 import type { Step } from "../schema/step.js";
 import type { ParaphraseOptions } from "./paraphraser.js";
-
-export type SourceCase = Pick<Case, "id" | "input">;
 
 /** A paraphraser of any kind, ready for use. A free one answers at once; any other may cost time or money. */
 export type Source = FreeSource | PaidSource;
 
 export interface FreeSource {
   free: true;
-  steps(subject: SourceCase, text: string, count: number): Step[];
+  paraphrases(count: number): Paraphrases;
 }
 
 export interface PaidSource {

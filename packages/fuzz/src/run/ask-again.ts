@@ -1,21 +1,21 @@
 import type { Question } from "@decguard/backends/internal";
-import { failingPairs, ofDifferentCases } from "../failures.js";
+import { ofDifferentCases } from "../failures.js";
 import { PROBES, repeatsOf, storedRepeats } from "../noise.js";
-import type { Probe, PropertiesBlock } from "../schema/block.js";
+import type { Probe } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import { applySteps } from "../steps.js";
 import type { Session } from "./session.js";
 
 /** Gives failing pairs their repeats, the worst first. One that the budget does not reach stays a failure. */
-export async function repeatFailures(session: Session, block: PropertiesBlock): Promise<void> {
-  const times = block.fuzz.confirm_repeats;
+export async function repeatFailures(session: Session, failing: readonly Pair[]): Promise<void> {
+  const times = session.run.fuzz.confirm_repeats;
   const questions: Question[] = [];
   const add = (more: Question[]) => questions.push(...more) - times;
   /** Where in `questions` the repeats of each original, and of each pair's two sides, start. */
   const originals = new Map<string, number>();
   const starts = new Map<Pair, [original: number, changed: number]>();
 
-  for (const pair of failingPairs(block)) {
+  for (const pair of failing) {
     const { rule, original } = session.originOf(pair);
     const { case_id: caseId, input } = original;
     if (questions.length + (originals.has(caseId) ? 1 : 2) * times > session.callsLeft) break;
@@ -30,8 +30,8 @@ export async function repeatFailures(session: Session, block: PropertiesBlock): 
 }
 
 /** Asks the originals of the worst failures once more. */
-export async function probeNoise(session: Session, block: PropertiesBlock): Promise<Probe[]> {
-  const questions = ofDifferentCases(failingPairs(block), Math.min(PROBES, session.callsLeft)).flatMap((pair) =>
+export async function probeNoise(session: Session, failing: readonly Pair[]): Promise<Probe[]> {
+  const questions = ofDifferentCases(failing, Math.min(PROBES, session.callsLeft)).flatMap((pair) =>
     repeatsOf({ caseId: pair.case_id, input: session.originOf(pair).original.input }, "probe", 1),
   );
   const answers = await session.askAll("repeats", questions);

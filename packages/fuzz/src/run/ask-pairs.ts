@@ -63,9 +63,7 @@ async function paraphrase(
   const { cases, fuzz, baseDir, asker, signal, evaluation, onParaphrased = () => {} } = session.run;
   const failures = new Map<string, PairError>();
   const source = await openSource(settings.source, baseDir);
-  if (source.free) {
-    return { of: ({ case_id: id, input }, text) => source.steps({ id, input }, text, settings.samples), failures };
-  }
+  if (source.free) return { of: source.paraphrases(settings.samples), failures };
 
   const texts = new Map<string, string>();
   for (const original of cases) {

@@ -1,3 +1,4 @@
+import { failingPairs } from "../failures.js";
 import { judgeProperties } from "../judge/judge-block.js";
 import { noiseOf } from "../judge/summary.js";
 import { storedConfig } from "../judge/with-limits.js";
@@ -24,12 +25,14 @@ export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
   let block = judgeProperties({ ...settings, summaries: [], probes: [], noise: null, ...asked }, run);
 
   if (fuzz.confirm_repeats > 0) {
-    await repeatFailures(session, block);
+    await repeatFailures(session, failingPairs(block));
     block = judgeProperties(block, run);
-  } else {
-    block.probes = await probeNoise(session, block);
+  }
+  const failing = failingPairs(block);
+  if (fuzz.confirm_repeats === 0) {
+    block.probes = await probeNoise(session, failing);
     block.noise = noiseOf(block.probes, session.cases, decision.labels);
   }
-  await shrinkFailures(session, block);
+  await shrinkFailures(session, failing);
   return block;
 }

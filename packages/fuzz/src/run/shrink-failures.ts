@@ -4,10 +4,8 @@ import { sidesOf } from "../judge/compare.js";
 import { estimate, freshSides } from "../judge/confirm.js";
 import { judgeReduced } from "../judge/judge-block.js";
 import { noVerdict } from "../judge/verdict.js";
-import type { PropertiesBlock } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { ShrinkJob } from "../shrink/search.js";
-import { shrinkAll } from "../shrink-pool.js";
 import { applySteps } from "../steps.js";
 import type { Session } from "./session.js";
 
@@ -15,15 +13,16 @@ import type { Session } from "./session.js";
 const DEVIATIONS = 3;
 
 /** Gives each property's worst failures their `reduced`. */
-export async function shrinkFailures(session: Session, block: PropertiesBlock): Promise<void> {
-  const { minimize, max_minimize_calls } = block.fuzz;
-  const pairs = minimize && max_minimize_calls > 0 ? pairsToShrink(block) : [];
+export async function shrinkFailures(session: Session, failing: readonly Pair[]): Promise<void> {
+  const { minimize, max_minimize_calls } = session.run.fuzz;
+  const pairs = minimize && max_minimize_calls > 0 ? pairsToShrink(failing, session.run.fuzz) : [];
   if (pairs.length === 0) return;
   // Shares are fixed beforehand. Passing on what one search leaves would make the others depend on which ends first.
   const budget = Math.min(max_minimize_calls, Math.floor(session.callsLeft / pairs.length));
   const jobs = pairs.map((pair) => ({ ...jobFor(session, pair), budget, caseId: pair.case_id }));
 
   session.begin("shrinking", budget * pairs.length);
+  const { shrinkAll } = await import("../shrink-pool.js");
   const shrunk = await shrinkAll(jobs, session.run.asker, session.run.workers);
   for (const [nth, { smallest, calls, exhausted }] of shrunk.entries()) {
     const [pair, job] = [pairs[nth], jobs[nth]];

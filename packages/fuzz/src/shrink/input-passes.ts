@@ -2,7 +2,7 @@ import { textOf, withText } from "../fields.js";
 import type { Step } from "../schema/step.js";
 import { split } from "../text/segments.js";
 import { sentenceBoundaries } from "../text/sentences.js";
-import { dropItems, type Pass } from "./example.js";
+import { type Attempt, dropItems, type Example, type Pass } from "./example.js";
 
 /** A stretch of the text, from `start` up to `end`. */
 type Span = [start: number, end: number];
@@ -26,13 +26,16 @@ function dropSpans(boundariesOf: (text: string) => number[]): Pass {
     if (text === undefined) return;
     const boundaries = boundariesOf(text);
     const spans = boundaries.slice(1).map((end, nth): Span => [boundaries[nth] ?? 0, end]);
-    await dropItems(spans, async (chosen) => {
-      const kept = tidy(text, chosen);
-      const shorter = kept.map((span) => text.slice(...span)).join("");
-      if (shorter.trim() === "") return false;
-      return attempt({ input: withText(input, textField, shorter), steps: moveSteps(steps, kept) });
-    });
+    await dropItems(spans, (kept) => offer({ input, steps }, text, kept, attempt, textField));
   };
+}
+
+/** Attempts the example with only these spans of its text. */
+async function offer({ input, steps }: Example, text: string, spans: Span[], attempt: Attempt, textField?: string) {
+  const kept = tidy(text, spans);
+  const shorter = kept.map((span) => text.slice(...span)).join("");
+  if (shorter.trim() === "") return false;
+  return attempt({ input: withText(input, textField, shorter), steps: moveSteps(steps, kept) });
 }
 
 const isWord = (piece: string) => /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(piece);
@@ -54,12 +57,25 @@ export const dropSentences = dropSpans(sentenceBoundaries);
 /** A word goes with the punctuation and space after it, so that its neighbours never run together. */
 export const dropWords = dropSpans((text) => boundariesWhere(text, isWord));
 
+/**
+ * Tries the edited words by themselves. Dropping words a run at a time can miss that, when the model needs the
+ * neighbours on both sides to go at once.
+ */
+export const keepEditedWords: Pass = async ({ input, steps }, attempt, { textField }) => {
+  const [text = "", first, last] = [textOf(input, textField), steps[0], steps.at(-1)];
+  if (first?.op !== "edit" || last?.op !== "edit") return;
+  const boundaries = boundariesWhere(text, isWord);
+  const start = boundaries.findLast((at) => at <= first.at) ?? 0;
+  const end = boundaries.find((at) => at >= last.at + last.from.length) ?? text.length;
+  if (end - start < text.length) await offer({ input, steps }, text, [[start, end]], attempt, textField);
+};
+
 /** Drops the punctuation that the last word was left with. */
 export const dropEnding: Pass = async ({ input, steps }, attempt, { textField }) => {
   const text = textOf(input, textField) ?? "";
   const end = boundariesWhere(text, (_piece, previous) => isWord(previous)).at(-2) ?? 0;
   if (end === 0 || isWord(text.slice(end))) return;
-  await attempt({ input: withText(input, textField, text.slice(0, end)), steps: moveSteps(steps, [[0, end]]) });
+  await offer({ input, steps }, text, [[0, end]], attempt, textField);
 };
 
 /** Joins spans that touch, and leaves out the space that a cut would leave at the end. */

@@ -7,7 +7,7 @@ import { keepsAnswer, verdictOf } from "../judge/verdict.js";
 import { applySteps, type Request, requestKey } from "../steps.js";
 import { dropSteps, restoreOrder } from "./change-passes.js";
 import type { Example } from "./example.js";
-import { dropEnding, dropKeys, dropSentences, dropWords } from "./input-passes.js";
+import { dropEnding, dropKeys, dropSentences, dropWords, keepEditedWords } from "./input-passes.js";
 
 export interface AnsweredExample extends Example {
   original: DecisionResult;
@@ -35,7 +35,7 @@ export interface Shrunk {
 /** Undefined for a call that failed. */
 export type Ask = (request: Request) => Promise<DecisionResult | undefined>;
 
-const PASSES = [dropSteps, restoreOrder, dropKeys, dropSentences, dropWords, dropEnding];
+const PASSES = [dropSteps, restoreOrder, dropKeys, keepEditedWords, dropSentences, dropWords, dropEnding];
 
 class OutOfCalls extends Error {}
 

@@ -2,7 +2,8 @@
 export const WORD = /[\p{L}\p{N}][\p{L}\p{M}\p{N}'’]*/gu;
 
 export function capitalize(text: string): string {
-  return text.replace(/^./su, (first) => first.toUpperCase());
+  const [first = ""] = text;
+  return first.toUpperCase() + text.slice(first.length);
 }
 
 export const RECASE = {
