@@ -35,7 +35,7 @@ export abstract class DocumentCommand extends BaseCommand {
   async run(sdk: Sdk, host: Host): Promise<number> {
     const format = choiceFlag("--format", this.format, FORMATS);
     const show = async (document: Document) => {
-      const options = { colour: host.colour, path: this.storedAt() };
+      const options = { colour: host.colour, width: host.width, path: this.storedAt() };
       for (const piece of await sdk.renderPieces(document, format, options)) await host.out(piece);
     };
 

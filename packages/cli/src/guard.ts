@@ -43,7 +43,8 @@ export function guardProcess(main: (host: Host) => Promise<number>): void {
     err: (text) => void process.stderr.write(text),
     stdin: () => process.stdin,
     colour: process.stdout.isTTY === true && process.stdout.hasColors(),
-    columns: process.stderr.isTTY ? process.stderr.columns || 80 : undefined,
+    width: process.stdout.columns || undefined,
+    errWidth: process.stderr.isTTY ? process.stderr.columns || 80 : undefined,
     signal: stop.signal,
   };
   main(host).then((code) => {

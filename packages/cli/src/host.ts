@@ -6,8 +6,9 @@ export interface Host {
   stdin(): AsyncIterable<Uint8Array>;
   /** Whether standard output takes colour. */
   colour: boolean;
-  /** The width of standard error, if it is a terminal. */
-  columns?: number;
+  /** The columns of standard output and of standard error, where they are terminals. */
+  width?: number;
+  errWidth?: number;
   /** Aborts on an interrupt, or when a plugin crashes. */
   signal: AbortSignal;
 }

@@ -16,7 +16,7 @@ export class ProgressDisplay {
   readonly #timer: NodeJS.Timeout;
 
   constructor(readonly host: Host) {
-    this.#every = host.columns ? EVERY_MS.terminal : EVERY_MS.log;
+    this.#every = host.errWidth ? EVERY_MS.terminal : EVERY_MS.log;
     // The timer covers a model that is slow to answer, and `update` one that keeps the event loop busy.
     this.#timer = setInterval(() => this.#showIfDue(), this.#every / 4).unref();
   }
@@ -46,7 +46,7 @@ export class ProgressDisplay {
     const parts = [total === null ? `${done}` : `${done}/${total}`, `${rate.toFixed(rate < 10 ? 1 : 0)}/s`];
     if (total !== null && rate > 0) parts.push(`${duration((total - done) / rate)} left`);
 
-    const { columns } = this.host;
+    const { errWidth: columns } = this.host;
     if (columns && total) parts.unshift("█".repeat(Math.min(1, done / total) * BAR_WIDTH).padEnd(BAR_WIDTH, "░"));
     const line = [phase, ...parts].join("  ");
     this.host.err(columns ? `\r\x1b[K${line.slice(0, columns - 1)}` : `${line}\n`);

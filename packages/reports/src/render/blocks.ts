@@ -1,3 +1,4 @@
+import { listOf } from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import { counted, whole } from "../figures.js";
 import type { Block, Section } from "./outline.js";
@@ -17,14 +18,13 @@ export function table<Item>(head: string[], items: readonly Item[], row: (item: 
   return items.length > 0 && block;
 }
 
-const MOST_CHECKS = 40;
 const URGENCY = { fail: 0, warn: 1, skipped: 2, pass: 3 };
 
 /** Every check, what needs attention first. Of very many, those that hold are only counted. */
-export function checksSection(checks: readonly Check[]): Section[] {
+export function checksSection(checks: readonly Check[], most = 40): Section[] {
   const sorted = checks.toSorted((a, b) => URGENCY[a.status] - URGENCY[b.status]);
   const notable = sorted.filter(({ status, uncertain }) => status !== "pass" || uncertain);
-  const shown = (sorted.length > MOST_CHECKS ? notable : sorted).slice(0, MOST_CHECKS);
+  const shown = (sorted.length > most ? notable : sorted).slice(0, most);
   const rest = sorted.length - shown.length;
   const holding = sorted.filter((check) => check.status === "pass" && !shown.includes(check)).length;
   const omitted =
@@ -37,11 +37,7 @@ export function checksSection(checks: readonly Check[]): Section[] {
 export function checksReason(checks: readonly Check[]): string {
   const having = (status: Check["status"]) => checks.filter((check) => check.status === status);
   const [failed, warned, skipped, passed] = [having("fail"), having("warn"), having("skipped"), having("pass")];
-  const names = (some: Check[]) =>
-    some
-      .slice(0, 3)
-      .map(({ gate }) => gate)
-      .join(", ") + (some.length > 3 ? ", …" : "");
+  const names = (some: Check[]) => listOf([...new Set(some.map(({ gate }) => gate))], 2);
   const doubtful = passed.filter(({ uncertain }) => uncertain).length;
   const all = counted(checks.length - skipped.length, "check");
   const parts = [

@@ -11,8 +11,15 @@ export function renderJunit(document: Stamp & Verdict, { subject, reason }: Outl
     if (status === "fail" || (status === "warn" && document.fail_on_warn)) return "failure";
     return status === "skipped" ? "skipped" : "system-out";
   };
+  // Dashboards track a test by its name, and one audit check can have several findings.
+  const uses = new Map<string, number>();
+  function nameOf({ gate }: Check): string {
+    const use = (uses.get(gate) ?? 0) + 1;
+    uses.set(gate, use);
+    return use === 1 ? gate : `${gate} (${use})`;
+  }
   const cases = document.checks.map((check) => ({
-    name: check.level === "warning" ? `${check.gate} (warning)` : check.gate,
+    name: nameOf(check),
     outcome: outcomeOf(check),
     message: check.status === "warn" ? `WARN: ${check.message}` : check.message,
   }));

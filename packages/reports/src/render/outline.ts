@@ -31,6 +31,8 @@ export type Block =
   /** To be copied as it is. */
   | { kind: "code"; language: string; text: string };
 
+export const TERMINAL_ROWS = 5;
+
 export interface ViewOptions {
   /** Where the document is stored, for commands that a view suggests. */
   path?: string;

@@ -2,6 +2,7 @@ import type { Document } from "../documents/document.js";
 import { batched, compactJson, jsonPieces } from "../store/serialise.js";
 import { renderJunit } from "./junit.js";
 import { renderMarkdown } from "./markdown.js";
+import { TERMINAL_ROWS } from "./outline.js";
 import { maskAll, maskFor, outlineOf } from "./outline-of.js";
 import { renderText } from "./text.js";
 
@@ -10,14 +11,16 @@ export type Format = "text" | "json" | "markdown" | "junit" | "html";
 export interface RenderOptions {
   /** For `text`: whether to use terminal colours. Default false. */
   colour?: boolean;
+  /** For `text`: the columns that sentences are wrapped to. Default no wrapping. */
+  width?: number;
   /** Where the document's JSON is stored, for the commands that a view suggests. */
   path?: string;
 }
 
 type Renderer = (document: Document, options: RenderOptions) => Iterable<string> | Promise<Iterable<string>>;
 
-export const textView = (document: Document, { colour = false, path }: RenderOptions = {}) =>
-  renderText(outlineOf(document, { path, rows: 5 }), colour);
+export const textView = (document: Document, { path, ...terminal }: RenderOptions = {}) =>
+  renderText(outlineOf(document, { path, rows: TERMINAL_ROWS }), terminal);
 
 const RENDERERS: Record<Format, Renderer> = {
   text: (document, options) => [textView(document, options)],

@@ -4,15 +4,18 @@ import type { Block, Outline } from "./outline.js";
 const STYLES = { bold: 1, dim: 2, fail: 31, pass: 32, warn: 33, partial: 36, skipped: 2 };
 const MARKS = { pass: "pass", warn: "WARN", fail: "FAIL", skipped: "skip" };
 const WIDEST_COLUMN = 44;
+const SCREEN_LINES = 40;
+const NARROWEST_PROSE = 40;
 
 /** A piece of a line. Escapes are added only after its text has been made inert. */
-type Span = string | [style: keyof typeof STYLES, text: string];
+type Span = string | [style: keyof typeof STYLES | "prose", text: string];
 
-export function renderText(outline: Outline, colour: boolean): string {
+export function renderText(outline: Outline, { colour = false, width = Infinity }): string {
   const { status, subject, reason, facts, sections } = outline;
   const indent = " ".repeat(status.length + 2);
+  const verdict: Span[] = [[status, status.toUpperCase()], "  ", ["bold", subject], ": ", ["prose", reason]];
   const lines: Span[][] = [
-    [[status, status.toUpperCase()], "  ", ["bold", subject], `: ${reason}`],
+    verdict,
     ...facts.map((fact): Span[] => [indent, ["dim", fact]]),
     ...sections.flatMap(({ title, blocks }): Span[][] => [
       [],
@@ -20,18 +23,36 @@ export function renderText(outline: Outline, colour: boolean): string {
       ...blocks.flatMap(blockLines).map((line) => ["  ", ...line]),
     ]),
   ];
+  // By now the first line has scrolled out of sight.
+  if (lines.length > SCREEN_LINES) lines.push([], verdict);
   const paint = (span: Span) => {
     if (typeof span === "string") return inertLine(span);
-    return colour ? `\x1b[${STYLES[span[0]]}m${inertLine(span[1])}\x1b[0m` : inertLine(span[1]);
+    const [style, text] = span;
+    return colour && style !== "prose" ? `\x1b[${STYLES[style]}m${inertLine(text)}\x1b[0m` : inertLine(text);
   };
-  return lines.map((line) => `${line.map(paint).join("").trimEnd()}\n`).join("");
+  return lines
+    .flatMap((line) => wrapped(line, width))
+    .map((line) => `${line.map(paint).join("").trimEnd()}\n`)
+    .join("");
+}
+
+/** Breaks a line's last span, if it is prose, at spaces, with each further line set below its start. */
+function wrapped(line: Span[], width: number): Span[][] {
+  const last = line.at(-1);
+  if (!Array.isArray(last) || last[0] !== "prose") return [line];
+  const lead = line.slice(0, -1);
+  const indent = lead.reduce((sum, span) => sum + (typeof span === "string" ? span : span[1]).length, 0);
+  if (indent + last[1].length <= width) return [line];
+  const room = Math.max(width - indent, NARROWEST_PROSE);
+  const pieces = last[1].match(new RegExp(`\\S.{0,${room - 1}}(?= |$)|\\S+`, "gs")) ?? [];
+  return pieces.map((piece, index) => [...(index === 0 ? lead : [" ".repeat(indent)]), piece]);
 }
 
 function blockLines(block: Block): Span[][] {
   const omitted: Span[][] = "omitted" in block && block.omitted ? [[["dim", block.omitted]]] : [];
   switch (block.kind) {
     case "note":
-      return [[block.text]];
+      return [[["prose", block.text]]];
     case "code":
       return block.text.split("\n").map((line) => ["  ", line]);
     case "entry": {
@@ -42,7 +63,8 @@ function blockLines(block: Block): Span[][] {
       const gates = aligned(block.checks.map(({ gate }) => [gate, ""]));
       const rows = block.checks.map(({ status, message }, index): Span[] => [
         [status, MARKS[status]],
-        `  ${gates[index]?.[0]}${shorten(message, 600)}`,
+        `  ${gates[index]?.[0]}`,
+        ["prose", shorten(message, 600)],
       ]);
       return [...rows, ...omitted];
     }

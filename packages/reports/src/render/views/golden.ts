@@ -40,14 +40,30 @@ export function routesSection({ metrics }: TestReport): Section[] {
   );
 }
 
-export function segmentsSection({ metrics, evaluation }: TestReport, { rows }: ViewOptions): Section[] {
+function weakestFirst({ metrics, evaluation }: TestReport) {
   const isSmall = ({ scored }: { scored: number }) => Number(scored < evaluation.min_segment_size);
-  const weakest = metrics.segments.toSorted((a, b) => isSmall(a) - isSmall(b) || (a.accuracy ?? 2) - (b.accuracy ?? 2));
+  return metrics.segments.toSorted((a, b) => isSmall(a) - isSmall(b) || (a.accuracy ?? 2) - (b.accuracy ?? 2));
+}
+
+/** The segments and the routes in a line each. */
+export function breakdownFacts(report: TestReport): string[] {
+  const { segments, routes } = report.metrics;
+  const [weakest] = weakestFirst(report);
+  const shares = routes.map(({ action, share }) => `${action} ${percent(share)}`);
+  return [
+    weakest &&
+      `weakest of ${counted(segments.length, "segment")}: ${weakest.key}=${weakest.value}, ` +
+        `accuracy ${figure(weakest.accuracy)} on ${counted(weakest.scored, "case")}`,
+    routes.length > 0 && `policy: ${shares.join(", ")}`,
+  ].filter((fact) => typeof fact === "string");
+}
+
+export function segmentsSection(report: TestReport, { rows }: ViewOptions): Section[] {
   return section(
     "Segments, weakest first",
     table(
       ["segment", "cases", "accuracy", "interval", "ece"],
-      weakest,
+      weakestFirst(report),
       (s) => [`${s.key}=${s.value}`, whole(s.size), figure(s.accuracy), range(s.interval), figure(s.ece)],
       rows,
     ),

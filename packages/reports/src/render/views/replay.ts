@@ -33,7 +33,7 @@ export function replayView(report: ReplayReport, options: ViewOptions): Outline 
       ...(report.contract_changed ? ["the contract has changed since; the limits are still the report's"] : []),
     ],
     sections: [
-      ...checksSection(report.checks),
+      ...checksSection(report.checks, options.rows * 2),
       ...section("Reproduced", entries, rest > 0 && note(`and ${whole(rest)} more`)),
     ],
   };

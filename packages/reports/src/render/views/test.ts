@@ -2,17 +2,25 @@ import { listOf } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 import { checksReason, checksSection } from "../blocks.js";
-import type { Outline, ViewOptions } from "../outline.js";
+import { type Outline, TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { groupsSection } from "./audit.js";
-import { errorsSection, metricsSection, mistakesSection, routesSection, segmentsSection } from "./golden.js";
+import {
+  breakdownFacts,
+  errorsSection,
+  metricsSection,
+  mistakesSection,
+  routesSection,
+  segmentsSection,
+} from "./golden.js";
 import { noiseFact, propertySections } from "./properties.js";
 import { runLine } from "./provenance.js";
 
 export function testView(report: TestReport, options: ViewOptions): Outline {
   const { status, contract, checks, shard, mode, findings = [] } = report;
   const golden = mode !== "fuzz";
-  // A pass fits one screen; a failure gets room for its causes.
-  const brief = { ...options, rows: status === "fail" ? options.rows : Math.ceil(options.rows * 0.6) };
+  // On a terminal a pass fits one screen. A failure gets room for its causes.
+  const short = options.rows <= TERMINAL_ROWS && status !== "fail";
+  const brief = { ...options, rows: short ? Math.min(options.rows, 3) : options.rows };
   const ungated = checks.length === 1 && checks[0]?.gate === "max_error_rate" && checks[0].threshold === 0;
 
   let reason = checksReason(checks);
@@ -23,7 +31,12 @@ export function testView(report: TestReport, options: ViewOptions): Outline {
     status,
     subject: contract.name,
     reason,
-    facts: [runLine(report), ...usageFacts(report), ...noiseFact(report)],
+    facts: [
+      runLine(report),
+      ...usageFacts(report),
+      ...noiseFact(report),
+      ...(short && golden && !shard ? breakdownFacts(report) : []),
+    ],
     sections: shard
       ? errorsSection(report, brief)
       : [
@@ -31,9 +44,8 @@ export function testView(report: TestReport, options: ViewOptions): Outline {
           ...checksSection(checks),
           ...errorsSection(report, brief),
           ...groupsSection(findings, brief),
-          ...(golden
-            ? [...segmentsSection(report, brief), ...routesSection(report), ...mistakesSection(report, brief)]
-            : []),
+          ...(golden && !short ? [...segmentsSection(report, brief), ...routesSection(report)] : []),
+          ...(golden ? mistakesSection(report, brief) : []),
           ...propertySections(report, brief),
         ],
   };
