@@ -1,9 +1,38 @@
+import { createHash } from "node:crypto";
 import type { Document } from "../documents/document.js";
-import { textView } from "./render.js";
+import { readPageAsset } from "../page-assets.js";
+import { bodyMarkup } from "./html/body.js";
+import { markup } from "./html/markup.js";
+import { pageOf } from "./html/page-of.js";
 
-const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;" };
+const sourceHash = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
-export function renderHtml(document: Document, { path }: { path?: string }): string {
-  const text = textView(document, { path }).replace(/[&<>]/g, (char) => ENTITIES[char] ?? char);
-  return `<!doctype html>\n<meta charset="utf-8">\n<title>DecGuard</title>\n<pre>${text}</pre>\n`;
+/** One file that may load nothing, and run nothing but its own script. */
+export async function renderHtml(document: Document, { path }: { path?: string }): Promise<string> {
+  const [script, style] = await Promise.all([readPageAsset("page.js"), readPageAsset("page.css")]);
+  const page = pageOf(document, path);
+  const policy = [
+    "default-src 'none'",
+    `script-src ${sourceHash(script)}`,
+    `style-src ${sourceHash(style)}`,
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+${markup`<title>${page.status.toUpperCase()}: ${page.subject} · DecGuard</title>`.html}
+<style>${style}</style>
+</head>
+<body>
+${bodyMarkup(page).html}
+<script>${script}</script>
+</body>
+</html>
+`;
 }

@@ -1,0 +1,49 @@
+import { dot, line, type PlotOptions, ruleX, ruleY, text } from "@observablehq/plot";
+import { figure, percent } from "../../src/figures.js";
+import type { Bound } from "../../src/render/html/widgets.js";
+import { ACCENT, Chart, DASHED, INK, Legend, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
+
+type Point = Bound["points"][number];
+
+const describe = ({ threshold, coverage, error, bound }: Point) =>
+  `confidence ${figure(threshold)} accepts ${percent(coverage)}: ${percent(error)} wrong, at most ${percent(bound)}`;
+
+export function BoundChart({ points, target, chosen }: Bound) {
+  const here = points.filter(({ threshold }) => threshold === chosen);
+  const options = (): PlotOptions => ({
+    height: 340,
+    x: { ...X_AXIS, domain: [0, 1], tickFormat: percent, label: "coverage" },
+    y: { ...Y_AXIS, zero: true, nice: 5, tickFormat: percent, label: "wrong among accepted" },
+    marks: [
+      ruleY([0], { strokeOpacity: 0.4 }),
+      ruleY([target], DASHED),
+      line(points, { x: "coverage", y: "error", stroke: INK, strokeWidth: 1 }),
+      line(points, { x: "coverage", y: "bound", stroke: ACCENT, strokeWidth: 2.5 }),
+      dot(points, { x: "coverage", y: "bound", r: 2.5, fill: ACCENT, title: describe }),
+      ruleX(here, { x: "coverage", y: "bound", stroke: ACCENT, strokeOpacity: 0.4 }),
+      dot(here, { x: "coverage", y: "bound", r: 6, fill: ACCENT, stroke: PAPER, strokeWidth: 2, title: describe }),
+      text(here, {
+        x: "coverage",
+        y: "bound",
+        text: ({ threshold }: Point) => `confidence ${figure(threshold)}`,
+        textAnchor: (here[0]?.coverage ?? 0) > 0.4 ? "end" : "start",
+        dy: -16,
+        fill: INK,
+        stroke: PAPER,
+        fontWeight: 600,
+      }),
+    ],
+  });
+  return (
+    <>
+      <Chart label={`Error against coverage. ${here.map(describe).join("")}`} options={options} />
+      <Legend
+        items={[
+          ["line", "upper bound"],
+          ["thin", "error in these cases"],
+          ["dashed", `target, ${percent(target)}`],
+        ]}
+      />
+    </>
+  );
+}

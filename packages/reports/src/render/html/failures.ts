@@ -1,0 +1,78 @@
+import type { DecisionResult } from "@decguard/backends";
+import type { Input } from "@decguard/contracts";
+import type { Pair } from "@decguard/fuzz/internal";
+import { counted, figure } from "../../figures.js";
+import { shellWord } from "../../inert.js";
+import { answerChange, type Example } from "../views/example.js";
+import { changeOf } from "./change.js";
+import type { Failure, PageOptions } from "./page.js";
+
+export const MOST_FAILURES = 60;
+const LABELS_SHOWN = 5;
+
+interface Failing extends Example, Pick<Pair, "violations"> {
+  original_result?: DecisionResult;
+  result?: DecisionResult;
+}
+
+interface Origin {
+  id: string;
+  /** The case's input, before any change or shrinking. */
+  input: Input;
+  labels: readonly string[];
+  size: keyof typeof SIZES;
+}
+
+const SIZES = {
+  minimal: "shrunk to a minimal example",
+  smaller: "shrunk until the budget ran out; see fuzz.max_minimize_calls",
+  shrunk: "the shrunk example",
+  full: "the full example",
+};
+
+export function failureOf(example: Failing, { id, input, labels, size }: Origin, options: PageOptions): Failure {
+  const { original_result, result, violations } = example;
+  const veil = veilFor(input, options);
+  const p = (side: DecisionResult | undefined, label: string) => side?.probabilities[label] ?? 0;
+  const distributions = labels
+    .map((label) => ({ label, before: p(original_result, label), after: p(result, label) }))
+    .sort((a, b) => Math.max(b.before, b.after) - Math.max(a.before, a.after));
+  const chosen = ({ label }: { label: string }) => label === original_result?.selected || label === result?.selected;
+  const shown = distributions.filter((row, rank) => rank < LABELS_SHOWN || chosen(row));
+  const listed = (all: readonly string[]) => all.map(options.mask).join(", ");
+  const relabelled = example.labels.some((label, position) => label !== labels[position]);
+  const remarks = [
+    ...violations.map(({ limit, value, threshold }) => `breaks ${limit} ${threshold}, with ${figure(value)}`),
+    SIZES[size],
+    shown.length < labels.length && `${counted(labels.length - shown.length, "less likely label")} not shown`,
+    veil && "the case holds personal data, so words that are not in its masked input are hidden",
+  ];
+  const text = (side: Input) => (veil ?? String)(options.show(side, Infinity));
+  return {
+    kind: "failure",
+    id,
+    summary: answerChange(original_result, result),
+    input: changeOf(text(example.original_input), text(example.input)),
+    labels: relabelled ? changeOf(listed(labels), listed(example.labels)) : null,
+    distributions: shown.sort((a, b) => b.before - a.before),
+    remark: remarks.filter(Boolean).join(" · "),
+    command: null,
+  };
+}
+
+export function replayCommand(path: string, id: string): string {
+  return `decguard replay ${shellWord(path)} --id ${shellWord(id)}`;
+}
+
+const WORD = /[\p{L}\p{N}]+/gu;
+
+/**
+ * A card number with a typo, or half of an address, is no longer recognised as personal data. So where the case's own
+ * input has some, a changed or shrunk input may show only the words that masking leaves of that one.
+ */
+function veilFor(input: Input, { show }: PageOptions): ((text: string) => string) | undefined {
+  const masked = show(input, Infinity);
+  if (masked === (typeof input === "string" ? input : JSON.stringify(input))) return undefined;
+  const harmless = new Set(masked.toLowerCase().match(WORD));
+  return (text) => text.replace(WORD, (word) => (harmless.has(word.toLowerCase()) ? word : "***"));
+}

@@ -1,0 +1,104 @@
+import { failingPairs } from "@decguard/fuzz/internal";
+import type { CaseResult, TestReport } from "../../../documents/test-report.js";
+import { counted, figure } from "../../../figures.js";
+import { note } from "../../blocks.js";
+import { showcase } from "../../views/properties.js";
+import { testView } from "../../views/test.js";
+import { arrange, asTiles, markOf, plotted, type Take } from "../arrange.js";
+import { reliabilitySection, riskSection } from "../calibration.js";
+import { caseTable } from "../case-table.js";
+import { confusionSection, labelsSection } from "../confusion.js";
+import { failureOf, MOST_FAILURES, replayCommand } from "../failures.js";
+import type { PageBlock, PageContent, PageOptions, PageSection } from "../page.js";
+import { groupSections } from "./audit.js";
+
+const TITLES = { test: "Test report", fuzz: "Fuzz report", all: "Test and fuzz report" };
+/** Failures that were not shrunk only fill up to this many. */
+const FEWEST_FAILURES = 8;
+
+export function testPage(report: TestReport, options: PageOptions): PageContent {
+  const { mode, shard, findings = [] } = report;
+  return arrange(shard ? "Shard" : TITLES[mode], testView(report, options), (take) => {
+    // The case table lists these.
+    take(/^Most confident mistakes|cases? without an answer$/);
+    if (shard) return [casesSection(report, options)];
+    return [
+      ...(mode === "fuzz" ? [] : goldenSections(report, take)),
+      ...groupSections(findings, take),
+      ...take(/^Properties|pairs? without an answer$/),
+      ...take(/^Smallest failures/).map(({ title }) => ({ title, blocks: failures(report, options) })),
+      casesSection(report, options),
+    ];
+  });
+}
+
+function goldenSections(report: TestReport, take: Take): PageSection[] {
+  const { segments, classification, calibration } = report.metrics;
+  const marks = new Map(
+    segments.map((s) => [`${s.key}=${s.value}`, markOf(s.accuracy, s.interval, classification.accuracy)]),
+  );
+  return [
+    ...take(/^Metrics/).map(asTiles),
+    reliabilitySection(calibration.reliability, report.evaluation.confidence_level),
+    riskSection(report),
+    confusionSection(report),
+    labelsSection(report),
+    ...take(/^Segments/).map((section) =>
+      plotted(section, "Accuracy with its interval. The upright line is the accuracy of all cases.", marks),
+    ),
+    ...take(/^Policy routes/),
+  ];
+}
+
+function failures({ properties, results, contract }: TestReport, options: PageOptions): PageBlock[] {
+  const failing = properties ? failingPairs(properties) : [];
+  const shrunk = failing.filter(({ reduced }) => reduced?.failed);
+  const first = showcase(shrunk, MOST_FAILURES);
+  const seen = new Set(first.map(({ property }) => property));
+  const others = showcase(failing, FEWEST_FAILURES).filter(
+    (pair) => !first.includes(pair) && (first.length === 0 || !seen.has(pair.property)),
+  );
+  const rows = new Map(results.map((row) => [row.case_id, row]));
+  const blocks = [...first, ...others].flatMap((pair): PageBlock[] => {
+    const row = rows.get(pair.case_id);
+    if (!row) return [];
+    const reduced = pair.reduced?.failed ? pair.reduced : undefined;
+    const size = reduced ? (reduced.exhausted ? "smaller" : "minimal") : "full";
+    const example = reduced ?? { ...pair, original_input: row.input, original_result: row.result };
+    const failure = failureOf(example, { id: pair.id, input: row.input, labels: contract.labels, size }, options);
+    return [{ ...failure, command: options.path ? replayCommand(options.path, pair.id) : null }];
+  });
+  const rest = failing.length - blocks.length;
+  return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")} in the JSON report`)] : blocks;
+}
+
+function casesSection({ results }: TestReport, options: PageOptions): PageSection {
+  const confidence = ({ result }: CaseResult) => result?.confidence ?? 0;
+  const answered = results.filter(({ result }) => result).sort((a, b) => confidence(a) - confidence(b));
+  const labelled = answered.filter(({ expected }) => expected !== null);
+  const isRight = ({ result, expected }: CaseResult) => result?.selected === expected;
+  const describe = ({ case_id, input, expected, metadata, result, error }: CaseResult) => {
+    const tags = Object.entries(metadata).map(([key, value]) => `${key}=${options.show(value, 80)}`);
+    return {
+      id: case_id,
+      input,
+      remark: [...(error ? [error.message] : []), ...tags].join(" · "),
+      cells: [expected ?? "", result?.selected ?? error?.kind ?? "", result ? figure(result.confidence) : ""],
+    };
+  };
+  return {
+    title: "Cases",
+    lead: "Errors first, then the most confident mistakes, then the least confident of the rest.",
+    blocks: caseTable(
+      [
+        { name: "unanswered", tone: "warn", cases: results.filter(({ error }) => error) },
+        { name: "wrong", tone: "fail", cases: labelled.filter((row) => !isRight(row)).reverse() },
+        { name: "right", tone: "pass", cases: labelled.filter(isRight) },
+        { name: "unlabelled", tone: "skipped", cases: answered.filter(({ expected }) => expected === null) },
+      ],
+      ["expected", "answered", "confidence"],
+      describe,
+      options,
+    ),
+  };
+}

@@ -1,0 +1,78 @@
+import { whole } from "../../figures.js";
+import { shorten } from "../../inert.js";
+import { type Content, type Markup, markup } from "./markup.js";
+import type { Mark, Matrix, RowPlot, Table } from "./page.js";
+import type { Span } from "./widgets.js";
+
+const WIDEST_CELL = 300;
+const NUMERIC = /^(?:[-+]?\d[\d.,e-]*%?(?: (?:to|of) \S+| or more)?|n\/a|)$/;
+
+export function tableMarkup({ head, rows, plot }: Table): Markup {
+  const types = head.map((_, column) => (rows.every((row) => NUMERIC.test(row[column] ?? "")) ? "number" : "text"));
+  const domain = plot && (plot.domain ?? domainOf(plot));
+  const cell = (text: string, column: number) =>
+    column === 0
+      ? markup`<th scope="row">${shorten(text, WIDEST_CELL)}</th>`
+      : markup`<td class="${types[column]}" data-head="${head[column]}">${shorten(text, WIDEST_CELL)}</td>`;
+  const drawing = (mark?: Mark | null) =>
+    domain &&
+    markup`<td class="plot">${mark && (plot.shape === "bar" ? bar(mark.value, domain) : dot(mark, domain))}</td>`;
+  const names = head.map((name, column) => markup`<th scope="col" class="${column > 0 && types[column]}">${name}</th>`);
+  return markup`<table class="${head.length > 3 ? "rows stacks" : "rows"}">
+    <thead><tr>${names}${domain && markup`<td class="plot">${plot.shape === "dot" && axis(domain)}</td>`}</tr></thead>
+    <tbody>${rows.map((row, index) => markup`<tr>${row.map(cell)}${drawing(plot?.marks[index])}</tr>\n`)}</tbody></table>`;
+}
+
+/** Round ends that hold every mark. */
+function domainOf({ marks, shape }: RowPlot): Span {
+  const values = marks.flatMap((mark) => (mark ? [mark.value, mark.reference, ...(mark.interval ?? [])] : []));
+  const known = [...values.filter((value) => typeof value === "number"), ...(shape === "bar" ? [0] : [])];
+  const [low, high] = known.length > 0 ? [Math.min(...known), Math.max(...known)] : [0, 1];
+  const step = 10 ** Math.floor(Math.log10(high - low || Math.abs(high) || 1)) / 2;
+  if (low === high) return [low - step, high + step];
+  return [Math.floor(low / step + 1e-9) * step, Math.ceil(high / step - 1e-9) * step];
+}
+
+const at = (value: number, [low, high]: Span) => `${((100 * (value - low)) / (high - low)).toFixed(2)}%`;
+
+function axis(domain: Span): Markup {
+  const [low, high] = domain.map((end) => Number(end.toPrecision(6)));
+  const zero = domain[0] / (domain[0] - domain[1]);
+  return markup`<svg aria-hidden="true"><text y="12">${low}</text><text x="100%" y="12" text-anchor="end">${high}</text>${
+    zero > 0.18 && zero < 0.82 && markup`<text x="${at(0, domain)}" y="12" text-anchor="middle">0</text>`
+  }</svg>`;
+}
+
+/** The row's cells give the same numbers, so a screen reader can pass over the drawing. */
+function dot({ value, interval, reference }: Mark, domain: Span): Markup {
+  const line = (name: string, from: number, to: number, y1 = "50%", y2 = y1) =>
+    markup`<line class="${name}" x1="${at(from, domain)}" x2="${at(to, domain)}" y1="${y1}" y2="${y2}"/>`;
+  return markup`<svg aria-hidden="true">${[
+    line("track", ...domain),
+    interval && line("interval", interval[0], interval[1] ?? domain[1]),
+    typeof reference === "number" && line("reference", reference, reference, "0", "100%"),
+  ]}<circle cx="${at(value, domain)}" cy="50%" r="4.5"/></svg>`;
+}
+
+export function bar(value: number, domain: Span = [0, 1]): Markup {
+  return markup`<svg aria-hidden="true"><rect y="25%" height="50%" rx="2" width="${at(value, domain)}"/></svg>`;
+}
+
+/** The style sheet has this many shades. */
+const SHADES = 6;
+
+export function matrixMarkup({ labels, counts }: Matrix): Markup {
+  const row = (cells: number[], expected: number): Content => {
+    const total = cells.reduce((sum, count) => sum + count, 0);
+    const cell = (count: number, selected: number) => {
+      const shade = count && Math.ceil(SHADES * Math.sqrt(count / total));
+      return markup`<td class="shade-${shade} ${selected === expected ? "right" : "wrong"}">${whole(count)}</td>`;
+    };
+    return markup`<tr><th scope="row">${labels[expected]}</th>${cells.map(cell)}</tr>\n`;
+  };
+  const upright = labels.length > 6 || labels.some((label) => label.length > 60 / labels.length);
+  return markup`<div class="scrolls" tabindex="0" role="group" aria-label="Confusion matrix">
+    <table class="${upright ? "matrix upright" : "matrix"}">
+    <thead><tr><td></td>${labels.map((label) => markup`<th scope="col"><span>${label}</span></th>`)}</tr></thead>
+    <tbody>${counts.map(row)}</tbody></table></div>`;
+}

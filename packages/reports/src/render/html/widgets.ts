@@ -1,0 +1,71 @@
+// The data that the page's script draws from. This file imports nothing, so that the browser code can share it.
+
+export type Widget = Reliability | Risk | Bound | Histogram | Trend | Cases;
+
+export interface Reliability {
+  kind: "reliability";
+  /** Only those that hold a labelled answer. */
+  bins: { lower: number; upper: number; count: number; confidence: number; accuracy: number; interval: Span }[];
+}
+
+export type Span = readonly [low: number, high: number];
+
+/** The answers at `threshold` or above: how many, how many of those have a label, and how many of those are wrong. */
+export interface RiskPoint {
+  threshold: number;
+  accepted: number;
+  scored: number;
+  wrong: number;
+}
+
+export interface Risk {
+  kind: "risk";
+  decided: number;
+  /** By rising threshold, with one for each stop of the slider and one for `start`. */
+  points: RiskPoint[];
+  step: number;
+  start: number;
+}
+
+/** The error among accepted answers at each threshold that was tried, with its upper bound. */
+export interface Bound {
+  kind: "bound";
+  points: { threshold: number; coverage: number; error: number; bound: number }[];
+  target: number;
+  chosen: number | null;
+}
+
+/** Shares of the records by confidence. */
+export interface Histogram {
+  kind: "histogram";
+  bins: { lower: number; upper: number; now: number; baseline: number | null }[];
+}
+
+export interface Trend {
+  kind: "trend";
+  series: {
+    name: string;
+    /** `time` is in milliseconds since 1970. */
+    points: { time: number; value: number; interval: Span | null }[];
+    limit: number | null;
+  }[];
+}
+
+export interface CaseRow {
+  /** A position in `groups`. */
+  group: number;
+  id: string;
+  input: string;
+  /** Shown below the input: metadata, or an error's message. */
+  remark: string;
+  cells: string[];
+}
+
+export interface Cases {
+  kind: "cases";
+  /** `total` counts the document's cases, of which `rows` may hold fewer. */
+  groups: { name: string; tone: "fail" | "warn" | "pass" | "skipped"; total: number }[];
+  /** The names of a row's `cells`. */
+  head: string[];
+  rows: CaseRow[];
+}
