@@ -1,25 +1,28 @@
 """Checks a log with Spark: spark-submit spark_check.py CONTRACT LOGS [flags for `decguard merge`]
 
 Each partition is piped through `decguard check --partial`, and the driver merges the tallies.
-Executors and the driver need `decguard` on their PATH, and the contract at the same path.
+Executors need node, decguard and the contract at the same paths as the driver.
 """
 
 import os
 import shlex
 import subprocess
 import sys
-import tempfile
 
+from py4j.protocol import Py4JJavaError
 from pyspark import SparkContext
 
 contract, logs, *merge_flags = sys.argv[1:]
 check = ["decguard", "check", os.path.abspath(contract), "--dataset", "-", "--partial", "--format", "json"]
 
 with SparkContext(appName="decguard check") as spark:
-    # Without checkCode, Spark would drop a partition that holds a bad record and say nothing.
-    partials = spark.textFile(logs, minPartitions=8).pipe(shlex.join(check), checkCode=True).collect()
+    lines = spark.textFile(logs, minPartitions=8)
+    try:
+        # Without checkCode, Spark would drop a partition that holds a bad record and say nothing.
+        partials = lines.pipe(shlex.join(check), env={"PATH": os.environ["PATH"]}, checkCode=True).collect()
+    except Py4JJavaError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)  # 1 would mean that the model broke the contract.
 
-with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl") as parts:
-    parts.writelines(f"{line}\n" for line in partials)
-    parts.flush()
-    sys.exit(subprocess.call(["decguard", "merge", parts.name, "--contract", contract, *merge_flags]))
+merge = subprocess.run(["decguard", "merge", "-", *merge_flags], input="\n".join(partials), encoding="utf-8")
+sys.exit(merge.returncode)

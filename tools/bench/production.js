@@ -1,14 +1,14 @@
-// How long a production check takes beside a loop that only parses the same file, and how much memory it needs.
+// How long `decguard check` takes beside a loop that only parses the same file, and how much memory it needs.
 //   node tools/bench/production.js [--records 2000000] [--rounds 5] [--keep FILE]
 // With DUCKDB_DIR set to a folder where @duckdb/node-api is installed, DuckDB computes the same aggregates too.
-import { execFileSync } from "node:child_process";
-import { createWriteStream, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { createWriteStream, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { traffic } from "../../examples/production/traffic.js";
+import { LABELS, traffic } from "../../examples/production/traffic.mjs";
 
 const { values: flags } = parseArgs({
   options: {
@@ -18,7 +18,21 @@ const { values: flags } = parseArgs({
   },
 });
 const records = Number(flags.records);
-const contender = fileURLToPath(new URL("production-contender.js", import.meta.url));
+const peers = fileURLToPath(new URL("production-peers.js", import.meta.url));
+const cli = fileURLToPath(new URL("../../packages/cli/bin/decguard.js", import.meta.url));
+
+const CONTRACT = {
+  schema_version: "0.1",
+  decision: { name: "ticket_team", type: "choice", options: LABELS },
+  evaluation: { confidence_threshold: 0.8 },
+  production: { segments: ["locale", "channel"], segment_requirements: { min_accuracy: 0.5 } },
+};
+
+/** Loaded before each contender, to pass on what the whole process used. */
+const REPORT_USAGE = `
+  if (require("node:worker_threads").isMainThread) {
+    process.on("exit", () => require("node:fs").writeSync(3, JSON.stringify(process.resourceUsage())));
+  }`;
 
 function* chunks() {
   let text = "";
@@ -32,11 +46,15 @@ function* chunks() {
 }
 
 /** Each run is a new process, timed from outside, so that start-up counts. */
-function run(name, log) {
+function run(name, args) {
   const start = performance.now();
-  const result = JSON.parse(execFileSync(process.execPath, [contender, name, log]));
-  if (result.records !== records) throw new Error(`${name} counted ${result.records} of ${records} records`);
-  return { ...result, wall: (performance.now() - start) / 1000 };
+  const { status, output } = spawnSync(process.execPath, args, { stdio: ["ignore", "pipe", "pipe", "pipe"] });
+  const wall = (performance.now() - start) / 1000;
+  if (status !== 0) throw new Error(`${name} failed: ${output[2]}`);
+  const { counts, calibration } = JSON.parse(output[1]).metrics;
+  if (counts.total !== records) throw new Error(`${name} counted ${counts.total} of ${records} records`);
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(output[3]);
+  return { wall, cpu: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024, ece: calibration?.ece };
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
@@ -45,9 +63,20 @@ const folder = mkdtempSync(join(tmpdir(), "decguard-bench-"));
 try {
   const log = flags.keep ?? join(folder, "log.jsonl");
   if (!existsSync(log)) await pipeline(chunks(), createWriteStream(log));
-  const names = ["parse only", "decguard", "decguard, 1 thread", ...(process.env.DUCKDB_DIR ? ["duckdb"] : [])];
+  const [contract, hook] = [join(folder, "decguard.json"), join(folder, "usage.cjs")];
+  writeFileSync(contract, JSON.stringify(CONTRACT));
+  writeFileSync(hook, REPORT_USAGE);
+  const check = [cli, "check", contract, "--dataset", log, "--format", "json"];
+  const contenders = {
+    "parse only": [peers, "loop", log],
+    decguard: check,
+    "decguard, 1 thread": [...check, "--workers", "1"],
+    ...(process.env.DUCKDB_DIR && { duckdb: [peers, "duckdb", log] }),
+  };
+  const names = Object.keys(contenders);
   // Contenders take turns, and each is compared with the loop of its own round.
-  const rounds = Array.from({ length: Number(flags.rounds) }, () => names.map((name) => run(name, log)));
+  const playRound = () => names.map((name) => run(name, ["--require", hook, ...contenders[name]]));
+  const rounds = Array.from({ length: Number(flags.rounds) }, playRound);
   const rows = names.map((name, index) => {
     const figure = (read) => Number(median(rounds.map((round) => read(round[index], round[0]))).toFixed(2));
     const row = {

@@ -1,5 +1,5 @@
 import { readRecords, summarise } from "@decguard/production/internal";
-import { LABELS, traffic } from "../../../examples/production/traffic.js";
+import { LABELS, traffic } from "../../../examples/production/traffic.mjs";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 
 export function contract({ labels = LABELS, evaluation = {}, ...production } = {}) {

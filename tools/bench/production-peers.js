@@ -1,8 +1,8 @@
-// One run of one contender in production.js: node tools/bench/production-contender.js NAME LOG
+// What production.js compares DecGuard with: node tools/bench/production-peers.js loop|duckdb LOG
 import { createReadStream } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import { LABELS } from "../../examples/production/traffic.js";
+import { LABELS } from "../../examples/production/traffic.mjs";
 
 async function parseOnly(log) {
   let records = 0;
@@ -12,18 +12,7 @@ async function parseOnly(log) {
     open = lines.pop();
     for (const line of lines) if (JSON.parse(line)) records++;
   }
-  return { records };
-}
-
-async function decguard(log, workers) {
-  const { readRecords, summarise } = await import("../../packages/production/dist/internal.js");
-  const contract = {
-    decision: { name: "ticket_team", type: "choice", labels: LABELS },
-    evaluation: { calibration_bins: 10, confidence_threshold: 0.8, probability_tolerance: 0.001 },
-    production: { segments: ["locale", "channel"], ignore_fields: [], other_decisions: "error" },
-  };
-  const { metrics } = summarise((await readRecords([log], contract, { workers })).tallies, 0.95);
-  return { records: metrics.counts.total, ece: metrics.calibration.ece };
+  return { counts: { total: records } };
 }
 
 /** The same figures overall and by each key, with no validation, no timestamps and sums in plain doubles. */
@@ -49,12 +38,9 @@ async function duckdb(log) {
   );
   const overall = result.getRowObjects().filter(({ locale, channel }) => locale === null && channel === null);
   const sum = (read) => overall.reduce((total, row) => total + Number(read(row)), 0);
-  return { records: sum(({ n }) => n), ece: sum(({ gap }) => Math.abs(gap)) / sum(({ known }) => known) };
+  const ece = sum(({ gap }) => Math.abs(gap)) / sum(({ known }) => known);
+  return { counts: { total: sum(({ n }) => n) }, calibration: { ece } };
 }
 
-const CONTENDERS = { "parse only": parseOnly, decguard, "decguard, 1 thread": (log) => decguard(log, 1), duckdb };
-
 const [name, log] = process.argv.slice(2);
-const result = await CONTENDERS[name](log);
-const { userCPUTime, systemCPUTime, maxRSS } = process.resourceUsage();
-console.log(JSON.stringify({ ...result, cpu: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024 }));
+console.log(JSON.stringify({ metrics: await { loop: parseOnly, duckdb }[name](log) }));

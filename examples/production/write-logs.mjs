@@ -1,6 +1,6 @@
-// Writes healthy.jsonl and drifted.jsonl beside this file: node write-logs.js [RECORDS]
+// Writes healthy.jsonl and drifted.jsonl beside this file: node write-logs.mjs [RECORDS]
 import { writeFileSync } from "node:fs";
-import { traffic } from "./traffic.js";
+import { traffic } from "./traffic.mjs";
 
 const count = Number(process.argv[2] ?? 600);
 const logs = {
