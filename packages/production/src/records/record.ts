@@ -4,7 +4,7 @@ import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, isObject, quote, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
-import { parseTimestamp } from "./time.js";
+import { isTimestamp, parseTimestamp } from "./time.js";
 
 /** What a valid record says. Labels are positions, and undefined is unknown. */
 export interface Logged {
@@ -16,7 +16,7 @@ export interface Logged {
   fallback?: boolean | undefined;
   latency?: number | undefined;
   cost?: number | undefined;
-  /** Milliseconds since 1970. */
+  /** Milliseconds since 1970. Worked out only for a window or a time range. */
   time?: number | undefined;
   id?: string | number | undefined;
   /** Its value for each segment key. */
@@ -58,7 +58,8 @@ const findAction = nameFinder(ACTIONS);
 
 /** Validates one record: a `BadRow` is thrown, and another decision's record, if those are skipped, gives undefined. */
 export function recordReader(rules: RecordRules): (row: unknown) => Logged | undefined {
-  const { decision, probability_tolerance: tolerance, segments } = rules.settings;
+  const { decision, probability_tolerance: tolerance, segments, window, since, until } = rules.settings;
+  const needsTime = (window ?? since ?? until) !== null;
   const { labels } = decision;
   const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
   const ignoredFields = FIELDS.filter((field) => rules.ignoreFields.includes(field));
@@ -127,7 +128,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
       fallback: readFallback(row.fallback, action),
       latency: readAmount("latency_ms", row.latency_ms),
       cost: readAmount("cost", row.cost),
-      time: readTime(row.timestamp),
+      time: readTime(row.timestamp, needsTime),
       id: readName("id", row.id),
       segments: segments.map((key) => readSegment(key, row, metadata)),
     };
@@ -168,8 +169,9 @@ function readFallback(value: unknown, action: Action | undefined): boolean | und
   throw new BadRow(`fallback is ${stated}, but action is ${quote(action)}`);
 }
 
-function readTime(value: unknown): number | undefined {
+function readTime(value: unknown, isNeeded: boolean): number | undefined {
   if (value === undefined || value === null) return undefined;
+  if (typeof value === "string" && !isNeeded && isTimestamp(value)) return undefined;
   const time = typeof value === "string" ? parseTimestamp(value) : undefined;
   if (time === undefined) throw wrongType("timestamp", value, "a time with its offset, such as 2026-03-01T09:30:00Z");
   return time;

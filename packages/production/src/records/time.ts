@@ -21,17 +21,21 @@ const digit = (text: string, at: number) => text.charCodeAt(at) - ZERO;
 const isDigit = (text: string, at: number) => digit(text, at) >= 0 && digit(text, at) <= 9;
 const pair = (text: string, at: number) => digit(text, at) * 10 + digit(text, at + 1);
 
-/**
- * Whole milliseconds since 1970, or undefined unless the text is a real time with an offset. `Date.parse` would take
- * February 30, and read a time with no offset in the machine's zone.
- */
-export function parseTimestamp(text: string): number | undefined {
-  if (!TIMESTAMP.test(text)) return undefined;
-  const year = pair(text, 0) * 100 + pair(text, 2);
+const yearOf = (text: string) => pair(text, 0) * 100 + pair(text, 2);
+
+/** A real time with an offset. `Date.parse` would take February 30, and read no offset as the machine's zone. */
+export function isTimestamp(text: string): boolean {
+  if (!TIMESTAMP.test(text)) return false;
   const month = pair(text, 5);
   const day = pair(text, 8);
-  if (day < 1 || day > (DAYS_IN_MONTH[month] ?? 0) || (month === 2 && day === 29 && !isLeap(year))) return undefined;
-  let time = daysSince1970(year, month, day) * DAY + pair(text, 11) * HOUR + pair(text, 14) * MINUTE;
+  return day >= 1 && day <= (DAYS_IN_MONTH[month] ?? 0) && (month !== 2 || day < 29 || isLeap(yearOf(text)));
+}
+
+/** Whole milliseconds since 1970, or undefined when the text is no timestamp. */
+export function parseTimestamp(text: string): number | undefined {
+  if (!isTimestamp(text)) return undefined;
+  const days = daysSince1970(yearOf(text), pair(text, 5), pair(text, 8));
+  let time = days * DAY + pair(text, 11) * HOUR + pair(text, 14) * MINUTE;
   let at = 16;
   if (text.charCodeAt(at) === COLON) {
     // A leap second stays in its own minute.
