@@ -4,6 +4,7 @@ import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, isObject, quote, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
+import { readSegment } from "./segment.js";
 import { isTimestamp, parseTimestamp } from "./time.js";
 
 /** What a valid record says. Labels are positions, and undefined is unknown. */
@@ -48,11 +49,6 @@ export const FIELDS: readonly (keyof DecisionRecord)[] = [
   "model_version",
   "metadata",
 ];
-
-/** The fields that can be segment keys. A metadata key of the same name comes first. */
-export const SEGMENT_FIELDS = ["model", "model_version", "backend"];
-/** A segment's value is stored in the report, which must not become a copy of what users wrote. */
-const LONGEST_SEGMENT_VALUE = 1000;
 
 const findAction = nameFinder(ACTIONS);
 
@@ -190,17 +186,4 @@ function requireShallow(value: unknown, levelsAbove: number): void {
   if (typeof value === "object" && nestsTooDeep(value, LIMITS.nesting - levelsAbove)) {
     throw new BadRow(`this record nests deeper than ${LIMITS.nesting} levels`);
   }
-}
-
-/** As text, so that `2` in JSON and in a table are one group. */
-function readSegment(key: string, row: Record<string, unknown>, metadata: Record<string, unknown> | undefined) {
-  const value =
-    (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
-    (SEGMENT_FIELDS.includes(key) ? row[key] : undefined);
-  if (value === undefined || value === null) return undefined;
-  if (typeof value === "object") throw wrongType(`the segment key ${quote(key)}`, value, "text, a number or a boolean");
-  const text = typeof value === "string" ? value : String(value);
-  if (text.length <= LONGEST_SEGMENT_VALUE) return text;
-  const size = `${text.length} characters, and the limit is ${LONGEST_SEGMENT_VALUE}`;
-  throw new BadRow(`the segment key ${quote(key)} has a value of ${size}; segment by a key that names a group`);
 }

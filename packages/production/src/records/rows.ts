@@ -1,7 +1,8 @@
 import { lineError, openRows, requireColumns } from "@decguard/contracts/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow } from "./fields.js";
-import { FIELDS, SEGMENT_FIELDS } from "./record.js";
+import { FIELDS } from "./record.js";
+import { SEGMENT_FIELDS } from "./segment.js";
 import { TableCursor } from "./table-cursor.js";
 
 /** How the rows of a table become the objects that a JSON file would hold. */

@@ -1,0 +1,20 @@
+import { quote } from "@decguard/policy/internal";
+import { BadRow, wrongType } from "./fields.js";
+
+/** The fields that can be segment keys. A metadata key of the same name comes first. */
+export const SEGMENT_FIELDS = ["model", "model_version", "backend"];
+/** A segment's value is stored in the report, which must not become a copy of what users wrote. */
+const LONGEST_SEGMENT_VALUE = 1000;
+
+/** As text, so that `2` in JSON and in a table are one group. */
+export function readSegment(key: string, row: Record<string, unknown>, metadata: Record<string, unknown> | undefined) {
+  const value =
+    (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
+    (SEGMENT_FIELDS.includes(key) ? row[key] : undefined);
+  if (value === undefined || value === null) return undefined;
+  if (typeof value === "object") throw wrongType(`the segment key ${quote(key)}`, value, "text, a number or a boolean");
+  const text = typeof value === "string" ? value : String(value);
+  if (text.length <= LONGEST_SEGMENT_VALUE) return text;
+  const size = `${text.length} characters, and the limit is ${LONGEST_SEGMENT_VALUE}`;
+  throw new BadRow(`the segment key ${quote(key)} has a value of ${size}; segment by a key that names a group`);
+}
