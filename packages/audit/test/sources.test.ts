@@ -124,6 +124,13 @@ describe("a table", () => {
     });
   });
 
+  test("is refused when a protected attribute has too many values to list", async () => {
+    const rows = times(10_001, (row) => `${row},1,1`);
+    await expect(read(["income,y,p", ...rows].join("\n"), { protected: ["income"] })).rejects.toThrow(
+      "cut it into bands",
+    );
+  });
+
   test("has a reference without its target, and a model card", async () => {
     const files = { "train.tsv": "AGE\ty\n30\tno\n", "card.yaml": "intended_use: loans\n", "list.yaml": "- a\n" };
     const { context } = await read(clean, { reference: "train.tsv", model_card: "card.yaml" }, files);

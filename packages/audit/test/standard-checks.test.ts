@@ -316,6 +316,10 @@ describe("validation", () => {
     ["a number, of an amount", amounts(withInput(({ expected }) => ({ leak: -expected })))],
     ["a category, of an amount", amounts(withInput(({ expected }) => ({ leak: `band ${Math.round(expected / 10)}` })))],
     ["a number, of three labels", threeClasses(({ expected }) => ({ leak: expected.charCodeAt(0) }))],
+    [
+      "a column with NA in it",
+      amounts(withInput(({ expected }, uniform) => ({ leak: uniform() < 0.1 ? "NA" : `${expected}` }))),
+    ],
     ["a category, of three labels", threeClasses(({ expected }) => ({ leak: expected }))],
   ])("a leak through %s is found", async (_, context) => {
     expect(await findingOf("target_leakage", context)).toMatchObject({
@@ -327,6 +331,13 @@ describe("validation", () => {
   test("a measure whose name sounds like an id is still a feature", async () => {
     const context = amounts(withInput(({ expected }) => ({ price_index: expected, serial_number: expected })));
     expect((await findingOf("target_leakage", context)).metadata.leaks).toHaveLength(2);
+  });
+
+  test("an all-clear names the text that was passed over", async () => {
+    const context = amounts(withInput(({ expected }) => ({ weight: `${expected} kg` })));
+    for (const check of ["target_leakage", "proxy_correlation"]) {
+      expect((await findingOf(check, context)).detail).toContain("free text is not examined: weight");
+    }
   });
 
   test("ids in a file sorted by the target are no leak, nor is a strong feature that the model far outdoes", async () => {

@@ -1,3 +1,5 @@
+import type { Feature } from "../statistics/features.js";
+
 /** A rate or a measure, to three decimals. */
 export const fixed = (value: number) => (Number.isFinite(value) ? value.toFixed(3).replace("-0.000", "0.000") : "∞");
 
@@ -15,6 +17,12 @@ export const counted = (count: number, noun: string) =>
 
 /** Whole, because a name that was cut short could hold personal data that masking no longer recognises. */
 export const named = (name: string) => `"${name}"`;
+
+/** A clause on the features that a check passed over, so that its all-clear is not taken for more than it is. */
+export function unexamined(features: readonly Feature[]): string {
+  const names = features.filter(({ kind, isId }) => kind === "text" && !isId).map(({ name }) => name);
+  return names.length === 0 ? "" : ` (free text is not examined: ${joined(names)})`;
+}
 
 /** `a, b and c`, with a count in place of all but the first few. */
 export function joined(items: readonly string[], most = 4): string {

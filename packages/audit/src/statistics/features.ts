@@ -51,7 +51,8 @@ const ID_NAME =
 const FEW_VALUES = 20;
 
 function featureOf(name: string, cells: unknown[], inputs: readonly Input[]): Feature {
-  const values = inputs.map((_, row) => (isBlank(cells[row]) || Number.isNaN(cells[row]) ? null : cells[row]));
+  const filled = inputs.map((_, row) => (isBlank(cells[row]) || Number.isNaN(cells[row]) ? null : cells[row]));
+  const values = numbersWithGaps(filled) ?? filled;
   const present = values.filter((value) => value !== null);
   const isId = isNamedAsId(name, present);
   if (present.length > 0 && values.every((value) => value === null || isNumber(value))) {
@@ -62,6 +63,18 @@ function featureOf(name: string, cells: unknown[], inputs: readonly Input[]): Fe
   const isWholeInput = name === WHOLE_INPUT && inputs.some((input) => typeof input === "string");
   const kind = isWholeInput || isFreeText(distinct, present.length) ? "text" : "category";
   return { name, kind, values: texts, isId: isId || (distinct.length === inputs.length && areCodes(distinct)) };
+}
+
+const NO_VALUE = /^\s*(?:#?n\/?a|nan|null|none|[?-])\s*$/i;
+const NUMERAL = /^\s*-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d{1,2})?\s*$/i;
+
+/** One `NA` makes a table's column text, and as text a leak or a proxy in it would go unseen. */
+function numbersWithGaps(values: unknown[]): (number | null)[] | undefined {
+  const isGap = (value: unknown) => typeof value === "string" && NO_VALUE.test(value);
+  const isNumeral = (value: unknown) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value));
+  const fits = values.every((value) => value === null || isNumeral(value) || isGap(value));
+  if (!fits || !values.some(isGap) || !values.some(isNumeral)) return undefined;
+  return values.map((value) => (isNumeral(value) ? Number(value) : null));
 }
 
 function isNamedAsId(name: string, values: unknown[]): boolean {

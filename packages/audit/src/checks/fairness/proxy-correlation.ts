@@ -6,7 +6,7 @@ import { cramersV, etaSquared } from "../../statistics/association.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";
 import { splitRows } from "../../statistics/groups.js";
 import { NO_ATTRIBUTE, type Outcome, type StandardCheck, skipped } from "../standard-check.js";
-import { counted, fixed, joined } from "../wording.js";
+import { counted, fixed, joined, unexamined } from "../wording.js";
 
 const MEASURES = { eta_squared: "η²", cramers_v: "Cramér's V" };
 
@@ -17,7 +17,8 @@ export const proxyCorrelation: StandardCheck<"proxy_correlation"> = {
     const attributes = Object.entries(context.protected);
     if (attributes.length === 0) return NO_ATTRIBUTE;
     const sources = new Map(Object.entries(context.derivedFrom ?? {}));
-    const candidates = featuresOf(context.inputs).filter(({ kind, isId }) => kind !== "text" && !isId);
+    const features = featuresOf(context.inputs);
+    const candidates = features.filter(({ kind, isId }) => kind !== "text" && !isId);
 
     return attributes.map(([attribute, values]): Outcome => {
       // Which rows lack a value often shows in other fields, and says nothing about who the people are.
@@ -44,7 +45,7 @@ export const proxyCorrelation: StandardCheck<"proxy_correlation"> = {
       const detail =
         proxies.length > 0
           ? `${attribute} can be predicted from ${joined(proxies.map(show))}, past the limit of ${limit}, so a model can use it without being given it.`
-          : `No feature predicts ${attribute} past the limit of ${limit}; the closest of ${measured.length} is ${show(strongest)}.`;
+          : `No feature predicts ${attribute} past the limit of ${limit}${unexamined(features)}; the closest of ${measured.length} is ${show(strongest)}.`;
       return {
         verdict: proxies.length > 0 ? "risk" : "ok",
         detail,

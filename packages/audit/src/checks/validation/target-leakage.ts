@@ -4,7 +4,7 @@ import { having, rowsHaving } from "../../statistics/answers.js";
 import { aucOf, correlation, cramersV, etaSquared } from "../../statistics/association.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";
 import { type StandardCheck, skipped } from "../standard-check.js";
-import { counted, fixed, joined, percent } from "../wording.js";
+import { counted, fixed, joined, percent, unexamined } from "../wording.js";
 
 /** Below these, some feature fits the target by chance. */
 const FEWEST_ROWS = 10;
@@ -21,7 +21,8 @@ export const targetLeakage: StandardCheck<"target_leakage"> = {
       const labels = context.task === "regression" ? "" : `, and two labels with ${FEWEST_OF_A_LABEL} rows each`;
       return skipped(`Telling a leak from chance needs ${FEWEST_ROWS} rows with a target${labels}.`);
     }
-    const measured = featuresOf(context.inputs)
+    const features = featuresOf(context.inputs);
+    const measured = features
       .filter((feature) => feature.kind !== "text" && !feature.isId && !isRowCounter(feature, context))
       .flatMap((feature) => {
         const power = featurePower(context, feature, rows);
@@ -42,7 +43,7 @@ export const targetLeakage: StandardCheck<"target_leakage"> = {
       detail:
         leaks.length > 0
           ? `The target can be read from ${joined(leaks.map(show))} alone${against}, so it may have leaked into the inputs.`
-          : `The strongest of ${counted(measured.length, "feature")} is ${show(strongest)}${against}; ${rule}.`,
+          : `The strongest of ${counted(measured.length, "feature")} is ${show(strongest)}${against}; ${rule}${unexamined(features)}.`,
       metadata: { value: strongest.power, limit, feature: strongest.feature, model_power: model, leaks },
     };
   },
