@@ -194,3 +194,16 @@ describe("the lending example", () => {
     expect(findings.at(-1)).toMatchObject({ check: "beats_baseline", flag: "OK" });
   });
 });
+
+test.each([
+  ["docs/writing-checks.md", /^fail\n$/],
+  ["packages/audit/README.md", /^disparate_impact NOT_APPLICABLE /],
+])("the first example in %s runs", (page, output) => {
+  const text = readFileSync(new URL(`../../../${page}`, import.meta.url), "utf8");
+  const code = /```js\n(.*?)```/s
+    .exec(text)[1]
+    .replace("@decguard/audit", new URL("../dist/index.js", import.meta.url).href);
+  expect(
+    execFileSync(process.execPath, ["main.mjs"], { cwd: folder({ "main.mjs": code })(), encoding: "utf8" }),
+  ).toMatch(output);
+});

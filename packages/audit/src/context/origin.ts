@@ -8,7 +8,8 @@ export interface Origin {
 
 export const lineOf = ({ lines }: Origin, row: number) => lines?.[row] ?? row + 1;
 
-export type Refuse = (row: number, message: string) => null;
+/** A message that is costly to make, and seldom among the first twenty, can be a function. */
+export type Refuse = (row: number, message: string | (() => string)) => null;
 
 /** Runs `read`, and then throws with every row that it refused. */
 export function readingRows<Result>(origin: Origin, read: (refuse: Refuse) => Result): Result {

@@ -40,7 +40,7 @@ export function resolveOutcomes(given: GateInput, refuse: Refuse, tolerance?: nu
   const find = nameFinder(labels);
   const asLabels = (name: string, values?: readonly Value[]) =>
     values?.map((value, row) =>
-      isBlank(value) ? null : (labels[find(value) ?? -1] ?? refuse(row, `${name}: ${notALabel(value, labels)}`)),
+      isBlank(value) ? null : (labels[find(value) ?? -1] ?? refuse(row, () => `${name}: ${notALabel(value, labels)}`)),
     );
   const asDistributions = (answers?: readonly unknown[]) =>
     answers?.map((answer, row) => {

@@ -16,8 +16,6 @@ interface TableOutcomes extends Pick<GateInput, "labels" | "expected" | "predict
   probabilityColumns: string[];
 }
 
-const NOT_A_NUMBER = "is not a plain number, such as 1234.5";
-
 /** Reads the truth and the model's answers from a table's columns. */
 export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes {
   const { target, prediction } = settings;
@@ -28,7 +26,7 @@ export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes 
     }),
   );
   const task = settings.task ?? taskOf(file, settings);
-  if (task !== "regression") return { task, ...READERS[task](file, settings) };
+  if (task !== "regression") return { task, ...(task === "binary" ? binary : multiclass)(file, settings) };
   const [expected, predicted] = [amounts(file, target), amounts(file, prediction)];
   return { task, expected, predicted, probabilityColumns: [] };
 }
@@ -46,7 +44,7 @@ export function amounts(file: Columns, name: string, { probability = false } = {
   return readingRows(file, (refuse) =>
     numbersIn(file, name, { probability }).map((value, row) => {
       if (typeof value === "number") return value;
-      return isBlank(value) ? null : refuse(row, `${name}: ${quote(value)} ${NOT_A_NUMBER}`);
+      return isBlank(value) ? null : refuse(row, `${name}: ${quote(value)} is not a plain number, such as 1234.5`);
     }),
   );
 }
@@ -56,7 +54,7 @@ function labelColumn(file: Columns, name: string, labels: readonly string[], adv
   return readingRows(file, (refuse) =>
     file.column(name).map((cell, row) => {
       if (isBlank(cell)) return null;
-      return labels[find(cell) ?? -1] ?? refuse(row, `${name}: ${notALabel(cell, labels)}${advice}`);
+      return labels[find(cell) ?? -1] ?? refuse(row, () => `${name}: ${notALabel(cell, labels)}${advice}`);
     }),
   );
 }
@@ -88,10 +86,8 @@ function multiclass(file: Columns, { target, prediction }: Settings) {
   const truths = labelsIn(file.column(target));
   const find = nameFinder(truths);
   const answers = numbersIn(file, prediction, { probability: true });
-  if (
-    answers.some((answer) => isFraction(answer) && find(answer) === undefined) ||
-    !answers.some((answer) => find(answer) !== undefined)
-  ) {
+  const strangers = answers.filter((answer) => find(answer) === undefined);
+  if (strangers.some(isFraction) || strangers.length === answers.length) {
     const why = `the target has ${truths.length} labels (${listOf(truths)})`;
     throw fault(file, `${why}, so the prediction ${quote(prediction)} must hold one of them; see --task`);
   }
@@ -116,8 +112,9 @@ function multiclass(file: Columns, { target, prediction }: Settings) {
 function binary(file: Columns, settings: Settings) {
   const { target, prediction, threshold } = settings;
   const truths = labelsIn(file.column(target));
-  if (truths.length > 2)
+  if (truths.length > 2) {
     throw fault(file, `a binary target has two labels, and ${quote(target)} has ${listOf(truths)}`);
+  }
   const find = nameFinder(conventionalPair(truths) ?? truths);
   const answers = numbersIn(file, prediction, { probability: true });
   const scores = answers.some((answer) => typeof answer === "number" && find(answer) === undefined);
@@ -145,25 +142,19 @@ function positiveFirst(file: Columns, found: string[], settings: Settings, score
   const pair = conventional ?? (found.length === 1 && positive ? labelsIn(found, [positive]) : found);
   if (pair.length !== 2) throw fault(file, `a binary task has two labels, and ${quote(target)} has ${listOf(found)}`);
   const find = nameFinder(pair);
-  if (positive !== undefined && find(positive) === undefined)
+  if (positive !== undefined && find(positive) === undefined) {
     throw fault(file, `positive: ${notALabel(positive, pair)}`);
+  }
   const named = find(/^(?:p|prob|proba|probability)[_ ](.+)$/.exec(fold(prediction))?.[1]);
   const fallback = conventional ? 0 : scores ? undefined : (find(favourable[0]) ?? 0);
   const position = find(positive) ?? named ?? fallback;
   if (position === undefined) {
-    throw fault(
-      file,
-      `is ${quote(prediction)} the probability of ${pair.map(quote).join(" or of ")}? Say so with --positive`,
-    );
+    const which = pair.map(quote).join(" or of ");
+    throw fault(file, `is ${quote(prediction)} the probability of ${which}? Say so with --positive`);
   }
   if (scores && named !== undefined && named !== position) {
-    const why = `${quote(prediction)} is named as the probability of ${quote(pair[named])}, but the positive label is ${quote(positive)}`;
-    throw fault(
-      file,
-      `${why}; the prediction must be P(positive), and --favourable chooses the label that is compared`,
-    );
+    const clash = `${quote(prediction)} is named for ${quote(pair[named])}, but the positive label is ${quote(positive)}`;
+    throw fault(file, `${clash}; the prediction must be P(positive), and --favourable picks the label to compare`);
   }
   return position === 0 ? pair : pair.toReversed();
 }
-
-const READERS = { binary, multiclass };

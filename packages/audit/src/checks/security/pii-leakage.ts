@@ -1,3 +1,4 @@
+import type { CheckContext } from "../../context/context.js";
 import { byText } from "../../context/labels.js";
 import { couldBeCard, findPersonalData, type PersonalData } from "../../personal-data.js";
 import { NO_INPUTS, type StandardCheck } from "../standard-check.js";
@@ -23,30 +24,11 @@ interface Sighting {
 export const piiLeakage: StandardCheck<"pii_leakage"> = {
   category: "security",
   blocking: true,
-  run({ inputs, metadata, expected, predicted, protected: attributes, placeOf }) {
+  run(context) {
+    const { inputs, metadata, placeOf } = context;
     const size = (inputs ?? metadata)?.length ?? 0;
     if (size === 0) return NO_INPUTS;
-    const sightings: Sighting[] = [];
-    const scan = (field: string, value: unknown, row: number, prefix = `${field}.`): void => {
-      if (typeof value === "string" || typeof value === "bigint" || couldBeCard(value)) {
-        for (const { kind, masked } of findPersonalData(String(value)))
-          sightings.push({ kind, field, sample: masked, row });
-      } else if (typeof value === "object" && value !== null) {
-        for (const [key, member] of Object.entries(value)) {
-          if (isSuspect(key)) scan(field, key, row);
-          if (typeof member !== "number" || couldBeCard(member)) scan(prefix + key, member, row);
-        }
-      }
-    };
-    const isSuspect = suspectKeys();
-    inputs?.forEach((input, row) => void scan("input", input, row, ""));
-    metadata?.forEach((fields, row) => void scan("metadata", fields, row));
-    // Labels and groups mostly repeat what was just read, so they count only for rows that are clean so far.
-    const found = new Set(sightings.map(({ row }) => row));
-    for (const [field, values] of Object.entries({ expected, predicted, ...attributes })) {
-      values?.forEach((value, row) => void (typeof value !== "string" || found.has(row) || scan(field, value, row)));
-    }
-
+    const sightings = sightingsIn(context);
     const rows = new Set(sightings.map(({ row }) => row)).size;
     if (rows === 0) {
       const detail = `No email, international phone number, card number, IBAN or API key is in ${counted(size, "row")}.`;
@@ -72,6 +54,32 @@ export const piiLeakage: StandardCheck<"pii_leakage"> = {
     };
   },
 };
+
+function sightingsIn({ inputs = [], metadata = [], expected, predicted, protected: groups }: CheckContext): Sighting[] {
+  const sightings: Sighting[] = [];
+  const isSuspect = suspectKeys();
+  function scan(field: string, value: unknown, row: number, prefix = `${field}.`): void {
+    if (typeof value === "string" || typeof value === "bigint" || couldBeCard(value)) {
+      for (const { kind, masked: sample } of findPersonalData(String(value))) {
+        sightings.push({ kind, field, sample, row });
+      }
+    } else if (typeof value === "object" && value !== null) {
+      for (const [key, member] of Object.entries(value)) {
+        if (isSuspect(key)) scan(field, key, row);
+        if (typeof member !== "number" || couldBeCard(member)) scan(prefix + key, member, row);
+      }
+    }
+  }
+  for (const [row, input] of inputs.entries()) scan("input", input, row, "");
+  for (const [row, fields] of metadata.entries()) scan("metadata", fields, row);
+  // Labels and groups mostly repeat what was just read, so they count only for rows that are clean so far.
+  const found = new Set(sightings.map(({ row }) => row));
+  for (const [field, values = []] of Object.entries({ expected, predicted, ...groups })) {
+    for (const [row, value] of values.entries())
+      if (typeof value === "string" && !found.has(row)) scan(field, value, row);
+  }
+  return sightings;
+}
 
 /** Whether a key holds personal data. Every row has the same few keys, so each is read once. */
 function suspectKeys(): (key: string) => boolean {
