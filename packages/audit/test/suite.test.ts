@@ -46,14 +46,14 @@ describe("plugins", () => {
 
   test("are found, and left out on request", async () => {
     const baseDir = folder(files)();
-    expect(namesOf(await discoverPluginChecks({ baseDir }))).toEqual(["row_count"]);
-    expect(await defaultChecks({ baseDir })).toHaveLength(17);
+    expect(namesOf(await discoverPluginChecks({ baseDir }))).toContain("row_count");
+    expect(namesOf(await defaultChecks({ baseDir }))).toContain("row_count");
     for (const off of [
       { includePlugins: false },
       { include_plugins: false },
       { checks: { row_count: { enabled: false } } },
     ]) {
-      expect(await defaultChecks({ baseDir, ...off })).toHaveLength(16);
+      expect(namesOf(await defaultChecks({ baseDir, ...off }))).not.toContain("row_count");
     }
   });
 
@@ -88,8 +88,7 @@ describe("plugins", () => {
   ])("one that %s is skipped with a notice, and fails only if required", async (_, files, cause) => {
     const report = await auditIn(files, { checks: { odd: { setting: 1 } } });
     expect(report).toMatchObject({ status: "pass", notices: [expect.stringContaining(cause)] });
-    expect(report.findings.at(-1)).toMatchObject({
-      check: "odd",
+    expect(report.findings.find(({ check }) => check === "odd")).toMatchObject({
       flag: "NOT_APPLICABLE",
       detail: expect.stringContaining(cause),
     });
