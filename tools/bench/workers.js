@@ -1,4 +1,5 @@
 // The embedding model in process against `workers: 2`, once loaded: node tools/bench/workers.js [CASES]
+// It needs two idle cores: the threads had them if their CPU time is about twice the time that passed.
 import { mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -19,23 +20,23 @@ mkdirSync(join(baseDir, "node_modules"));
 const plugin = fileURLToPath(new URL("../../plugins-example/backend-embedding", import.meta.url));
 symlinkSync(plugin, join(baseDir, "node_modules/embedding"), "junction");
 
-async function seconds(workers) {
+async function measure(workers) {
   const backend = await createBackend({ provider: "embedding", workers }, { name: "default", decision, baseDir });
   const runner = new Runner(backend, { decision, evaluation });
   await runner.checkHealth();
-  await runner.askAll(questions(40, "parcel"));
-  const start = performance.now();
+  await runner.askAll(questions(200, "parcel"));
+  const [start, cpuBefore] = [performance.now(), process.cpuUsage()];
   const failed = (await runner.askAll(questions(cases, "order"))).find(({ error }) => error);
   const elapsed = (performance.now() - start) / 1000;
+  const { user, system } = process.cpuUsage(cpuBefore);
   await runner.close();
   if (failed) throw new Error(failed.error.message);
-  return elapsed;
+  return { s: elapsed, cpuS: (user + system) / 1e6 };
 }
 
+const show = ({ s, cpuS }) => `${s.toFixed(2)} s, ${cpuS.toFixed(2)} s of CPU`;
 for (let round = 0; round < 3; round++) {
-  const [alone, hosted] = [await seconds(undefined), await seconds(2)];
-  console.log(
-    `in process ${alone.toFixed(2)} s | workers: 2 ${hosted.toFixed(2)} s | ${(alone / hosted).toFixed(2)}x as fast`,
-  );
+  const [alone, hosted] = [await measure(undefined), await measure(2)];
+  console.log(`in process ${show(alone)} | workers: 2 ${show(hosted)} | ${(alone.s / hosted.s).toFixed(2)}x as fast`);
 }
 rmSync(baseDir, { recursive: true });
