@@ -6,6 +6,8 @@ packages:
   - examples/router-app
 
 engineStrict: true
+# Hoisted, the example plugins would be discovered from every folder of the workspace.
+hoistWorkspacePackages: false
 allowBuilds:
   esbuild: false
   pnpm: false

@@ -37,24 +37,38 @@ export function generalHelp(commands: readonly CommandClass[]): string {
   ].join("\n");
 }
 
-export function commandHelp(cli: Cli, command: CommandClass): string {
-  const definition = cli.definitions().find(({ path }) => path === `decguard ${nameOf(command)}`);
-  const { usage = "", options = [], examples = [] } = definition ?? {};
-  const flags = options.map(({ definition, description = "", required }) => {
-    const [names = "", value] = definition.split(" ");
+function definitionOf(cli: Cli, command: CommandClass) {
+  const found = cli.definitions().find(({ path }) => path === `decguard ${nameOf(command)}`);
+  const flags = (found?.options ?? []).map(({ definition, description = "", required }) => {
+    const [names = "", takesValue] = definition.split(" ");
     const long = names.slice(names.indexOf("--"));
-    const valueName = Object.entries(VALUES).find(([, flag]) => flag.test(long))?.[0] ?? "N";
-    const flag = `${names === long ? "    " : `${names.slice(0, 2)}, `}${long}${value ? ` ${valueName}` : ""}`;
-    return [flag, required ? `${description}; required` : description];
+    const value = Object.entries(VALUES).find(([, flag]) => flag.test(long))?.[0] ?? "N";
+    const short = names === long ? "    " : `${names.slice(0, 2)}, `;
+    return { short, flag: takesValue ? `${long} ${value}` : long, description, required };
   });
-  const operands = usage.replace(/<(\w+)>|(?<=\[)\w+/g, (word, name) => (name ?? word).toUpperCase());
+  return { usage: found?.usage ?? "", examples: found?.examples ?? [], flags };
+}
+
+/** `decguard check [CONTRACT] --dataset FILE [options]` */
+export function synopsis(cli: Cli, command: CommandClass): string {
+  const { usage, flags } = definitionOf(cli, command);
+  return [
+    usage.replace(/<(\w+)>|(?<=\[)\w+/g, (word, name) => (name ?? word).toUpperCase()),
+    ...flags.filter(({ required }) => required).map(({ flag }) => flag),
+    ...(flags.length > 0 ? ["[options]"] : []),
+  ].join(" ");
+}
+
+export function commandHelp(cli: Cli, command: CommandClass): string {
+  const { usage, flags, examples } = definitionOf(cli, command);
+  const options = flags.map(({ short, flag, description }) => [short + flag, description]);
   return [
     `${command.usage?.description}.\n`,
     fieldLines("Usage", [
-      [flags.length > 0 ? `${operands} [options]` : operands],
+      [synopsis(cli, command)],
       ...(usage.includes("[contract]") ? [["CONTRACT defaults to decguard.yaml."]] : []),
     ]),
-    ...(flags.length > 0 ? [fieldLines("Options", flags)] : []),
+    ...(flags.length > 0 ? [fieldLines("Options", options)] : []),
     fieldLines(
       "Examples",
       examples.flatMap(([purpose, line]) => [[`# ${purpose.replace(/\s+/g, " ").trim()}`], [line]]),

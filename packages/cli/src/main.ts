@@ -3,7 +3,7 @@ import { Cli } from "clipanion";
 import type { BaseCommand } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { errorText, UsageError } from "./errors.js";
-import { commandHelp, generalHelp, nameOf } from "./help.js";
+import { commandHelp, generalHelp, nameOf, synopsis } from "./help.js";
 import type { Host } from "./host.js";
 
 const HELP_FLAGS = ["--help", "-h"];
@@ -48,12 +48,15 @@ const cliFor = (name: string) => Cli.from([commandNamed(name)], { binaryName: "d
 function parse(argv: string[]): BaseCommand {
   const [name = ""] = argv;
   const cli = cliFor(name);
-  let problem = "these arguments do not fit";
+  let problem = `it takes ${synopsis(cli, commandNamed(name))}`;
   try {
     const command = cli.process(argv);
     if (command instanceof commandNamed(name) && !command.help) return command;
   } catch (error) {
-    if (error instanceof Error) problem = error.message.replace(/\.?\n.*/s, "").replace(/^./, (c) => c.toLowerCase());
+    // Its other messages list every way to call the command.
+    const specific =
+      error instanceof Error && /^(Unsupported|Invalid|Not enough|Extraneous) .*?(?=\.?$)/m.exec(error.message);
+    if (specific) problem = specific[0].replace(/^./, (first) => first.toLowerCase());
   }
   throw new UsageError(`${problem}; see decguard ${name} --help`);
 }

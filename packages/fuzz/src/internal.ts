@@ -19,4 +19,4 @@ export {
 export { type Pair, pairSchema, type Reduced, type Verdict } from "./schema/pair.js";
 export { type ReplayAttempt, type ReplayOutcome, replayOutcomeSchema } from "./schema/replay.js";
 export type { Step } from "./schema/step.js";
-export type { AnsweredCase } from "./setup.js";
+export { whyNotApplicable } from "./setup.js";

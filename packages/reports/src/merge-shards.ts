@@ -2,6 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, listOf, shardOf } from "@decguard/contracts/internal";
 import { mergeProperties } from "@decguard/fuzz/internal";
 import type { CaseResult, TestEvidence } from "./documents/test-report.js";
+import { addUsage } from "./judge/usage.js";
 
 interface Part {
   name: string;
@@ -57,5 +58,12 @@ export function mergeShards(first: Part, ...others: Part[]): TestEvidence {
   const backend = { ...first.evidence.backend, ...(versions.size > 1 && { model_version: null }) };
   const properties =
     blocks.length > 0 ? mergeProperties(blocks, { decision: first.evidence.contract, cases: results }) : undefined;
-  return { ...first.evidence, shard: null, backend, results, properties };
+  return {
+    ...first.evidence,
+    shard: null,
+    backend,
+    extra_usage: addUsage(all.map(({ extra_usage }) => extra_usage)),
+    results,
+    properties,
+  };
 }

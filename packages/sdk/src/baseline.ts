@@ -23,7 +23,9 @@ export async function readBaseline(
   if (baseline === undefined) return null;
   if (baseline === "-") throw new DecGuardError("usage", "--baseline takes a file or a folder, not standard input");
   if (typeof baseline === "string" && !(await isDocument(baseline))) {
-    const { tallies } = await readRecords([baseline], contract, { workers, signal });
+    // Drift is measured on all records together.
+    const production = { ...contract.production, segments: [], window: undefined };
+    const { tallies } = await readRecords([baseline], { ...contract, production }, { workers, signal });
     if (tallies.overall.counts.total === 0) throw new DecGuardError("data", `the baseline ${baseline} has no record`);
     return { path: baseline, kind: "records", tallies: baselineOf(tallies) };
   }

@@ -1,22 +1,21 @@
-import type { DocumentOptions } from "./options.js";
+import type { DocumentOptions, Progress } from "./options.js";
 
 /** Counts the steps of one phase after another for `onProgress`. */
 export class ProgressMeter {
-  #phase = "";
-  #done = 0;
-  #total: number | null = null;
-  /** Whether any step has been made. */
-  answered = false;
+  #now: Progress = { phase: "", done: 0, total: null };
 
   constructor(readonly options: DocumentOptions) {}
 
-  readonly begin = (phase: string, total: number | null): void => {
-    [this.#phase, this.#done, this.#total] = [phase, 0, total];
-    this.options.onProgress?.({ phase, done: 0, total });
-  };
+  get phase(): string {
+    return this.#now.phase;
+  }
 
-  readonly step = (): void => {
-    this.answered = true;
-    this.options.onProgress?.({ phase: this.#phase, done: ++this.#done, total: this.#total });
-  };
+  readonly begin = (phase: string, total: number | null): void => this.#move({ phase, done: 0, total });
+
+  readonly step = (): void => this.#move({ ...this.#now, done: this.#now.done + 1 });
+
+  #move(now: Progress): void {
+    this.#now = now;
+    this.options.onProgress?.(now);
+  }
 }

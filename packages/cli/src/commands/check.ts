@@ -23,7 +23,7 @@ export class CheckCommand extends DocumentCommand {
   since = Option.String("--since", { description: "Keep records from this date or time on" });
   until = Option.String("--until", { description: "Keep records from before this date or time" });
   partial = Option.Boolean("--partial", false, { description: "Give tallies and no verdict, for decguard merge" });
-  workers = Option.String("--workers", { description: "Threads for a large file; default one a core" });
+  workers = Option.String("--workers", { description: "Threads for a large file; default one a core, up to 8" });
 
   make(sdk: Sdk, options: DocumentOptions, host: Host) {
     const { dataset, baseline, outcomes, since, until, partial } = this;

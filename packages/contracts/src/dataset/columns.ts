@@ -43,6 +43,8 @@ export async function* jsonCases(file: JsonRows, columns: Columns): AsyncGenerat
     yield rows.map((row) => {
       if (row.problem !== undefined || !isObject(row.value)) return row;
       const fields = new Map(Object.entries(row.value));
+      // A row in DecGuard's own shape, such as one from --save-failures, needs no renaming.
+      if (fields.has("input") && ![roles.input].flat().some((name) => fields.has(name))) return row;
       for (const name of unseen) if (fields.has(name)) unseen.delete(name);
       anyRow = true;
       return { line: row.line, value: arrange(fields, roles) };

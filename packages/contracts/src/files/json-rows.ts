@@ -3,12 +3,14 @@ import { LIMITS } from "../limits.js";
 import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { LINE_BREAK, peek } from "./text.js";
 
+const MOST_LEADING_BLANKS = 1024 * 1024;
+
 /** One value of a JSON file, or why it could not be parsed. `line` is where it starts, from 1. */
 export type JsonRow = { line: number; value: unknown; problem?: undefined } | { line: number; problem: string };
 
 /** The values of a JSON list or of JSON Lines, in batches. The first character tells which, not the file's name. */
 export async function* jsonRows(path: string, text: AsyncGenerator<string>): AsyncGenerator<JsonRow[]> {
-  const { head, whole } = await peek(text, (head, piece) => /\S/.test(piece) || head.length > LIMITS.rowBytes);
+  const { head, whole } = await peek(text, (head, piece) => /\S/.test(piece) || head.length > MOST_LEADING_BLANKS);
   yield* (head.trimStart().startsWith("[") ? listItems : lines)(path, whole);
 }
 

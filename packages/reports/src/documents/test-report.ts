@@ -55,6 +55,8 @@ export const testEvidenceSchema = z.object({
   backend: backendInfoSchema,
   /** Null when it was not checked. */
   health: healthSchema.nullable(),
+  /** Of the calls beyond the cases' own. Shrinking keeps few of its answers, so this cannot be derived. */
+  extra_usage: usageSchema,
   evaluation: storedEvaluationSchema,
   requirements: requirementsSchema,
   warnings: gatesSchema,

@@ -1,5 +1,6 @@
 import type { Production, ProductionGates, SegmentGates } from "@decguard/contracts/internal";
 import { holds, type OnUncertain } from "@decguard/metrics/internal";
+import { quote } from "@decguard/policy/internal";
 import {
   type MetricName,
   type ProductionDrift,
@@ -9,6 +10,7 @@ import {
 } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import { counted, figure } from "../figures.js";
+import { keysWithoutValues } from "../judge/segments.js";
 import { eachGate, type Limit, limitCheck } from "./limit-check.js";
 
 const METRIC_GATES: Record<keyof SegmentGates, [MetricName, (metrics: ProductionMetrics) => number | null]> = {
@@ -51,7 +53,17 @@ export function productionChecks(
 ): Check[] {
   const overall = { requirement: settings.requirements, warning: settings.warnings };
   const bySegment = { requirement: settings.segment_requirements, warning: settings.segment_warnings };
+  const gatesSegments = Object.keys({ ...bySegment.requirement, ...bySegment.warning }).length > 0;
   return [
+    // A misspelt key puts every record in one group, and that group passing would say nothing about segments.
+    ...(gatesSegments ? keysWithoutValues(settings.segments, segments) : []).map(
+      (key): Check => ({
+        gate: `segment[${key}]`,
+        level: "warning",
+        status: "warn",
+        message: `no record has ${quote(key)}`,
+      }),
+    ),
     ...eachGate(METRIC_GATES, overall, (gate, threshold: number, level) =>
       metricCheck({ gate, level, threshold, onUncertain }, METRIC_GATES[gate], metrics),
     ),

@@ -1,6 +1,6 @@
 import { quote } from "@decguard/policy/internal";
 import type { Check } from "../documents/check.js";
-import { MISSING } from "../judge/segments.js";
+import { keysWithoutValues } from "../judge/segments.js";
 import { type Limit, type Reading, worstCheck } from "./limit-check.js";
 
 interface Group {
@@ -20,9 +20,11 @@ export function segmentCheck<Segment extends Group>(
     .filter(({ scored }) => scored >= minSize)
     .map((segment) => ({ ...read(segment), metric: `${metric}[${segment.key}=${segment.value}]`, lacking }));
   // A misspelt key puts every case in one group, and that group passing would say nothing about segments.
-  for (const key of new Set(segments.map(({ key }) => key))) {
-    const found = segments.some((segment) => segment.key === key && segment.value !== MISSING);
-    if (!found) readings.push({ metric: `${metric}[${key}]`, value: null, lacking: `no case has ${quote(key)}` });
+  for (const key of keysWithoutValues(
+    segments.map(({ key }) => key),
+    segments,
+  )) {
+    readings.push({ metric: `${metric}[${key}]`, value: null, lacking: `no case has ${quote(key)}` });
   }
   return worstCheck(limit, readings, { metric, lacking });
 }

@@ -1,9 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import { LIMITS } from "@decguard/contracts/internal";
 import { quote } from "@decguard/policy/internal";
+import { MISSING } from "@decguard/production/internal";
 import { whole } from "../figures.js";
-
-export const MISSING = "<missing>";
 
 export interface Segment<Row> {
   key: string;
@@ -30,4 +29,14 @@ export function segmentsOf<Row extends { metadata: Record<string, unknown> }>(
     }
     return [...groups.values()].sort((a, b) => (a.value < b.value ? -1 : 1));
   });
+}
+
+/** Those of `keys` that no row has a value for. */
+export function keysWithoutValues(
+  keys: Iterable<string>,
+  segments: readonly { key: string; value: string }[],
+): string[] {
+  return [...new Set(keys)].filter(
+    (key) => !segments.some((segment) => segment.key === key && segment.value !== MISSING),
+  );
 }

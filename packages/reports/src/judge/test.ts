@@ -1,6 +1,6 @@
 import { usageOf } from "@decguard/backends/internal";
 import type { FuzzSettings, LoadedContract } from "@decguard/contracts/internal";
-import { judgeProperties, type PropertiesBlock, resultsIn } from "@decguard/fuzz/internal";
+import { judgeProperties, type PropertiesBlock } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
 import { findingChecks } from "../gates/findings.js";
@@ -8,11 +8,12 @@ import { goldenChecks } from "../gates/golden.js";
 import { propertyChecks } from "../gates/properties.js";
 import { measure } from "./measure.js";
 import { requireSameDecision } from "./same-decision.js";
+import { addUsage } from "./usage.js";
 
 /** From evidence to a verdict. A fresh run, verification, `report --contract` and `merge` all come through here. */
 export function judgeTest(evidence: TestEvidence): TestReport {
   const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
-  const { results, findings } = evidence;
+  const { results, findings, extra_usage } = evidence;
   const metrics = measure(results, evidence);
   const properties =
     evidence.properties && judgeProperties(evidence.properties, { decision: contract, cases: results });
@@ -34,7 +35,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
   }
 
-  const usage = usageOf(allResults(evidence));
+  const usage = addUsage([usageOf(results.flatMap(({ result }) => result ?? [])), extra_usage]);
   const [served, ...others] = usage.model_versions;
   const model_version = evidence.backend.model_version ?? (others.length === 0 ? (served?.version ?? null) : null);
   return {
@@ -45,17 +46,12 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     dataset: { ...evidence.dataset, n_cases: metrics.counts.total, n_labeled: metrics.counts.labeled },
     shard,
     backend: { ...evidence.backend, model_version },
-    ...{ health, usage, evaluation, requirements, warnings, policy, audit, metrics },
+    ...{ health, usage, extra_usage, evaluation, requirements, warnings, policy, audit, metrics },
     ...(findings && { findings }),
     failures: results.flatMap(failureOf),
     results,
     ...(properties && { properties }),
   };
-}
-
-function* allResults({ results, properties }: TestEvidence) {
-  for (const { result } of results) if (result) yield result;
-  for (const [result] of properties ? resultsIn(properties) : []) yield result;
 }
 
 function failureOf({ case_id, expected, result, error }: CaseResult): TestReport["failures"] {

@@ -13,7 +13,7 @@ import {
   sampleCases,
   shardOf,
 } from "@decguard/contracts/internal";
-import type { FuzzPlan } from "@decguard/fuzz/internal";
+import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
 import { quote } from "@decguard/policy/internal";
 import { segmentsOf } from "@decguard/reports/internal";
 import type { ModelOptions } from "../model.js";
@@ -109,8 +109,8 @@ export function planProperties(
     properties: only = [],
   } = options;
   if (mode === "test") return undefined;
-  const enabled: string[] = PROPERTY_NAMES.filter((name) => contract.properties[name]?.enabled);
-  const unknown = only.find((name) => !enabled.includes(name));
+  const enabled = PROPERTY_NAMES.filter((name) => contract.properties[name]?.enabled);
+  const unknown = only.find((name) => !enabled.some((other) => other === name));
   if (unknown !== undefined) {
     const hint = didYouMean(unknown, enabled) || `; it enables ${listOf(enabled) || "none"}`;
     throw usage(`the contract does not enable the property ${quote(unknown)}${hint}`);
@@ -121,12 +121,14 @@ export function planProperties(
     options.onNotice?.(message);
     return undefined;
   }
-  if (!capabilities.seesInput && !capabilities.seesLabels) {
-    throw usage(
-      "properties cannot run on this backend, which sees neither the input nor the labels; run decguard test",
-    );
+  const names = only.length > 0 ? enabled.filter((name) => only.includes(name)) : enabled;
+  const reasons = names.map((name) => whyNotApplicable(name, capabilities));
+  // With golden gates beside them, properties that cannot apply are shown as skipped, unless none ever could.
+  if (reasons.every(Boolean) && (mode === "fuzz" || !capabilities.seesInput)) {
+    const lines = names.map((name, index) => `${name} is not applicable: ${reasons[index]}`);
+    throw usage(["the properties cannot run on this backend", ...lines].join("\n  "));
   }
-  const chosen = Object.entries(contract.properties).filter(([name]) => only.length === 0 || only.includes(name));
+  const chosen = names.map((name) => [name, contract.properties[name]]);
   const properties: Properties = Object.fromEntries(chosen);
   return { decision, properties, fuzz: { ...contract.fuzz, seed, minimize }, baseDir, capabilities };
 }

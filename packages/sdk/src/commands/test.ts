@@ -1,20 +1,25 @@
-import { Runner } from "@decguard/backends/internal";
+import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import type { Case, LoadedContract } from "@decguard/contracts/internal";
-import { countCalls as countFuzzCalls, type FuzzPlan, failureCases, runProperties } from "@decguard/fuzz/internal";
+import type { Case } from "@decguard/contracts/internal";
+import {
+  checkParaphraser,
+  countCalls as countFuzzCalls,
+  type FuzzPlan,
+  failureCases,
+  runProperties,
+} from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
 import { type CaseResult, compactJson, judgeTest, testSettings, writeWhole } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import { prepareAudit } from "../golden-audit.js";
-import { openModel } from "../model.js";
 import type { ContractSource } from "../options.js";
-import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
-import { ProgressMeter } from "../progress.js";
-import { checkOptions, planAudit, planCases, planProperties, type TestOptions } from "./test-plan.js";
+import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
+import { planAudit, planCases, planProperties, type TestOptions } from "./test-plan.js";
+import { withSession } from "./test-session.js";
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
 export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
-  return withRunner(contract, options, async (loaded, runner, meter) => {
+  return withSession(contract, options, async ({ loaded, runner, meter, extras }) => {
     const { mode = "test", checkHealth = true, saveFailures } = options;
     const { cases, whole, dataset, shard } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
@@ -22,6 +27,8 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
     const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
     const callsLeft = await callsAfterCases(runner, cases, fuzzPlan, options);
     await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
+    const paraphrase = fuzzPlan?.properties.paraphrase;
+    if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
@@ -38,6 +45,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
         onPhase: meter.begin,
         onParaphrased: meter.step,
       }));
+    if (audit) meter.begin("audit", null);
     // An audit needs every case, so for shards it is left to the merge.
     const findings = audit && !shard ? await audit(results, decider(runner, options)) : undefined;
 
@@ -47,6 +55,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
       report_version: "1",
       ...stamp(options),
       ...testSettings(loaded),
+      extra_usage: usageOf(extras),
       ...{ mode, dataset, shard, backend, health, audit: auditSettings, findings, results, properties },
     });
     await save(report, options);
@@ -73,7 +82,7 @@ export interface CallCount {
 
 /** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
 export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
-  return withRunner(contract, options, async (loaded, runner) => {
+  return withSession(contract, options, async ({ loaded, runner }) => {
     const { cases } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
     await callsAfterCases(runner, cases, fuzzPlan, options);
@@ -84,35 +93,6 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
     const most = Math.min(golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking, options.maxCalls ?? Infinity);
     return { cases: golden, ...fuzz, most };
   });
-}
-
-async function withRunner<T>(
-  source: ContractSource,
-  options: TestOptions,
-  use: (loaded: LoadedContract, runner: Runner, meter: ProgressMeter) => Promise<T>,
-): Promise<T> {
-  const { mode = "test", maxConcurrency, resume = false, signal, onNotice } = options;
-  const uses = { paraphraser: mode !== "test", audit: mode === "fuzz" ? undefined : (options.checks ?? []) };
-  const opened = await openModel(source, options, uses);
-  const { contract, decision } = opened.loaded;
-  const evaluation = { ...contract.evaluation, max_concurrency: maxConcurrency ?? contract.evaluation.max_concurrency };
-  const output = jsonOutput(options);
-  const meter = new ProgressMeter(options);
-  const runner = new Runner(opened.backend, {
-    ...{ decision, evaluation, signal, onNotice },
-    journal: output === undefined ? undefined : { path: `${output}.journal`, resume },
-    askOnce: mode !== "test",
-    onAnswer: meter.step,
-  });
-  try {
-    checkOptions(options);
-    return await use({ ...opened.loaded, contract: { ...contract, evaluation } }, runner, meter);
-  } catch (error) {
-    if (output && meter.answered) onNotice?.(`the answers so far are in ${output}.journal; add --resume to go on`);
-    throw error;
-  } finally {
-    await runner.close();
-  }
 }
 
 const questionOf = ({ id, input }: Case) => ({ caseId: id, input });

@@ -10,6 +10,7 @@ export interface Draft {
   type: DecisionType;
   description: string;
   labels: string[];
+  objectInput?: boolean;
   provider: string;
   settings: Record<string, unknown>;
   dataset: { path: string; columns?: { input: string | string[]; expected: string }; id_from?: "input" };
@@ -95,6 +96,6 @@ warnings:
 # Changes that should not move the answer, for decguard test --all.
 properties:
   label_format: { max_flip_rate: 0.05, level: warning }
-  ${Array.isArray(dataset.columns?.input) ? "key_order" : "whitespace"}: { max_flip_rate: 0.05, level: warning }
+  ${draft.objectInput ? "key_order" : "whitespace"}: { max_flip_rate: 0.05, level: warning }
 `;
 }

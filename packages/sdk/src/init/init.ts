@@ -51,7 +51,9 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
     provider,
     settings,
   };
-  const loaded = await readContract(contractOf(draft), { baseDir: dir }, { backend: () => true });
+  // The predictions of `recorded` are yet to be written, so its settings cannot be checked.
+  const checked = { ...contractOf(draft), ...(provider === "recorded" && { backend: undefined }) };
+  const loaded = await readContract(checked, { baseDir: dir }, { backend: () => true });
   const { length } = (await loadDataset(loaded, from ?? SAMPLE_CASES)).cases;
 
   const schema = join(dir, SCHEMA_FILE);
@@ -90,6 +92,7 @@ async function describeFile(
     name: (!usual && expected.name.replace(/[^A-Za-z0-9]+/g, "_").replace(/^_|_$/g, "")) || "decision",
     description: `Which ${usual ? "label" : expected.name} fits this input?`,
     ...chooseDecision(labelsIn(expected), options.type),
+    objectInput: inputs.length > 1 || inputs.some(({ nested }) => nested),
     dataset: {
       path: relative(dir, path).replaceAll(sep, "/"),
       columns: { input: input.length > 1 ? input : input.join(), expected: expected.name },

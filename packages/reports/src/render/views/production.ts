@@ -2,6 +2,7 @@ import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { segmentGatePrefix } from "../../gates/production.js";
+import { keysWithoutValues } from "../../judge/segments.js";
 import { checksReason, checksSection, note, section, table } from "../blocks.js";
 import type { Outline, Section, ViewOptions } from "../outline.js";
 
@@ -76,9 +77,7 @@ function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segm
         : first.path
       : counted(dataset.files.length, "part");
   const leftOut = Object.entries(tallies.left_out).filter(([, count]) => count > 0);
-  const absent = tallies.settings.segments.filter(
-    (key) => !segments.some((s) => s.key === key && s.value !== "<missing>"),
-  );
+  const absent = keysWithoutValues(tallies.settings.segments, segments);
   return [
     `${counted(metrics.counts.total, "record")} from ${source}, ${whole(metrics.counts.with_correctness)} known to be right or wrong`,
     leftOut.length > 0 &&

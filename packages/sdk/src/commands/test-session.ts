@@ -1,0 +1,60 @@
+import type { DecisionResult } from "@decguard/backends";
+import { type Answer, Runner } from "@decguard/backends/internal";
+import type { LoadedContract } from "@decguard/contracts/internal";
+import { openModel } from "../model.js";
+import type { ContractSource } from "../options.js";
+import { jsonOutput } from "../output.js";
+import { ProgressMeter } from "../progress.js";
+import { checkOptions, type TestOptions } from "./test-plan.js";
+
+interface Session {
+  /** With `maxConcurrency` applied. */
+  loaded: LoadedContract;
+  runner: Runner;
+  meter: ProgressMeter;
+  /** Every result that arrives after those of the cases, once each. */
+  extras: DecisionResult[];
+}
+
+/** Opens the contract and its model for one run, and closes the model whatever happens. */
+export async function withSession<T>(
+  source: ContractSource,
+  options: TestOptions,
+  use: (session: Session) => Promise<T>,
+): Promise<T> {
+  const { mode = "test", maxConcurrency, resume = false, signal, onNotice } = options;
+  const uses = { paraphraser: mode !== "test", audit: mode === "fuzz" ? undefined : (options.checks ?? []) };
+  const { loaded, backend } = await openModel(source, options, uses);
+  const { contract, decision } = loaded;
+  const evaluation = { ...contract.evaluation, max_concurrency: maxConcurrency ?? contract.evaluation.max_concurrency };
+  const output = jsonOutput(options);
+  const journal = output === undefined ? undefined : { path: `${output}.journal`, resume };
+
+  const meter = new ProgressMeter(options);
+  const extras: DecisionResult[] = [];
+  let answered = false;
+  function onAnswer({ result }: Answer): void {
+    answered = true;
+    if (result && meter.phase !== "cases") extras.push(result);
+    meter.step();
+  }
+
+  const runner = new Runner(backend, {
+    decision,
+    evaluation,
+    signal,
+    journal,
+    askOnce: mode !== "test",
+    onAnswer,
+    onNotice,
+  });
+  try {
+    checkOptions(options);
+    return await use({ loaded: { ...loaded, contract: { ...contract, evaluation } }, runner, meter, extras });
+  } catch (error) {
+    if (journal && answered) onNotice?.(`the answers so far are in ${journal.path}; add --resume to go on`);
+    throw error;
+  } finally {
+    await runner.close();
+  }
+}
