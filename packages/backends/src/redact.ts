@@ -1,6 +1,6 @@
 import { isObject } from "@decguard/policy/internal";
 
-export const REDACTED = "[redacted]";
+const REDACTED = "[redacted]";
 
 /** Takes credentials' values out of a text. */
 export type Scrub = (text: string) => string;

@@ -1,6 +1,6 @@
 /** Simulated models, whose true metrics can be read off a very large sample. */
 
-export function draw(random, weights) {
+function draw(random, weights) {
   let left = random.next() * weights.reduce((sum, weight) => sum + weight, 0);
   return Math.max(
     0,

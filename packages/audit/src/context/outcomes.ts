@@ -7,7 +7,7 @@ import type { Refuse } from "./origin.js";
 
 type Outcomes = Pick<CheckContext, "task" | "labels" | "expected" | "predicted" | "probabilities" | "favourable">;
 
-export const TASK_OF = {
+const TASK_OF = {
   binary: "binary",
   multiclass: "multiclass",
   regression: "regression",

@@ -27,7 +27,7 @@ export interface Case {
   metadata: Record<string, unknown>;
 }
 
-export const CASE_FIELDS = ["input", "expected", "id", "metadata"];
+const CASE_FIELDS = ["input", "expected", "id", "metadata"];
 
 export const isInput = (value: unknown): value is Input => typeof value === "string" || isObject(value);
 

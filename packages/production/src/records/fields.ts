@@ -14,7 +14,7 @@ export function wrongType(field: string, value: unknown, wanted: string): BadRow
 
 // In every reader below, null is absent.
 
-export function readText(field: string, value: unknown): string | undefined {
+function readText(field: string, value: unknown): string | undefined {
   if (typeof value === "string") return value;
   if (value === undefined || value === null) return undefined;
   throw wrongType(field, value, "text");
