@@ -1,11 +1,15 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { readManifest } from "./workspace.js";
 
-export const readManifest = (dir) => JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
-
-/** The source file that is built into `target`, which is written as in a manifest: `./dist/index.js`. */
-export const sourceOf = (dir, target) => join(dir, target.replace(/^\.\/dist\/(.+)\.js$/, "src/$1.ts"));
+/** What a package exports, as pairs of a specifier (`@decguard/sdk/internal`) and its source file. */
+export function modulesOf(dir) {
+  const { name, exports } = readManifest(dir);
+  return Object.entries(exports)
+    .filter(([, target]) => target.endsWith(".js"))
+    .map(([subpath, target]) => [name + subpath.slice(1), join(dir, "src", `${basename(target, ".js")}.ts`)]);
+}
 
 /** The sources that Node starts by their path instead of importing them: the command line, and worker threads. */
 export const programsOf = (dir) =>

@@ -3,7 +3,7 @@
 import { spawnSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { bundle, programsOf, readManifest, sourceOf } from "./bundle.js";
+import { bundle, modulesOf, programsOf } from "./bundle.js";
 
 const isPlugin = basename(resolve("..")) !== "packages";
 
@@ -13,9 +13,5 @@ process.exitCode =
   spawnSync(isPlugin ? "tsc" : "tsc --emitDeclarationOnly", { stdio: "inherit", shell: true }).status ?? 1;
 
 if (process.exitCode === 0 && !isPlugin) {
-  const modules = Object.values(readManifest(".").exports).filter((target) => target.endsWith(".js"));
-  await bundle({
-    entryPoints: [...modules.map((target) => sourceOf(".", target)), ...programsOf(".")],
-    outdir: "dist",
-  });
+  await bundle({ entryPoints: [...modulesOf(".").map(([, source]) => source), ...programsOf(".")], outdir: "dist" });
 }
