@@ -1,0 +1,33 @@
+# Fails a pull request whose model breaks the contract. The verdict is the job's summary, and the page an artifact.
+name: DecGuard
+
+on: pull_request
+
+permissions:
+  contents: read
+
+concurrency:
+  group: decguard-${{ github.ref }}
+  cancel-in-progress: true # Model calls for an outdated commit are wasted.
+
+jobs:
+  gate:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - run: npm ci
+      - name: Test the model
+        run: npx --no -- decguard test --all -o report.json -o report.html -f markdown >> "$GITHUB_STEP_SUMMARY"
+        env:
+          MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }} # Whichever variables the contract's backend names.
+      - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
+        with:
+          name: decguard-report
+          path: report.*
