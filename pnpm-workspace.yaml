@@ -11,3 +11,5 @@ hoistWorkspacePackages: false
 allowBuilds:
   esbuild: false
   pnpm: false
+overrides:
+  knip>strip-json-comments: 5.0.3 # Later versions need Node 22.
