@@ -1,5 +1,6 @@
 import { useMemo, useState } from "preact/hooks";
 import { counted, whole } from "../src/figures.js";
+import { nameParts } from "../src/render/html/name-parts.js";
 import type { Cases } from "../src/render/html/widgets.js";
 
 const FIRST_ROWS = 15;
@@ -73,7 +74,7 @@ export function CaseTable({ groups, head, rows }: Cases) {
                 {remark && <small>{remark}</small>}
               </td>
               {cells.map((cell, column) => (
-                <td data-head={head[column]}>{cell}</td>
+                <td data-head={head[column]}>{nameParts(cell).map((part) => [part, part.endsWith("_") && <wbr />])}</td>
               ))}
             </tr>
           ))}

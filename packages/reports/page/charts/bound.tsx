@@ -10,24 +10,30 @@ const describe = ({ threshold, coverage, error, bound }: Point) =>
 
 export function BoundChart({ points, target, chosen }: Bound) {
   const here = points.filter(({ threshold }) => threshold === chosen);
+  // The bound on a handful of answers is near 100%, which would flatten the part that matters.
+  const heights = points.filter(({ coverage }) => coverage >= 0.25).map(({ bound }) => bound);
+  const top = Math.min(1, 1.25 * Math.max(target, ...heights, ...here.map(({ bound }) => bound)));
+  const leftward = here.some(({ coverage }) => coverage > 0.4);
+  const curve = { x: "coverage", clip: "frame" } as const;
   const options = (): PlotOptions => ({
     height: 340,
     x: { ...X_AXIS, domain: [0, 1], tickFormat: percent, label: "coverage" },
-    y: { ...Y_AXIS, zero: true, nice: 5, tickFormat: percent, label: "wrong among accepted" },
+    y: { ...Y_AXIS, domain: [0, top], nice: 5, tickFormat: percent, label: "wrong among accepted" },
     marks: [
       ruleY([0], { strokeOpacity: 0.4 }),
       ruleY([target], DASHED),
-      line(points, { x: "coverage", y: "error", stroke: INK, strokeWidth: 1 }),
-      line(points, { x: "coverage", y: "bound", stroke: ACCENT, strokeWidth: 2.5 }),
-      dot(points, { x: "coverage", y: "bound", r: 2.5, fill: ACCENT, title: describe }),
+      line(points, { ...curve, y: "error", stroke: INK, strokeWidth: 1 }),
+      line(points, { ...curve, y: "bound", stroke: ACCENT, strokeWidth: 2.5 }),
+      dot(points, { ...curve, y: "bound", r: 6, fill: "transparent", title: describe }),
       ruleX(here, { x: "coverage", y: "bound", stroke: ACCENT, strokeOpacity: 0.4 }),
       dot(here, { x: "coverage", y: "bound", r: 6, fill: ACCENT, stroke: PAPER, strokeWidth: 2, title: describe }),
       text(here, {
         x: "coverage",
         y: "bound",
         text: ({ threshold }: Point) => `confidence ${figure(threshold)}`,
-        textAnchor: (here[0]?.coverage ?? 0) > 0.4 ? "end" : "start",
-        dy: -16,
+        textAnchor: leftward ? "end" : "start",
+        dx: leftward ? -8 : 8,
+        dy: 18,
         fill: INK,
         stroke: PAPER,
         fontWeight: 600,

@@ -1,14 +1,15 @@
 import type { Check } from "../../documents/check.js";
 import { counted } from "../../figures.js";
 import { failureMarkup } from "./failure-markup.js";
-import { type Content, jsonScript, type Markup, markup } from "./markup.js";
+import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
 import type { Page, PageBlock, PageSection, Tiles } from "./page.js";
 import { matrixMarkup, tableMarkup } from "./table-markup.js";
 
 /** Checks beyond these are folded away, so that the pictures stay near the verdict. */
 const CHECKS_IN_VIEW = 6;
 
-const sentence = (text: string) => text.charAt(0).toUpperCase() + text.slice(1);
+/** A name at the start, such as `locale=it`, keeps its spelling. */
+const sentence = (text: string) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
 export function bodyMarkup({ title, stamp, status, subject, reason, facts, sections }: Page): Markup {
   return markup`<header>
@@ -57,7 +58,7 @@ function checksMarkup(checks: readonly Check[]): Content {
   const broken = checks.filter(({ status }) => status === "fail" || status === "warn").length;
   const inView = Math.min(broken > 0 && checks.length > CHECKS_IN_VIEW ? broken : checks.length, CHECKS_IN_VIEW);
   const item = ({ status, gate, message }: Check) =>
-    markup`<li><span class="status ${status}">${status}</span> <code>${gate}</code> <span>${message}</span></li>\n`;
+    markup`<li><span class="status ${status}">${status}</span> <code>${breakable(gate)}</code> <span>${message}</span></li>\n`;
   const list = (some: readonly Check[]) => markup`<ul class="checks">${some.map(item)}</ul>`;
   const folded = checks.slice(inView);
   const urgent = broken > inView ? `, with ${broken - inView} not met` : "";
@@ -71,6 +72,6 @@ function checksMarkup(checks: readonly Check[]): Content {
 function tilesMarkup({ tiles }: Tiles): Markup {
   return markup`<dl class="tiles">${tiles.map(
     ({ name, value, remarks }) =>
-      markup`<div><dt>${name}</dt><dd class="value">${value}</dd>${remarks.map((text) => markup`<dd>${text}</dd>`)}</div>`,
+      markup`<div><dt>${breakable(name)}</dt><dd class="value">${value}</dd>${remarks.map((text) => markup`<dd>${text}</dd>`)}</div>`,
   )}</dl>`;
 }

@@ -9,7 +9,8 @@ const MARGIN = 24;
 const CONTEXT = 100;
 const LONGEST_CHANGE = 400;
 
-const TOKEN = /[\p{L}\p{N}\p{M}]{1,24}|./gsu;
+const CHARACTER = /./gsu;
+const WORD = /[\p{L}\p{N}\p{M}]{1,24}|./gsu;
 const UNSEEN = /[\p{Z}\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
 const UNSEEN_OR_NOT_ASCII = /[^!-~\p{Cc}]/gu;
 
@@ -21,7 +22,10 @@ export function changeOf(before: string, after: string): Change {
   while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
   [head, tail] = [Math.max(0, head - MARGIN), Math.max(0, tail - MARGIN)];
 
-  const tokens = (text: string) => text.slice(head, Math.min(text.length - tail, head + WINDOW)).match(TOKEN) ?? [];
+  const window = (text: string) => text.slice(head, Math.min(text.length - tail, head + WINDOW));
+  const seen = (text: string) => window(text).replace(UNSEEN, "");
+  // Whole words are easier to read, but an invisible character inside one should stand out by itself.
+  const tokens = (text: string) => window(text).match(seen(before) === seen(after) ? CHARACTER : WORD) ?? [];
   const [first, second] = align(tokens(before), tokens(after));
   // The two forms of an accented letter look the same.
   const hidden = before.normalize() === after.normalize() ? UNSEEN_OR_NOT_ASCII : UNSEEN;

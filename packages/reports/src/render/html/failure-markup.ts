@@ -1,5 +1,5 @@
 import { figure } from "../../figures.js";
-import { type Markup, markup } from "./markup.js";
+import { breakable, type Markup, markup } from "./markup.js";
 import type { Change, Failure } from "./page.js";
 import { bar } from "./table-markup.js";
 
@@ -8,7 +8,7 @@ export function failureMarkup({ id, summary, input, labels, distributions, remar
     markup`<td class="${name}"><div><span>${figure(p)}</span>${bar(p)}</div></td>`;
   const rows = distributions.map(
     ({ label, before, after }) =>
-      markup`<tr><th scope="row">${label}</th>${side("before", before)}${side("after", after)}</tr>`,
+      markup`<tr><th scope="row">${breakable(label)}</th>${side("before", before)}${side("after", after)}</tr>`,
   );
   return markup`<article class="failure">
     <h3><code>${id}</code> <span>${summary}</span></h3>

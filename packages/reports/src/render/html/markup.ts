@@ -1,3 +1,5 @@
+import { nameParts } from "./name-parts.js";
+
 /** HTML in which every text has been escaped. */
 export interface Markup {
   readonly html: string;
@@ -19,6 +21,11 @@ function htmlOf(content: Content): string {
 
 const NAMED: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 const entity = (char: string) => NAMED[char] ?? `&#${char.charCodeAt(0)};`;
+
+/** A text for a narrow column. */
+export function breakable(text: string): Content {
+  return nameParts(text).map((part, index) => (index > 0 ? markup`<wbr>${part}` : part));
+}
 
 /** JSON that cannot end its element. */
 export function jsonScript(value: object): Markup {

@@ -1,24 +1,30 @@
 import { whole } from "../../figures.js";
 import { shorten } from "../../inert.js";
-import { type Content, type Markup, markup } from "./markup.js";
+import { breakable, type Content, type Markup, markup } from "./markup.js";
 import type { Mark, Matrix, RowPlot, Table } from "./page.js";
 import type { Span } from "./widgets.js";
 
 const WIDEST_CELL = 300;
 const NUMERIC = /^(?:[-+]?\d[\d.,e-]*%?(?: (?:to|of) \S+| or more)?|n\/a|)$/;
 
+/** Verdicts in a column of remarks. */
+const TONES = new Map(Object.entries({ FAIL: "fail", WARN: "warn", worse: "fail", better: "pass" }));
+
 export function tableMarkup({ head, rows, plot }: Table): Markup {
   const types = head.map((_, column) => (rows.every((row) => NUMERIC.test(row[column] ?? "")) ? "number" : "text"));
   const domain = plot && (plot.domain ?? domainOf(plot));
-  const cell = (text: string, column: number) =>
-    column === 0
-      ? markup`<th scope="row">${shorten(text, WIDEST_CELL)}</th>`
-      : markup`<td class="${types[column]}" data-head="${head[column]}">${shorten(text, WIDEST_CELL)}</td>`;
+  const cell = (text: string, column: number) => {
+    const tone = head[column] === "" && TONES.get(text);
+    const content = tone ? markup`<span class="status ${tone}">${text}</span>` : breakable(shorten(text, WIDEST_CELL));
+    if (column === 0) return markup`<th scope="row">${content}</th>`;
+    return markup`<td class="${types[column]}" data-head="${head[column]}">${content}</td>`;
+  };
+  const tooWideForPhone = head.length > (plot ? 2 : 5) || head.includes("");
   const drawing = (mark?: Mark | null) =>
     domain &&
     markup`<td class="plot">${mark && (plot.shape === "bar" ? bar(mark.value, domain) : dot(mark, domain))}</td>`;
   const names = head.map((name, column) => markup`<th scope="col" class="${column > 0 && types[column]}">${name}</th>`);
-  return markup`<table class="${head.length > 3 ? "rows stacks" : "rows"}">
+  return markup`<table class="${tooWideForPhone ? "rows stacks" : "rows"}">
     <thead><tr>${names}${domain && markup`<td class="plot">${plot.shape === "dot" && axis(domain)}</td>`}</tr></thead>
     <tbody>${rows.map((row, index) => markup`<tr>${row.map(cell)}${drawing(plot?.marks[index])}</tr>\n`)}</tbody></table>`;
 }
@@ -70,9 +76,11 @@ export function matrixMarkup({ labels, counts }: Matrix): Markup {
     };
     return markup`<tr><th scope="row">${labels[expected]}</th>${cells.map(cell)}</tr>\n`;
   };
-  const upright = labels.length > 6 || labels.some((label) => label.length > 60 / labels.length);
+  // Characters across the top, if every column is as wide as the longest label.
+  const across = labels.length * Math.max(...labels.map(({ length }) => length + 1));
+  const headings = across > 64 ? "upright" : across > 40 && "upright-on-phone";
   return markup`<div class="scrolls" tabindex="0" role="group" aria-label="Confusion matrix">
-    <table class="${upright ? "matrix upright" : "matrix"}">
+    <table class="matrix ${headings}">
     <thead><tr><td></td>${labels.map((label) => markup`<th scope="col"><span>${label}</span></th>`)}</tr></thead>
     <tbody>${counts.map(row)}</tbody></table></div>`;
 }

@@ -74,6 +74,6 @@ function ratesSection({ attribute, favourable = [], groups }: Comparison): PageS
     MOST_GROUPS,
   );
   const marks = new Map(rates.map(({ group, rate, interval }) => [group, markOf(rate, interval)]));
-  const lead = `How often each group is given ${favourable.join(" or ") || "the outcome"}, with a 95% interval.`;
+  const lead = `How often each group is given ${favourable.map((label) => `“${label}”`).join(" or ") || "the outcome"}, with a 95% interval.`;
   return section(`Rates by ${attribute}`, rows).map((part) => plotted(part, lead, marks));
 }

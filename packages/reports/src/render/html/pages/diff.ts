@@ -1,9 +1,10 @@
 import { DIFF_METRICS, type DiffReport, type MetricChange } from "../../../documents/diff.js";
 import { figure, whole } from "../../../figures.js";
+import type { Block, Section } from "../../outline.js";
 import { diffView } from "../../views/diff.js";
 import { arrange, markOf, plotted } from "../arrange.js";
 import { type CaseGroup, caseTable } from "../case-table.js";
-import type { PageContent, PageOptions, PageSection } from "../page.js";
+import type { Mark, PageContent, PageOptions, PageSection } from "../page.js";
 
 type Changed = DiffReport["changes"][number];
 
@@ -14,6 +15,8 @@ const GROUPS: [Changed["kind"], Omit<CaseGroup<Changed>, "cases">][] = [
   ["flipped", { name: "otherwise changed", tone: "skipped" }],
   ["recovered", { name: "answered again", tone: "pass" }],
 ];
+
+const HIGHER_IS_BETTER = ["accuracy", "macro_f1"];
 
 const deltaMark = ({ delta, interval }: MetricChange) => markOf(delta, interval, 0);
 
@@ -28,16 +31,27 @@ export function diffPage(diff: DiffReport, options: PageOptions): PageContent {
     take(/^Newly |^Other changed|^Answered again/);
     return [
       ...take(/^Metrics/).map((section) =>
-        plotted(
-          section,
-          `Candidate less baseline: higher is better for accuracy and macro_f1 only. ${chance}`,
-          metrics,
-        ),
+        plotted(withDirections(section, metrics), `Candidate less baseline. ${chance}`, metrics),
       ),
       ...take(/^Segments/).map((section) => plotted(section, `The change in accuracy. ${chance}`, segments)),
       changesSection(diff, options),
     ];
   });
+}
+
+/** Whether up is good depends on the metric, so a change that is clear of zero is also given in a word. */
+function withDirections({ title, blocks }: Section, marks: ReadonlyMap<string, Mark | null>): Section {
+  const direction = (name = "") => {
+    const [low = 0, high] = marks.get(name)?.interval ?? [];
+    const rose = low > 0;
+    if (!rose && (high ?? 0) >= 0) return "";
+    return rose === HIGHER_IS_BETTER.includes(name) ? "better" : "worse";
+  };
+  const extended = (block: Block): Block =>
+    block.kind === "table"
+      ? { ...block, head: [...block.head, ""], rows: block.rows.map((row) => [...row, direction(row[0])]) }
+      : block;
+  return { title, blocks: blocks.map(extended) };
 }
 
 function changesSection({ changes, counts }: DiffReport, options: PageOptions): PageSection {

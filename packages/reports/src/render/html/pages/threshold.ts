@@ -20,5 +20,6 @@ export function thresholdPage(report: ThresholdReport): PageContent {
       lead: "A threshold can be certified only where the upper bound on its error is within the target.",
       blocks: points.length > 0 ? [drawn({ kind: "bound", points, target, chosen })] : [],
     },
+    ...take(/^Error by|^The guarantee/).map((section) => ({ ...section, half: true })),
   ]);
 }
