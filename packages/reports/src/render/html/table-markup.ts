@@ -16,7 +16,8 @@ export function tableMarkup({ head, rows, plot }: Table): Markup {
   const cell = (text: string, column: number) => {
     const tone = head[column] === "" && TONES.get(text);
     const content = tone ? markup`<span class="status ${tone}">${text}</span>` : breakable(shorten(text, WIDEST_CELL));
-    if (column === 0) return markup`<th scope="row">${content}</th>`;
+    // On a phone a name explains itself, but a number needs its column's.
+    if (column === 0) return markup`<th scope="row" data-head="${types[0] === "number" && head[0]}">${content}</th>`;
     return markup`<td class="${types[column]}" data-head="${head[column]}">${content}</td>`;
   };
   const tooWideForPhone = head.length > (plot ? 2 : 5) || head.includes("");
