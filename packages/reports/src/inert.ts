@@ -5,10 +5,12 @@ const SHORT_ESCAPES: Record<string, string> = { "\n": "\\n", "\r": "\\r", "\t": 
 
 /** One line of visible text: whatever a terminal would act on, or a reader could not see, is spelled out. */
 export function printable(text: string): string {
-  return text.replace(
-    UNPRINTABLE,
-    (char) => SHORT_ESCAPES[char] ?? `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return text.replace(UNPRINTABLE, (char) => SHORT_ESCAPES[char] ?? spelled(char));
+}
+
+/** As JSON would escape it: `\u00a0`. */
+export function spelled(text: string): string {
+  return text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** A line for a terminal or a CI log, whose runner obeys lines that start with `::` or hold `##[`. */

@@ -68,6 +68,21 @@ test("a card number is masked before an input is shortened", async () => {
   expect(await view(report)).not.toContain("4111 1111");
 });
 
+test("a shrunk piece of a card number, which no longer looks like one, is hidden too", async () => {
+  const backend = new CallableBackend(({ input }) => leaning(input.includes("4556 7375") ? B : S));
+  const source = contract({ audit: {}, properties: { whitespace: { edits: 9, samples: 9, max_flip_rate: 0 } } });
+  const report = await runTest(source, { mode: "all", dataset: [{ input: "card 4556 7375 8689 9855" }], backend });
+  expect(await view(report)).toMatch(/minimal +"\*\*\* \*\*\*"/);
+  for (const format of ["text", "markdown"]) expect(await view(report, format)).not.toMatch(/4556|7375/);
+});
+
+test("a change that cannot be seen is spelled out", async () => {
+  const backend = new CallableBackend(({ input }) => leaning(input.includes("\u00a0") ? S : B));
+  const source = contract({ properties: { unicode_form: { samples: 9, max_flip_rate: 0 } } });
+  const report = await runTest(source, { mode: "fuzz", dataset: [{ input: "a b" }], backend });
+  expect(await view(report)).toMatch(/→ {2}"a?\\u00a0b?"/);
+});
+
 test("a pass fits one screen, and counts what it leaves out", async () => {
   const rows = [...times(90, [B, B, 0.9, { locale: "en" }]), ...times(9, [S, B, 0.6, { locale: "it" }]), [S, B, 0.99]];
   const sections = {

@@ -1,10 +1,11 @@
 import { isObject } from "@decguard/policy/internal";
+import { spelled } from "../inert.js";
 
 /** What JSON may leave raw but a terminal or a CI runner would act on: C1 controls, line separators, `##[…]`. */
 const ACTIVE = /[\u007f-\u009f\u2028\u2029]|#(?=#(?:vso)?\[)/g;
 
 export function compactJson(value: unknown): string {
-  return JSON.stringify(value).replace(ACTIVE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return JSON.stringify(value).replace(ACTIVE, spelled);
 }
 
 /**

@@ -2,8 +2,7 @@ import type { DecisionResult } from "@decguard/backends";
 import type { Input } from "@decguard/contracts";
 import type { Pair } from "@decguard/fuzz/internal";
 import { counted, figure } from "../../figures.js";
-import { shellWord } from "../../inert.js";
-import { answerChange, type Example } from "../views/example.js";
+import { answerChange, type Example, veilFor } from "../views/example.js";
 import { changeOf } from "./change.js";
 import type { Failure, PageOptions } from "./page.js";
 
@@ -58,21 +57,4 @@ export function failureOf(example: Failing, { id, input, labels, size }: Origin,
     remark: remarks.filter(Boolean).join(" · "),
     command: null,
   };
-}
-
-export function replayCommand(path: string, id: string): string {
-  return `decguard replay ${shellWord(path)} --id ${shellWord(id)}`;
-}
-
-const WORD = /[\p{L}\p{N}]+/gu;
-
-/**
- * A card number with a typo, or half of an address, is no longer recognised as personal data. So where the case's own
- * input has some, a changed or shrunk input may show only the words that masking leaves of that one.
- */
-function veilFor(input: Input, { show }: PageOptions): ((text: string) => string) | undefined {
-  const masked = show(input, Infinity);
-  if (masked === (typeof input === "string" ? input : JSON.stringify(input))) return undefined;
-  const harmless = new Set(masked.toLowerCase().match(WORD));
-  return (text) => text.replace(WORD, (word) => (harmless.has(word.toLowerCase()) ? word : "***"));
 }

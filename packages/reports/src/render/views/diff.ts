@@ -28,12 +28,12 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions): Outline
   return {
     status: diff.status,
     subject: candidate.contract.name,
-    reason: diff.status === "pass" ? conclusion(diff) : `${conclusion(diff)}; ${checksReason(checks)}`,
+    reason: `${conclusion(diff)}; ${ungated && diff.status === "pass" ? "no gate is set but the implicit one on errors" : checksReason(checks)}`,
     facts: [
       ...evidenceLines(diff),
       `baseline: ${runLine(baseline)}${baseline.path ? ` (${baseline.path})` : ""}`,
       `candidate: ${runLine(candidate)}${candidate.path ? ` (${candidate.path})` : ""}`,
-      ...(ungated ? ["no gate is set but the implicit one on errors; --contract applies its regression gates"] : []),
+      ...(diff.contract ? [] : ["--contract would apply a contract's regression gates"]),
     ],
     sections: [
       ...section(

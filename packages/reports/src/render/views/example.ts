@@ -1,6 +1,7 @@
 import type { DecisionResult } from "@decguard/backends";
 import type { Input } from "@decguard/contracts";
 import { listOf } from "@decguard/contracts/internal";
+import { shellWord, spelled } from "../../inert.js";
 import type { ViewOptions } from "../outline.js";
 
 /** Both sides of a pair. */
@@ -21,13 +22,21 @@ const WIDTH = 70;
 /** Characters kept before the first difference of two long inputs. */
 const LEAD = 24;
 
+/** `whole` is the case's own input, before any change or shrinking. */
 export function exampleLines(
   name: string,
   { original_input, input, labels }: Example,
-  contractLabels: readonly string[],
+  whole: { input: Input; labels: readonly string[] },
   { show }: ViewOptions,
 ): [string, string][] {
-  const [before, after] = [show(original_input, Infinity), show(input, Infinity)];
+  const veil = veilFor(whole.input, { show }) ?? String;
+  const sides = [original_input, input].map((side) => veil(show(side, Infinity)));
+  // A no-break space or a combining accent that only one side has would make the two look alike.
+  const [before = "", after = ""] = sides.map((side) =>
+    side.replace(/(?! )[\p{Z}\p{Cf}\p{M}]/gu, (char) =>
+      sides.every((other) => other.includes(char)) ? char : spelled(char),
+    ),
+  );
   let same = 0;
   while (same < before.length && before[same] === after[same]) same++;
   const start = before === after || Math.max(before.length, after.length) <= WIDTH ? 0 : Math.max(0, same - LEAD);
@@ -36,12 +45,29 @@ export function exampleLines(
     quotes + (start > 0 ? "…" : "") + show(text.slice(start).replace(/^[\udc00-\udfff]/, ""), WIDTH) + quotes;
 
   const lines: [string, string][] = [[name, before === after ? part(before) : `${part(before)}  →  ${part(after)}`]];
-  const moved = labels.flatMap((label, position) => (label === contractLabels[position] ? [] : position));
+  const moved = labels.flatMap((label, position) => (label === whole.labels[position] ? [] : position));
   const among = (all: readonly string[]) =>
     listOf(
       all.filter((_, position) => all.length <= 6 || moved.includes(position)),
       6,
     );
-  if (moved.length > 0) lines.push(["labels", `${among(contractLabels)}  →  ${among(labels)}`]);
+  if (moved.length > 0) lines.push(["labels", `${among(whole.labels)}  →  ${among(labels)}`]);
   return lines;
+}
+
+export function replayCommand(path: string, id: string): string {
+  return `decguard replay ${shellWord(path)} --id ${shellWord(id)}`;
+}
+
+const WORD = /[\p{L}\p{N}]+/gu;
+
+/**
+ * A card number with a typo, or half of an address, is no longer recognised as personal data. So where the case's own
+ * input has some, a changed or shrunk input may show only the words that masking leaves of that one.
+ */
+export function veilFor(input: Input, { show }: Pick<ViewOptions, "show">): ((text: string) => string) | undefined {
+  const masked = show(input, Infinity);
+  if (masked === (typeof input === "string" ? input : JSON.stringify(input))) return undefined;
+  const harmless = new Set(masked.toLowerCase().match(WORD));
+  return (text) => text.replace(WORD, (word) => (harmless.has(word.toLowerCase()) ? word : "***"));
 }

@@ -1,10 +1,9 @@
 import { failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, figure, signed, whole } from "../../figures.js";
-import { shellWord } from "../../inert.js";
 import { note, section, table } from "../blocks.js";
 import type { Block, Section, ViewOptions } from "../outline.js";
-import { answerChange, exampleLines } from "./example.js";
+import { answerChange, exampleLines, replayCommand } from "./example.js";
 
 export function noiseFact({ properties }: TestReport): string[] {
   const noise = properties?.noise;
@@ -83,7 +82,7 @@ function failureEntries({ results, contract }: TestReport, failing: readonly Pai
     const lines = exampleLines(
       reduced ? (reduced.exhausted ? "smaller" : "minimal") : "change",
       example,
-      contract.labels,
+      { input: row.input, labels: contract.labels },
       options,
     );
     const broken = example.violations.map(
@@ -92,7 +91,7 @@ function failureEntries({ results, contract }: TestReport, failing: readonly Pai
     if (broken.length > 0) lines.push(["breaks", broken.join("; ")]);
     if (reduced?.exhausted)
       lines.push(["note", "the budget ran out before shrinking was done; see fuzz.max_minimize_calls"]);
-    if (options.path) lines.push(["replay", `decguard replay ${shellWord(options.path)} --id ${shellWord(pair.id)}`]);
+    if (options.path) lines.push(["replay", replayCommand(options.path, pair.id)]);
     return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example.original_result, example.result)}`, lines }];
   });
   const rest = failing.length - shown.length;

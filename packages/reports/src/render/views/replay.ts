@@ -20,7 +20,12 @@ export function replayView(report: ReplayReport, options: ViewOptions): Outline 
     return {
       kind: "entry" as const,
       heading,
-      lines: exampleLines(shown === full ? "change" : "minimal", shown, contract.labels, options),
+      lines: exampleLines(
+        shown === full ? "change" : "minimal",
+        shown,
+        { input: full.original_input, labels: contract.labels },
+        options,
+      ),
     };
   });
   const rest = reproduced.length - entries.length;

@@ -2,13 +2,14 @@ import { failingPairs } from "@decguard/fuzz/internal";
 import type { CaseResult, TestReport } from "../../../documents/test-report.js";
 import { counted, figure } from "../../../figures.js";
 import { note } from "../../blocks.js";
+import { replayCommand } from "../../views/example.js";
 import { showcase } from "../../views/properties.js";
 import { testView } from "../../views/test.js";
 import { arrange, asTiles, markOf, plotted, type Take } from "../arrange.js";
 import { reliabilitySection, riskSection } from "../calibration.js";
 import { caseTable } from "../case-table.js";
 import { confusionSection, labelsSection } from "../confusion.js";
-import { failureOf, MOST_FAILURES, replayCommand } from "../failures.js";
+import { failureOf, MOST_FAILURES } from "../failures.js";
 import type { PageBlock, PageContent, PageOptions, PageSection } from "../page.js";
 import { groupSections } from "./audit.js";
 
