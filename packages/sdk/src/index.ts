@@ -1,4 +1,4 @@
-export { BaseCheck, type CheckContext, type CheckResult } from "@decguard/audit";
+export { BaseCheck, type CheckContext, type CheckResult, defaultChecks, ModelGate } from "@decguard/audit";
 export {
   type Backend,
   BackendError,
