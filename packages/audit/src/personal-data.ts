@@ -22,6 +22,10 @@ const keepEnds = (head: number, tail: number) => (text: string) =>
 /** Issuers' prefixes and lengths. Luhn's test alone passes one in ten of all long ids and timestamps. */
 const ISSUED = /^(?:4\d{12}(?:\d{3}){0,2}|(?:5[0-8]|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}|(?:35|6\d)\d{14,17})$/;
 
+/** One kind of gap runs through a number. Any white space is one kind: text is wrapped, and fuzzing respaces it. */
+const CARD_GAPS = ["\\s{1,4}", "\\.", "-"];
+const inGroups = (gap: string) => `\\d{4}(?:(?:${gap}\\d{4}){3}(?:${gap}\\d{3})?|${gap}\\d{6}${gap}\\d{4,5})`;
+
 function confirmCard(match: string): string | undefined {
   const isCard = (text: string) => {
     const digits = text.replace(/\D/g, "");
@@ -29,7 +33,7 @@ function confirmCard(match: string): string | undefined {
     return ISSUED.test(digits) && weighted.reduce((sum, value) => sum + (value > 9 ? value - 9 : value), 0) % 10 === 0;
   };
   // Three last digits may be the end of a long number, or a security code.
-  return [match, match.replace(/\D\d{3}$/, "")].find(isCard);
+  return [match, match.replace(/\D+\d{3}$/, "")].find(isCard);
 }
 
 /** The length of an IBAN → the countries that use it. */
@@ -57,7 +61,7 @@ const IBAN_COUNTRIES = {
 function confirmIban(match: string): string | undefined {
   const country = match.slice(0, 2).toUpperCase();
   const length = Object.entries(IBAN_COUNTRIES).find(([, countries]) => countries.includes(country))?.[0];
-  const written = length && new RegExp(`^(?:\\W?\\w){${length}}(?!\\w)`).exec(match)?.[0];
+  const written = length && new RegExp(`^(?:\\W*\\w){${length}}(?!\\w)`).exec(match)?.[0];
   if (!written) return undefined;
   const compact = written.replace(/\W/g, "");
   const values = [...compact.slice(4), ...compact.slice(0, 4)].map((char) => Number.parseInt(char, 36));
@@ -90,26 +94,26 @@ const DETECTORS: Detector[] = [
   },
   {
     kind: "api_key",
-    pattern: /(?=[\w.~+/-])(?<=(?:api[ _-]?key|secret|token)["']? ?[:=] ?["']?|bearer )[\w.~+/-]{20,500}/gi,
+    pattern:
+      /(?=[\w.~+/-])(?<=(?:api[ _-]?key|secret|token)["']?\s{0,4}[:=]\s{0,4}["']?|bearer\s{1,4})[\w.~+/-]{20,500}/gi,
     confirm: (match) => (/\d/.test(match) && /[a-z]/i.test(match) ? match : undefined),
     mask: keepEnds(2, 0),
   },
   {
     kind: "iban",
-    pattern: /\b[a-z]{2}\d{2}(?:[ \u00a0-]?[a-z\d]){11,30}/gi,
+    pattern: /\b[a-z]{2}\d{2}(?:(?:\s{1,4}|-)?[a-z\d]){11,30}/gi,
     confirm: confirmIban,
     mask: keepEnds(2, 2),
   },
   {
     kind: "phone",
-    pattern: /(?<![\w+])\+[1-9](?:[ \u00a0./()-]{0,3}\d){8,14}(?!\d)/g,
+    pattern: /(?<![\w+])\+[1-9](?:[\s./()-]{0,4}\d){8,14}(?!\d)/g,
     confirm: (match) => (SIGNED_NUMBER.test(match) ? undefined : match),
     mask: keepEnds(3, 2),
   },
   {
     kind: "card",
-    pattern:
-      /(?<![a-z\d]|\d[.,])(?:\d{13,19}|\d{4}([ \u00a0.-])(?:\d{4}\1\d{4}\1\d{4}(?:\1\d{3})?|\d{6}\1\d{4,5}))(?![a-z\d])/gi,
+    pattern: new RegExp(`(?<![a-z\\d]|\\d[.,])(?:\\d{13,19}|${CARD_GAPS.map(inGroups).join("|")})(?![a-z\\d])`, "gi"),
     confirm: confirmCard,
     mask: keepEnds(0, 4),
   },
