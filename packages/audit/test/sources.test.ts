@@ -13,6 +13,10 @@ describe("a table", () => {
   const clean = "age,sex,y,p\n25,f,yes,0.75\n25.5,m,no,0.25\n61,,,0.5\n";
   const section = { protected: ["sex", "band"], groups: { band: { from: "age", cuts: [25, 60] } } };
 
+  test("cannot have one column as the target and the prediction, which would look like a perfect model", async () => {
+    await expect(read(clean, { prediction: "y" })).rejects.toThrow('"y" cannot be both the target and the prediction');
+  });
+
   test.each([
     ["t.csv", clean],
     ["t.csv", "\ufeffExport\r\n\r\n age;SEX;Y;P\r\n25;f;yes;0,75\r\n25,5;m; no;0,25\r\n;;;\r\n61;;;0,5"],

@@ -27,6 +27,9 @@ export async function readAuditTable(path: string, settings: AuditSettings, base
     const role = target === undefined ? "target" : "prediction";
     throw new DecGuardError("usage", `no ${role} column: pass --${role}, or set audit.${role} in the configuration`);
   }
+  if (target === prediction) {
+    throw new DecGuardError("usage", `${quote(target)} cannot be both the target and the prediction`);
+  }
   const roles = [target, prediction, weight].filter((name) => name !== undefined);
   const sources = Object.values(settings.groups).map(({ from }) => from);
   const file = await readColumns(path, [...roles, ...settings.protected, ...sources]);
