@@ -36,16 +36,21 @@ export interface Check {
 
 export abstract class BaseCheck implements Check {
   abstract readonly name: string;
-  // Declared and not assigned, so that a subclass may give them as fields or as getters.
-  declare readonly category?: string;
-  declare readonly blocking?: boolean;
-  declare readonly supportedTasks?: readonly string[];
+  declare readonly category: string;
+  declare readonly blocking: boolean;
+  declare readonly supportedTasks: readonly string[];
+
+  // The defaults are on the prototype, so that a subclass may give its own as fields or as getters.
+  static {
+    const supportedTasks = Object.freeze([...auditTask.options]);
+    Object.assign(BaseCheck.prototype, { category: "validation", blocking: true, supportedTasks });
+  }
 
   abstract run(context: CheckContext, options: { signal: AbortSignal }): CheckResult[] | Promise<CheckResult[]>;
 
   /** A result that carries this check's name, category and `blocking`. */
   result(flag: string, detail: string, metadata: Record<string, unknown> = {}): CheckResult {
-    const { name: check, category = "validation", blocking = true } = this;
+    const { name: check, category, blocking } = this;
     return { check, category, flag, detail, blocking, metadata };
   }
 }

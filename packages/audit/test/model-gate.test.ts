@@ -33,6 +33,18 @@ async function seenBy(context) {
   return seen;
 }
 
+test("a class has the defaults, and may replace them by field or by getter", () => {
+  class Plain extends BaseCheck {}
+  class Lenient extends BaseCheck {
+    get blocking() {
+      return false;
+    }
+  }
+  const { category, blocking, supportedTasks } = new Plain();
+  expect([category, blocking, supportedTasks]).toEqual(["validation", true, ["binary", "multiclass", "regression"]]);
+  expect([new Lenient().result("OK", "").blocking, new MeanShiftCheck().blocking]).toEqual([false, false]);
+});
+
 test("a ten-line class is a check, with any context that does not rule its tasks out", async () => {
   for (const context of [{}, { inputs: [{ age: 3 }] }, { task: "noul" }, { expected: ["a", "b", "c"] }]) {
     expect(await run([new MeanShiftCheck()], context)).toMatchObject({
