@@ -51,7 +51,9 @@ export function createPolicy<const Label extends string>(spec: PolicySpec<Label>
     record(probabilities, fields = {}) {
       const routed = route(probabilities);
       const selected = fields.selected ?? routed.selected;
-      const action = fields.action ?? routed.action;
+      // `fallback` says what happened. Where it contradicts the route, the route was not taken.
+      const planned = fields.fallback === false && routed.action === "fallback" ? undefined : routed.action;
+      const action = fields.action ?? (fields.fallback ? "fallback" : planned);
       return {
         ...fields,
         decision: fields.decision ?? decision.name,

@@ -99,6 +99,14 @@ describe("record", () => {
     });
   });
 
+  test("never gives an action that contradicts the caller's fallback flag", () => {
+    const [sure, unsure] = [answer(0.93, 0.05, 0.02), answer(0.05, 0.75, 0.2)];
+    expect(policy.record(unsure).action).toBe("fallback");
+    expect(policy.record(unsure, { fallback: false }).action).toBeUndefined();
+    expect(policy.record(sure, { fallback: false }).action).toBe("accept");
+    expect(policy.record(sure, { fallback: true }).action).toBe("fallback");
+  });
+
   test("lets fields win, and keeps confidence with the selected label", () => {
     const fields = { selected: "shipping", action: "abstain", timestamp: "2020-01-01T00:00:00Z" };
     expect(policy.record(answer(0.5, 0.4995, 0), fields)).toMatchObject({ ...fields, confidence: 0.4995 });
