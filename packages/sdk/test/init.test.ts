@@ -45,6 +45,15 @@ test.each([
   expect(await runTest(contract, { mode: "all" })).toMatchObject({ exit_code: 0, dataset: { n_labeled: 12 } });
 });
 
+test("it says which line is the header, unless that is the first", async () => {
+  expect((await init(`Export of March\n\n${cycling("a", "b")}`)).choices.header).toMatch(/^line 3;/);
+  expect((await init(cycling("a", "b"))).choices).not.toHaveProperty("header");
+});
+
+test("it refuses noul for three labels, and names them", async () => {
+  await expect(init(cycling("a", "b", "c"), { type: "noul" })).rejects.toThrow("the file has a, b, c");
+});
+
 test("it reads JSON cases, with object inputs too", async () => {
   const cases = Array.from({ length: 6 }, (_, n) => ({
     id: n,

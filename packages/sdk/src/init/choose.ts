@@ -1,5 +1,5 @@
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { didYouMean, fold, LIMITS, nameFinder } from "@decguard/contracts/internal";
+import { didYouMean, fold, LIMITS, listOf, nameFinder } from "@decguard/contracts/internal";
 import { quote } from "@decguard/policy/internal";
 import { type Column, labelsIn } from "./profile.js";
 
@@ -92,6 +92,9 @@ function unsure(path: string, columns: Column[], message: string): DecGuardError
 
 /** The decision's type, and its labels in the order that the type asks for. */
 export function chooseDecision(found: string[], told?: DecisionType): { type: DecisionType; labels: string[] } {
+  if (told === "noul" && found.length > 2) {
+    throw new DecGuardError("usage", `--type noul takes two labels, and the file has ${listOf(found, 5)}`);
+  }
   const inOrderOf = (order: string[]) =>
     found.every((label) => order.includes(fold(label)))
       ? found.toSorted((a, b) => order.indexOf(fold(a)) - order.indexOf(fold(b)))

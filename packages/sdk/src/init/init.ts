@@ -46,11 +46,9 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
 
   const { settings = {}, todo } =
     provider === "mock" && cases ? { settings: SAMPLE_MOCK } : (PROVIDERS.get(provider) ?? {});
-  const draft: Draft = {
-    ...(from === undefined ? SAMPLE_DRAFT : await describeFile(from, dir, options)),
-    provider,
-    settings,
-  };
+  const { headerLine = 1, ...described }: Description =
+    from === undefined ? SAMPLE_DRAFT : await describeFile(from, dir, options);
+  const draft: Draft = { ...described, provider, settings };
   // The predictions of `recorded` are yet to be written, so its settings cannot be checked.
   const checked = { ...contractOf(draft), ...(provider === "recorded" && { backend: undefined }) };
   const loaded = await readContract(checked, { baseDir: dir }, { backend: () => true });
@@ -68,6 +66,7 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
   const choices: Initialised["choices"] = [
     ["cases", `${length} ${from === undefined ? "samples, model-written" : `in ${from}`}`],
   ];
+  if (headerLine > 1) choices.push(["header", `line ${headerLine}; what stands above it is passed over`]);
   const { type, labels } = draft;
   const { columns } = draft.dataset;
   if (columns)
@@ -76,19 +75,19 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
   return { contract, written: cases ? [contract, cases] : [contract], choices, todo: todo ? [todo] : [] };
 }
 
-async function describeFile(
-  path: string,
-  dir: string,
-  options: InitOptions,
-): Promise<Omit<Draft, "provider" | "settings">> {
+/** The part of a draft that comes from the examples. */
+type Description = Omit<Draft, "provider" | "settings"> & { headerLine?: number };
+
+async function describeFile(path: string, dir: string, options: InitOptions): Promise<Description> {
   const flagged = [...(options.input ?? []), ...(options.expected === undefined ? [] : [options.expected])];
-  const { columns } = await profileColumns(path, ["id", ...flagged, ...INPUT_NAMES, ...LABEL_NAMES]);
+  const { columns, headerLine } = await profileColumns(path, ["id", ...flagged, ...INPUT_NAMES, ...LABEL_NAMES]);
   const { inputs, expected } = chooseColumns(path, columns, options);
   const input = inputs.map(({ name }) => name);
   // Predictions made elsewhere could not know an id that is a hash.
   const needsIds = options.provider !== "recorded" && !columns.some(({ name }) => name === "id");
   const usual = ["expected", "label", "target", "class"].includes(expected.name);
   return {
+    headerLine,
     name: (!usual && expected.name.replace(/[^A-Za-z0-9]+/g, "_").replace(/^_|_$/g, "")) || "decision",
     description: `Which ${usual ? "label" : expected.name} fits this input?`,
     ...chooseDecision(labelsIn(expected), options.type),

@@ -12,11 +12,14 @@ export interface Column {
   nested: boolean;
 }
 
+export interface Profile {
+  columns: Column[];
+  /** From 1. Only a table has one. */
+  headerLine?: number;
+}
+
 /** Reads a file of examples by column. `known` names help to find the header under a title. */
-export async function profileColumns(
-  path: string,
-  known: readonly string[],
-): Promise<{ columns: Column[]; rows: number }> {
+export async function profileColumns(path: string, known: readonly string[]): Promise<Profile> {
   const file = await openRows(path, { known });
   const errors = new RowErrors(path, "examples");
   const columns = new Map<string, Column>();
@@ -45,7 +48,7 @@ export async function profileColumns(
   }
   errors.throwIfAny();
   if (rows === 0) throw new DecGuardError("data", `${path}: there is no example in the file`);
-  return { columns: [...columns.values()], rows };
+  return { columns: [...columns.values()], headerLine: file.format === "table" ? file.headerLine : undefined };
 }
 
 /** The labels in a column. Of spellings that differ only in form, the commonest stands for all. */
