@@ -26,9 +26,12 @@ const row = (_, n) => `${JSON.stringify({ id: `case-${n}`, input: `Invoice ${n} 
 writeFileSync(join(cwd, "decguard.yaml"), CONTRACT);
 writeFileSync(join(cwd, "cases.jsonl"), Array.from({ length: 10 }, row).join(""));
 
+// Extra certificates can triple the time of `node -e 0`, which would flatter both ratios.
+const { NODE_EXTRA_CA_CERTS: _certificates, ...env } = process.env;
+
 function milliseconds({ args }) {
   const start = performance.now();
-  execFileSync(process.execPath, args, { cwd });
+  execFileSync(process.execPath, args, { cwd, env });
   return performance.now() - start;
 }
 
