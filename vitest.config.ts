@@ -18,6 +18,6 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     server: { deps: { inline: ["clipanion"] } },
-    coverage: { include: ["packages/*/src/**"], reporter: ["text-summary", "html"] },
+    coverage: { include: ["packages/*/src/**"], reporter: ["text-summary", "html"], thresholds: { lines: 90 } },
   },
 });

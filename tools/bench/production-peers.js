@@ -17,7 +17,7 @@ async function parseOnly(log) {
 
 /** The same figures overall and by each key, with no validation, no timestamps and sums in plain doubles. */
 async function duckdb(log) {
-  const { DuckDBInstance } = createRequire(join(process.env.DUCKDB_DIR, "index.js"))("@duckdb/node-api");
+  const { DuckDBInstance } = createRequire(join(process.env.DECGUARD_BENCH_PEERS, "index.js"))("@duckdb/node-api");
   const connection = await (await DuckDBInstance.create()).connect();
   const p = (label) => `probabilities.${label}`;
   const pOf = (field) => `CASE ${field} ${LABELS.map((label) => `WHEN '${label}' THEN ${p(label)}`).join(" ")} END`;

@@ -1,6 +1,6 @@
 // How long `decguard check` takes beside a loop that only parses the same file, and how much memory it needs.
 //   node tools/bench/production.js [--records 2000000] [--rounds 5] [--keep FILE]
-// With DUCKDB_DIR set to a folder where @duckdb/node-api is installed, DuckDB computes the same aggregates too.
+// With DECGUARD_BENCH_PEERS set to a folder where @duckdb/node-api is installed, DuckDB computes the same aggregates too.
 import { spawnSync } from "node:child_process";
 import { createWriteStream, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
@@ -71,7 +71,7 @@ try {
     "parse only": [peers, "loop", log],
     decguard: check,
     "decguard, 1 thread": [...check, "--workers", "1"],
-    ...(process.env.DUCKDB_DIR && { duckdb: [peers, "duckdb", log] }),
+    ...(process.env.DECGUARD_BENCH_PEERS && { duckdb: [peers, "duckdb", log] }),
   };
   const names = Object.keys(contenders);
   // Contenders take turns, and each is compared with the loop of its own round.

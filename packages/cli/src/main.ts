@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { Cli } from "clipanion";
 import type { BaseCommand } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
@@ -11,7 +10,7 @@ const HELP_FLAGS = ["--help", "-h"];
 /** Runs one command line and returns its exit code. */
 export async function main(argv: string[], host: Host): Promise<number> {
   try {
-    const text = helpOrVersion(argv);
+    const text = helpText(argv);
     if (text !== undefined) {
       await host.out(text);
       return 0;
@@ -25,9 +24,8 @@ export async function main(argv: string[], host: Host): Promise<number> {
   }
 }
 
-function helpOrVersion(argv: string[]): string | undefined {
+function helpText(argv: string[]): string | undefined {
   const [word = "", topic] = argv;
-  if (word === "--version") return `${createRequire(import.meta.url)("../package.json").version}\n`;
   const helpFor = (name: string) => commandHelp(cliFor(name), commandNamed(name));
   if (word === "help" || HELP_FLAGS.includes(word)) return topic ? helpFor(topic) : generalHelp(COMMANDS);
   const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;

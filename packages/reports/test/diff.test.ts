@@ -101,6 +101,11 @@ describe("each regression gate holds at its value and fails just past it", () =>
   });
 });
 
+test("unlabelled cases do not dilute the rate of newly wrong ones", async () => {
+  const diff = await diffOf([[B, B, S], [B, B, B], ...times(8, [null, B, B])], { max_newly_wrong_rate: 0.2 });
+  expect(checkOf(diff, "max_newly_wrong_rate")).toMatchObject({ status: "fail", value: 0.5 });
+});
+
 test("more errors fail even with no contract", async () => {
   expect(
     await diffOf([

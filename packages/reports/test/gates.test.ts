@@ -1,6 +1,7 @@
-import { CallableBackend, runTest } from "@decguard/sdk";
+import { CallableBackend, runCheck, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
-import { checkOf, contract, runRows, scripted, times, view } from "../../../test/support/models.js";
+import { folder, jsonLines } from "../../../test/support/folder.js";
+import { checkOf, contract, leaning, runRows, scripted, times, view } from "../../../test/support/models.js";
 
 const [B, S, T] = ["billing", "shipping", "technical"];
 
@@ -100,6 +101,26 @@ test("a limit by label is a check for each label that it names", async () => {
   const report = await runRows(ROWS, { requirements: { min_recall: { billing: 1, shipping: 0.8 } } });
   expect(checkOf(report, "min_recall[billing]").status).toBe("pass");
   expect(checkOf(report, "min_recall[shipping]")).toMatchObject({ status: "fail", value: 0.75 });
+});
+
+test("a label or a segment cannot turn a maximum into a minimum", async () => {
+  const at = folder({
+    "log.jsonl": jsonLines([{ probabilities: leaning(B), outcome: S, metadata: { file: "a.min_b" } }]),
+  });
+  const production = { segments: ["file"], segment_requirements: { max_error_rate: 0.5 } };
+  const { checks } = await runCheck(contract({ production }), { dataset: at("log.jsonl") });
+  expect(checks).toMatchObject([{ comparison: "<=", value: 1, status: "fail" }]);
+});
+
+test("max_accept_error_rate counts no other action's answers", async () => {
+  const routes = [
+    { when: { confidence_gte: 0.8 }, action: "accept" },
+    { when: { confidence_gte: 0.5 }, action: "human_review" },
+    { action: "abstain" },
+  ];
+  const rows = [[B, B, 0.9], [B, S, 0.9], ...times(8, [B, B, 0.6]), [B, B, 0.4]];
+  const report = await runRows(rows, { policy: { routes }, requirements: { max_accept_error_rate: 0.2 } });
+  expect(checkOf(report, "max_accept_error_rate")).toMatchObject({ status: "fail", value: 0.5 });
 });
 
 test("a limit on every label shows the worst and counts the others", async () => {

@@ -233,6 +233,21 @@ describe("properties", () => {
     ).rejects.toThrow("cannot run");
   });
 
+  test("flaky pairs do not soften a real violation to a warning", async () => {
+    const backend = spy(({ caseId, input }, call) =>
+      leaning(
+        caseId === "t0" && input !== TICKETS[0].input ? "shipping" : "billing",
+        0.8 + ((call * 7919) % 101) / 2000,
+      ),
+    );
+    const sections = { properties: { whitespace: { max_tv_distance: 0.02 } }, fuzz: { confirm_repeats: 5 } };
+    const report = await run(sections, { mode: "fuzz", minimize: false, backend });
+    expect(checkOf(report, "whitespace.max_violation_rate")).toMatchObject({
+      status: "fail",
+      message: expect.stringContaining("noisy"),
+    });
+  });
+
   test("a noisy model is reported as such, and with repeats it only warns", async () => {
     const noisy = () => spy((_, call) => leaning("billing", 0.8 + ((call * 7919) % 101) / 2000));
     const properties = { whitespace: { max_tv_distance: 0.02 } };

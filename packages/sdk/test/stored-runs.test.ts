@@ -94,6 +94,11 @@ describe("another contract judges a stored report", () => {
     expect((await under(audited, { audit: { only: ["calibration"], require: ["pii_leakage"] } })).status).toBe("fail");
   });
 
+  test("a fuzz report under a contract with no property has nothing checked, which is no pass", async () => {
+    const report = await run(contract(SECTIONS), { mode: "fuzz", minimize: false });
+    expect(await under(report, {})).toMatchObject({ status: "fail", checks: [{ message: "no property was checked" }] });
+  });
+
   test("a stricter audit limit is applied to the stored answers", async () => {
     const audit = (max_ece) => ({ only: ["calibration"], checks: { calibration: { max_ece } } });
     const report = await run(contract({ audit: audit(0.2) }));
@@ -126,6 +131,13 @@ describe("replay", () => {
       contract: contract(),
     });
     expect(mended).toMatchObject({ status: "pass", exit_code: 0, contract_changed: true });
+  });
+
+  test("fails when only the shrunk example still does", async () => {
+    const longOnly = (request) =>
+      keywords({ ...request, input: request.input.length > 9 ? request.input.toLowerCase() : request.input });
+    const { exit_code, checks } = await replay(longOnly);
+    expect([exit_code, checks[0].message]).toEqual([1, "still fails, but only when shrunk"]);
   });
 
   test("of one pair", async () => {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-export const level = z.enum(["requirement", "warning"]);
+const level = z.enum(["requirement", "warning"]);
 export const metric = z.number().nullable();
 
 /** `high` is null where the data put no upper bound on the value. */

@@ -43,7 +43,7 @@ export function certifyRun(
 
 export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
   const { threshold_version, ...rest } = evidence;
-  const lowest = evidence.curve.findLast((point) => point.certified && point.error_upper_bound <= evidence.max_error);
+  const lowest = evidence.curve.findLast((point) => point.certified);
   const { threshold = null, coverage = 0, accepted = 0, errors = 0, error_upper_bound = null } = lowest ?? {};
   const target = percent(evidence.max_error);
   const check: Check = {
@@ -60,7 +60,7 @@ export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
 
 function whyNot({ reason, n_cases }: ThresholdEvidence): string {
   if (reason?.kind === "too_often_wrong") {
-    return `the model is too often wrong, ${percent(reason.lowest_error_rate)} of the time even where it is surest`;
+    return `the model is too often wrong, ${percent(reason.lowest_error_rate)} of the time at the best threshold that accepts enough cases to judge`;
   }
   const enough = reason ? `; about ${whole(Number(reason.cases_needed.toPrecision(2)))} would do` : "";
   return `too few cases, with ${counted(n_cases, "labelled answer")}${enough}`;

@@ -51,6 +51,8 @@ export function exampleLines(
       all.filter((_, position) => all.length <= 6 || moved.includes(position)),
       6,
     );
+  if (before === after && JSON.stringify(input) !== JSON.stringify(original_input))
+    lines.push(["note", "the change is inside masked text"]);
   if (moved.length > 0) lines.push(["labels", `${among(whole.labels)}  →  ${among(labels)}`]);
   return lines;
 }

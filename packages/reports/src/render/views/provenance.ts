@@ -7,7 +7,7 @@ export function backendLine({ name, provider, model, model_version }: Omit<Prove
   return `${name === "default" || name === provider ? "" : `${name}: `}${provider}${served ? `, ${served}` : ""}`;
 }
 
-export function datasetLine({ path, n_cases, n_labeled, sample }: Provenance["dataset"]): string {
+function datasetLine({ path, n_cases, n_labeled, sample }: Provenance["dataset"]): string {
   return [
     counted(n_cases, "case"),
     n_labeled < n_cases && `(${whole(n_labeled)} labelled)`,
