@@ -109,6 +109,8 @@ describe("a bad case", () => {
     ['{"input": "hi", "id": "case-1"}', 'the id "case-1" is repeated; it is first used on line 1'],
     ['{"input": "hi", "id": 12345678901234567890}', "id is too large"],
     ['{"input": "hi", "id": true}', "id must be text or a number"],
+    ['{"input": {"amounts": [1e999]}}', "holds a number too large to store"],
+    ['{"input": "hi", "metadata": {"size": -1e999}}', "holds a number too large to store"],
     [nested(65), "nested more than 64 levels"],
   ])("%s names its line", async (row, message) => {
     await expect(load("d.jsonl", `${nested(64)}\n\n${row}\n`)).rejects.toThrow(`d.jsonl:3: ${message}`);

@@ -31,6 +31,12 @@ const CASE_FIELDS = ["input", "expected", "id", "metadata"];
 
 export const isInput = (value: unknown): value is Input => typeof value === "string" || isObject(value);
 
+/** `1e999` parses as Infinity, which a request or a report would hold as null. */
+function overflows(value: unknown): boolean {
+  if (typeof value === "number") return !Number.isFinite(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(overflows);
+}
+
 /** Returns a function from each row in turn to its case, or to what is wrong with it. */
 export function caseReader(labels: readonly string[], idFromInput: boolean) {
   const findLabel = nameFinder(labels);
@@ -62,6 +68,7 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     if ([input, metadata, expected, row.id].some((value) => nestsTooDeep(value))) {
       return `nested more than ${LIMITS.nesting} levels deep`;
     }
+    if (overflows([input, metadata])) return "holds a number too large to store; write it as text";
 
     const label = expected === null ? null : labels[findLabel(expected) ?? -1];
     if (label === undefined) return () => `expected: ${notALabel(expected, labels)}`;
