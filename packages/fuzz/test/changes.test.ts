@@ -224,3 +224,19 @@ describe("what each property sends", () => {
     expect(await reason({ text_field: "text" })).toBe('the input has no text in "text"');
   });
 });
+
+test("a named field that no input has is pointed out", async () => {
+  const notices = [];
+  await fuzz({
+    inputs: [{ sex: "f", loan: { amount: 5 } }, { age: 30 }],
+    properties: {
+      numeric_noise: { ...STRICT, fields: ["age", "loan.amuont"] },
+      counterfactual: { ...STRICT, fields: { sex: ["f", "m"], religion: ["a", "b"] } },
+    },
+    onNotice: (notice) => notices.push(notice),
+  });
+  expect(notices).toEqual([
+    'numeric_noise did not try "loan.amuont": no input of this run has that field; did you mean loan.amount?',
+    'counterfactual did not try "religion": no input of this run has that field',
+  ]);
+});

@@ -17,6 +17,7 @@ export const counterfactual: Property<"counterfactual"> = {
     }
     for (const group of terms) yield* swaps(text, group);
   },
+  fieldsOf: ({ fields = {} }) => Object.keys(fields),
 };
 
 /** Scripts without spaces have no word edge that a pattern could see. */

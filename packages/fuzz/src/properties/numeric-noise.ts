@@ -21,4 +21,5 @@ export const numericNoise: Property<"numeric_noise"> = {
     const share = () => (epsilon * random.pick([-1, 1]) * (1 + random.int(100))) / 100;
     return attempts(samples, () => found.flatMap((field) => moveNumber(field, (value) => value * share())));
   },
+  fieldsOf: ({ fields = [] }) => fields,
 };

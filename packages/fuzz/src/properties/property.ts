@@ -25,6 +25,8 @@ export interface Property<Name extends PropertyName> {
   /** Candidates, as a finite list. The planner drops those that change nothing or repeat, and stops at `samples`. */
   generate(subject: Subject, settings: PropertySettings<Name>): Iterable<Step[]>;
 
+  /** The fields that the settings name, where a case needs only one of them to be changed. */
+  fieldsOf?(settings: PropertySettings<Name>): readonly string[];
   /** The answer is meant to move, so the changed input does not inherit the original's `expected`. */
   directional?: true;
   /** Puts the changed side's distribution in the original's terms. */

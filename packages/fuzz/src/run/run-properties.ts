@@ -1,7 +1,12 @@
+import { didYouMean } from "@decguard/contracts/internal";
+import { quote } from "@decguard/policy/internal";
 import { failingPairs } from "../failures.js";
+import { findField, leafFields } from "../fields.js";
 import { judgeProperties } from "../judge/judge-block.js";
+import type { Rule } from "../judge/rule.js";
 import { noiseOf } from "../judge/summary.js";
 import { storedConfig } from "../judge/with-limits.js";
+import { propertyOf } from "../properties/table.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import { applicable } from "../setup.js";
 import { probeNoise, repeatFailures } from "./ask-again.js";
@@ -14,6 +19,7 @@ export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
   const { fuzz, properties, capabilities, decision } = run;
   const session = new Session(run);
   const { toRun, notApplicable } = applicable(session.rules, capabilities);
+  for (const rule of toRun) noteAbsentFields(rule, run);
   const settings = {
     seed: fuzz.seed,
     fuzz,
@@ -35,4 +41,15 @@ export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
   }
   await shrinkFailures(session, failing);
   return block;
+}
+
+/** A misspelt field leaves no skip while another can be changed, so the property would seem to have covered it. */
+function noteAbsentFields({ property, settings }: Rule, { cases, onNotice }: FuzzRun): void {
+  for (const name of propertyOf(property).fieldsOf?.(settings) ?? []) {
+    if (cases.some(({ input }) => findField(input, name))) continue;
+    const present = leafFields(cases[0]?.input).map(({ path }) => path.join("."));
+    onNotice?.(
+      `${property} did not try ${quote(name)}: no input of this run has that field${didYouMean(name, present)}`,
+    );
+  }
 }

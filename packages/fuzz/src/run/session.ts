@@ -19,6 +19,8 @@ export interface FuzzRun extends FuzzPlan {
   workers?: number | undefined;
   /** Before each phase that has work. For shrinking, `questions` is an upper bound. */
   onPhase?: ((phase: FuzzPhase, questions: number) => void) | undefined;
+  /** For sentences that the user should see. */
+  onNotice?: ((notice: string) => void) | undefined;
   /** After each call to a paid paraphraser, which the asker cannot report. */
   onParaphrased?: (() => void) | undefined;
 }
