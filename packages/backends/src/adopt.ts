@@ -4,7 +4,7 @@ import type { Backend } from "./backend.js";
 import { tooLate, withDeadline } from "./deadline.js";
 import { describeBackend, type Health, healthSchema } from "./describe.js";
 import { type Driver, timed } from "./driver.js";
-import { keepText, scrubber } from "./redact.js";
+import { keepText, pluginScrubber } from "./redact.js";
 import type { DecisionRequest } from "./request.js";
 
 /** Where a plugin's backend came from. An instance made in code has none. */
@@ -22,7 +22,7 @@ export function isBackend(value: unknown): value is Backend {
 /** Drives other people's code, which gets copies of what it is asked, a time limit, and defaults for what it lacks. */
 export function adopt(backend: Backend, origin?: Origin): Driver {
   const declared = origin && { name: origin.name, provider: origin.config.provider, model: origin.config.model };
-  const scrub = origin ? scrubber(credentialsNamedIn(origin.config)) : keepText;
+  const scrub = origin ? pluginScrubber(origin.config) : keepText;
   const describe = () => describeBackend(backend, declared, scrub);
   // Taken now, because what a backend says of itself may change once its model is loaded.
   const identity = origin ? { ...origin, config: { ...origin.config, workers: undefined } } : describe();
@@ -74,12 +74,4 @@ function copyOf({ caseId, decision, input }: DecisionRequest, controller: AbortC
       return controller.signal;
     },
   };
-}
-
-/** A setting whose name ends in `_env` names a credential, or maps to several, in plugins as in built-in providers. */
-function credentialsNamedIn(config: BackendConfig): string[] {
-  return Object.entries(config)
-    .flatMap(([setting, value]) => (setting.endsWith("_env") ? (isObject(value) ? Object.values(value) : value) : []))
-    .flatMap((variable) => (typeof variable === "string" && Object.hasOwn(process.env, variable) ? variable : []))
-    .map((variable) => process.env[variable]?.trim() ?? "");
 }

@@ -37,6 +37,16 @@ export function scrubber(secrets: readonly string[]): Scrub {
   };
 }
 
+/** A plugin's setting whose name ends in `_env` names a credential, or maps to several, as a built-in provider's does. */
+export function pluginScrubber(settings: object): Scrub {
+  const variables = Object.entries(settings).flatMap(([name, value]) => {
+    if (!name.endsWith("_env")) return [];
+    return isObject(value) ? Object.values(value) : value;
+  });
+  const set = variables.filter((variable) => typeof variable === "string" && Object.hasOwn(process.env, variable));
+  return scrubber(set.map((variable) => process.env[variable]?.trim() ?? ""));
+}
+
 function encodings(secret: string): string[] {
   const bytes = Buffer.from(secret);
   // Inside a longer text, base64 spells a secret in three ways. The ends depend on its neighbours, and are left off.

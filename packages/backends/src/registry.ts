@@ -13,6 +13,7 @@ import { openai } from "./providers/openai.js";
 import type { Provider } from "./providers/provider.js";
 import { recorded } from "./providers/recorded.js";
 import { systemone } from "./providers/systemone.js";
+import { pluginScrubber } from "./redact.js";
 import { issuesIn, settingsError, settingsOf } from "./settings.js";
 
 const BUILT_IN = new Map<string, Provider>(Object.entries({ mock, http, systemone, openai, recorded }));
@@ -48,9 +49,11 @@ export async function createBackend(config: BackendConfig, context: Context): Pr
     const driver = adopt(await instantiate(entry, config, context), origin);
     if (config.workers === undefined) return driver;
     return host(driver, config.workers, { entry, config, context: { name, decision: context.decision, baseDir } });
-  } catch (cause) {
-    if (isDecGuardError(cause)) throw cause;
-    throw new DecGuardError("plugin", `${entry.package} refused its settings: ${messageOf(cause)}`, { cause });
+  } catch (error) {
+    if (isDecGuardError(error)) throw error;
+    // With no `cause`, which a debug trace would print as it is.
+    const why = pluginScrubber(config)(messageOf(error));
+    throw new DecGuardError("plugin", `${entry.package} refused its settings: ${why}`);
   }
 }
 

@@ -144,3 +144,13 @@ test("other paid results are remembered, and failures are not", async () => {
   ]);
   expect(await (await runnerFor(MOCK)).remember("a", async () => "plain")).toBe("plain");
 });
+
+test("an outage of another paid service keeps the journal, as the model's does", async () => {
+  const path = folder()("journal");
+  const runner = await runnerFor(MOCK, { journal: { path, resume: false } });
+  await runner.askAll(questions(2));
+  await expect(runner.remember("a", () => Promise.reject(new Error("no JSON")))).rejects.toThrow("no JSON");
+  await expect(runner.remember("b", () => Promise.reject(new BackendUnavailable("down")))).rejects.toThrow("down");
+  runner.removeJournal();
+  expect([runner.counts.retryable, existsSync(path)]).toEqual([1, true]);
+});

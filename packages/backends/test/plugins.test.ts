@@ -52,6 +52,14 @@ describe("in process", () => {
     });
   });
 
+  test("its credentials are kept out of a refusal of its settings", async () => {
+    setEnv({ TEST_KEY: "sk-plugin-key" });
+    const baseDir = installed("export default { fromConfig() { throw new Error(process.env.TEST_KEY); } }");
+    expect(await issuesOf({ provider: "moody", api_key_env: "TEST_KEY" }, { baseDir })).toEqual([
+      "provider: moody-plugin refused its settings: [redacted]",
+    ]);
+  });
+
   test("one built on another copy of this package has its settings reported in place", async () => {
     const baseDir = installed(`
       import { DecisionBackend, validateSettings } from "${PUBLIC_API}";

@@ -168,10 +168,19 @@ describe("a plugin", () => {
       "2 of seed 3",
       "expected a list of texts, none of them empty; got [1]",
       "no luck",
-      "no paraphrase within 0.5 s",
+      "no answer within 0.5 s; the limit is evaluation.timeout_s",
     ]);
     expect(block.skipped.map(({ case_id }) => case_id)).toEqual(["t2", "t6"]);
     expect(JSON.stringify(stored(block))).not.toContain(source.token);
+  });
+
+  test("keeps the credentials that its settings name out of its errors", async () => {
+    vi.stubEnv("MINE_KEY", "sk-0123456789");
+    const leak = 'throw new Error("refused " + process.env.MINE_KEY)';
+    const using = (code) => run({ provider: "mine", api_key_env: "MINE_KEY" }, { baseDir: installed(code)() });
+    const { block } = await using(`export default { fromConfig: () => ({ paraphrase() { ${leak} } }) };`);
+    expect(block.pairs[0].error.message).toBe("refused [redacted]");
+    await expect(using(`export default { fromConfig() { ${leak} } };`)).rejects.toThrow(/refused \[redacted\]$/);
   });
 
   test("that hangs does not hold up an interrupt", async () => {

@@ -70,7 +70,9 @@ export class Journal {
       mkdirSync(dirname(this.#path), { recursive: true });
       if (!this.#continues && existsSync(this.#path)) {
         renameSync(this.#path, `${this.#path}.old`);
-        this.notify(`starting afresh; kept the old journal as ${this.#path}.old (--resume continues a run)`);
+        this.notify(
+          `starting afresh; kept the old journal as ${this.#path}.old (to go on with that run, rename it back and add --resume)`,
+        );
       }
       this.#file = openSync(this.#path, "a");
     });

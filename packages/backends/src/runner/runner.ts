@@ -6,10 +6,11 @@ import type { Backend } from "../backend.js";
 import { closeDriver } from "../close.js";
 import type { BackendInfo, Health } from "../describe.js";
 import type { Driver } from "../driver.js";
-import { callErrorOf } from "../errors.js";
+import { callErrorOf, statusOf } from "../errors.js";
 import type { Capabilities } from "../request.js";
 import type { Answer } from "../result.js";
 import { Caller } from "./caller.js";
+import { neverReached } from "./early-stop.js";
 import { Journal, type JournalOptions } from "./journal.js";
 import type { Asker, Question } from "./question.js";
 import { questionHasher } from "./requests.js";
@@ -43,6 +44,8 @@ export class Runner implements Asker {
   readonly #stop = new AbortController();
   readonly #interrupt = () => this.#stop.abort(new DecGuardError("interrupted", "interrupted"));
   #resumed = 0;
+  /** Calls through `remember` that ended without reaching their model. */
+  #uncomputed = 0;
   #journalRead: Promise<void> | undefined;
   #prepared: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
@@ -65,7 +68,7 @@ export class Runner implements Asker {
 
   /** Calls made to the model, answers taken from the journal, and calls that a resumed run would make again. */
   get counts(): { asked: number; resumed: number; retryable: number } {
-    return { asked: this.#caller.calls, resumed: this.#resumed, retryable: this.#caller.unreached };
+    return { asked: this.#caller.calls, resumed: this.#resumed, retryable: this.#caller.unreached + this.#uncomputed };
   }
 
   /** The report's `backend` block. A backend may know more once it has been asked. */
@@ -118,7 +121,10 @@ export class Runner implements Asker {
     const hashed = sha256(key);
     // What is on record under a key was written by the same `compute`.
     if (journal.values.has(hashed)) return journal.values.get(hashed) as Value;
-    const value = await compute();
+    const value = await compute().catch((thrown) => {
+      if (neverReached(callErrorOf(thrown), statusOf(thrown))) this.#uncomputed++;
+      throw thrown;
+    });
     journal.append({ key: hashed, value });
     return value;
   }

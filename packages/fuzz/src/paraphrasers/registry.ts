@@ -1,4 +1,4 @@
-import { issuesIn } from "@decguard/backends/internal";
+import { issuesIn, pluginScrubber } from "@decguard/backends/internal";
 import { findPlugin, messageOf, parseWith, type SettingsReview } from "@decguard/contracts/internal";
 import type { z } from "zod";
 import { file } from "./file.js";
@@ -37,7 +37,7 @@ export async function reviewParaphraser(
     return { issues: [], schema };
   } catch (error) {
     const path = [provider === "file" ? "path" : "provider"];
-    return { issues: issuesIn(error) ?? [{ path, message: messageOf(error) }], schema };
+    return { issues: issuesIn(error) ?? [{ path, message: pluginScrubber(config)(messageOf(error)) }], schema };
   }
 }
 
