@@ -48,7 +48,7 @@ function parse(argv: string[]): BaseCommand {
   const cli = cliFor(name);
   let problem = `it takes ${synopsis(cli, commandNamed(name))}`;
   try {
-    const command = cli.process(argv);
+    const command = cli.process(withNegativeSeed(argv));
     if (command instanceof commandNamed(name) && !command.help) return command;
   } catch (error) {
     // Its other messages list every way to call the command.
@@ -57,4 +57,10 @@ function parse(argv: string[]): BaseCommand {
     if (specific) problem = specific[0].replace(/^./, (first) => first.toLowerCase());
   }
   throw new UsageError(`${problem}; see decguard ${name} --help`);
+}
+
+/** Clipanion takes the `-3` of `--seed -3` for a flag. */
+function withNegativeSeed(argv: string[]): string[] {
+  const at = argv.findIndex((word, index) => word === "--seed" && /^-\d/.test(argv[index + 1] ?? ""));
+  return at < 0 ? argv : argv.toSpliced(at, 2, `--seed=${argv[at + 1]}`);
 }

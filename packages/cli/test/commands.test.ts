@@ -61,7 +61,7 @@ test("test's flags reach the run", async () => {
     health: null,
   });
   expect(
-    await json(["test", path, "--all", "--sample", "3", "--seed=-4", "-p", "typo", "--no-minimize"]),
+    await json(["test", path, "--all", "--sample", "3", "--seed", "-4", "-p", "typo", "--no-minimize"]),
   ).toMatchObject({
     mode: "all",
     dataset: { n_cases: 3 },

@@ -1,4 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
+import { didYouMean } from "@decguard/contracts/internal";
 
 /** A contract's path, or the contract as an object. */
 export type ContractSource = string | object;
@@ -27,6 +28,25 @@ export interface DocumentOptions extends ContractOptions {
   onProgress?(progress: Progress): void;
   /** For what a person should be told along the way. The SDK itself prints nothing. */
   onNotice?(message: string): void;
+}
+
+const COMMON = [
+  "baseDir",
+  "output",
+  "failOnWarn",
+  "signal",
+  "onProgress",
+  "onNotice",
+] satisfies (keyof DocumentOptions)[];
+
+/** In plain JavaScript a misspelt `dataset` or `contract` would otherwise give a verdict on something else. */
+export function requireKnown<Options extends DocumentOptions>(
+  options: Options,
+  ...own: (keyof Options & string)[]
+): void {
+  const known = [...own, ...COMMON];
+  const unknown = Object.keys(options).find((key) => !known.some((name) => name === key));
+  if (unknown !== undefined) throw new DecGuardError("usage", `unknown option ${unknown}${didYouMean(unknown, known)}`);
 }
 
 /** Messages name the command line's flag, which differs from the option's name only in its spelling. */

@@ -61,6 +61,8 @@ describe("what is wrong with a run is found before any model call, and the backe
     [{}, { mode: "fuzz" }, "enables no property"],
     [{ properties: PROPERTIES }, { mode: "all", properties: ["whitespce"] }, "did you mean whitespace"],
     [{ properties: PROPERTIES }, { properties: ["whitespace"] }, "add --all"],
+    [{}, { datset: "other.csv" }, "unknown option datset; did you mean dataset?"],
+    [{ properties: PROPERTIES }, { mode: "all", saveFailures: "hard.csv" }, "JSON Lines"],
     [{}, { maxConcurrency: 0 }, "--max-concurrency"],
     [{}, { sample: 1.5 }, "--sample"],
     [{}, { shard: { index: 3, count: 2 } }, "from 1 to 2"],
@@ -90,6 +92,7 @@ describe("what is wrong with a run is found before any model call, and the backe
     for (const [output, message] of [
       [at("cases.jsonl/report.json"), "part of the path is a file"],
       [at("folder"), "it is a folder"],
+      ...(process.platform === "linux" ? [["/proc/none/report.json", "cannot write"]] : []),
       [at("decguard.yaml"), "it is the input"],
       [at("link.json"), "it is the input"],
       [[at("a.md"), at("a.md")], "named twice"],
@@ -299,6 +302,14 @@ describe("checks", () => {
     const report = await run({ audit: { include_plugins: false } }, { checks: [broken] });
     expect(report).toMatchObject({ status: "fail", exit_code: 2 });
     expect(checkOf(report, "pii_leakage").status).toBe("pass");
+  });
+
+  test("a stored check error fails even if it says that it does not block", async () => {
+    const report = await run({}, { checks: [new Named(() => Promise.reject(new Error("oops")))] });
+    const findings = report.findings.map((finding) => ({ ...finding, blocking: false }));
+    expect((await loadReport({ ...report, findings })).checks).toContainEqual(
+      expect.objectContaining({ gate: "named", status: "fail" }),
+    );
   });
 
   test("a required one that is skipped fails", async () => {

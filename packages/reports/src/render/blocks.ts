@@ -41,7 +41,7 @@ export function checksReason(checks: readonly Check[]): string {
   const doubtful = passed.filter(({ uncertain }) => uncertain).length;
   const all = counted(checks.length - skipped.length, "check");
   const parts = [
-    failed.length > 0 && `${whole(failed.length)} of ${all} failed (${names(failed)})`,
+    failed.length > 0 && `${checks.length > 1 ? `${whole(failed.length)} of ` : ""}${all} failed (${names(failed)})`,
     warned.length > 0 && `${counted(warned.length, "warning")} (${names(warned)})`,
     failed.length === 0 && (passed.length === 1 ? "1 check holds" : `${counted(passed.length, "check")} hold`),
     failed.length === 0 && doubtful > 0 && `the data cannot tell for ${whole(doubtful)} of them`,

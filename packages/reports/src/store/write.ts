@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
@@ -43,7 +44,7 @@ async function beside(path: string, use: (file: FileHandle, temporary: string, t
     if (existing?.isDirectory() || /[\\/]$/.test(path)) throw new Error("it is a folder");
     // Renaming over a device such as /dev/stdout would destroy it.
     if (existing && !existing.isFile()) throw new Error("it is not a regular file; use --format for standard output");
-    await mkdir(dirname(target), { recursive: true });
+    await makeFolder(dirname(resolve(target)));
     file = await open(temporary, "wx", existing?.mode);
     await use(file, temporary, target);
   } catch (cause) {
@@ -52,4 +53,11 @@ async function beside(path: string, use: (file: FileHandle, temporary: string, t
     await file?.close();
     if (file) await rm(temporary, { force: true });
   }
+}
+
+/** Node's recursive `mkdir` never returns where a folder exists and yet cannot hold another, as under /proc. */
+async function makeFolder(path: string): Promise<void> {
+  if (existsSync(path)) return;
+  await makeFolder(dirname(path));
+  await mkdir(path).catch((error) => error.code === "EEXIST" || Promise.reject(error));
 }

@@ -5,7 +5,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { auditSchema, formatIssue, loadAuditSettings, parseWith, pathFrom } from "@decguard/contracts/internal";
 import type { AuditReport } from "@decguard/reports";
 import { judgeAudit } from "@decguard/reports/internal";
-import type { DocumentOptions } from "../options.js";
+import { type DocumentOptions, requireKnown } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 
 /** Each option wins over the same key of `config`. */
@@ -35,6 +35,22 @@ export interface AuditOptions extends DocumentOptions {
 
 /** `decguard audit`: the model gate on a table of any model's predictions. */
 export async function runAudit(table: string, options: AuditOptions = {}): Promise<AuditReport> {
+  requireKnown(
+    options,
+    "config",
+    "target",
+    "prediction",
+    "task",
+    "positive",
+    "threshold",
+    "protected",
+    "favourable",
+    "weight",
+    "reference",
+    "modelCard",
+    "only",
+    "checks",
+  );
   const { config, checks, signal, onNotice } = options;
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };

@@ -4,7 +4,7 @@ import type { ProductionReport } from "@decguard/reports";
 import { judgeProduction, productionSettings } from "@decguard/reports/internal";
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
-import { type ContractSource, requireWhole } from "../options.js";
+import { type ContractSource, requireKnown, requireWhole } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 
 export interface CheckOptions extends BaselineOptions {
@@ -22,6 +22,7 @@ export interface CheckOptions extends BaselineOptions {
 
 /** `decguard check`. It calls no model. */
 export async function runCheck(source: ContractSource, options: CheckOptions): Promise<ProductionReport> {
+  requireKnown(options, "dataset", "baseline", "outcomes", "since", "until", "partial", "workers", "stdin");
   const { dataset = [], outcomes, since, until, workers, signal, partial = false, onProgress } = options;
   const paths = [dataset].flat();
   requireWhole("--workers", workers, 1, 256);

@@ -1,7 +1,7 @@
 import type { DiffReport, TestReport } from "@decguard/reports";
 import { diffRuns } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
-import type { ContractSource, DocumentOptions } from "../options.js";
+import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { openRun } from "../stored.js";
 
@@ -18,6 +18,7 @@ export async function runDiff(
   candidate: string | TestReport,
   options: DiffOptions = {},
 ): Promise<DiffReport> {
+  requireKnown(options, "contract", "segmentBy");
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])]);
   const [before, after] = [await openRun(baseline, options), await openRun(candidate, options)];

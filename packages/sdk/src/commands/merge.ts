@@ -14,7 +14,7 @@ import {
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
 import { auditStored } from "../golden-audit.js";
-import type { ContractSource } from "../options.js";
+import { type ContractSource, requireKnown } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { wrongKind } from "../stored.js";
 import { recordedContract } from "./replay.js";
@@ -34,6 +34,7 @@ export async function runMerge(
   sources: readonly (string | TestReport | ProductionReport)[],
   options: MergeOptions = {},
 ): Promise<TestReport | ProductionReport> {
+  requireKnown(options, "contract", "baseline", "workers", "stdin");
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [...sources, options.baseline, ...(loaded ? filesOf(loaded) : [])]);
   const shards: Part<TestReport>[] = [];

@@ -12,7 +12,7 @@ import {
 } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import { type ModelOptions, openModel } from "../model.js";
-import type { ContractSource, DocumentOptions } from "../options.js";
+import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { ProgressMeter } from "../progress.js";
 import { nameOf, openRun } from "../stored.js";
@@ -26,6 +26,7 @@ export interface ReplayOptions extends DocumentOptions, ModelOptions {
 
 /** `decguard replay`. The status is `fail` if any failure reproduces. */
 export async function runReplay(source: string | TestReport, options: ReplayOptions = {}): Promise<ReplayReport> {
+  requireKnown(options, "ids", "contract", "backend");
   const run = await openRun(source, options);
   const { report } = run;
   if (!report.properties)

@@ -11,7 +11,7 @@ import {
 } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import { auditStored } from "../golden-audit.js";
-import type { ContractSource, DocumentOptions } from "../options.js";
+import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { nameOf, openDocument, wrongKind } from "../stored.js";
 
@@ -22,6 +22,7 @@ export interface ReportOptions extends DocumentOptions {
 
 /** `decguard report`: reads any stored document, and rejects unless it agrees with its own evidence. */
 export async function loadReport(source: string | Document, options: ReportOptions = {}): Promise<Document> {
+  requireKnown(options, "contract");
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [source, ...(loaded ? filesOf(loaded) : [])]);
   const stored = await openDocument(source, options);

@@ -4,7 +4,7 @@ import { contractInfo, judgeRun } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import { askOne, openGuarded } from "../guard.js";
 import type { ModelOptions } from "../model.js";
-import type { ContractSource, DocumentOptions } from "../options.js";
+import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { requirePolicy } from "./export.js";
 
@@ -21,6 +21,7 @@ export async function runDecision(
   input: Input,
   options: DecisionOptions = {},
 ): Promise<RunReport> {
+  requireKnown(options, "backend", "caseId", "checkHealth");
   const { loaded, runner } = await openGuarded(source, { ...options, checkHealth: options.checkHealth ?? true });
   try {
     await checkOutputs(options, filesOf(loaded));

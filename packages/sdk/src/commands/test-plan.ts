@@ -17,7 +17,7 @@ import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
 import { quote } from "@decguard/policy/internal";
 import { segmentsOf } from "@decguard/reports/internal";
 import type { ModelOptions } from "../model.js";
-import { type DocumentOptions, requireWhole } from "../options.js";
+import { type DocumentOptions, requireKnown, requireWhole } from "../options.js";
 import { jsonOutput } from "../output.js";
 
 export interface TestOptions extends DocumentOptions, ModelOptions {
@@ -52,6 +52,23 @@ export interface TestOptions extends DocumentOptions, ModelOptions {
 const usage = (message: string) => new DecGuardError("usage", message);
 
 export function checkOptions(options: TestOptions): void {
+  requireKnown(
+    options,
+    "mode",
+    "dataset",
+    "backend",
+    "maxConcurrency",
+    "checkHealth",
+    "sample",
+    "shard",
+    "maxCalls",
+    "resume",
+    "seed",
+    "properties",
+    "minimize",
+    "saveFailures",
+    "checks",
+  );
   const { mode = "test", shard, properties, minimize, saveFailures, seed, sample, checks } = options;
   if (!["test", "fuzz", "all"].includes(mode)) throw usage(`mode must be test, fuzz or all, not ${quote(mode)}`);
   requireWhole("--max-concurrency", options.maxConcurrency, 1, 256);
@@ -63,6 +80,8 @@ export function checkOptions(options: TestOptions): void {
   if (options.resume && !jsonOutput(options)) throw usage("--resume needs the -o FILE.json of the run to go on from");
   if (checks?.length && (shard || mode === "fuzz"))
     throw usage("checks need the whole of a golden run: no shard, and not mode fuzz");
+  if (/\.(csv|tsv|gz)$/i.test(saveFailures ?? ""))
+    throw usage("--save-failures writes JSON Lines, so name a .jsonl file");
   const fuzzFlags = {
     "--property": properties,
     "--minimize": minimize,
@@ -102,12 +121,8 @@ export function planProperties(
   options: TestOptions,
 ): FuzzPlan | undefined {
   const { contract, decision, baseDir } = loaded;
-  const {
-    mode = "test",
-    seed = contract.fuzz.seed,
-    minimize = contract.fuzz.minimize,
-    properties: only = [],
-  } = options;
+  const { mode = "test", seed = contract.fuzz.seed, minimize = contract.fuzz.minimize } = options;
+  const only = [options.properties ?? []].flat();
   if (mode === "test") return undefined;
   const enabled = PROPERTY_NAMES.filter((name) => contract.properties[name]?.enabled);
   const unknown = only.find((name) => !enabled.some((other) => other === name));

@@ -34,7 +34,7 @@ export async function withSession<T>(
   const extras: DecisionResult[] = [];
   let answered = false;
   function onAnswer({ result }: Answer): void {
-    answered = true;
+    answered ||= result !== undefined;
     if (result && meter.phase !== "cases") extras.push(result);
     meter.step();
   }

@@ -42,6 +42,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
         maxCalls: callsLeft,
         evaluation: loaded.contract.evaluation,
         signal: options.signal,
+        onNotice: options.onNotice,
         onPhase: meter.begin,
         onParaphrased: meter.step,
       }));

@@ -1,6 +1,6 @@
 import type { TestReport, ThresholdReport } from "@decguard/reports";
 import { certifyRun } from "@decguard/reports/internal";
-import { type DocumentOptions, requireShare } from "../options.js";
+import { type DocumentOptions, requireKnown, requireShare } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { openRun } from "../stored.js";
 
@@ -15,6 +15,7 @@ export interface ThresholdOptions extends DocumentOptions {
 
 /** `decguard threshold`. When nothing can be certified, `threshold` is null and the status is `fail`. */
 export async function runThreshold(report: string | TestReport, options: ThresholdOptions): Promise<ThresholdReport> {
+  requireKnown(options, "maxError", "confidenceLevel", "selectedIn");
   const { maxError = Number.NaN, confidenceLevel, selectedIn } = options;
   requireShare("--max-error", maxError);
   requireShare("--confidence-level", confidenceLevel);

@@ -60,12 +60,20 @@ function remarks({ skipped, errored, flaky }: PropertySummary): string {
 export function showcase(failing: readonly Pair[], most: number): Pair[] {
   const size = ({ reduced }: Pair) => (reduced?.failed ? JSON.stringify(reduced.input).length : Number.MAX_VALUE);
   const turns = new Map<string, number>();
+  const minima = new Set<string>();
   const ranked = failing
     .toSorted((a, b) => size(a) - size(b))
-    .map((pair) => ({
-      pair,
-      turn: turns.set(pair.property, (turns.get(pair.property) ?? 0) + 1).get(pair.property) ?? 0,
-    }));
+    .flatMap((pair) => {
+      // Several cases often shrink to the same word.
+      const minimum = pair.reduced?.failed
+        ? JSON.stringify([pair.property, pair.reduced.input, pair.reduced.labels])
+        : pair.id;
+      if (minima.has(minimum)) return [];
+      minima.add(minimum);
+      const turn = (turns.get(pair.property) ?? 0) + 1;
+      turns.set(pair.property, turn);
+      return { pair, turn };
+    });
   return ranked
     .sort((a, b) => a.turn - b.turn)
     .slice(0, Math.max(most, turns.size))
