@@ -1,17 +1,20 @@
 /** Counts by numeric key, read back in the order of the keys so that nothing depends on the order of the rows. */
 export class SparseCounts {
-  readonly #counts = new Map<number, number>();
+  /** Boxed, so that counting a known key takes one look-up and not two. */
+  readonly #counts = new Map<number, { count: number }>();
 
   add(key: number, count = 1): void {
-    if (count !== 0) this.#counts.set(key, this.get(key) + count);
+    const known = this.#counts.get(key);
+    if (known) known.count += count;
+    else if (count !== 0) this.#counts.set(key, { count });
   }
 
   get(key: number): number {
-    return this.#counts.get(key) ?? 0;
+    return this.#counts.get(key)?.count ?? 0;
   }
 
   merge(other: SparseCounts): void {
-    for (const [key, count] of other.#counts) this.add(key, count);
+    for (const [key, { count }] of other.#counts) this.add(key, count);
   }
 
   /** Each key that has a count, ascending. */
