@@ -29,9 +29,6 @@ export abstract class ModelRunCommand extends DocumentCommand {
   protected abstract mode(): TestOptions["mode"];
 
   make(sdk: Sdk, options: DocumentOptions) {
-    if (this.shard && !this.storedAt() && this.format !== "json") {
-      options.onNotice?.("with no -o FILE.json, this shard leaves nothing for decguard merge");
-    }
     return sdk.runTest(this.contract ?? DEFAULT_CONTRACT, { ...options, ...this.#options() });
   }
 

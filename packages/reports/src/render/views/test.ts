@@ -26,7 +26,8 @@ export function testView(report: TestReport, options: ViewOptions): Outline {
   let reason = checksReason(checks);
   if (ungated && status === "pass")
     reason = "every case was answered, but no gate is set except the implicit one on errors";
-  if (shard) reason = `shard ${shard.index} of ${shard.count} has no verdict; decguard merge judges all of them`;
+  if (shard)
+    reason = `shard ${shard.index} of ${shard.count} has no verdict; decguard merge judges the JSON reports of all of them`;
   return {
     status,
     subject: contract.name,
