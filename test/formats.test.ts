@@ -1,0 +1,80 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { createPolicy } from "@decguard/policy";
+import { KINDS } from "@decguard/reports/internal";
+import {
+  countCalls,
+  exportPolicy,
+  loadReport,
+  runCheck,
+  runMerge,
+  runReplay,
+  runTest,
+  validateContract,
+} from "@decguard/sdk";
+import { describe, expect, test } from "vitest";
+import { folder } from "./support/folder.js";
+import { view } from "./support/models.js";
+
+/** Each folder holds what one release wrote, from model-written cases. Its files are never edited. */
+const ROOT = "test/fixtures/formats";
+
+describe.each(readdirSync(ROOT))("what release %s stored still opens", (release) => {
+  const at = (name) => `${ROOT}/${release}/${name}`;
+  const stored = (name) => JSON.parse(readFileSync(at(name), "utf8"));
+  const documents = readdirSync(at("documents")).map((name) => `documents/${name}`);
+
+  test("there is a document of every kind", () => {
+    expect(new Set(documents.map((name) => Object.keys(stored(name))[0]))).toEqual(new Set(Object.keys(KINDS)));
+  });
+
+  test.each(documents)("%s, whole and in every view", async (name) => {
+    const [before, now] = [stored(name), JSON.parse(JSON.stringify(await loadReport(at(name))))];
+    const { results, tallies, findings, outcomes, changes, curve, result, status } = before;
+    const evidence = JSON.parse(
+      JSON.stringify({ results, tallies, findings, outcomes, changes, curve, result, status }),
+    );
+    expect(now).toMatchObject(evidence);
+    expect(Object.keys(now)).toEqual(expect.arrayContaining(Object.keys(before)));
+    for (const format of ["text", "markdown", "html"]) expect(await view(now, format)).toContain(status.toUpperCase());
+  });
+
+  test("the contract, with the same hash, and its dataset, with the same answers and pairs", async () => {
+    const before = stored("documents/test.json");
+    expect((await validateContract(at("decguard.yaml"))).hash).toBe(before.contract.hash);
+    const now = await runTest(at("decguard.yaml"), { mode: "all" });
+    const selected = ({ results }) => results.map(({ case_id, result }) => [case_id, result.selected]);
+    const sent = ({ properties }) => properties.pairs.map(({ id, input, labels }) => [id, input, labels]);
+    expect([now.dataset.hash, selected(now), sent(now)]).toEqual([before.dataset.hash, selected(before), sent(before)]);
+  });
+
+  test("its failures replay, its parts merge, and its reports are baselines", async () => {
+    const contract = at("decguard.yaml");
+    const { outcomes } = await runReplay(at("documents/test.json"), { contract });
+    expect(new Set(outcomes.map(({ reproduced, regenerated }) => reproduced && regenerated))).toEqual(new Set([true]));
+    const shards = await runMerge([at("documents/shard-1.json"), at("documents/shard-2.json")], { contract });
+    expect(shards.metrics.counts).toMatchObject(stored("documents/test.json").metrics.counts);
+    const merged = await runMerge([at("documents/partial.json")], { baseline: at("documents/check.json") });
+    expect(merged.drift.accuracy_drop).toBe(0);
+    expect((await runCheck(contract, { dataset: at("records.jsonl") })).metrics.counts).toMatchObject(
+      merged.metrics.counts,
+    );
+  });
+
+  test("the journal", async () => {
+    const output = folder()("report.json");
+    cpSync(at("journal.jsonl"), `${output}.journal`);
+    expect((await countCalls(at("decguard.yaml"), { output, resume: true })).cases).toBe(0);
+    const { results } = await runTest(at("decguard.yaml"), { output, resume: true });
+    const recorded = readFileSync(at("journal.jsonl"), "utf8");
+    for (const { result } of results) expect(recorded).toContain(`"latency_ms":${result.latency_ms},`);
+  });
+
+  test("the exported policies", async () => {
+    const { action, route, backend, result } = stored("documents/run.json");
+    for (const spec of [stored("policy.json"), (await import(resolve(at("policy.ts")))).default]) {
+      expect(createPolicy(spec).route(result.probabilities)).toMatchObject({ action, route, backend });
+    }
+    expect((await exportPolicy(at("decguard.yaml"), { output: at("policy.json"), check: true })).stale).toBe(false);
+  });
+});
