@@ -24,16 +24,16 @@ export function distinct<Item extends z.ZodType>(item: Item) {
 }
 
 const ESCAPED_PROTO = "\0__proto__";
-const escapeKey = (key: string) => (key === "__proto__" ? ESCAPED_PROTO : key);
 export const unescapeKey = (key: string) => (key === ESCAPED_PROTO ? "__proto__" : key);
 
-function mapKeys<Value>(map: Record<string, Value>, rename: (key: string) => string): Record<string, Value> {
-  return Object.fromEntries(Object.entries(map).map(([key, value]) => [rename(key), value]));
+/** A map without the key is not copied: a report has three maps for each case. */
+function renameKey<Value>(map: Record<string, Value>, from: string, to: string): Record<string, Value> {
+  if (!Object.hasOwn(map, from)) return map;
+  return Object.fromEntries(Object.entries(map).map(([key, value]) => [key === from ? to : key, value]));
 }
 
 /** A map keyed by users' text. `z.record` alone drops `__proto__`, so that key passes through under another name. */
 export function textMap<Value>(value: z.ZodType<Value>, key: z.ZodString = z.string()) {
-  return z
-    .preprocess((input) => (isObject(input) ? mapKeys(input, escapeKey) : input), z.record(key, value))
-    .transform((map) => mapKeys(map, unescapeKey));
+  const escaped = (input: unknown) => (isObject(input) ? renameKey(input, "__proto__", ESCAPED_PROTO) : input);
+  return z.preprocess(escaped, z.record(key, value)).transform((map) => renameKey(map, ESCAPED_PROTO, "__proto__"));
 }
