@@ -1,8 +1,7 @@
-import { DEFAULT_TOLERANCE, quote } from "@decguard/policy/internal";
+import { DEFAULT_TOLERANCE } from "@decguard/policy/internal";
 import type { BackendConfig } from "./schema/backend.js";
 import type { ParsedContract } from "./schema/contract.js";
 import { LABELS_KEY } from "./schema/decision.js";
-import { didYouMean, listOf } from "./suggest.js";
 
 export type DecisionType = keyof typeof LABELS_KEY;
 
@@ -34,10 +33,4 @@ export function backendsOf(contract: Pick<ParsedContract, "backend" | "backends"
 export function defaultTolerance(contract: Pick<ParsedContract, "decision" | "backend" | "backends">): number {
   const rounds = [...backendsOf(contract).values()].some(({ provider }) => provider === "systemone");
   return rounds ? Math.min(0.1, Math.max(0.02, decisionOf(contract).labels.length / 200)) : DEFAULT_TOLERANCE;
-}
-
-/** The message for a value that is not one of `labels`. */
-export function notALabel(value: unknown, labels: readonly string[]): string {
-  const hint = typeof value === "string" && didYouMean(value, labels);
-  return `${quote(value)} is not a label${hint || `; the labels are ${listOf(labels)}`}`;
 }

@@ -2,17 +2,9 @@
 export { type Case, isInput } from "./dataset/case.js";
 export { type Dataset, datasetOptions, loadDataset } from "./dataset/load-dataset.js";
 export { type Shard, sampleCases, shardOf } from "./dataset/subset.js";
-export { backendsOf, notALabel } from "./decision.js";
-export { fileFault, isDecGuardError, messageOf } from "./errors.js";
-export { type JsonRow, parseJsonRow } from "./files/json-rows.js";
-export { fold, nameFinder } from "./files/names.js";
-export { NumberColumn } from "./files/numbers.js";
-export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
-export { isDataFile, type JsonRows, openRows, requireColumns, type Table, type TableRow } from "./files/rows.js";
-export { readText } from "./files/text.js";
+export { backendsOf } from "./decision.js";
 export { canonicalJson, sha256 } from "./hash.js";
 export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
-export { LIMITS, nestsTooDeep } from "./limits.js";
 export {
   type LoadedContract,
   loadAuditSettings,
@@ -23,6 +15,7 @@ export {
 } from "./load.js";
 export { discoverPlugins, type PluginEntry, type PluginGroup } from "./plugins/discover.js";
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
+export * from "./reading.js";
 export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
 export { type Contract, contractSchema } from "./schema/contract.js";
 export { decisionType, LABELS_KEY } from "./schema/decision.js";
@@ -43,4 +36,3 @@ export {
 export { type Regression, type RegressionGates, regressionSchema } from "./schema/regression.js";
 export { amount, count, distinct, label, share, text, textMap } from "./schema/values.js";
 export { readSource } from "./source.js";
-export { didYouMean, listOf } from "./suggest.js";

@@ -1,11 +1,11 @@
 import { checkRoutes, isObject, quote } from "@decguard/policy/internal";
-import { backendsOf, type Decision, type DecisionType, decisionOf, notALabel } from "./decision.js";
+import { backendsOf, type Decision, type DecisionType, decisionOf } from "./decision.js";
 import { below, type Issue, type Path } from "./issues.js";
 import type { ParsedContract } from "./schema/contract.js";
 import { LABELS_KEY } from "./schema/decision.js";
 import { PROPERTY_NAMES } from "./schema/properties.js";
 import { MOST_SHOWN } from "./source.js";
-import { listOf } from "./suggest.js";
+import { listOf, notALabel } from "./suggest.js";
 
 interface Subject {
   contract: ParsedContract;

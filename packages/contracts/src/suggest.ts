@@ -1,3 +1,5 @@
+import { quote } from "@decguard/policy/internal";
+
 /** A hint is not worth a wait. */
 const MOST_STEPS = 1_000_000;
 
@@ -18,6 +20,12 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
 export function listOf(names: readonly string[], most = 12): string {
   const rest = names.length - most;
   return names.slice(0, most).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}
+
+/** The message for a value that is not one of `labels`. */
+export function notALabel(value: unknown, labels: readonly string[]): string {
+  const hint = typeof value === "string" && didYouMean(value, labels);
+  return `${quote(value)} is not a label${hint || `; the labels are ${listOf(labels)}`}`;
 }
 
 /** Insertions, deletions, substitutions and swaps of neighbours. */

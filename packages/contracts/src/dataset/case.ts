@@ -1,10 +1,9 @@
 import { isObject, quote } from "@decguard/policy/internal";
-import { notALabel } from "../decision.js";
 import { nameFinder } from "../files/names.js";
 import type { RowProblem } from "../files/row-errors.js";
 import { canonicalJson, sha256 } from "../hash.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
-import { didYouMean } from "../suggest.js";
+import { didYouMean, notALabel } from "../suggest.js";
 
 /** What a model is asked about: text, or a JSON object. */
 export type Input = string | Record<string, unknown>;

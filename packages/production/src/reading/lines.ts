@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
-import { LIMITS, ROW_TOO_LARGE } from "@decguard/contracts/internal";
+import { LIMITS, ROW_TOO_LARGE } from "@decguard/contracts/internal/reading";
 import { BadRow } from "../records/fields.js";
 import { type ByteRange, CR, LF } from "./pieces.js";
 import { cannotRead } from "./sources.js";

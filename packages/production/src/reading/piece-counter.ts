@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { isDecGuardError, parseJsonRow } from "@decguard/contracts/internal";
+import { isDecGuardError, parseJsonRow } from "@decguard/contracts/internal/reading";
 import type { IdTableState } from "../outcomes/id-table.js";
 import { OutcomeIndex } from "../outcomes/outcome-index.js";
 import { BadRow } from "../records/fields.js";

@@ -1,5 +1,5 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { LIMITS } from "@decguard/contracts/internal";
+import { LIMITS } from "@decguard/contracts/internal/reading";
 import { cannotRead, type Source } from "./sources.js";
 
 /** What one thread reads at a time: a whole source, or whole lines of a plain JSON Lines file. */

@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault, isDataFile } from "@decguard/contracts/internal";
+import { fileFault, isDataFile } from "@decguard/contracts/internal/reading";
 
 export const STDIN = "-";
 

@@ -1,4 +1,4 @@
-import { nameFinder, notALabel } from "@decguard/contracts/internal";
+import { nameFinder, notALabel } from "@decguard/contracts/internal/reading";
 import { isObject, quote } from "@decguard/policy/internal";
 
 /** Why one row cannot be used. Whoever knows the row's place adds it. */

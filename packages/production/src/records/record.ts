@@ -1,4 +1,4 @@
-import { didYouMean, LIMITS, nameFinder, nestsTooDeep } from "@decguard/contracts/internal";
+import { didYouMean, LIMITS, nameFinder, nestsTooDeep } from "@decguard/contracts/internal/reading";
 import { SLACK } from "@decguard/metrics/internal";
 import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, isObject, quote, readDistribution, selectLabel } from "@decguard/policy/internal";

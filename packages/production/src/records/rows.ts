@@ -1,4 +1,4 @@
-import { lineError, openRows, requireColumns } from "@decguard/contracts/internal";
+import { lineError, openRows, requireColumns } from "@decguard/contracts/internal/reading";
 import type { TallySettings } from "../settings.js";
 import { BadRow } from "./fields.js";
 import { FIELDS } from "./record.js";

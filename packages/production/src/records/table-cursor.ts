@@ -1,4 +1,4 @@
-import { fold, lineError, NumberColumn, type Table } from "@decguard/contracts/internal";
+import { fold, lineError, NumberColumn, type Table } from "@decguard/contracts/internal/reading";
 import { quote } from "@decguard/policy/internal";
 import { wrongType } from "./fields.js";
 

@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { LIMITS } from "@decguard/contracts/internal";
+import { LIMITS } from "@decguard/contracts/internal/reading";
 import { quote } from "@decguard/policy/internal";
 import type { Logged } from "../records/record.js";
 import { windowNamer } from "../records/time.js";
