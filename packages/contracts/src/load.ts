@@ -10,7 +10,7 @@ import { type AuditSettings, auditSchema } from "./schema/audit.js";
 import type { BackendConfig } from "./schema/backend.js";
 import { type Contract, contractSchema, type ParsedContract } from "./schema/contract.js";
 import type { ParaphraserConfig } from "./schema/properties.js";
-import { MOST_SHOWN, objectSource, readSource, refusal, type Source } from "./source.js";
+import { invalid, MOST_SHOWN, objectSource, readSource } from "./source.js";
 
 export interface LoadedContract {
   contract: Contract;
@@ -47,7 +47,7 @@ interface LoadOptions {
 /** Reads a contract from a path or an object, or throws with every problem in it. */
 export async function loadContract(from: string | object, options: LoadOptions = {}): Promise<LoadedContract> {
   const path = typeof from === "string" ? from : null;
-  const source = path === null ? objectSource("contract", from) : await readSource(path);
+  const source = path === null ? objectSource(from) : await readSource(path);
   const baseDir = path === null ? (options.baseDir ?? ".") : dirname(path);
   const { value: parsed, issues } = salvage(contractSchema, normalise(source));
   if (!parsed || issues.length > MOST_SHOWN) throw invalid(source, "contract", issues);
@@ -101,8 +101,4 @@ function* openMaps(
     yield [["properties", "paraphrase", "source"], source, () => owners.paraphraser?.(source, context)];
   }
   if (audit) yield [["audit"], audit, () => owners.audit?.(audit, context)];
-}
-
-function invalid(source: Source, what: string, issues: Issue[]): Error {
-  return refusal(`${source.name}: invalid ${what}`, [...source.faults, ...issues.map(source.place)]);
 }

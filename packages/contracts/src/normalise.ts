@@ -1,7 +1,7 @@
 import { isObject } from "@decguard/policy/internal";
 import type { Path } from "./issues.js";
 import { LIMITS, nestsTooDeep } from "./limits.js";
-import { refusal, type Source } from "./source.js";
+import { invalid, type Source } from "./source.js";
 
 /** The maps whose keys are a provider's, a paraphraser's or a check's own settings. `*` is any one step. */
 const OPEN_MAPS = ["backend", "backends.*", "properties.paraphrase.source", "audit.checks.*"];
@@ -38,7 +38,7 @@ const startsWith = (path: Path, place: string[]) => place.every((step, i) => ste
  */
 export function normalise(source: Source): unknown {
   if (nestsTooDeep(source.value)) {
-    throw refusal(`${source.name}: invalid contract`, [{ message: `nested more than ${LIMITS.nesting} levels deep` }]);
+    throw invalid(source, "contract", [{ path: [], message: `nested more than ${LIMITS.nesting} levels deep` }]);
   }
 
   function copy(value: unknown, path: Path): unknown {

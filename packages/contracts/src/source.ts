@@ -8,7 +8,8 @@ import { descend, inlineAliases, tidyKeys } from "./yaml-tree.js";
 
 /** A YAML or JSON document that remembers how and where each value was written. */
 export interface Source {
-  name: string;
+  /** Undefined for one that was built in code. */
+  name?: string;
   value: unknown;
   /** Faults that leave the document readable: repeated keys and tags. */
   faults: Placed[];
@@ -35,14 +36,18 @@ export async function readSource(path: string): Promise<Source> {
 }
 
 /** A document that was built in code, and so has no positions. */
-export function objectSource(name: string, value: unknown): Source {
-  return { name, value, faults: [], written: () => undefined, place: (issue) => ({ message: formatIssue(issue) }) };
+export function objectSource(value: unknown): Source {
+  return { value, faults: [], written: () => undefined, place: (issue) => ({ message: formatIssue(issue) }) };
 }
 
 export const MOST_SHOWN = 100;
 
+export function invalid({ name, faults, place }: Source, what: string, issues: readonly Issue[]): DecGuardError {
+  return refusal(`${name ? `${name}: ` : ""}invalid ${what}`, [...faults, ...issues.map(place)]);
+}
+
 /** Every problem at once, in the order of the file. */
-export function refusal(heading: string, problems: readonly Placed[]): DecGuardError {
+function refusal(heading: string, problems: readonly Placed[]): DecGuardError {
   const lines = problems
     .toSorted((a, b) => (a.at?.line ?? 0) - (b.at?.line ?? 0) || (a.at?.col ?? 0) - (b.at?.col ?? 0))
     .slice(0, MOST_SHOWN)

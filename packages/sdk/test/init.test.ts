@@ -109,6 +109,6 @@ test("for recorded it asks for the predictions", async () => {
 
 test("it writes nothing for an unknown provider", async () => {
   const at = folder();
-  await expect(initContract(at(), { provider: "opnai" })).rejects.toThrow("did you mean openai");
+  await expect(initContract(at(), { provider: "opnai" })).rejects.toThrow(/^invalid contract\n.*did you mean openai/);
   expect(readdirSync(at())).toEqual([]);
 });
