@@ -1,7 +1,5 @@
 // `policy.route`, with its validation, against json-rules-engine on the same three labels and three routes.
-//
-//   npm install --prefix /tmp/peers json-rules-engine
-//   DECGUARD_BENCH_PEERS=/tmp/peers node tools/bench/policy.js
+//   node tools/bench/all.js policy
 import assert from "node:assert/strict";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
