@@ -9,6 +9,7 @@ import { pipeline } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { LABELS, traffic } from "../../examples/production/traffic.mjs";
+import { CLI, median } from "./measure.js";
 
 const { values: flags } = parseArgs({
   options: {
@@ -19,7 +20,6 @@ const { values: flags } = parseArgs({
 });
 const records = Number(flags.records);
 const peers = fileURLToPath(new URL("production-peers.js", import.meta.url));
-const cli = fileURLToPath(new URL("../../packages/cli/bin/decguard.js", import.meta.url));
 
 const CONTRACT = {
   schema_version: "0.1",
@@ -57,8 +57,6 @@ function run(name, args) {
   return { wall, cpu: (userCPUTime + systemCPUTime) / 1e6, peakMb: maxRSS / 1024, ece: calibration?.ece };
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 const folder = mkdtempSync(join(tmpdir(), "decguard-bench-"));
 try {
   const log = flags.keep ?? join(folder, "log.jsonl");
@@ -66,7 +64,7 @@ try {
   const [contract, hook] = [join(folder, "decguard.json"), join(folder, "usage.cjs")];
   writeFileSync(contract, JSON.stringify(CONTRACT));
   writeFileSync(hook, REPORT_USAGE);
-  const check = [cli, "check", contract, "--dataset", log, "--format", "json"];
+  const check = [CLI, "check", contract, "--dataset", log, "--format", "json"];
   const contenders = {
     "parse only": [peers, "loop", log],
     decguard: check,

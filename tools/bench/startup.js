@@ -5,10 +5,9 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { CLI } from "./measure.js";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
-const CLI = fileURLToPath(new URL("../../packages/cli/bin/decguard.js", import.meta.url));
 const RUNS = [
   { name: "node -e 0", args: ["-e", "0"] },
   { name: "decguard --version", args: [CLI, "--version"], target: 2.5 },
