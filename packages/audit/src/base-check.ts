@@ -1,5 +1,4 @@
-import { auditTask, formatIssue, parseWith } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { auditTask, formatIssue, isObject, parseWith } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { CheckContext } from "./context/context.js";
 import { CATEGORIES } from "./finding.js";

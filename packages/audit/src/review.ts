@@ -5,9 +5,9 @@ import {
   type Issue,
   messageOf,
   parseWith,
+  quote,
   type SettingsReview,
 } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
 import { z } from "zod";
 import { type Check, isCheck } from "./base-check.js";
 import { CATEGORIES } from "./finding.js";

@@ -1,7 +1,6 @@
 import { runInNewContext } from "node:vm";
 import { DecGuardError } from "@decguard/contracts";
-import { formatIssue, messageOf, nestsTooDeep, parseWith } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { formatIssue, isObject, messageOf, nestsTooDeep, parseWith } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, checkFault } from "./base-check.js";
 import type { CheckContext } from "./context/context.js";

@@ -5,9 +5,9 @@ import {
   below,
   formatIssue,
   type Issue,
+  isObject,
   parseWith,
 } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
 import { type Check, type CheckResult, isCheck } from "./base-check.js";
 import type { GateInput } from "./context/context.js";
 import { type GateReport, ModelGate } from "./model-gate.js";

@@ -1,5 +1,5 @@
 import type { BackendConfig } from "@decguard/contracts";
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 import type { Backend } from "./backend.js";
 import { tooLate, withDeadline } from "./deadline.js";
 import { describeBackend, type Health, healthSchema } from "./describe.js";

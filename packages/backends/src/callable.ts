@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 import { type BackendMetadata, DecisionBackend } from "./backend.js";
 import type { DecisionRequest, Prediction } from "./request.js";
 

@@ -1,5 +1,4 @@
-import { textMap } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isObject, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { Backend } from "./backend.js";
 import { readMetadata } from "./read-reply.js";

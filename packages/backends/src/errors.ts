@@ -1,5 +1,4 @@
-import { messageOf } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isObject, messageOf } from "@decguard/contracts/internal";
 import { type CallError, callErrorSchema } from "./result.js";
 
 /** The model refused the request, or failed on it. Thrown from `predict`, it becomes that case's error. */

@@ -1,6 +1,6 @@
 import type { BackendConfig } from "@decguard/contracts";
 import type { PluginEntry } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 import { healthOf } from "./adopt.js";
 import type { Backend, BackendContext } from "./backend.js";
 import { type BackendInfo, describeBackend, type Health } from "./describe.js";

@@ -1,5 +1,5 @@
-import { LIMITS, messageOf, nestsTooDeep } from "@decguard/contracts/internal";
-import { byLabel, isObject, readDistribution, selectLabel } from "@decguard/policy/internal";
+import { byLabel, isObject, LIMITS, messageOf, nestsTooDeep } from "@decguard/contracts/internal";
+import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { BackendInfo } from "./describe.js";
 import type { Reply } from "./driver.js";
 import { InvalidResponse } from "./errors.js";

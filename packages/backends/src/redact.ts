@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 
 const REDACTED = "[redacted]";
 

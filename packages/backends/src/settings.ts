@@ -1,6 +1,13 @@
 import { DecGuardError } from "@decguard/contracts";
-import { below, didYouMean, formatIssue, type Issue, type Path, parseWith } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import {
+  below,
+  didYouMean,
+  formatIssue,
+  type Issue,
+  isObject,
+  type Path,
+  parseWith,
+} from "@decguard/contracts/internal";
 import { z } from "zod";
 
 type StandardResult<Output> =

@@ -1,5 +1,5 @@
+import { isObject } from "@decguard/contracts/internal";
 import { ExactSum } from "@decguard/metrics/internal";
-import { isObject } from "@decguard/policy/internal";
 import { z } from "zod";
 import type { DecisionResult } from "./result.js";
 

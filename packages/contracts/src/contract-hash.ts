@@ -1,7 +1,7 @@
-import { isObject } from "@decguard/policy/internal";
 import { z } from "zod";
 import { DEFAULT_NOUL_LABELS, defaultTolerance } from "./decision.js";
 import { canonicalJson, sha256 } from "./hash.js";
+import { isObject } from "./is-object.js";
 import { contractSchema, type ParsedContract } from "./schema/contract.js";
 
 /**

@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "./is-object.js";
 
 /** What could not be used. Each kind ends a command with exit code 2. */
 export type ErrorKind = "usage" | "contract" | "data" | "report" | "backend" | "plugin" | "interrupted";

@@ -1,5 +1,6 @@
-import { isObject, quote } from "@decguard/policy/internal";
 import type { z } from "zod";
+import { isObject } from "./is-object.js";
+import { quote } from "./quote.js";
 import { unescapeKey } from "./schema/values.js";
 import { didYouMean } from "./suggest.js";
 

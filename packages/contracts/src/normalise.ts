@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "./is-object.js";
 import type { Path } from "./issues.js";
 import { LIMITS, nestsTooDeep } from "./limits.js";
 import { invalid, type Source } from "./source.js";

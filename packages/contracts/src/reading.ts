@@ -6,5 +6,8 @@ export { NumberColumn } from "./files/numbers.js";
 export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
 export { isDataFile, type JsonRows, openRows, requireColumns, type Table, type TableRow } from "./files/rows.js";
 export { readText } from "./files/text.js";
+export { isObject } from "./is-object.js";
 export { LIMITS, nestsTooDeep } from "./limits.js";
+export { itemAt, valueFor } from "./lookup.js";
+export { quote } from "./quote.js";
 export { didYouMean, listOf, notALabel } from "./suggest.js";

@@ -1,6 +1,8 @@
-import { checkRoutes, isObject, quote } from "@decguard/policy/internal";
+import { checkRoutes } from "@decguard/policy/internal";
 import { backendsOf, type Decision, type DecisionType, decisionOf } from "./decision.js";
+import { isObject } from "./is-object.js";
 import { below, type Issue, type Path } from "./issues.js";
+import { quote } from "./quote.js";
 import type { ParsedContract } from "./schema/contract.js";
 import { LABELS_KEY } from "./schema/decision.js";
 import { PROPERTY_NAMES } from "./schema/properties.js";

@@ -1,5 +1,5 @@
-import { isObject } from "@decguard/policy/internal";
 import type { z } from "zod";
+import { isObject } from "./is-object.js";
 import { type Issue, type Path, parseWith } from "./issues.js";
 
 /**

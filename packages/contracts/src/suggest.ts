@@ -1,4 +1,4 @@
-import { quote } from "@decguard/policy/internal";
+import { quote } from "./quote.js";
 
 /** A hint is not worth a wait. */
 const MOST_STEPS = 1_000_000;

@@ -1,5 +1,5 @@
 import type { Input } from "@decguard/contracts";
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 
 export interface Field {
   path: string[];

@@ -1,5 +1,5 @@
+import { quote } from "@decguard/contracts/internal";
 import { randomStream } from "@decguard/metrics/internal";
-import { quote } from "@decguard/policy/internal";
 import { textOf } from "./fields.js";
 import type { Rule } from "./judge/rule.js";
 import { propertyOf } from "./properties/table.js";

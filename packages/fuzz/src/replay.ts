@@ -1,8 +1,7 @@
 import type { Capabilities } from "@decguard/backends";
 import type { Asker } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { canonicalJson, didYouMean } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { canonicalJson, didYouMean, quote } from "@decguard/contracts/internal";
 import { failingPairs } from "./failures.js";
 import { inconsistent } from "./judge/consistency.js";
 import type { Rule } from "./judge/rule.js";

@@ -1,6 +1,6 @@
 import type { Question } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 import { textOf, withField, withText } from "./fields.js";
 import type { Step, StepOf } from "./schema/step.js";
 import { RECASE } from "./text/letter-case.js";

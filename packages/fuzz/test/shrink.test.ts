@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { MessageChannel } from "node:worker_threads";
-import { fuzzSchema, propertiesSchema } from "@decguard/contracts/internal";
+import { byLabel, fuzzSchema, propertiesSchema } from "@decguard/contracts/internal";
 import { randomStream } from "@decguard/metrics/internal";
-import { byLabel } from "@decguard/policy/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { failingPairs, judgeProperties } from "../src/internal.js";

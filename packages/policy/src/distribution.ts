@@ -66,13 +66,3 @@ export function selectLabel(distribution: readonly number[]): number {
   }
   return selected;
 }
-
-/** The stored form of a distribution. `fromEntries` defines keys, so a label may be `__proto__`. */
-export function byLabel(distribution: readonly number[], labels: readonly string[]): Record<string, number> {
-  return Object.fromEntries(labels.map((label, index) => [label, distribution[index] ?? 0]));
-}
-
-/** The inverse of `byLabel`, for probabilities that were validated already. */
-export function byPosition(probabilities: Probabilities, labels: readonly string[]): number[] {
-  return labels.map((label) => probabilities[label] ?? 0);
-}

@@ -1,11 +1,7 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { checkRoutes } from "./check-routes.js";
 export {
-  byLabel,
-  byPosition,
   DEFAULT_TOLERANCE,
-  isObject,
-  quote,
   readDistribution,
   selectLabel,
 } from "./distribution.js";

@@ -1,5 +1,6 @@
+import { byLabel, byPosition } from "@decguard/contracts/internal";
 import { createPolicy } from "@decguard/policy";
-import { byLabel, byPosition, checkRoutes, routeMatcher, selectLabel } from "@decguard/policy/internal";
+import { checkRoutes, routeMatcher, selectLabel } from "@decguard/policy/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 

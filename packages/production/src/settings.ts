@@ -1,6 +1,5 @@
 import { DecGuardError, type Decision, type DecisionType } from "@decguard/contracts";
-import { canonicalJson, type Evaluation, type Production } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { canonicalJson, type Evaluation, type Production, quote } from "@decguard/contracts/internal";
 import { parseTimestamp, type Window } from "./records/time.js";
 
 /** The parts of a contract that decide how records are read and counted. */

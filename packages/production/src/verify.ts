@@ -1,7 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, messageOf } from "@decguard/contracts/internal";
+import { canonicalJson, isObject, messageOf, quote } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
-import { isObject, quote } from "@decguard/policy/internal";
 import type { Baseline } from "./baseline.js";
 import { datasetOf, type Evidence } from "./evidence.js";
 import { meanOf } from "./metrics.js";

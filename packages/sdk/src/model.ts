@@ -1,8 +1,7 @@
 import type { Backend } from "@decguard/backends";
 import { createBackend, type Driver } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { backendsOf, didYouMean, type LoadedContract, listOf } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { backendsOf, didYouMean, type LoadedContract, listOf, quote } from "@decguard/contracts/internal";
 import { readContract, type Uses } from "./contract.js";
 import type { ContractOptions, ContractSource } from "./options.js";
 

@@ -1,6 +1,14 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, didYouMean, LIMITS, listOf, NumberColumn, nameFinder } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import {
+  type AuditSettings,
+  didYouMean,
+  isObject,
+  LIMITS,
+  listOf,
+  NumberColumn,
+  nameFinder,
+  quote,
+} from "@decguard/contracts/internal";
 import { isBlank, spellingsOf } from "./labels.js";
 import { lineOf, type Origin, readingRows } from "./origin.js";
 

@@ -1,6 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
-import { listOf, nameFinder, notALabel } from "@decguard/contracts/internal";
-import { byLabel, isObject, quote, readDistribution, selectLabel } from "@decguard/policy/internal";
+import { byLabel, isObject, listOf, nameFinder, notALabel, quote } from "@decguard/contracts/internal";
+import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { CheckContext, GateInput, Task, Value } from "./context.js";
 import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "./labels.js";
 import type { Refuse } from "./origin.js";

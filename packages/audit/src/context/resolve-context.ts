@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { isInput } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import { isInput, isObject, quote } from "@decguard/contracts/internal";
 import { attributesOf, fieldsOfRows, groupsOf } from "./attributes.js";
 import type { CheckContext, GateInput } from "./context.js";
 import { type Origin, readingRows } from "./origin.js";

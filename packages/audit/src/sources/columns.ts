@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
 import { DecGuardError } from "@decguard/contracts";
-import { NumberColumn, nameFinder, nestsTooDeep, openRows, RowErrors } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isObject, NumberColumn, nameFinder, nestsTooDeep, openRows, RowErrors } from "@decguard/contracts/internal";
 import type { Fields } from "../context/attributes.js";
 
 /** A whole data file by column. A table's cells are text as it was written, and a JSON file's are its values. */

@@ -1,6 +1,13 @@
 import { DecGuardError, type Decision, type Input } from "@decguard/contracts";
-import { type AuditSettings, type Case, isInput, listOf, pathFrom } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import {
+  type AuditSettings,
+  type Case,
+  isInput,
+  isObject,
+  listOf,
+  pathFrom,
+  quote,
+} from "@decguard/contracts/internal";
 import { attributesOf, fieldsOfRows } from "../context/attributes.js";
 import type { CheckContext, GateInput } from "../context/context.js";
 import { readingRows } from "../context/origin.js";

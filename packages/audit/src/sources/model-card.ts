@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, pathFrom, readSource } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { type AuditSettings, isObject, pathFrom, readSource } from "@decguard/contracts/internal";
 
 export async function readModelCard({ model_card }: AuditSettings, baseDir: string) {
   if (model_card === undefined) return undefined;

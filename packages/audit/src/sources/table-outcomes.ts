@@ -1,7 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, fold, LIMITS, listOf, nameFinder, notALabel } from "@decguard/contracts/internal";
+import { type AuditSettings, fold, LIMITS, listOf, nameFinder, notALabel, quote } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
-import { quote } from "@decguard/policy/internal";
 import type { GateInput, Task, Value } from "../context/context.js";
 import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "../context/labels.js";
 import { readingRows } from "../context/origin.js";

@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, didYouMean, listOf, pathFrom } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { type AuditSettings, didYouMean, listOf, pathFrom, quote } from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
 import { lineOf, readingRows } from "../context/origin.js";

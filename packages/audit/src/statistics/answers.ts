@@ -1,5 +1,6 @@
+import { byPosition } from "@decguard/contracts/internal";
 import { CalibrationTally } from "@decguard/metrics/internal";
-import { byPosition, selectLabel } from "@decguard/policy/internal";
+import { selectLabel } from "@decguard/policy/internal";
 import type { CheckContext } from "../context/context.js";
 
 const CALIBRATION_BINS = 10;

@@ -1,6 +1,5 @@
 import type { Input } from "@decguard/contracts";
-import { canonicalJson, fold } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { canonicalJson, fold, isObject } from "@decguard/contracts/internal";
 import { byText, isBlank, isFraction } from "../context/labels.js";
 
 interface Column<Kind, Value> {

@@ -1,4 +1,4 @@
-import { isObject, quote } from "@decguard/policy/internal";
+import { isObject, quote } from "@decguard/contracts/internal";
 import { InvalidResponse } from "../errors.js";
 import type { ShownDecision } from "../request.js";
 

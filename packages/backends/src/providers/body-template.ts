@@ -1,5 +1,4 @@
-import { didYouMean, type Issue, type Path } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import { didYouMean, type Issue, isObject, type Path, quote } from "@decguard/contracts/internal";
 import { BackendError } from "../errors.js";
 import type { Capabilities } from "../request.js";
 import { member } from "./answer-shapes.js";

@@ -1,5 +1,4 @@
-import { distinct, notALabel, text, textMap } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { distinct, isObject, notALabel, text, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { InvalidResponse } from "../errors.js";
 import type { DecisionRequest, ShownDecision } from "../request.js";

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
-import { canonicalJson, share, text, textMap } from "@decguard/contracts/internal";
-import { byLabel, byPosition, readDistribution } from "@decguard/policy/internal";
+import { byLabel, byPosition, canonicalJson, share, text, textMap } from "@decguard/contracts/internal";
+import { readDistribution } from "@decguard/policy/internal";
 import { z } from "zod";
 import { SEES_ALL, timed } from "../driver.js";
 import type { DecisionRequest, Prediction } from "../request.js";

@@ -1,5 +1,4 @@
-import { share, textMap } from "@decguard/contracts/internal";
-import { byLabel } from "@decguard/policy/internal";
+import { byLabel, share, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { InvalidResponse } from "../errors.js";
 import { urlSchema } from "../transport/url-rules.js";

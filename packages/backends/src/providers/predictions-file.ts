@@ -1,14 +1,15 @@
 import { DecGuardError, type Decision } from "@decguard/contracts";
 import {
+  isObject,
   type JsonRows,
   NumberColumn,
   nameFinder,
   openRows,
+  quote,
   RowErrors,
   requireColumns,
   type Table,
 } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
 
 /** The probabilities stay unvalidated here: a bad one is its case's error, as it is from any other backend. */
 type Recorded = { probabilities: unknown } | { positive: unknown };

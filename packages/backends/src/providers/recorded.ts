@@ -1,6 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { isDataFile, pathFrom, text } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { isDataFile, pathFrom, quote, text } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { BackendError } from "../errors.js";
 import { fromPositive } from "./answer-shapes.js";

@@ -1,6 +1,5 @@
 import type { Decision } from "@decguard/contracts";
-import { type Issue, label, notALabel, text, textMap } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { type Issue, label, notALabel, quote, text, textMap } from "@decguard/contracts/internal";
 import { type Driver, type Limits, SEES_ALL } from "../driver.js";
 import type { Capabilities, DecisionRequest, ShownDecision } from "../request.js";
 import { Endpoint, type EndpointOptions, type JsonResponse } from "../transport/endpoint.js";

@@ -1,6 +1,6 @@
 import type { DecisionType } from "@decguard/contracts";
-import { canonicalJson } from "@decguard/contracts/internal";
-import { isObject, quote, readDistribution } from "@decguard/policy/internal";
+import { canonicalJson, isObject, quote } from "@decguard/contracts/internal";
+import { readDistribution } from "@decguard/policy/internal";
 import { InvalidResponse } from "../errors.js";
 import type { ShownDecision } from "../request.js";
 import { fromPositive, member } from "./answer-shapes.js";

@@ -1,8 +1,9 @@
-import { isObject, quote } from "@decguard/policy/internal";
 import { nameFinder } from "../files/names.js";
 import type { RowProblem } from "../files/row-errors.js";
 import { canonicalJson, sha256 } from "../hash.js";
+import { isObject } from "../is-object.js";
 import { LIMITS, nestsTooDeep } from "../limits.js";
+import { quote } from "../quote.js";
 import { didYouMean, notALabel } from "../suggest.js";
 
 /** What a model is asked about: text, or a JSON object. */

@@ -1,8 +1,9 @@
-import { isObject, quote } from "@decguard/policy/internal";
 import { DecGuardError } from "../errors.js";
 import type { JsonRow } from "../files/json-rows.js";
 import { NumberColumn } from "../files/numbers.js";
 import { type JsonRows, requireColumns, type Table, type TableRow } from "../files/rows.js";
+import { isObject } from "../is-object.js";
+import { quote } from "../quote.js";
 import type { DatasetOptions } from "../schema/dataset.js";
 
 type Columns = NonNullable<DatasetOptions["columns"]>;

@@ -1,5 +1,5 @@
-import { quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse/sync";
+import { quote } from "../quote.js";
 import { fold } from "./names.js";
 import { countLineBreaks } from "./text.js";
 

@@ -1,4 +1,4 @@
-import { quote } from "@decguard/policy/internal";
+import { quote } from "../quote.js";
 import { lineError } from "./row-errors.js";
 import type { Table } from "./rows.js";
 

@@ -1,5 +1,5 @@
-import { quote } from "@decguard/policy/internal";
 import { DecGuardError } from "../errors.js";
+import { quote } from "../quote.js";
 import { didYouMean, listOf } from "../suggest.js";
 import { type JsonRow, jsonRows } from "./json-rows.js";
 import { readText, type TextOptions } from "./text.js";

@@ -1,7 +1,7 @@
-import { quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse";
 import { DecGuardError, isDecGuardError } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import { quote } from "../quote.js";
 import { CSV_DIALECT, findHeader, type Header, isFilled, signOfData, width } from "./header.js";
 import { nameFinder } from "./names.js";
 import { lineError, ROW_TOO_LARGE } from "./row-errors.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "../is-object.js";
 
 export const PLUGIN_GROUPS = ["backends", "paraphrasers", "checks"] as const;
 export type PluginGroup = (typeof PLUGIN_GROUPS)[number];

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { quote } from "@decguard/policy/internal";
 import { DecGuardError, messageOf } from "../errors.js";
+import { quote } from "../quote.js";
 import { didYouMean } from "../suggest.js";
 import { discoverPlugins, type PluginEntry, type PluginGroup } from "./discover.js";
 

@@ -1,5 +1,6 @@
-import { isObject, quote } from "@decguard/policy/internal";
 import { z } from "zod";
+import { isObject } from "../is-object.js";
+import { quote } from "../quote.js";
 
 export const name = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, {
   error: ({ input }) =>

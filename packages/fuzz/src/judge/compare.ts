@@ -1,6 +1,7 @@
 import type { DecisionResult } from "@decguard/backends";
+import { byPosition } from "@decguard/contracts/internal";
 import { jsDivergence, maxAbsDelta, tvDistance } from "@decguard/metrics/internal";
-import { byPosition, selectLabel } from "@decguard/policy/internal";
+import { selectLabel } from "@decguard/policy/internal";
 import { propertyOf } from "../properties/table.js";
 import type { PairComparison } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";

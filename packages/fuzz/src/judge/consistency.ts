@@ -1,6 +1,6 @@
 import { DecGuardError, type Input } from "@decguard/contracts";
 import type { PropertyName } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { quote } from "@decguard/contracts/internal";
 import { sameInput } from "../fields.js";
 import { pairId } from "../plan.js";
 import type { PropertiesBlock } from "../schema/block.js";

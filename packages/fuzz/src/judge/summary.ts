@@ -1,5 +1,5 @@
+import { byPosition } from "@decguard/contracts/internal";
 import { ratio, tvDistance } from "@decguard/metrics/internal";
-import { byPosition } from "@decguard/policy/internal";
 import type { Probe, PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { AnsweredCase } from "../setup.js";

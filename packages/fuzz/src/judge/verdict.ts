@@ -1,6 +1,7 @@
 import type { DecisionResult } from "@decguard/backends";
+import { byPosition } from "@decguard/contracts/internal";
 import { holds, tvDistance } from "@decguard/metrics/internal";
-import { byPosition, selectLabel } from "@decguard/policy/internal";
+import { selectLabel } from "@decguard/policy/internal";
 import type { Repeats, Verdict } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";
 import { claimsOf, type Reason } from "./claims.js";

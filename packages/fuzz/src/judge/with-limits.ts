@@ -1,6 +1,11 @@
 import { DecGuardError } from "@decguard/contracts";
-import { PROPERTY_NAMES, type Properties, type PropertyName, propertiesSchema } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import {
+  PROPERTY_NAMES,
+  type Properties,
+  type PropertyName,
+  propertiesSchema,
+  quote,
+} from "@decguard/contracts/internal";
 import { storedSource } from "../paraphrasers/registry.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import { LIMIT_NAMES } from "./rule.js";

@@ -1,6 +1,14 @@
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { canonicalJson, isInput, openRows, pathFrom, RowErrors, text } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import {
+  canonicalJson,
+  isInput,
+  isObject,
+  openRows,
+  pathFrom,
+  quote,
+  RowErrors,
+  text,
+} from "@decguard/contracts/internal";
 import { z } from "zod";
 import { builtIn, isTextList } from "./source.js";
 

@@ -1,5 +1,4 @@
-import { importPlugin, type PluginEntry, pluginError } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { importPlugin, type PluginEntry, pluginError, quote } from "@decguard/contracts/internal";
 import type { ParaphraserConfig, ParaphraserPlugin } from "./paraphraser.js";
 import { isTextList, type PaidSource } from "./source.js";
 

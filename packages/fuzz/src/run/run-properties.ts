@@ -1,5 +1,4 @@
-import { didYouMean } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { didYouMean, quote } from "@decguard/contracts/internal";
 import { failingPairs } from "../failures.js";
 import { findField, leafFields } from "../fields.js";
 import { judgeProperties } from "../judge/judge-block.js";

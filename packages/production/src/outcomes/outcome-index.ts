@@ -1,4 +1,4 @@
-import { quote } from "@decguard/policy/internal";
+import { quote } from "@decguard/contracts/internal/reading";
 import { BadRow, joinKey } from "../records/fields.js";
 import { correctness, type Logged } from "../records/record.js";
 import { IdTable, type IdTableState } from "./id-table.js";

@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal/reading";
 import { BadRow, isOurs, joinKey, labelReader, readFlag, readName, wrongType } from "../records/fields.js";
 import type { RecordRules } from "../records/record.js";
 import { forEachRow, type RowSource, type TableLayout } from "../records/rows.js";

@@ -1,5 +1,4 @@
-import { nameFinder, notALabel } from "@decguard/contracts/internal/reading";
-import { isObject, quote } from "@decguard/policy/internal";
+import { isObject, nameFinder, notALabel, quote } from "@decguard/contracts/internal/reading";
 
 /** Why one row cannot be used. Whoever knows the row's place adds it. */
 export class BadRow extends Error {

@@ -1,7 +1,7 @@
-import { didYouMean, LIMITS, nameFinder, nestsTooDeep } from "@decguard/contracts/internal/reading";
+import { didYouMean, isObject, LIMITS, nameFinder, nestsTooDeep, quote } from "@decguard/contracts/internal/reading";
 import { SLACK } from "@decguard/metrics/internal";
 import type { Action, DecisionRecord } from "@decguard/policy";
-import { ACTIONS, isObject, quote, readDistribution, selectLabel } from "@decguard/policy/internal";
+import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
 import { readSegment } from "./segment.js";

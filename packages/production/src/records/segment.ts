@@ -1,4 +1,4 @@
-import { quote } from "@decguard/policy/internal";
+import { quote } from "@decguard/contracts/internal/reading";
 import { BadRow, wrongType } from "./fields.js";
 
 /** The fields that can be segment keys. A metadata key of the same name comes first. */

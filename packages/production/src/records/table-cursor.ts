@@ -1,5 +1,4 @@
-import { fold, lineError, NumberColumn, type Table } from "@decguard/contracts/internal/reading";
-import { quote } from "@decguard/policy/internal";
+import { fold, lineError, NumberColumn, quote, type Table } from "@decguard/contracts/internal/reading";
 import { wrongType } from "./fields.js";
 
 const FLAGS = new Map([

@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { LIMITS } from "@decguard/contracts/internal/reading";
-import { quote } from "@decguard/policy/internal";
+import { LIMITS, quote } from "@decguard/contracts/internal/reading";
 import type { Logged } from "../records/record.js";
 import { windowNamer } from "../records/time.js";
 import type { TallySettings } from "../settings.js";

@@ -1,6 +1,6 @@
 import type { Production, ProductionGates, SegmentGates } from "@decguard/contracts/internal";
+import { quote } from "@decguard/contracts/internal";
 import { holds, type OnUncertain } from "@decguard/metrics/internal";
-import { quote } from "@decguard/policy/internal";
 import {
   type MetricName,
   type ProductionDrift,

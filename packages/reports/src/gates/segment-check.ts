@@ -1,4 +1,4 @@
-import { quote } from "@decguard/policy/internal";
+import { quote } from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import { keysWithoutValues } from "../judge/segments.js";
 import { type Limit, type Reading, worstCheck } from "./limit-check.js";

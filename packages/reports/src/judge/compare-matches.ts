@@ -1,3 +1,4 @@
+import { byPosition } from "@decguard/contracts/internal";
 import {
   type Interval,
   jsDivergence,
@@ -8,7 +9,6 @@ import {
   ratio,
   tvDistance,
 } from "@decguard/metrics/internal";
-import { byPosition } from "@decguard/policy/internal";
 import type { DiffEvidence, MetricChange } from "../documents/diff.js";
 import type { ContractInfo } from "../documents/envelope.js";
 import type { CaseResult } from "../documents/test-report.js";

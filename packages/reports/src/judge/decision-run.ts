@@ -1,4 +1,5 @@
-import { byPosition, routeMatcher } from "@decguard/policy/internal";
+import { byPosition } from "@decguard/contracts/internal";
+import { routeMatcher } from "@decguard/policy/internal";
 import type { RunEvidence, RunReport } from "../documents/decision-run.js";
 import { envelope } from "../documents/envelope.js";
 

@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { canonicalJson, quote } from "@decguard/contracts/internal";
 import type { CaseResult } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 

@@ -1,4 +1,5 @@
 import type { Evaluation, PolicyTable } from "@decguard/contracts/internal";
+import { byPosition } from "@decguard/contracts/internal";
 import {
   CalibrationTally,
   DecisionTally,
@@ -9,7 +10,7 @@ import {
   ratio,
   wilsonInterval,
 } from "@decguard/metrics/internal";
-import { byPosition, routeMatcher } from "@decguard/policy/internal";
+import { routeMatcher } from "@decguard/policy/internal";
 import type { ContractInfo } from "../documents/envelope.js";
 import type { TestMetrics } from "../documents/test-metrics.js";
 import type { CaseResult } from "../documents/test-report.js";

@@ -1,6 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import type { LoadedContract } from "@decguard/contracts/internal";
-import { byPosition } from "@decguard/policy/internal";
+import { byPosition } from "@decguard/contracts/internal";
 import {
   baselineOf,
   baselineOfResults,

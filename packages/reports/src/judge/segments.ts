@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { LIMITS } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { LIMITS, quote } from "@decguard/contracts/internal";
 import { MISSING } from "@decguard/production/internal";
 import { whole } from "../figures.js";
 

@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { isDecGuardError, messageOf, readText } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isDecGuardError, isObject, messageOf, readText } from "@decguard/contracts/internal";
 
 /** A string ends at 512 MB, so longer text is taken in by the layout that `jsonPieces` writes. */
 const WHOLE_CHARACTERS = 200_000_000;

@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 import { spelled } from "../inert.js";
 
 /** What JSON may leave raw but a terminal or a CI runner would act on: C1 controls, line separators, `##[…]`. */

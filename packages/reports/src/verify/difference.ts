@@ -1,5 +1,5 @@
 import type { Issue, Path } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import { isObject, quote } from "@decguard/contracts/internal";
 
 const TOLERANCE = 1e-9;
 

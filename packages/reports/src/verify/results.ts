@@ -1,6 +1,6 @@
 import type { DecisionResult } from "@decguard/backends";
-import { below, type Issue, notALabel } from "@decguard/contracts/internal";
-import { quote, readDistribution, selectLabel } from "@decguard/policy/internal";
+import { below, type Issue, notALabel, quote } from "@decguard/contracts/internal";
+import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { ContractInfo } from "../documents/envelope.js";
 import type { CaseResult } from "../documents/test-report.js";
 import { firstDifference } from "./difference.js";

@@ -1,6 +1,13 @@
 import { DecGuardError } from "@decguard/contracts";
-import { formatIssue, type Issue, isDecGuardError, messageOf, parseWith } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/policy/internal";
+import {
+  formatIssue,
+  type Issue,
+  isDecGuardError,
+  isObject,
+  messageOf,
+  parseWith,
+  quote,
+} from "@decguard/contracts/internal";
 import type { Document } from "../documents/document.js";
 import { JUDGE_VERSION, type Stamp } from "../documents/envelope.js";
 import { firstDifference } from "./difference.js";

@@ -10,11 +10,11 @@ import {
   loadDataset,
   PROPERTY_NAMES,
   type Properties,
+  quote,
   sampleCases,
   shardOf,
 } from "@decguard/contracts/internal";
 import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
-import { quote } from "@decguard/policy/internal";
 import { segmentsOf } from "@decguard/reports/internal";
 import type { ModelOptions } from "../model.js";
 import { type DocumentOptions, requireKnown, requireWhole } from "../options.js";

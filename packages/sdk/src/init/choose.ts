@@ -1,6 +1,5 @@
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { didYouMean, fold, LIMITS, listOf, nameFinder } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { didYouMean, fold, LIMITS, listOf, nameFinder, quote } from "@decguard/contracts/internal";
 import { type Column, labelsIn } from "./profile.js";
 
 const words = (list: string) => list.split(" ");

@@ -1,6 +1,5 @@
 import type { DecisionType } from "@decguard/contracts";
-import { LABELS_KEY } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isObject, LABELS_KEY } from "@decguard/contracts/internal";
 import { compactJson } from "@decguard/reports/internal";
 
 export const SCHEMA_FILE = "decguard.schema.json";

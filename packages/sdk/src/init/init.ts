@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { listOf, loadDataset } from "@decguard/contracts/internal";
-import { quote } from "@decguard/policy/internal";
+import { listOf, loadDataset, quote } from "@decguard/contracts/internal";
 import { writeWhole } from "@decguard/reports/internal";
 import { readContract } from "../contract.js";
 import { contractJsonSchema } from "../json-schemas.js";

@@ -1,6 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { fold, openRows, RowErrors } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/policy/internal";
+import { fold, isObject, openRows, RowErrors } from "@decguard/contracts/internal";
 
 /** What one column of a user's file holds. */
 export interface Column {

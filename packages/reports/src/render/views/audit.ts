@@ -1,5 +1,5 @@
 import type { Finding } from "@decguard/audit/internal";
-import { isObject } from "@decguard/policy/internal";
+import { isObject } from "@decguard/contracts/internal";
 import type { AuditReport } from "../../documents/audit.js";
 import { counted, figure, whole } from "../../figures.js";
 import { checksReason, checksSection, section, table } from "../blocks.js";
