@@ -2,7 +2,7 @@ export type { AuditReport } from "./documents/audit.js";
 export type { Check } from "./documents/check.js";
 export type { RunReport } from "./documents/decision-run.js";
 export type { DiffReport } from "./documents/diff.js";
-export type { Document } from "./documents/document.js";
+export { type Document, type DocumentKind, type DocumentOf, isDocumentKind } from "./documents/document.js";
 export type { ProductionReport } from "./documents/production.js";
 export type { ReplayReport } from "./documents/replay.js";
 export type { TestReport } from "./documents/test-report.js";
