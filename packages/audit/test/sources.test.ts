@@ -98,13 +98,13 @@ describe("a table", () => {
   });
 
   test.each([
-    ["y,p\n1,1", { target: undefined }, "pass --target"],
+    ["y,p\n1,1", { target: undefined }, "pass `target`"],
     ["y,score\n1,1", { prediction: "scor" }, "did you mean score?"],
     ["y,p\n", {}, "has no rows"],
     ["y,p\n,1", {}, "empty in every row"],
     ["y,p\n1,1\n0,", {}, "t.csv:3: p: no prediction"],
     ["y,p\n1,1\n0", {}, "t.csv:3: too few cells"],
-    ["y,p\ngood,0.9\nbad,0.1", {}, "Say so with --positive"],
+    ["y,p\ngood,0.9\nbad,0.1", {}, "Say so with `positive`"],
     ["y,p\ngood,0.9\nbad,0.1", { positive: "fine" }, 'positive: "fine" is not a label'],
     ["y,p_good\ngood,0.9\nbad,0.1", { prediction: "p_good", positive: "bad" }, "must be P(positive)"],
     ["y,p\n1,0.9\n0,85", {}, "t.csv:3: 85 is not a probability"],

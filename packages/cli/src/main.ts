@@ -15,8 +15,11 @@ export async function main(argv: string[], host: Host): Promise<number> {
       await host.out(text);
       return 0;
     }
+    const command = parse(argv);
     // The SDK takes most of the start-up time, so help and usage errors do without it.
-    return await parse(argv).run(await import("@decguard/sdk"), host);
+    const sdk = await import("@decguard/sdk");
+    const { withFlagNames } = await import("@decguard/sdk/internal");
+    return await withFlagNames(() => command.run(sdk, host));
   } catch (error) {
     // Whoever stopped the run has said why.
     if (!host.signal.aborted) host.err(errorText(error));

@@ -8,12 +8,12 @@ import { checkRules } from "./rules.js";
 import { salvage } from "./salvage.js";
 import { type AuditSettings, auditSchema } from "./schema/audit.js";
 import type { BackendConfig } from "./schema/backend.js";
-import { type Contract, contractSchema, type ParsedContract } from "./schema/contract.js";
+import { contractSchema, type ParsedContract, type ResolvedContract } from "./schema/contract.js";
 import type { ParaphraserConfig } from "./schema/properties.js";
 import { invalid, MOST_SHOWN, objectSource, readSource } from "./source.js";
 
 export interface LoadedContract {
-  contract: Contract;
+  contract: ResolvedContract;
   decision: Decision;
   hash: string;
   /** As it was given. Null for a contract built in code. */

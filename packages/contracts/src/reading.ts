@@ -9,5 +9,6 @@ export { readText } from "./files/text.js";
 export { isObject } from "./is-object.js";
 export { LIMITS, nestsTooDeep } from "./limits.js";
 export { itemAt, valueFor } from "./lookup.js";
+export { callerWords, optionName, withFlagNames } from "./option-name.js";
 export { quote } from "./quote.js";
 export { didYouMean, listOf, notALabel } from "./suggest.js";

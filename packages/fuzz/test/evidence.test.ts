@@ -70,7 +70,7 @@ describe("a run", () => {
   });
 
   test("refuses a budget that the pairs alone exceed", async () => {
-    await expect(run({ maxCalls: 27 })).rejects.toThrow("the properties need 28 calls, but --max-calls leaves 27");
+    await expect(run({ maxCalls: 27 })).rejects.toThrow("the properties need 28 calls, but `maxCalls` leaves 27");
     expect((await run({ maxCalls: 28 })).calls).toHaveLength(28);
   });
 

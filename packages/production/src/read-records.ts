@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
+import { optionName } from "@decguard/contracts/internal";
 import { datasetOf, type Evidence } from "./evidence.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
 import type { Reading } from "./reading/piece-counter.js";
@@ -78,14 +79,18 @@ export async function readRecords(
   };
   const dataset = datasetOf([...files.values()], skipped);
   // A worker that died between two pieces is replaced without a word, and its tally is gone.
-  if (dataset.n_records !== recordsIn(tallies)) throw new Error("a worker was lost; try again with --workers 1");
+  if (dataset.n_records !== recordsIn(tallies))
+    throw new Error(`a worker was lost; try again with ${optionName("workers: 1", "--workers 1")}`);
   return { dataset, outcome_join: join ?? null, tallies };
 }
 
 function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): number {
   const most = workers ?? Math.min(DEFAULT_MOST_THREADS, availableParallelism());
   if (!(Number.isInteger(most) && most >= 1 && most <= MOST_THREADS)) {
-    throw new DecGuardError("usage", `--workers is ${most}, not a whole number from 1 to ${MOST_THREADS}`);
+    throw new DecGuardError(
+      "usage",
+      `${optionName("workers")} is ${most}, not a whole number from 1 to ${MOST_THREADS}`,
+    );
   }
   if (rangeBytes !== undefined) return most;
   const work = sumOf(sources.map(({ path, size }) => (size ?? 0) * (/\.gz$/i.test(path) ? GZIP_RATIO : 1)));

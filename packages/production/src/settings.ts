@@ -1,5 +1,5 @@
 import { DecGuardError, type Decision, type DecisionType } from "@decguard/contracts";
-import { canonicalJson, type Evaluation, type Production, quote } from "@decguard/contracts/internal";
+import { canonicalJson, type Evaluation, optionName, type Production, quote } from "@decguard/contracts/internal";
 import { parseTimestamp, type Window } from "./records/time.js";
 
 /** The parts of a contract that decide how records are read and counted. */
@@ -32,8 +32,11 @@ export function settingsOf(contract: ProductionContract, range: TimeRange = {}):
   const { decision, evaluation, production } = contract;
   const [since, until] = [instant("since", range.since), instant("until", range.until)];
   if (since !== null && until !== null && since >= until) {
-    const advice = "--until is the first instant that is left out, so for one day give the next day";
-    throw new DecGuardError("usage", `--since ${range.since} is not before --until ${range.until}; ${advice}`);
+    const advice = `${optionName("until")} is the first instant that is left out, so for one day give the next day`;
+    throw new DecGuardError(
+      "usage",
+      `${optionName("since")} ${range.since} is not before ${optionName("until")} ${range.until}; ${advice}`,
+    );
   }
   return {
     decision: { name: decision.name, type: decision.type, labels: [...decision.labels] },
@@ -47,12 +50,12 @@ export function settingsOf(contract: ProductionContract, range: TimeRange = {}):
   };
 }
 
-function instant(flag: string, text: string | undefined): string | null {
+function instant(option: string, text: string | undefined): string | null {
   if (text === undefined) return null;
   const time = parseTimestamp(text) ?? parseTimestamp(`${text}T00:00Z`);
   if (time !== undefined) return new Date(time).toISOString();
   const forms = "write a date, 2026-03-01, or a time with its offset, 2026-03-01T09:30:00Z";
-  throw new DecGuardError("usage", `--${flag}: cannot read ${quote(text)}; ${forms}`);
+  throw new DecGuardError("usage", `${optionName(option)}: cannot read ${quote(text)}; ${forms}`);
 }
 
 /** The first setting of `ours` that `theirs` has otherwise, as in "calibration_bins 15, not 10". */

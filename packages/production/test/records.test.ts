@@ -185,10 +185,10 @@ describe("time", () => {
   });
 
   test.each([
-    [{ since: "yesterday" }, '--since: cannot read "yesterday"'],
-    [{ until: "2026-03-02T10:00" }, '--until: cannot read "2026-03-02T10:00"'],
+    [{ since: "yesterday" }, '`since`: cannot read "yesterday"'],
+    [{ until: "2026-03-02T10:00" }, '`until`: cannot read "2026-03-02T10:00"'],
     [{ since: "2026-03-02", until: "2026-03-02" }, "for one day give the next day"],
-    [{ workers: 0 }, "--workers is 0"],
+    [{ workers: 0 }, "`workers` is 0"],
   ])("a bad option is a usage error: %j", async (options, message) => {
     await expect(read([], {}, options)).rejects.toMatchObject({
       kind: "usage",

@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, listOf, shardOf } from "@decguard/contracts/internal";
+import { canonicalJson, listOf, optionName, shardOf } from "@decguard/contracts/internal";
 import { mergeProperties } from "@decguard/fuzz/internal";
 import type { CaseResult, TestEvidence } from "./documents/test-report.js";
 import { addUsage } from "./judge/usage.js";
@@ -27,7 +27,8 @@ export function mergeShards(first: Part, ...others: Part[]): TestEvidence {
   const placed: { position: number; row: CaseResult }[] = [];
   for (const { name, evidence } of [first, ...others]) {
     const { shard, results } = evidence;
-    if (!shard) throw refuse(`${name} is a whole report, not a shard; shards come from --shard I/N`);
+    if (!shard)
+      throw refuse(`${name} is a whole report, not a shard; shards come from ${optionName("shard", "--shard I/N")}`);
     for (const [what, read] of Object.entries(SHARED)) {
       if (canonicalJson(read(evidence)) === canonicalJson(read(first.evidence))) continue;
       throw refuse(`${name} is from another run than ${first.name}: the ${what} differs`);

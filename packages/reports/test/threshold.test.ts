@@ -43,8 +43,8 @@ test("too few cases is told from a bad model", async () => {
 
 test("bad options and an unlabelled report are refused", async () => {
   const report = await runRows([[B, B, 0.9]]);
-  await expect(runThreshold(report, { maxError: 2 })).rejects.toThrow("--max-error");
-  await expect(runThreshold(report, { maxError: 0.1, confidenceLevel: 95 })).rejects.toThrow("--confidence-level");
+  await expect(runThreshold(report, { maxError: 2 })).rejects.toThrow("`maxError`");
+  await expect(runThreshold(report, { maxError: 0.1, confidenceLevel: 95 })).rejects.toThrow("`confidenceLevel`");
   await expect(runThreshold(report, { maxError: 0.1, selectedIn: ["biling"] })).rejects.toThrow("did you mean billing");
   await expect(runThreshold(await runRows([[null, B, 0.9]]), { maxError: 0.1 })).rejects.toThrow("expected label");
 });

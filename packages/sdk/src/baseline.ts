@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { readText } from "@decguard/contracts/internal";
+import { optionName, readText } from "@decguard/contracts/internal";
 import { baselineOf, type ProductionContract, readRecords } from "@decguard/production/internal";
 import type { ProductionReport, TestReport } from "@decguard/reports";
 import { baselineFrom, KINDS, type ProductionEvidence } from "@decguard/reports/internal";
@@ -21,7 +21,8 @@ export async function readBaseline(
 ): Promise<ProductionEvidence["baseline"]> {
   const { baseline, workers, signal } = options;
   if (baseline === undefined) return null;
-  if (baseline === "-") throw new DecGuardError("usage", "--baseline takes a file or a folder, not standard input");
+  if (baseline === "-")
+    throw new DecGuardError("usage", `${optionName("baseline")} takes a file or a folder, not standard input`);
   if (typeof baseline === "string" && !(await isDocument(baseline))) {
     // Drift is measured on all records together.
     const production = { ...contract.production, segments: [], window: undefined };

@@ -6,6 +6,7 @@ import { isInput, type LoadedContract } from "@decguard/contracts/internal";
 import { type Action, createPolicy, type Policy } from "@decguard/policy";
 import { policySpec } from "./commands/export.js";
 import { type ModelOptions, openModel } from "./model.js";
+import { anyValue, checkOptions, type OptionSchema } from "./option-schema.js";
 import type { ContractSource } from "./options.js";
 
 export interface GuardOptions extends ModelOptions {
@@ -14,6 +15,13 @@ export interface GuardOptions extends ModelOptions {
   /** Once it aborts, every decision rejects. */
   signal?: AbortSignal;
 }
+
+const GUARD_OPTIONS: OptionSchema<GuardOptions> = {
+  baseDir: anyValue,
+  backend: anyValue,
+  checkHealth: anyValue,
+  signal: anyValue,
+};
 
 /** An answer, and what the policy says to do with it. */
 export type RoutedDecision = { route: number; result: DecisionResult } & (
@@ -33,13 +41,15 @@ export class DecGuard {
   }
 
   static async fromContract(source: ContractSource, options: GuardOptions = {}): Promise<DecGuard> {
+    checkOptions(options, GUARD_OPTIONS);
     const { runner, policy } = await openGuarded(source, options);
     return new DecGuard(runner, policy);
   }
 
   /** Rejects when the model gives no valid answer; the error's `cause` is then `{ kind, message }`. */
-  async decide(input: Input, { caseId }: { caseId?: string } = {}): Promise<RoutedDecision> {
-    const result = await askOne(this.#runner, input, caseId);
+  async decide(input: Input, options: { caseId?: string } = {}): Promise<RoutedDecision> {
+    checkOptions(options, { caseId: anyValue });
+    const result = await askOne(this.#runner, input, options.caseId);
     const routed = this.#policy.route(result.probabilities);
     const { route } = routed;
     if (routed.action === "fallback") return { action: routed.action, route, result, fallbackBackend: routed.backend };

@@ -35,7 +35,7 @@ export { type ReplayOptions, runReplay } from "./commands/replay.js";
 export { loadReport, type ReportOptions } from "./commands/report.js";
 export { type DecisionOptions, runDecision } from "./commands/run.js";
 export { countCalls, runTest } from "./commands/test.js";
-export type { TestOptions } from "./commands/test-plan.js";
+export type { TestOptions } from "./commands/test-options.js";
 export { runThreshold, type ThresholdOptions } from "./commands/threshold.js";
 export { validateContract } from "./commands/validate.js";
 export { DecGuard, type GuardOptions, type RoutedDecision } from "./guard.js";

@@ -1,7 +1,7 @@
 import type { Backend } from "@decguard/backends";
 import { createBackend, type Driver } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { backendsOf, didYouMean, type LoadedContract, listOf, quote } from "@decguard/contracts/internal";
+import { backendsOf, didYouMean, type LoadedContract, listOf, optionName, quote } from "@decguard/contracts/internal";
 import { readContract, type Uses } from "./contract.js";
 import type { ContractOptions, ContractSource } from "./options.js";
 
@@ -36,6 +36,6 @@ function declaredBackend({ contract, decision, baseDir }: LoadedContract, name: 
   const names = [...declared.keys()];
   if (names.length === 0)
     throw new DecGuardError("contract", "the contract declares no backend; add one, such as backend: {provider: mock}");
-  const hint = didYouMean(name, names) || "; choose one with --backend";
+  const hint = didYouMean(name, names) || `; choose one with ${optionName("backend")}`;
   throw new DecGuardError("usage", `the contract has no backend ${quote(name)}, only ${listOf(names)}${hint}`);
 }

@@ -1,5 +1,4 @@
-import { DecGuardError } from "@decguard/contracts";
-import { didYouMean } from "@decguard/contracts/internal";
+import { anyValue, type OptionSchema } from "./option-schema.js";
 
 /** A contract's path, or the contract as an object. */
 export type ContractSource = string | object;
@@ -30,33 +29,11 @@ export interface DocumentOptions extends ContractOptions {
   onNotice?(message: string): void;
 }
 
-const COMMON = [
-  "baseDir",
-  "output",
-  "failOnWarn",
-  "signal",
-  "onProgress",
-  "onNotice",
-] satisfies (keyof DocumentOptions)[];
-
-/** In plain JavaScript a misspelt `dataset` or `contract` would otherwise give a verdict on something else. */
-export function requireKnown<Options extends DocumentOptions>(
-  options: Options,
-  ...own: (keyof Options & string)[]
-): void {
-  const known = [...own, ...COMMON];
-  const unknown = Object.keys(options).find((key) => !known.some((name) => name === key));
-  if (unknown !== undefined) throw new DecGuardError("usage", `unknown option ${unknown}${didYouMean(unknown, known)}`);
-}
-
-/** Messages name the command line's flag, which differs from the option's name only in its spelling. */
-export function requireWhole(flag: string, value: number | undefined, least: number, most = Infinity): void {
-  if (value === undefined || (Number.isSafeInteger(value) && value >= least && value <= most)) return;
-  const bounds = most < Infinity ? ` from ${least} to ${most}` : least > -Infinity ? ` of ${least} or more` : "";
-  throw new DecGuardError("usage", `${flag} takes a whole number${bounds}, not ${value}`);
-}
-
-export function requireShare(flag: string, value: number | undefined): void {
-  if (value === undefined || (value > 0 && value < 1)) return;
-  throw new DecGuardError("usage", `${flag} takes a number above 0 and below 1, not ${value}`);
-}
+export const DOCUMENT_OPTIONS: OptionSchema<DocumentOptions> = {
+  baseDir: anyValue,
+  output: anyValue,
+  failOnWarn: anyValue,
+  signal: anyValue,
+  onProgress: anyValue,
+  onNotice: anyValue,
+};

@@ -163,7 +163,7 @@ test("what cannot be judged is refused", async () => {
     "no record to check; left out: 5,000",
   );
   await expect(runMerge([await part(under({}), fileOf([]))])).rejects.toThrow("no record to check");
-  await expect(runCheck(under({}), { dataset, partial: true, baseline: dataset })).rejects.toThrow("decguard merge");
+  await expect(runCheck(under({}), { dataset, partial: true, baseline: dataset })).rejects.toThrow("`runMerge`");
   await expect(runCheck(under({}), { dataset, output: dataset })).rejects.toThrow("it is the input");
   await expect(
     runMerge([await part(under({})), await part(under({ warnings: { max_ece: 1 } }), fileOf(log(0.5)))]),

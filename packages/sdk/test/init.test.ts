@@ -85,13 +85,13 @@ test.each([
 test("where it cannot tell, it says what it saw and which flag decides", async () => {
   const twoLabels = table("text,team,locale", (n) => `${sentence(n)},t${n % 3},l${n % 2}`);
   await expect(init(twoLabels)).rejects.toThrow(
-    /"team" and "locale" could each be the label; name it with --expected.*"team": 3 different values/s,
+    /"team" and "locale" could each be the label; name it with `expected`.*"team": 3 different values/s,
   );
   expect((await init(twoLabels, { expected: "Team" })).decision.labels).toEqual(["t0", "t1", "t2"]);
   await expect(init(twoLabels, { expected: "taem" })).rejects.toThrow("did you mean team?");
 
   const numbers = table("age,amount,label", (n) => `${20 + n},${n * 7},l${n % 2}`);
-  await expect(init(numbers)).rejects.toThrow("no column looks like the input; name it with --input");
+  await expect(init(numbers)).rejects.toThrow("no column looks like the input; name it with `input`");
   const { contract } = await init(numbers, { input: ["age", "amount"] });
   expect((await runTest(contract, { mode: "all" })).results[1].input).toEqual({ age: 21, amount: 7 });
   await expect(init(cycling("same"))).rejects.toThrow("fewer than two labels");

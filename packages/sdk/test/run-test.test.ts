@@ -60,15 +60,15 @@ describe("what is wrong with a run is found before any model call, and the backe
     [{}, { mode: "everything" }, "mode must be"],
     [{}, { mode: "fuzz" }, "enables no property"],
     [{ properties: PROPERTIES }, { mode: "all", properties: ["whitespce"] }, "did you mean whitespace"],
-    [{ properties: PROPERTIES }, { properties: ["whitespace"] }, "add --all"],
+    [{ properties: PROPERTIES }, { properties: ["whitespace"] }, 'set `mode` to "all"'],
     [{}, { datset: "other.csv" }, "unknown option datset; did you mean dataset?"],
     [{ properties: PROPERTIES }, { mode: "all", saveFailures: "hard.csv" }, "JSON Lines"],
-    [{}, { maxConcurrency: 0 }, "--max-concurrency"],
-    [{}, { sample: 1.5 }, "--sample"],
+    [{}, { maxConcurrency: 0 }, "`maxConcurrency`"],
+    [{}, { sample: 1.5 }, "`sample`"],
     [{}, { shard: { index: 3, count: 2 } }, "from 1 to 2"],
-    [{}, { resume: true }, "--resume needs"],
+    [{}, { resume: true }, "`resume` needs"],
     [{}, { maxCalls: 23 }, "needs 24 model calls"],
-    [{ properties: PROPERTIES }, { mode: "all", maxCalls: 50 }, "--max-calls is 50"],
+    [{ properties: PROPERTIES }, { mode: "all", maxCalls: 50 }, "`maxCalls` is 50"],
     [{ audit: { protected: ["sex"] } }, {}, "sex"],
     [
       { evaluation: { segment_by: ["tags"] } },
@@ -140,7 +140,7 @@ test("an interrupted run writes no report, and resumes where it stopped", async 
   const options = { output, maxConcurrency: 1, onNotice: (notice) => notices.push(notice) };
   await expect(run({}, { ...options, signal: stop.signal, onProgress })).rejects.toMatchObject({ kind: "interrupted" });
   expect(existsSync(output)).toBe(false);
-  expect(notices).toEqual([expect.stringContaining("--resume")]);
+  expect(notices).toEqual([expect.stringContaining("`resume`")]);
 
   const resumed = { ...options, resume: true, dataset: TICKETS, maxCalls: 14 };
   expect(await countCalls(contract(), { ...resumed, backend: spy() })).toMatchObject({ cases: 14, most: 14 });

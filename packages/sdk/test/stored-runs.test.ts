@@ -153,6 +153,6 @@ describe("replay", () => {
 
   test("needs pairs and a contract", async () => {
     await expect(runReplay(await run(source))).rejects.toThrow("has no pairs");
-    await expect(replay(keywords, { contract: undefined })).rejects.toThrow("--contract");
+    await expect(replay(keywords, { contract: undefined })).rejects.toThrow("`contract`");
   });
 });

@@ -1,5 +1,14 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, fold, LIMITS, listOf, nameFinder, notALabel, quote } from "@decguard/contracts/internal";
+import {
+  type AuditSettings,
+  fold,
+  LIMITS,
+  listOf,
+  nameFinder,
+  notALabel,
+  optionName,
+  quote,
+} from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
 import type { GateInput, Task, Value } from "../context/context.js";
 import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "../context/labels.js";
@@ -88,10 +97,14 @@ function multiclass(file: Columns, { target, prediction }: Settings) {
   const strangers = answers.filter((answer) => find(answer) === undefined);
   if (strangers.some(isFraction) || strangers.length === answers.length) {
     const why = `the target has ${truths.length} labels (${listOf(truths)})`;
-    throw fault(file, `${why}, so the prediction ${quote(prediction)} must hold one of them; see --task`);
+    throw fault(
+      file,
+      `${why}, so the prediction ${quote(prediction)} must hold one of them; see ${optionName("task")}`,
+    );
   }
   const occurring = labelsIn(file.column(target), file.column(prediction));
-  if (occurring.length > LIMITS.labels) throw fault(file, `${occurring.length} labels are too many; see --target`);
+  if (occurring.length > LIMITS.labels)
+    throw fault(file, `${occurring.length} labels are too many; see ${optionName("target")}`);
   const columns = probabilityColumns(file, occurring);
   const labels = [...new Set([...occurring, ...columns.keys()])];
   const lacking = labels.filter((label) => !columns.has(label)).map((label) => `p_${label}`);
@@ -127,7 +140,12 @@ function binary(file: Columns, settings: Settings) {
     const predicted = probabilities.map((p) => labels[holds(p, ">=", threshold) ? 0 : 1]);
     return { labels, expected, predicted, probabilities, probabilityColumns: given };
   }
-  const predicted = labelColumn(file, prediction, labels, "; with more labels, pass --task multiclass");
+  const predicted = labelColumn(
+    file,
+    prediction,
+    labels,
+    `; with more labels, pass ${optionName('task: "multiclass"', "--task multiclass")}`,
+  );
   const hasPositive = columns.has(labels[0] ?? "");
   const both = ([p = 0, q]: number[]) => (q !== undefined ? [p, q] : hasPositive ? [p, 1 - p] : [1 - p, p]);
   const probabilities = given.length > 0 ? probabilitiesIn(file, given).map(both) : undefined;
@@ -149,11 +167,14 @@ function positiveFirst(file: Columns, found: string[], settings: Settings, score
   const position = find(positive) ?? named ?? fallback;
   if (position === undefined) {
     const which = pair.map(quote).join(" or of ");
-    throw fault(file, `is ${quote(prediction)} the probability of ${which}? Say so with --positive`);
+    throw fault(file, `is ${quote(prediction)} the probability of ${which}? Say so with ${optionName("positive")}`);
   }
   if (scores && named !== undefined && named !== position) {
     const clash = `${quote(prediction)} is named for ${quote(pair[named])}, but the positive label is ${quote(positive)}`;
-    throw fault(file, `${clash}; the prediction must be P(positive), and --favourable picks the label to compare`);
+    throw fault(
+      file,
+      `${clash}; the prediction must be P(positive), and ${optionName("favourable")} picks the label to compare`,
+    );
   }
   return position === 0 ? pair : pair.toReversed();
 }

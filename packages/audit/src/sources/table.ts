@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, didYouMean, listOf, pathFrom, quote } from "@decguard/contracts/internal";
+import { type AuditSettings, didYouMean, listOf, optionName, pathFrom, quote } from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
 import { lineOf, readingRows } from "../context/origin.js";
@@ -24,7 +24,10 @@ export async function readAuditTable(path: string, settings: AuditSettings, base
   const { target, prediction, weight } = settings;
   if (target === undefined || prediction === undefined) {
     const role = target === undefined ? "target" : "prediction";
-    throw new DecGuardError("usage", `no ${role} column: pass --${role}, or set audit.${role} in the configuration`);
+    throw new DecGuardError(
+      "usage",
+      `no ${role} column: pass ${optionName(role)}, or set audit.${role} in the configuration`,
+    );
   }
   if (target === prediction) {
     throw new DecGuardError("usage", `${quote(target)} cannot be both the target and the prediction`);

@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, renameSync,
 import { open } from "node:fs/promises";
 import { dirname } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault } from "@decguard/contracts/internal";
+import { fileFault, optionName } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Answer, callErrorSchema, decisionResultSchema } from "../result.js";
 
@@ -71,7 +71,7 @@ export class Journal {
       if (!this.#continues && existsSync(this.#path)) {
         renameSync(this.#path, `${this.#path}.old`);
         this.notify(
-          `starting afresh; kept the old journal as ${this.#path}.old (to go on with that run, rename it back and add --resume)`,
+          `starting afresh; kept the old journal as ${this.#path}.old (to go on with that run, rename it back and add ${optionName("resume")})`,
         );
       }
       this.#file = openSync(this.#path, "a");
@@ -136,6 +136,9 @@ export class Journal {
   }
 
   #refuse(why: string): never {
-    throw new DecGuardError("usage", `cannot resume from ${this.#path}: ${why}; run without --resume to start afresh`);
+    throw new DecGuardError(
+      "usage",
+      `cannot resume from ${this.#path}: ${why}; run without ${optionName("resume")} to start afresh`,
+    );
   }
 }

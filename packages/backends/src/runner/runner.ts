@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { DecGuardError, type Decision } from "@decguard/contracts";
-import { canonicalJson, type Evaluation, sha256 } from "@decguard/contracts/internal";
+import { canonicalJson, type Evaluation, optionName, sha256 } from "@decguard/contracts/internal";
 import { adopt, isBackend } from "../adopt.js";
 import type { Backend } from "../backend.js";
 import { closeDriver } from "../close.js";
@@ -143,7 +143,9 @@ export class Runner implements Asker {
     if (retryable === 0) this.#journal?.remove();
     else if (this.#journal) {
       const calls = retryable === 1 ? "1 call" : `${retryable} calls`;
-      this.#options.onNotice?.(`${calls} did not reach the model; kept the journal, so --resume asks only for those`);
+      this.#options.onNotice?.(
+        `${calls} did not reach the model; kept the journal, so ${optionName("resume")} asks only for those`,
+      );
     }
   }
 

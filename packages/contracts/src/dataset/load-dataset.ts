@@ -4,7 +4,8 @@ import { type JsonRow, parseJsonRow } from "../files/json-rows.js";
 import { RowErrors } from "../files/row-errors.js";
 import { openRows } from "../files/rows.js";
 import { type LoadedContract, pathFrom } from "../load.js";
-import type { Contract } from "../schema/contract.js";
+import { optionName } from "../option-name.js";
+import type { ResolvedContract } from "../schema/contract.js";
 import type { DatasetOptions } from "../schema/dataset.js";
 import { type Case, type CaseInput, caseReader } from "./case.js";
 import { jsonCases, rolesOf, tableCases } from "./columns.js";
@@ -17,7 +18,7 @@ export interface Dataset {
   cases: Case[];
 }
 
-export function datasetOptions({ dataset = {} }: Contract): DatasetOptions {
+export function datasetOptions({ dataset = {} }: ResolvedContract): DatasetOptions {
   return typeof dataset === "string" ? { path: dataset } : dataset;
 }
 
@@ -25,7 +26,8 @@ export function datasetOptions({ dataset = {} }: Contract): DatasetOptions {
 export async function loadDataset(loaded: LoadedContract, from?: string | readonly CaseInput[]): Promise<Dataset> {
   const { path: declared, columns, id_from } = datasetOptions(loaded.contract);
   const source = from ?? (declared && pathFrom(loaded.baseDir, declared));
-  if (!source) throw new DecGuardError("usage", "no dataset: set dataset in the contract, or pass --dataset");
+  if (!source)
+    throw new DecGuardError("usage", `no dataset: set dataset in the contract, or pass ${optionName("dataset")}`);
 
   const hash = createHash("sha256");
   const path = typeof source === "string" ? source : null;
@@ -68,7 +70,7 @@ function throughJson(item: CaseInput, line: number, hash: Hash): JsonRow {
 }
 
 /** The metadata keys that the contract names, so that a header in another letter case still meets them. */
-function fieldsUsed({ evaluation, regression, audit }: Contract): string[] {
+function fieldsUsed({ evaluation, regression, audit }: ResolvedContract): string[] {
   const derivedFrom = Object.values(audit?.groups ?? {}).map(({ from }) => from);
   return [...evaluation.segment_by, ...regression.segment_by, ...(audit?.protected ?? []), ...derivedFrom];
 }

@@ -31,4 +31,4 @@ export const contractSchema = z.strictObject({
 export type ParsedContract = z.output<typeof contractSchema>;
 
 /** A valid contract with every default filled in. */
-export type Contract = Omit<ParsedContract, "evaluation"> & { evaluation: Evaluation };
+export type ResolvedContract = Omit<ParsedContract, "evaluation"> & { evaluation: Evaluation };

@@ -1,6 +1,6 @@
 import type { Answer, Asker, Question } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import type { Evaluation, PropertyName } from "@decguard/contracts/internal";
+import { type Evaluation, optionName, type PropertyName } from "@decguard/contracts/internal";
 import type { FuzzPlan } from "../count.js";
 import type { Rule } from "../judge/rule.js";
 import { type AnsweredCase, rulesOf } from "../setup.js";
@@ -49,8 +49,11 @@ export class Session {
 
   askAll(phase: FuzzPhase, questions: readonly Question[]): Promise<Answer[]> {
     if (questions.length > this.#callsLeft) {
-      const message = `the properties need ${questions.length} calls, but --max-calls leaves ${this.#callsLeft}`;
-      throw new DecGuardError("usage", `${message}; raise it, or use --sample or --property`);
+      const message = `the properties need ${questions.length} calls, but ${optionName("maxCalls")} leaves ${this.#callsLeft}`;
+      throw new DecGuardError(
+        "usage",
+        `${message}; raise it, or use ${optionName("sample")} or ${optionName("properties", "--property")}`,
+      );
     }
     this.#callsLeft -= questions.length;
     this.begin(phase, questions.length);

@@ -2,7 +2,7 @@ import type { Stats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault, isDataFile } from "@decguard/contracts/internal/reading";
+import { fileFault, isDataFile, optionName } from "@decguard/contracts/internal/reading";
 
 export const STDIN = "-";
 
@@ -44,7 +44,8 @@ export async function findSources(paths: readonly string[], outcomes?: string) {
     for (const name of names.sort()) if (!/^[._]/.test(name)) await visit(join(path, name), true);
   }
 
-  if (paths.length === 0) throw new DecGuardError("usage", "no records to read; give --dataset a file, a folder or -");
+  if (paths.length === 0)
+    throw new DecGuardError("usage", `no records to read; give ${optionName("dataset")} a file, a folder or -`);
   for (const path of paths) {
     const before = sources.length;
     if (path === STDIN) {

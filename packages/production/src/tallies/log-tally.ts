@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { LIMITS, quote } from "@decguard/contracts/internal/reading";
+import { LIMITS, optionName, quote } from "@decguard/contracts/internal/reading";
 import type { Logged } from "../records/record.js";
 import { windowNamer } from "../records/time.js";
 import type { TallySettings } from "../settings.js";
@@ -96,7 +96,7 @@ export class LogTally {
       return new Breakdown(key, settings, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);
     });
     if (window) {
-      const advice = "choose a longer production.window, or a range with --since and --until";
+      const advice = `choose a longer production.window, or a range with ${optionName("since")} and ${optionName("until")}`;
       const breakdown = new Breakdown(window, settings, `the records span more than ${most} ${window}s; ${advice}`);
       this.#windows = { breakdown, nameOf: windowNamer(window) };
     }

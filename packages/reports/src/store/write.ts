@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault } from "@decguard/contracts/internal";
+import { fileFault, optionName } from "@decguard/contracts/internal";
 import { batched } from "./serialise.js";
 
 /** Writes a file whole or not at all. */
@@ -43,7 +43,8 @@ async function beside(path: string, use: (file: FileHandle, temporary: string, t
     const existing = await stat(target).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
     if (existing?.isDirectory() || /[\\/]$/.test(path)) throw new Error("it is a folder");
     // Renaming over a device such as /dev/stdout would destroy it.
-    if (existing && !existing.isFile()) throw new Error("it is not a regular file; use --format for standard output");
+    if (existing && !existing.isFile())
+      throw new Error(`it is not a regular file; use ${optionName("renderPieces", "--format")} for standard output`);
     await makeFolder(dirname(resolve(target)));
     file = await open(temporary, "wx", existing?.mode);
     await use(file, temporary, target);

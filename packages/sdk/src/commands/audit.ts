@@ -2,10 +2,19 @@ import { dirname, resolve } from "node:path";
 import type { Check } from "@decguard/audit";
 import { readAuditTable, reviewAudit, runAudit as runSuite } from "@decguard/audit/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { auditSchema, formatIssue, loadAuditSettings, parseWith, pathFrom } from "@decguard/contracts/internal";
+import {
+  auditSchema,
+  formatPath,
+  type Issue,
+  loadAuditSettings,
+  optionName,
+  parseWith,
+  pathFrom,
+} from "@decguard/contracts/internal";
 import type { AuditReport } from "@decguard/reports";
 import { judgeAudit } from "@decguard/reports/internal";
-import { type DocumentOptions, requireKnown } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 
 /** Each option wins over the same key of `config`. */
@@ -33,24 +42,26 @@ export interface AuditOptions extends DocumentOptions {
   checks?: readonly Check[];
 }
 
+const AUDIT_OPTIONS: OptionSchema<AuditOptions> = {
+  config: anyValue,
+  target: anyValue,
+  prediction: anyValue,
+  task: anyValue,
+  positive: anyValue,
+  threshold: anyValue,
+  protected: anyValue,
+  favourable: anyValue,
+  weight: anyValue,
+  reference: anyValue,
+  modelCard: anyValue,
+  only: anyValue,
+  checks: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard audit`: the model gate on a table of any model's predictions. */
 export async function runAudit(table: string, options: AuditOptions = {}): Promise<AuditReport> {
-  requireKnown(
-    options,
-    "config",
-    "target",
-    "prediction",
-    "task",
-    "positive",
-    "threshold",
-    "protected",
-    "favourable",
-    "weight",
-    "reference",
-    "modelCard",
-    "only",
-    "checks",
-  );
+  checkOptions(options, AUDIT_OPTIONS);
   const { config, checks, signal, onNotice } = options;
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
@@ -66,7 +77,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   };
   const overrides = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const { value: audit, issues } = parseWith(auditSchema, { ...configured, ...overrides });
-  if (issues) throw new DecGuardError("usage", issues.map((issue) => `--${formatIssue(issue)}`).join("\n  "));
+  if (issues) throw new DecGuardError("usage", issues.map(optionProblem).join("\n  "));
 
   await checkOutputs(options, [table, config, audit.reference, audit.model_card]);
   const read = await readAuditTable(table, audit, ".");
@@ -82,4 +93,9 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     findings: [...findings],
   });
   return save(report, options);
+}
+
+function optionProblem({ path, message }: Issue): string {
+  const key = formatPath(path);
+  return `${optionName(key === "model_card" ? "modelCard" : key, `--${key}`)}: ${message}`;
 }

@@ -1,10 +1,12 @@
 import { DecGuardError } from "@decguard/contracts";
+import { optionName } from "@decguard/contracts/internal";
 import { readRecords } from "@decguard/production/internal";
 import type { ProductionReport } from "@decguard/reports";
 import { judgeProduction, productionSettings } from "@decguard/reports/internal";
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
-import { type ContractSource, requireKnown, requireWhole } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
+import { type ContractSource, DOCUMENT_OPTIONS } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 
 export interface CheckOptions extends BaselineOptions {
@@ -20,15 +22,29 @@ export interface CheckOptions extends BaselineOptions {
   partial?: boolean;
 }
 
+const CHECK_OPTIONS: OptionSchema<CheckOptions> = {
+  dataset: anyValue,
+  baseline: anyValue,
+  outcomes: anyValue,
+  since: anyValue,
+  until: anyValue,
+  partial: anyValue,
+  workers: wholeNumber(1, 256),
+  stdin: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard check`. It calls no model. */
 export async function runCheck(source: ContractSource, options: CheckOptions): Promise<ProductionReport> {
-  requireKnown(options, "dataset", "baseline", "outcomes", "since", "until", "partial", "workers", "stdin");
+  checkOptions(options, CHECK_OPTIONS);
   const { dataset = [], outcomes, since, until, workers, signal, partial = false, onProgress } = options;
   const paths = [dataset].flat();
-  requireWhole("--workers", workers, 1, 256);
-  if (paths.length === 0) throw new DecGuardError("usage", "name the records with --dataset");
+  if (paths.length === 0) throw new DecGuardError("usage", `name the records with ${optionName("dataset")}`);
   if (partial && options.baseline)
-    throw new DecGuardError("usage", "a part has no drift; give --baseline to decguard merge");
+    throw new DecGuardError(
+      "usage",
+      `a part has no drift; give ${optionName("baseline")} to ${optionName("runMerge", "decguard merge")}`,
+    );
   const loaded = await readContract(source, options);
   await checkOutputs(options, [...filesOf(loaded), ...paths, outcomes, options.baseline]);
 

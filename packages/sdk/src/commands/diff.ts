@@ -1,7 +1,8 @@
 import type { DiffReport, TestReport } from "@decguard/reports";
 import { diffRuns } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
-import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { openRun } from "../stored.js";
 
@@ -12,13 +13,19 @@ export interface DiffOptions extends DocumentOptions {
   segmentBy?: readonly string[];
 }
 
+const DIFF_OPTIONS: OptionSchema<DiffOptions> = {
+  contract: anyValue,
+  segmentBy: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard diff`. Each side is a report or its path. */
 export async function runDiff(
   baseline: string | TestReport,
   candidate: string | TestReport,
   options: DiffOptions = {},
 ): Promise<DiffReport> {
-  requireKnown(options, "contract", "segmentBy");
+  checkOptions(options, DIFF_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])]);
   const [before, after] = [await openRun(baseline, options), await openRun(candidate, options)];

@@ -1,9 +1,10 @@
 import { readFile } from "node:fs/promises";
 import { DecGuardError } from "@decguard/contracts";
-import { LABELS_KEY, type LoadedContract, type PolicyTable } from "@decguard/contracts/internal";
+import { LABELS_KEY, type LoadedContract, optionName, type PolicyTable } from "@decguard/contracts/internal";
 import type { PolicySpec } from "@decguard/policy";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import type { ContractOptions, ContractSource } from "../options.js";
 
 export interface ExportOptions extends ContractOptions {
@@ -12,6 +13,12 @@ export interface ExportOptions extends ContractOptions {
   /** Compares `output` with the contract instead of writing it. */
   check?: boolean;
 }
+
+const EXPORT_OPTIONS: OptionSchema<ExportOptions> = {
+  baseDir: anyValue,
+  output: anyValue,
+  check: anyValue,
+};
 
 export interface ExportedPolicy {
   /** For `createPolicy`. */
@@ -23,8 +30,13 @@ export interface ExportedPolicy {
 
 /** `decguard export`. The file holds only what routing needs, so other edits to the contract leave it as it is. */
 export async function exportPolicy(source: ContractSource, options: ExportOptions = {}): Promise<ExportedPolicy> {
+  checkOptions(options, EXPORT_OPTIONS);
   const { output, check = false } = options;
-  if (check && output === undefined) throw new DecGuardError("usage", "--check needs the -o FILE to compare with");
+  if (check && output === undefined)
+    throw new DecGuardError(
+      "usage",
+      `${optionName("check")} needs the ${optionName("output", "-o FILE")} to compare with`,
+    );
   const loaded = await readContract(source, options);
   const spec = policySpec(loaded);
   const json = JSON.stringify(spec, null, 2);

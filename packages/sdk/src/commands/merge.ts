@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import type { LoadedContract } from "@decguard/contracts/internal";
+import { type LoadedContract, optionName } from "@decguard/contracts/internal";
 import { mergeEvidence } from "@decguard/production/internal";
 import type { Document, ProductionReport, TestReport } from "@decguard/reports";
 import {
@@ -14,7 +14,8 @@ import {
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
 import { auditStored } from "../golden-audit.js";
-import { type ContractSource, requireKnown } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { type ContractSource, DOCUMENT_OPTIONS } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { wrongKind } from "../stored.js";
 import { recordedContract } from "./replay.js";
@@ -23,6 +24,14 @@ export interface MergeOptions extends BaselineOptions {
   /** Judges the whole by this contract. Default the gates that the parts recorded. */
   contract?: ContractSource;
 }
+
+const MERGE_OPTIONS: OptionSchema<MergeOptions> = {
+  contract: anyValue,
+  baseline: anyValue,
+  workers: anyValue,
+  stdin: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
 
 interface Part<D = Document> {
   name: string;
@@ -34,7 +43,7 @@ export async function runMerge(
   sources: readonly (string | TestReport | ProductionReport)[],
   options: MergeOptions = {},
 ): Promise<TestReport | ProductionReport> {
-  requireKnown(options, "contract", "baseline", "workers", "stdin");
+  checkOptions(options, MERGE_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [...sources, options.baseline, ...(loaded ? filesOf(loaded) : [])]);
   const shards: Part<TestReport>[] = [];
@@ -69,7 +78,10 @@ async function mergeTest(
   options: MergeOptions,
 ) {
   if (options.baseline)
-    throw new DecGuardError("usage", "--baseline is for production checks; decguard diff compares tests");
+    throw new DecGuardError(
+      "usage",
+      `${optionName("baseline")} is for production checks; ${optionName("runDiff", "decguard diff")} compares tests`,
+    );
   let evidence = { ...mergeShards(first, ...others), ...stamp(options) };
   if (given && given.hash !== evidence.contract.hash) {
     const under = testUnder(evidence, given);
@@ -92,7 +104,7 @@ async function mergeChecks(
   if (foreign && !loaded) {
     throw new DecGuardError(
       "report",
-      `${foreign.name} and ${first.name} are from different contracts; choose one with --contract`,
+      `${foreign.name} and ${first.name} are from different contracts; choose one with ${optionName("contract")}`,
     );
   }
   const sum = { ...first.evidence, ...mergeEvidence(parts), ...stamp(options), partial: false };

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { Runner } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
+import { optionName } from "@decguard/contracts/internal";
 import { replayPairs } from "@decguard/fuzz/internal";
 import type { ReplayReport, TestReport } from "@decguard/reports";
 import {
@@ -12,7 +13,8 @@ import {
 } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import { type ModelOptions, openModel } from "../model.js";
-import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { ProgressMeter } from "../progress.js";
 import { nameOf, openRun } from "../stored.js";
@@ -24,13 +26,23 @@ export interface ReplayOptions extends DocumentOptions, ModelOptions {
   contract?: ContractSource;
 }
 
+const REPLAY_OPTIONS: OptionSchema<ReplayOptions> = {
+  ids: anyValue,
+  contract: anyValue,
+  backend: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard replay`. The status is `fail` if any failure reproduces. */
 export async function runReplay(source: string | TestReport, options: ReplayOptions = {}): Promise<ReplayReport> {
-  requireKnown(options, "ids", "contract", "backend");
+  checkOptions(options, REPLAY_OPTIONS);
   const run = await openRun(source, options);
   const { report } = run;
   if (!report.properties)
-    throw new DecGuardError("report", `${nameOf(source)} has no pairs; make it with decguard fuzz or test --all`);
+    throw new DecGuardError(
+      "report",
+      `${nameOf(source)} has no pairs; make it with ${optionName('mode: "all"', "decguard fuzz or test --all")}`,
+    );
   const contract = options.contract ?? recordedContract(report);
   const { loaded, backend } = await openModel(contract, {
     ...options,
@@ -66,5 +78,5 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
 export function recordedContract({ contract: { path } }: Pick<TestReport, "contract">): string {
   if (path !== null && existsSync(path)) return path;
   const why = path === null ? "was built in code" : `${path} is not found from this folder`;
-  throw new DecGuardError("usage", `the report's contract ${why}; name it with --contract`);
+  throw new DecGuardError("usage", `the report's contract ${why}; name it with ${optionName("contract")}`);
 }

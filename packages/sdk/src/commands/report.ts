@@ -1,4 +1,4 @@
-import { canonicalJson, type LoadedContract } from "@decguard/contracts/internal";
+import { canonicalJson, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import type { Document, TestReport } from "@decguard/reports";
 import {
   diffUnder,
@@ -11,7 +11,8 @@ import {
 } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import { auditStored } from "../golden-audit.js";
-import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { nameOf, openDocument, wrongKind } from "../stored.js";
 
@@ -20,9 +21,14 @@ export interface ReportOptions extends DocumentOptions {
   contract?: ContractSource;
 }
 
+const REPORT_OPTIONS: OptionSchema<ReportOptions> = {
+  contract: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard report`: reads any stored document, and rejects unless it agrees with its own evidence. */
 export async function loadReport(source: string | Document, options: ReportOptions = {}): Promise<Document> {
-  requireKnown(options, "contract");
+  checkOptions(options, REPORT_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [source, ...(loaded ? filesOf(loaded) : [])]);
   const stored = await openDocument(source, options);
@@ -50,7 +56,7 @@ async function rejudge(
   }
   if ("check_version" in stored) return judgeProduction({ ...productionUnder(stored, loaded, name), decguard_version });
   if ("diff_version" in stored) return judgeDiff({ ...diffUnder(stored, loaded), decguard_version });
-  throw wrongKind(name, stored, "a test report, a production report or a diff when --contract is given");
+  throw wrongKind(name, stored, `a test report, a production report or a diff when ${optionName("contract")} is given`);
 }
 
 /**

@@ -4,7 +4,8 @@ import { contractInfo, judgeRun } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import { askOne, openGuarded } from "../guard.js";
 import type { ModelOptions } from "../model.js";
-import { type ContractSource, type DocumentOptions, requireKnown } from "../options.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { requirePolicy } from "./export.js";
 
@@ -15,13 +16,20 @@ export interface DecisionOptions extends DocumentOptions, ModelOptions {
   checkHealth?: boolean;
 }
 
+const DECISION_OPTIONS: OptionSchema<DecisionOptions> = {
+  backend: anyValue,
+  caseId: anyValue,
+  checkHealth: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard run`: one decision through the policy. An application that makes many wants `DecGuard`. */
 export async function runDecision(
   source: ContractSource,
   input: Input,
   options: DecisionOptions = {},
 ): Promise<RunReport> {
-  requireKnown(options, "backend", "caseId", "checkHealth");
+  checkOptions(options, DECISION_OPTIONS);
   const { loaded, runner } = await openGuarded(source, { ...options, checkHealth: options.checkHealth ?? true });
   try {
     await checkOutputs(options, filesOf(loaded));

@@ -1,6 +1,5 @@
-import type { Check } from "@decguard/audit";
 import type { Capabilities } from "@decguard/backends";
-import { type CaseInput, DecGuardError } from "@decguard/contracts";
+import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditSettings,
   auditSchema,
@@ -16,81 +15,9 @@ import {
 } from "@decguard/contracts/internal";
 import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
 import { segmentsOf } from "@decguard/reports/internal";
-import type { ModelOptions } from "../model.js";
-import { type DocumentOptions, requireKnown, requireWhole } from "../options.js";
-import { jsonOutput } from "../output.js";
-
-export interface TestOptions extends DocumentOptions, ModelOptions {
-  /** `test` applies the golden gates, `fuzz` the properties, and `all` both. Default `test`. */
-  mode?: "test" | "fuzz" | "all";
-  /** Another file with the contract's columns, or the cases themselves. */
-  dataset?: string | readonly CaseInput[];
-  /** Model calls in flight, 1 to 256. Default the contract's. */
-  maxConcurrency?: number;
-  /** Whether the backend's health is checked first. Default true. */
-  checkHealth?: boolean;
-  /** Runs a seeded sample of this many cases, with the dataset's mix of labels. */
-  sample?: number;
-  /** Runs one part, counted from 1, and gives a report with no verdict for `runMerge`. */
-  shard?: { index: number; count: number };
-  /** Refuses a run that needs more model calls. What is left over goes to repeats and shrinking. */
-  maxCalls?: number;
-  /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. */
-  resume?: boolean;
-  /** For the properties and the sample. Default the contract's `fuzz.seed`. */
-  seed?: number;
-  /** Runs only these of the enabled properties. */
-  properties?: readonly string[];
-  /** Whether failures are shrunk. Default the contract's `fuzz.minimize`. */
-  minimize?: boolean;
-  /** A file for the inputs of failing pairs, as golden cases in JSON Lines. */
-  saveFailures?: string;
-  /** Checks to run beside those of the contract's `audit`, or alone if it has none. */
-  checks?: readonly Check[];
-}
+import type { TestOptions } from "./test-options.js";
 
 const usage = (message: string) => new DecGuardError("usage", message);
-
-export function checkOptions(options: TestOptions): void {
-  requireKnown(
-    options,
-    "mode",
-    "dataset",
-    "backend",
-    "maxConcurrency",
-    "checkHealth",
-    "sample",
-    "shard",
-    "maxCalls",
-    "resume",
-    "seed",
-    "properties",
-    "minimize",
-    "saveFailures",
-    "checks",
-  );
-  const { mode = "test", shard, properties, minimize, saveFailures, seed, sample, checks } = options;
-  if (!["test", "fuzz", "all"].includes(mode)) throw usage(`mode must be test, fuzz or all, not ${quote(mode)}`);
-  requireWhole("--max-concurrency", options.maxConcurrency, 1, 256);
-  requireWhole("--sample", sample, 1);
-  requireWhole("--max-calls", options.maxCalls, 0);
-  requireWhole("--seed", seed, -Infinity);
-  requireWhole("N in --shard I/N", shard?.count, 1);
-  requireWhole("I in --shard I/N", shard?.index, 1, shard?.count);
-  if (options.resume && !jsonOutput(options)) throw usage("--resume needs the -o FILE.json of the run to go on from");
-  if (checks?.length && (shard || mode === "fuzz"))
-    throw usage("checks need the whole of a golden run: no shard, and not mode fuzz");
-  if (/\.(csv|tsv|gz)$/i.test(saveFailures ?? ""))
-    throw usage("--save-failures writes JSON Lines, so name a .jsonl file");
-  const fuzzFlags = {
-    "--property": properties,
-    "--minimize": minimize,
-    "--save-failures": saveFailures,
-    "--seed": sample === undefined ? seed : undefined,
-  };
-  const [stray] = Object.entries(fuzzFlags).find(([, value]) => value !== undefined) ?? [];
-  if (stray && mode === "test") throw usage(`${stray} is for the properties; add --all, or run decguard fuzz`);
-}
 
 /** The cases of this run, after sampling and sharding, and what the report says about them. */
 export async function planCases(loaded: LoadedContract, options: TestOptions) {

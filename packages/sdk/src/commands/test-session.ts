@@ -1,11 +1,11 @@
 import type { DecisionResult } from "@decguard/backends";
 import { type Answer, Runner } from "@decguard/backends/internal";
-import type { LoadedContract } from "@decguard/contracts/internal";
+import { type LoadedContract, optionName } from "@decguard/contracts/internal";
 import { openModel } from "../model.js";
 import type { ContractSource } from "../options.js";
 import { jsonOutput } from "../output.js";
 import { ProgressMeter } from "../progress.js";
-import { checkOptions, type TestOptions } from "./test-plan.js";
+import { checkTestOptions, type TestOptions } from "./test-options.js";
 
 interface Session {
   /** With `maxConcurrency` applied. */
@@ -49,10 +49,11 @@ export async function withSession<T>(
     onNotice,
   });
   try {
-    checkOptions(options);
+    checkTestOptions(options);
     return await use({ loaded: { ...loaded, contract: { ...contract, evaluation } }, runner, meter, extras });
   } catch (error) {
-    if (journal && answered) onNotice?.(`the answers so far are in ${journal.path}; add --resume to go on`);
+    if (journal && answered)
+      onNotice?.(`the answers so far are in ${journal.path}; add ${optionName("resume")} to go on`);
     throw error;
   } finally {
     await runner.close();

@@ -1,6 +1,6 @@
 import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import type { Case } from "@decguard/contracts/internal";
+import { type Case, optionName } from "@decguard/contracts/internal";
 import {
   checkParaphraser,
   countCalls as countFuzzCalls,
@@ -14,7 +14,8 @@ import { filesOf } from "../contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import type { ContractSource } from "../options.js";
 import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
-import { planAudit, planCases, planProperties, type TestOptions } from "./test-plan.js";
+import type { TestOptions } from "./test-options.js";
+import { planAudit, planCases, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
@@ -113,7 +114,7 @@ async function callsAfterCases(
   if (needed <= maxCalls) return maxCalls - cases.length;
   throw new DecGuardError(
     "usage",
-    `the run needs ${needed} model calls, and --max-calls is ${maxCalls}; raise it, or use --sample`,
+    `the run needs ${needed} model calls, and ${optionName("maxCalls")} is ${maxCalls}; raise it, or use ${optionName("sample")}`,
   );
 }
 
@@ -136,6 +137,7 @@ async function askCases(runner: Runner, cases: Case[]): Promise<CaseResult[]> {
 function decider(runner: Runner, { maxCalls = Infinity }: TestOptions) {
   let started = runner.counts.asked;
   return async (input: Input) => {
+    // The report stores this message as the check's finding, so it is the same from code and from the command line.
     if (++started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
     const { result, error } = await runner.ask({ caseId: "audit", input });
     if (error) throw new DecGuardError("backend", `${error.kind}: ${error.message}`);

@@ -1,6 +1,7 @@
 import type { TestReport, ThresholdReport } from "@decguard/reports";
 import { certifyRun } from "@decguard/reports/internal";
-import { type DocumentOptions, requireKnown, requireShare } from "../options.js";
+import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { openRun } from "../stored.js";
 
@@ -13,12 +14,17 @@ export interface ThresholdOptions extends DocumentOptions {
   selectedIn?: readonly string[];
 }
 
+const THRESHOLD_OPTIONS: OptionSchema<ThresholdOptions> = {
+  maxError: (value, name) => betweenZeroAndOne(value ?? Number.NaN, name),
+  confidenceLevel: betweenZeroAndOne,
+  selectedIn: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 /** `decguard threshold`. When nothing can be certified, `threshold` is null and the status is `fail`. */
 export async function runThreshold(report: string | TestReport, options: ThresholdOptions): Promise<ThresholdReport> {
-  requireKnown(options, "maxError", "confidenceLevel", "selectedIn");
-  const { maxError = Number.NaN, confidenceLevel, selectedIn } = options;
-  requireShare("--max-error", maxError);
-  requireShare("--confidence-level", confidenceLevel);
+  checkOptions(options, THRESHOLD_OPTIONS);
+  const { maxError, confidenceLevel, selectedIn } = options;
   await checkOutputs(options, [report]);
   const run = await openRun(report, options);
   return save(certifyRun(run, { stamp: stamp(options), maxError, confidenceLevel, selectedIn }), options);

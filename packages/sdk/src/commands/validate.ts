@@ -1,9 +1,15 @@
-import type { Decision } from "@decguard/contracts";
+import type { CaseInput, Decision } from "@decguard/contracts";
 import { backendsOf, datasetOptions, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { readContract } from "../contract.js";
 import { prepareAudit } from "../golden-audit.js";
+import { anyValue, checkOptions } from "../option-schema.js";
 import type { ContractOptions, ContractSource } from "../options.js";
-import { planCases, type TestOptions } from "./test-plan.js";
+import { planCases } from "./test-plan.js";
+
+export interface ValidateOptions extends ContractOptions {
+  /** Another file with the contract's columns, or the cases themselves. Default the contract's dataset. */
+  dataset?: string | readonly CaseInput[];
+}
 
 export interface ContractSummary {
   decision: Decision;
@@ -20,8 +26,9 @@ export interface ContractSummary {
 /** `decguard validate`. It rejects with every problem at once, and needs no network and no credential. */
 export async function validateContract(
   source: ContractSource,
-  options: ContractOptions & Pick<TestOptions, "dataset"> = {},
+  options: ValidateOptions = {},
 ): Promise<ContractSummary> {
+  checkOptions(options, { baseDir: anyValue, dataset: anyValue });
   const loaded = await readContract(source, options, { backend: () => true, paraphraser: true, audit: [] });
   const { contract, decision, hash } = loaded;
   const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;

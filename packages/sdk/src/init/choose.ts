@@ -1,5 +1,5 @@
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { didYouMean, fold, LIMITS, listOf, nameFinder, quote } from "@decguard/contracts/internal";
+import { didYouMean, fold, LIMITS, listOf, nameFinder, optionName, quote } from "@decguard/contracts/internal";
 import { type Column, labelsIn } from "./profile.js";
 
 const words = (list: string) => list.split(" ");
@@ -29,6 +29,8 @@ function readsLikeLabels(column: Column): boolean {
   return !column.nested && length >= 2 && length <= LIMITS.labels && length < column.filled && !readsLikeText(column);
 }
 
+const columnOption = (option: string) => optionName(option, `--${option} COLUMN`);
+
 export interface Roles {
   inputs: Column[];
   expected: Column;
@@ -47,7 +49,7 @@ export function chooseColumns(
     throw unsure(path, columns, `there is no column ${quote(name)}${didYouMean(name, names)}`);
   }
   function only(
-    flag: string,
+    option: "input" | "expected",
     what: string,
     among: Column[],
     usual: string[],
@@ -60,23 +62,23 @@ export function chooseColumns(
     const seen = found
       ? `${[found, ...rivals].map(({ name }) => quote(name)).join(" and ")} could each be`
       : "no column looks like";
-    throw unsure(path, columns, `${seen} the ${what}; name it with ${flag} COLUMN`);
+    throw unsure(path, columns, `${seen} the ${what}; name it with ${columnOption(option)}`);
   }
 
   const told = flags.expected === undefined ? undefined : named(flags.expected);
   const free = columns.filter((column) => column !== told && fold(column.name) !== "id");
   const inputs = flags.input?.length
     ? flags.input.map(named)
-    : [only("--input", "input", free, INPUT_NAMES, readsLikeText)];
+    : [only("input", "input", free, INPUT_NAMES, readsLikeText)];
   const rest = free.filter((column) => !inputs.includes(column));
-  const expected = told ?? only("--expected", "label", rest, LABEL_NAMES, readsLikeLabels);
+  const expected = told ?? only("expected", "label", rest, LABEL_NAMES, readsLikeLabels);
   if (inputs.includes(expected))
     throw new DecGuardError("usage", `${quote(expected.name)} cannot be both the input and the label`);
   if (labelsIn(expected).length < 2)
     throw unsure(
       path,
       columns,
-      `${quote(expected.name)} has fewer than two labels; name another with --expected COLUMN`,
+      `${quote(expected.name)} has fewer than two labels; name another with ${columnOption("expected")}`,
     );
   return { inputs, expected };
 }
@@ -92,7 +94,10 @@ function unsure(path: string, columns: Column[], message: string): DecGuardError
 /** The decision's type, and its labels in the order that the type asks for. */
 export function chooseDecision(found: string[], told?: DecisionType): { type: DecisionType; labels: string[] } {
   if (told === "noul" && found.length > 2) {
-    throw new DecGuardError("usage", `--type noul takes two labels, and the file has ${listOf(found, 5)}`);
+    throw new DecGuardError(
+      "usage",
+      `${optionName('type: "noul"', "--type noul")} takes two labels, and the file has ${listOf(found, 5)}`,
+    );
   }
   const inOrderOf = (order: string[]) =>
     found.every((label) => order.includes(fold(label)))

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { listOf, loadDataset, quote } from "@decguard/contracts/internal";
+import { listOf, loadDataset, optionName, quote } from "@decguard/contracts/internal";
 import { writeWhole } from "@decguard/reports/internal";
 import { readContract } from "../contract.js";
 import { contractJsonSchema } from "../json-schemas.js";
+import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { chooseColumns, chooseDecision, INPUT_NAMES, LABEL_NAMES } from "./choose.js";
 import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "./contract-text.js";
 import { labelsIn, profileColumns } from "./profile.js";
@@ -22,6 +23,14 @@ export interface InitOptions {
   type?: DecisionType;
 }
 
+const INIT_OPTIONS: OptionSchema<InitOptions> = {
+  from: anyValue,
+  provider: anyValue,
+  input: anyValue,
+  expected: anyValue,
+  type: anyValue,
+};
+
 export interface Initialised {
   /** The contract's path. */
   contract: string;
@@ -34,9 +43,11 @@ export interface Initialised {
 
 /** `decguard init`. It writes nothing unless the contract and its dataset load, and never replaces a file. */
 export async function initContract(dir = ".", options: InitOptions = {}): Promise<Initialised> {
+  checkOptions(options, INIT_OPTIONS);
   const { from, provider = "mock" } = options;
   if (from === undefined && (options.input ?? options.expected ?? options.type)) {
-    throw new DecGuardError("usage", "--input, --expected and --type describe the file that --from names");
+    const given = `${optionName("input")}, ${optionName("expected")} and ${optionName("type")}`;
+    throw new DecGuardError("usage", `${given} describe the file that ${optionName("from")} names`);
   }
   const contract = join(dir, "decguard.yaml");
   const cases = from === undefined ? join(dir, SAMPLE_DRAFT.dataset.path) : undefined;

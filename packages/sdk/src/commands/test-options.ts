@@ -1,0 +1,93 @@
+import type { Check } from "@decguard/audit";
+import { type CaseInput, DecGuardError } from "@decguard/contracts";
+import { callerWords, optionName, quote } from "@decguard/contracts/internal";
+import type { ModelOptions } from "../model.js";
+import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
+import { jsonOutput } from "../output.js";
+
+export interface TestOptions extends DocumentOptions, ModelOptions {
+  /** `test` applies the golden gates, `fuzz` the properties, and `all` both. Default `test`. */
+  mode?: "test" | "fuzz" | "all";
+  /** Another file with the contract's columns, or the cases themselves. */
+  dataset?: string | readonly CaseInput[];
+  /** Model calls in flight, 1 to 256. Default the contract's. */
+  maxConcurrency?: number;
+  /** Whether the backend's health is checked first. Default true. */
+  checkHealth?: boolean;
+  /** Runs a seeded sample of this many cases, with the dataset's mix of labels. */
+  sample?: number;
+  /** Runs one part, counted from 1, and gives a report with no verdict for `runMerge`. */
+  shard?: { index: number; count: number };
+  /** Refuses a run that needs more model calls. What is left over goes to repeats and shrinking. */
+  maxCalls?: number;
+  /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. */
+  resume?: boolean;
+  /** For the properties and the sample. Default the contract's `fuzz.seed`. */
+  seed?: number;
+  /** Runs only these of the enabled properties. */
+  properties?: readonly string[];
+  /** Whether failures are shrunk. Default the contract's `fuzz.minimize`. */
+  minimize?: boolean;
+  /** A file for the inputs of failing pairs, as golden cases in JSON Lines. */
+  saveFailures?: string;
+  /** Checks to run beside those of the contract's `audit`, or alone if it has none. */
+  checks?: readonly Check[];
+}
+
+const usage = (message: string) => new DecGuardError("usage", message);
+
+const TEST_OPTIONS: OptionSchema<TestOptions> = {
+  mode(mode = "test") {
+    if (!["test", "fuzz", "all"].includes(mode)) throw usage(`mode must be test, fuzz or all, not ${quote(mode)}`);
+  },
+  dataset: anyValue,
+  backend: anyValue,
+  maxConcurrency: wholeNumber(1, 256),
+  checkHealth: anyValue,
+  sample: wholeNumber(1),
+  maxCalls: wholeNumber(0),
+  seed: wholeNumber(),
+  shard(shard) {
+    wholeNumber(1)(shard?.count, optionName("shard.count", "N in --shard I/N"));
+    wholeNumber(1, shard?.count)(shard?.index, optionName("shard.index", "I in --shard I/N"));
+  },
+  resume: anyValue,
+  properties: anyValue,
+  minimize: anyValue,
+  saveFailures: anyValue,
+  checks: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
+/** Checks each option, and then that they make sense together. */
+export function checkTestOptions(options: TestOptions): void {
+  checkOptions(options, TEST_OPTIONS);
+  const { mode = "test", resume, shard, saveFailures, checks } = options;
+  if (resume && !jsonOutput(options)) {
+    const output = callerWords({ code: "JSON `output`", commandLine: "-o FILE.json" });
+    throw usage(`${optionName("resume")} needs the ${output} of the run to go on from`);
+  }
+  if (checks?.length && (shard || mode === "fuzz")) {
+    throw usage("checks need the whole of a golden run: no shard, and not mode fuzz");
+  }
+  if (saveFailures && /\.(csv|tsv|gz)$/i.test(saveFailures)) {
+    throw usage(`${optionName("saveFailures")} writes JSON Lines, so name a .jsonl file`);
+  }
+  const stray = mode === "test" && firstPropertyOption(options);
+  if (stray) {
+    const advice = callerWords({
+      code: 'set `mode` to "all" or "fuzz"',
+      commandLine: "add --all, or run decguard fuzz",
+    });
+    throw usage(`${stray} is for the properties; ${advice}`);
+  }
+}
+
+/** The name of the first option given that only the properties use. */
+function firstPropertyOption({ properties, minimize, saveFailures, seed, sample }: TestOptions): string | undefined {
+  if (properties !== undefined) return optionName("properties", "--property");
+  if (minimize !== undefined) return optionName("minimize");
+  if (saveFailures !== undefined) return optionName("saveFailures");
+  return seed !== undefined && sample === undefined ? optionName("seed") : undefined;
+}

@@ -1,0 +1,35 @@
+import { DecGuardError } from "@decguard/contracts";
+import { didYouMean, optionName } from "@decguard/contracts/internal";
+
+/** Throws if the value is out of bounds. `name` is the option's name for the message. */
+type Rule<Value> = (value: Value, name: string) => void;
+
+/** A rule for every option of a function. The compiler refuses a schema that lacks one or has one too many. */
+export type OptionSchema<Options> = { [Key in keyof Required<Options>]: Rule<Options[Key]> };
+
+/**
+ * Every function of the SDK calls this. In plain JavaScript a misspelt `dataset` or `contract` would otherwise give a
+ * verdict on something else.
+ */
+export function checkOptions<Options extends object>(options: Options, schema: NoInfer<OptionSchema<Options>>): void {
+  const known = Object.keys(schema);
+  const unknown = Object.keys(options).find((key) => !known.includes(key));
+  if (unknown !== undefined) throw new DecGuardError("usage", `unknown option ${unknown}${didYouMean(unknown, known)}`);
+  for (const key in schema) schema[key](options[key], optionName(key));
+}
+
+/** For an option that has no bounds, or that is checked where it is used. */
+export function anyValue(): void {}
+
+export function wholeNumber(least = -Infinity, most = Infinity): Rule<number | undefined> {
+  return (value, name) => {
+    if (value === undefined || (Number.isSafeInteger(value) && value >= least && value <= most)) return;
+    const bounds = most < Infinity ? ` from ${least} to ${most}` : least > -Infinity ? ` of ${least} or more` : "";
+    throw new DecGuardError("usage", `${name} takes a whole number${bounds}, not ${value}`);
+  };
+}
+
+export function betweenZeroAndOne(value: number | undefined, name: string): void {
+  if (value === undefined || (value > 0 && value < 1)) return;
+  throw new DecGuardError("usage", `${name} takes a number above 0 and below 1, not ${value}`);
+}
