@@ -15,15 +15,12 @@ import { checkEntries, loadPluginChecks } from "./plugins.js";
 import { entryOf, gatherCustomChecks, type SuiteOptions } from "./review.js";
 import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
 
-export interface PluginOptions {
+/** An `audit` section can be passed as it is, with its snake_case names. */
+export interface SuiteConfig {
   /** Where the search for plugins starts. Default: the working folder. */
   baseDir?: string;
   /** Told of each plugin that cannot be used. Default: a line on standard error. */
   onNotice?(message: string): void;
-}
-
-/** An `audit` section can be passed as it is, with its snake_case names. */
-export interface SuiteConfig extends PluginOptions {
   /** Default true. */
   includePlugins?: boolean;
   /** Smaller groups are listed, not scored. Default 30. */
@@ -53,7 +50,8 @@ export async function defaultChecks(config: SuiteConfig = {}): Promise<Check[]> 
 }
 
 /** A new instance of every installed check plugin that can be used. */
-export async function discoverPluginChecks({ baseDir = ".", onNotice = warn }: PluginOptions = {}): Promise<Check[]> {
+export async function discoverPluginChecks(options: Pick<SuiteConfig, "baseDir" | "onNotice"> = {}): Promise<Check[]> {
+  const { baseDir = ".", onNotice = warn } = options;
   const plugins = await loadPluginChecks(checkEntries(baseDir));
   for (const { problem } of plugins) if (problem) onNotice(problem);
   return plugins.filter(({ problem }) => !problem).map(({ check }) => check);

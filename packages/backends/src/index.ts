@@ -1,4 +1,4 @@
-export type { BackendConfig } from "@decguard/contracts";
+export type { BackendConfig, Decision, DecisionType, Input } from "@decguard/contracts";
 export {
   type Backend,
   type BackendContext,
@@ -6,8 +6,8 @@ export {
   DecisionBackend,
   type HealthStatus,
 } from "./backend.js";
-export { CallableBackend } from "./callable.js";
+export { CallableBackend, type DecideFunction } from "./callable.js";
 export { BackendError, BackendTimeout, BackendUnavailable, InvalidResponse } from "./errors.js";
-export type { Capabilities, DecisionRequest, Prediction } from "./request.js";
-export type { DecisionResult } from "./result.js";
-export { validateSettings } from "./settings.js";
+export type { Capabilities, DecisionRequest, Prediction, ShownDecision } from "./request.js";
+export type { CallError, DecisionResult } from "./result.js";
+export { type StandardSchema, type StandardSchemaResult, validateSettings } from "./settings.js";

@@ -6,10 +6,10 @@ export interface ShownDecision extends Decision {
   positions: readonly number[];
 }
 
-export interface DecisionRequest {
+export interface DecisionRequest<ModelInput = Input> {
   caseId: string;
   decision: ShownDecision;
-  input: Input;
+  input: ModelInput;
   /** Aborts when the call times out or the run is interrupted. */
   signal: AbortSignal;
 }

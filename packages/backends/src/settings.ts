@@ -10,7 +10,7 @@ import {
 } from "@decguard/contracts/internal";
 import { z } from "zod";
 
-type StandardResult<Output> =
+export type StandardSchemaResult<Output> =
   | { readonly value: Output; readonly issues?: undefined }
   | {
       readonly issues: readonly {
@@ -22,7 +22,7 @@ type StandardResult<Output> =
 /** The part of https://standardschema.dev that is used here. */
 export interface StandardSchema<Output> {
   readonly "~standard": {
-    readonly validate: (value: unknown) => StandardResult<Output> | Promise<StandardResult<Output>>;
+    readonly validate: (value: unknown) => StandardSchemaResult<Output> | Promise<StandardSchemaResult<Output>>;
   };
 }
 

@@ -1,6 +1,6 @@
 import { isObject } from "./is-object.js";
 
-/** What could not be used. Each kind ends a command with exit code 2. */
+/** What could not be used. Each kind ends a command with exit code 2. Later releases may add kinds. */
 export type ErrorKind = "usage" | "contract" | "data" | "report" | "backend" | "plugin" | "interrupted";
 
 /** A problem that the user can mend. Its message gives the place, the bad value and the next step. */
@@ -16,9 +16,16 @@ export class DecGuardError extends Error {
   }
 }
 
-/** By shape, not `instanceof`: several copies of this package can be loaded at once. */
-export function isDecGuardError(error: unknown): error is DecGuardError {
-  return isObject(error) && error.name === "DecGuardError" && typeof error.kind === "string";
+/**
+ * Whether this is a `DecGuardError`, and of this kind if one is given. It goes by shape, because `instanceof` fails
+ * when several copies of DecGuard are loaded.
+ */
+export function isDecGuardError<Kind extends ErrorKind = ErrorKind>(
+  error: unknown,
+  kind?: Kind,
+): error is DecGuardError & { readonly kind: Kind } {
+  if (!isObject(error) || error.name !== "DecGuardError" || typeof error.kind !== "string") return false;
+  return kind === undefined || error.kind === kind;
 }
 
 /** The message of anything thrown. */

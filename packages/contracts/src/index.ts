@@ -1,4 +1,4 @@
 export type { CaseInput, Input } from "./dataset/case.js";
 export type { Decision, DecisionType } from "./decision.js";
-export { DecGuardError, type ErrorKind } from "./errors.js";
+export { DecGuardError, type ErrorKind, isDecGuardError } from "./errors.js";
 export type { BackendConfig } from "./schema/backend.js";

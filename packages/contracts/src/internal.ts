@@ -18,7 +18,7 @@ export { discoverPlugins, type PluginEntry, type PluginGroup } from "./plugins/d
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
 export * from "./reading.js";
 export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
-export { contractSchema } from "./schema/contract.js";
+export { type ContractInput, contractSchema } from "./schema/contract.js";
 export { decisionType, LABELS_KEY } from "./schema/decision.js";
 export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schema/evaluation.js";
 export { type Gates, gatesSchema, requirementsSchema } from "./schema/gates.js";

@@ -1,4 +1,4 @@
 export { createPolicy, type Policy, type Route } from "./create-policy.js";
 export type { Probabilities } from "./distribution.js";
 export type { DecisionRecord } from "./record.js";
-export type { Action, PolicySpec } from "./spec.js";
+export type { Action, PolicySpec, RouteCondition, RouteSpec } from "./spec.js";

@@ -3,7 +3,8 @@ import { reviewAudit } from "@decguard/audit/internal";
 import { providerSchemas, reviewBackend } from "@decguard/backends/internal";
 import { backendsOf, datasetOptions, type LoadedContract, loadContract, pathFrom } from "@decguard/contracts/internal";
 import { paraphraserSchemas, reviewParaphraser } from "@decguard/fuzz/internal";
-import type { ContractOptions, ContractSource } from "./options.js";
+import type { ContractSource } from "./define-contract.js";
+import type { ContractOptions } from "./options.js";
 
 /** What a command is going to use. Only that is checked if checking it would import a plugin. */
 export interface Uses {

@@ -5,9 +5,9 @@ import { DecGuardError, type Input } from "@decguard/contracts";
 import { isInput, type LoadedContract } from "@decguard/contracts/internal";
 import { type Action, createPolicy, type Policy } from "@decguard/policy";
 import { policySpec } from "./commands/export.js";
+import type { ContractSource } from "./define-contract.js";
 import { type ModelOptions, openModel } from "./model.js";
 import { anyValue, checkOptions, type OptionSchema } from "./option-schema.js";
-import type { ContractSource } from "./options.js";
 
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
@@ -24,14 +24,21 @@ const GUARD_OPTIONS: OptionSchema<GuardOptions> = {
 };
 
 /** An answer, and what the policy says to do with it. */
-export type RoutedDecision = { route: number; result: DecisionResult } & (
+export type RoutedDecision<Label extends string = string> = {
+  /** The position of the route that matched, from 0. */
+  route: number;
+  result: Omit<DecisionResult, "selected" | "probabilities"> & {
+    selected: Label;
+    probabilities: Record<Label, number>;
+  };
+} & (
   | { action: Exclude<Action, "fallback">; fallbackBackend?: undefined }
   /** The application asks that backend. DecGuard never does. */
   | { action: "fallback"; fallbackBackend: string }
 );
 
 /** Asks a contract's model and routes each answer by its policy, within the contract's concurrency and rate. */
-export class DecGuard {
+export class DecGuard<Label extends string = string> {
   readonly #runner: Runner;
   readonly #policy: Policy;
 
@@ -40,16 +47,27 @@ export class DecGuard {
     this.#policy = policy;
   }
 
-  static async fromContract(source: ContractSource, options: GuardOptions = {}): Promise<DecGuard> {
+  /** With a contract from `defineContract`, each answer has its labels as literal types. */
+  static async fromContract<Label extends string = string>(
+    source: ContractSource<Label>,
+    options: GuardOptions = {},
+  ): Promise<DecGuard<Label>> {
     checkOptions(options, GUARD_OPTIONS);
     const { runner, policy } = await openGuarded(source, options);
     return new DecGuard(runner, policy);
   }
 
-  /** Rejects when the model gives no valid answer; the error's `cause` is then `{ kind, message }`. */
-  async decide(input: Input, options: { caseId?: string } = {}): Promise<RoutedDecision> {
+  /** Rejects when the model gives no valid answer; the error's `cause` is then a `CallError`. */
+  async decide(
+    input: Input,
+    options: {
+      /** The id that the backend is given. Default a random one. */
+      caseId?: string;
+    } = {},
+  ): Promise<RoutedDecision<Label>> {
     checkOptions(options, { caseId: anyValue });
-    const result = await askOne(this.#runner, input, options.caseId);
+    // The runner accepts only a distribution over exactly the contract's labels.
+    const result = (await askOne(this.#runner, input, options.caseId)) as RoutedDecision<Label>["result"];
     const routed = this.#policy.route(result.probabilities);
     const { route } = routed;
     if (routed.action === "fallback") return { action: routed.action, route, result, fallbackBackend: routed.backend };

@@ -1,23 +1,61 @@
-export { BaseCheck, type CheckContext, type CheckResult, defaultChecks, ModelGate } from "@decguard/audit";
+export {
+  type AuditTask,
+  type AuditVerdict,
+  BaseCheck,
+  type Check,
+  type CheckContext,
+  type CheckResult,
+  type ColumnValue,
+  defaultChecks,
+  type Finding,
+  type FindingStatus,
+  type GateInput,
+  type GateOptions,
+  type GateReport,
+  ModelGate,
+  type SuiteConfig,
+} from "@decguard/audit";
 export {
   type Backend,
+  type BackendConfig,
+  type BackendContext,
   BackendError,
+  type BackendMetadata,
   BackendTimeout,
   BackendUnavailable,
   CallableBackend,
+  type CallError,
+  type Capabilities,
+  type DecideFunction,
   DecisionBackend,
   type DecisionRequest,
   type DecisionResult,
+  type HealthStatus,
   InvalidResponse,
   type Prediction,
+  type ShownDecision,
 } from "@decguard/backends";
-export { type CaseInput, DecGuardError, type Input } from "@decguard/contracts";
+export {
+  type CaseInput,
+  DecGuardError,
+  type Decision,
+  type DecisionType,
+  type ErrorKind,
+  type Input,
+  isDecGuardError,
+} from "@decguard/contracts";
+export type { ParaphraseOptions, Paraphraser } from "@decguard/fuzz";
+export type { Action, PolicySpec, Probabilities, RouteCondition, RouteSpec } from "@decguard/policy";
 export {
   type AuditReport,
   type DiffReport,
   type Document,
+  type DocumentKind,
+  type DocumentOf,
   type Format,
+  isDocumentKind,
   type ProductionReport,
+  type RenderOptions,
   type ReplayReport,
   type RunReport,
   renderPieces,
@@ -25,20 +63,23 @@ export {
   type ThresholdReport,
 } from "@decguard/reports";
 export { assertPassed } from "./assert-passed.js";
+export type { BaselineOptions } from "./baseline.js";
 export { type AuditOptions, runAudit } from "./commands/audit.js";
 export { type CheckOptions, runCheck } from "./commands/check.js";
 export { type DiffOptions, runDiff } from "./commands/diff.js";
-export { type ExportOptions, exportPolicy } from "./commands/export.js";
+export { type ExportedPolicy, type ExportOptions, exportPolicy } from "./commands/export.js";
 export { type MergeOptions, runMerge } from "./commands/merge.js";
-export { listPlugins } from "./commands/plugins.js";
+export { listPlugins, type PluginInfo } from "./commands/plugins.js";
 export { type ReplayOptions, runReplay } from "./commands/replay.js";
 export { loadReport, type ReportOptions } from "./commands/report.js";
 export { type DecisionOptions, runDecision } from "./commands/run.js";
-export { countCalls, runTest } from "./commands/test.js";
+export { type CallCount, countCalls, runTest } from "./commands/test.js";
 export type { TestOptions } from "./commands/test-options.js";
 export { runThreshold, type ThresholdOptions } from "./commands/threshold.js";
-export { validateContract } from "./commands/validate.js";
+export { type ContractSummary, type ValidateOptions, validateContract } from "./commands/validate.js";
+export { type Contract, type ContractSource, defineContract } from "./define-contract.js";
 export { DecGuard, type GuardOptions, type RoutedDecision } from "./guard.js";
-export { type InitOptions, initContract } from "./init/init.js";
-export type { DocumentOptions, Progress } from "./options.js";
+export { type InitOptions, type InitResult, initContract } from "./init/init.js";
+export type { ModelOptions } from "./model.js";
+export type { ContractOptions, DocumentOptions, Progress } from "./options.js";
 export { NotSavedError } from "./output.js";

@@ -3,7 +3,8 @@ import { createBackend, type Driver } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
 import { backendsOf, didYouMean, type LoadedContract, listOf, optionName, quote } from "@decguard/contracts/internal";
 import { readContract, type Uses } from "./contract.js";
-import type { ContractOptions, ContractSource } from "./options.js";
+import type { ContractSource } from "./define-contract.js";
+import type { ContractOptions } from "./options.js";
 
 export interface ModelOptions extends ContractOptions {
   /** The name of a declared backend, or an instance, which is closed afterwards. Default `default`. */

@@ -1,8 +1,5 @@
 import { anyValue, type OptionSchema } from "./option-schema.js";
 
-/** A contract's path, or the contract as an object. */
-export type ContractSource = string | object;
-
 export interface ContractOptions {
   /** For a contract object: the folder that its paths are relative to. Default the working folder. */
   baseDir?: string;

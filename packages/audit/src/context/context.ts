@@ -29,21 +29,16 @@ export interface CheckContext {
   readonly reference?: readonly Input[];
   readonly modelCard?: Readonly<Record<string, unknown>>;
   /** Asks the model about an input. */
-  readonly decide?: (input: Input) => Promise<Decided>;
+  readonly decide?: (input: Input) => Promise<{ probabilities: Probabilities; selected: string; confidence: number }>;
   /** Where a row, counted from 0, came from: `line 12`, `case "t-7"` or `row 3`. */
   readonly placeOf: (row: number) => string;
 }
 
-export interface Decided {
-  probabilities: Probabilities;
-  selected: string;
-  confidence: number;
-}
-
-type Forgiving = "task" | "labels" | "expected" | "predicted" | "probabilities" | "protected" | "favourable";
-
 /** What `ModelGate.run` takes. Give only what you have. */
-export interface GateInput extends Partial<Omit<CheckContext, Forgiving>> {
+export interface GateInput
+  extends Partial<
+    Omit<CheckContext, "task" | "labels" | "expected" | "predicted" | "probabilities" | "protected" | "favourable">
+  > {
   /** Default: inferred from `labels`, `expected` and `predicted`. */
   task?: Task | DecisionType;
   /** The positive label first. Default: those that occur. */

@@ -28,6 +28,9 @@ export const contractSchema = z.strictObject({
   audit: auditSchema.optional().describe("Fairness, compliance, security and validation checks."),
 });
 
+/** A contract as it is written, before any default is filled in. */
+export type ContractInput = z.input<typeof contractSchema>;
+
 export type ParsedContract = z.output<typeof contractSchema>;
 
 /** A valid contract with every default filled in. */

@@ -34,7 +34,8 @@ function renameKey<Value>(map: Record<string, Value>, from: string, to: string):
 }
 
 /** A map keyed by users' text. `z.record` alone drops `__proto__`, so that key passes through under another name. */
-export function textMap<Value>(value: z.ZodType<Value>, key: z.ZodString = z.string()) {
-  const escaped = (input: unknown) => (isObject(input) ? renameKey(input, "__proto__", ESCAPED_PROTO) : input);
+export function textMap<Value, Written>(value: z.ZodType<Value, Written>, key: z.ZodString = z.string()) {
+  const escaped = (input: Record<string, Written>) =>
+    isObject(input) ? renameKey(input, "__proto__", ESCAPED_PROTO) : input;
   return z.preprocess(escaped, z.record(key, value)).transform((map) => renameKey(map, ESCAPED_PROTO, "__proto__"));
 }

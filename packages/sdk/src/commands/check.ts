@@ -5,8 +5,9 @@ import type { ProductionReport } from "@decguard/reports";
 import { judgeProduction, productionSettings } from "@decguard/reports/internal";
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
-import { type ContractSource, DOCUMENT_OPTIONS } from "../options.js";
+import { DOCUMENT_OPTIONS } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 
 export interface CheckOptions extends BaselineOptions {

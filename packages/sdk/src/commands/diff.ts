@@ -1,8 +1,9 @@
 import type { DiffReport, TestReport } from "@decguard/reports";
 import { diffRuns } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { openRun } from "../stored.js";
 

@@ -4,8 +4,9 @@ import { LABELS_KEY, type LoadedContract, optionName, type PolicyTable } from "@
 import type { PolicySpec } from "@decguard/policy";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import type { ContractOptions, ContractSource } from "../options.js";
+import type { ContractOptions } from "../options.js";
 
 export interface ExportOptions extends ContractOptions {
   /** The file to write: TypeScript for `.ts` and `.mts`, and otherwise JSON. */

@@ -13,9 +13,10 @@ import {
 } from "@decguard/reports/internal";
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { auditStored } from "../golden-audit.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import { type ContractSource, DOCUMENT_OPTIONS } from "../options.js";
+import { DOCUMENT_OPTIONS } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { wrongKind } from "../stored.js";
 import { recordedContract } from "./replay.js";

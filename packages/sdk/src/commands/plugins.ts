@@ -1,12 +1,12 @@
 import { checksSchema, loadCheckPlugin } from "@decguard/audit/internal";
 import { loadBackendPlugin, providerSchemas } from "@decguard/backends/internal";
-import { discoverPlugins, messageOf, type PluginEntry, type PluginGroup } from "@decguard/contracts/internal";
+import { discoverPlugins, messageOf, type PluginEntry } from "@decguard/contracts/internal";
 import { loadParaphraserPlugin, paraphraserSchemas } from "@decguard/fuzz/internal";
 import { anyValue, checkOptions } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 
 export interface PluginInfo {
-  group: PluginGroup;
+  group: "backends" | "paraphrasers" | "checks";
   name: string;
   /** Null for what is built in, as is `version`. */
   package: string | null;

@@ -12,9 +12,10 @@ import {
   requireSameDecision,
 } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { type ModelOptions, openModel } from "../model.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { ProgressMeter } from "../progress.js";
 import { nameOf, openRun } from "../stored.js";

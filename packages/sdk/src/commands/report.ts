@@ -10,9 +10,10 @@ import {
   withFailOnWarn,
 } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { auditStored } from "../golden-audit.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { nameOf, openDocument, wrongKind } from "../stored.js";
 

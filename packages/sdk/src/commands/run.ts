@@ -2,10 +2,11 @@ import type { Input } from "@decguard/contracts";
 import type { RunReport } from "@decguard/reports";
 import { contractInfo, judgeRun } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { askOne, openGuarded } from "../guard.js";
 import type { ModelOptions } from "../model.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import { type ContractSource, DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { requirePolicy } from "./export.js";
 

@@ -1,8 +1,8 @@
 import type { DecisionResult } from "@decguard/backends";
 import { type Answer, Runner } from "@decguard/backends/internal";
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
+import type { ContractSource } from "../define-contract.js";
 import { openModel } from "../model.js";
-import type { ContractSource } from "../options.js";
 import { jsonOutput } from "../output.js";
 import { ProgressMeter } from "../progress.js";
 import { checkTestOptions, type TestOptions } from "./test-options.js";

@@ -11,8 +11,8 @@ import {
 import type { TestReport } from "@decguard/reports";
 import { type CaseResult, compactJson, judgeTest, testSettings, writeWhole } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
-import type { ContractSource } from "../options.js";
 import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
 import type { TestOptions } from "./test-options.js";
 import { planAudit, planCases, planProperties } from "./test-plan.js";

@@ -1,9 +1,10 @@
 import type { CaseInput, Decision } from "@decguard/contracts";
 import { backendsOf, datasetOptions, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import { anyValue, checkOptions } from "../option-schema.js";
-import type { ContractOptions, ContractSource } from "../options.js";
+import type { ContractOptions } from "../options.js";
 import { planCases } from "./test-plan.js";
 
 export interface ValidateOptions extends ContractOptions {

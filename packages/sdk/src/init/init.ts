@@ -31,7 +31,7 @@ const INIT_OPTIONS: OptionSchema<InitOptions> = {
   type: anyValue,
 };
 
-export interface Initialised {
+export interface InitResult {
   /** The contract's path. */
   contract: string;
   written: string[];
@@ -42,7 +42,7 @@ export interface Initialised {
 }
 
 /** `decguard init`. It writes nothing unless the contract and its dataset load, and never replaces a file. */
-export async function initContract(dir = ".", options: InitOptions = {}): Promise<Initialised> {
+export async function initContract(dir = ".", options: InitOptions = {}): Promise<InitResult> {
   checkOptions(options, INIT_OPTIONS);
   const { from, provider = "mock" } = options;
   if (from === undefined && (options.input ?? options.expected ?? options.type)) {
@@ -73,7 +73,7 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
     );
   await writeWhole(contract, [contractText(draft)]);
 
-  const choices: Initialised["choices"] = [
+  const choices: InitResult["choices"] = [
     ["cases", `${length} ${from === undefined ? "samples, model-written" : `in ${from}`}`],
   ];
   if (headerLine > 1) choices.push(["header", `line ${headerLine}; what stands above it is passed over`]);
