@@ -100,6 +100,44 @@ function isPeerOfAny(needed, used, dir) {
     .some((path) => existsSync(path) && JSON.parse(readFileSync(path, "utf8")).peerDependencies?.[needed]);
 }
 
+/** Each circle of imports among the source files of a package, as the files on it. Imports of types count. */
+async function circlesIn(root) {
+  const files = list(join(root, "packages"))
+    .flatMap((dir) => ["src", "page"].flatMap((part) => list(join(dir, part), { recursive: true })))
+    .filter((file) => /\.tsx?$/.test(file));
+  const withoutExtension = (path) => path.replace(/\.[jt]sx?$/, "");
+  const byModule = new Map(files.map((file) => [withoutExtension(file), file]));
+  const visited = new Set();
+  const circles = [];
+  async function visit(file, trail) {
+    if (trail.includes(file)) {
+      const circle = [...trail.slice(trail.indexOf(file)), file];
+      circles.push(circle.map((step) => relative(root, step).replaceAll("\\", "/")).join(" > "));
+    }
+    if (visited.has(file)) return;
+    visited.add(file);
+    for (const specifier of await importsOf(file)) {
+      const target = specifier.startsWith(".") && byModule.get(withoutExtension(resolve(dirname(file), specifier)));
+      if (target) await visit(target, [...trail, file]);
+    }
+  }
+  for (const file of files.sort()) await visit(file, []);
+  return circles;
+}
+
+test("no source file imports itself through others", async () => {
+  expect(await circlesIn(fileURLToPath(new URL("..", import.meta.url)))).toEqual([]);
+});
+
+test("a circle is found, also one that only an import of types closes", async () => {
+  const root = folder({
+    "packages/p/src/a.ts": 'import "./deep/b.js"; import "./c.js";',
+    "packages/p/src/deep/b.ts": 'import type { A } from "../a.js"; import "../c.js";',
+    "packages/p/src/c.ts": "",
+  })();
+  expect(await circlesIn(root)).toEqual(["packages/p/src/a.ts > packages/p/src/deep/b.ts > packages/p/src/a.ts"]);
+});
+
 test("each package imports only from lower layers, through their exports, and declares just what it uses", async () => {
   const root = fileURLToPath(new URL("..", import.meta.url));
   expect(readdirSync(join(root, "packages"))).toContain("contracts");

@@ -1,6 +1,14 @@
 import { runInNewContext } from "node:vm";
 import { DecGuardError } from "@decguard/contracts";
-import { formatIssue, isObject, messageOf, nestsTooDeep, parseWith } from "@decguard/contracts/internal";
+import {
+  formatIssue,
+  isObject,
+  LONGEST_TIMER_MS,
+  messageOf,
+  nestsTooDeep,
+  parseWith,
+  raceAbort,
+} from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, checkFault } from "./base-check.js";
 import type { CheckContext } from "./context/context.js";
@@ -44,27 +52,15 @@ export async function runCheck(check: Check, context: CheckContext, limits: Limi
   }
 }
 
-/** The longest delay that a timer can hold. */
-const LONGEST_MS = 2 ** 31 - 1;
-
 export async function withinLimits(work: (signal: AbortSignal) => unknown, limits: Limits): Promise<unknown> {
-  limits.signal?.throwIfAborted();
-  const timeout = Math.min(Math.ceil(limits.timeoutMs), LONGEST_MS);
-  const late = new Error(`it did not finish within ${limits.timeoutMs / 1000} s`);
-  const stop = new AbortController();
-  const stopped = new Promise((_, reject) => stop.signal.addEventListener("abort", () => reject(stop.signal.reason)));
-  const interrupt = () => stop.abort(limits.signal?.reason);
-  const timer = setTimeout(() => stop.abort(late), timeout);
-  limits.signal?.addEventListener("abort", interrupt);
+  const timeout = Math.min(Math.ceil(limits.timeoutMs), LONGEST_TIMER_MS);
+  const tooLate = () => new Error(`it did not finish within ${limits.timeoutMs / 1000} s`);
   // No timer fires during an endless loop. The vm module's watchdog ends one, up to the work's first `await`.
-  const start = async () => runInNewContext("work()", { work: () => work(stop.signal) }, { timeout });
+  const watched = ({ signal }: AbortController) => runInNewContext("work()", { work: () => work(signal) }, { timeout });
   try {
-    return await Promise.race([stopped, start()]);
+    return await raceAbort(watched, { signal: limits.signal, deadline: { ms: timeout, error: tooLate } });
   } catch (error) {
-    throw isObject(error) && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? late : error;
-  } finally {
-    clearTimeout(timer);
-    limits.signal?.removeEventListener("abort", interrupt);
+    throw isObject(error) && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT" ? tooLate() : error;
   }
 }
 

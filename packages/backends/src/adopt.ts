@@ -1,8 +1,9 @@
 import type { BackendConfig } from "@decguard/contracts";
 import { isObject } from "@decguard/contracts/internal";
 import type { Backend } from "./backend.js";
+import { type Health, healthSchema } from "./backend-info.js";
 import { tooLate, withDeadline } from "./deadline.js";
-import { describeBackend, type Health, healthSchema } from "./describe.js";
+import { describeBackend } from "./describe.js";
 import { type Driver, timed } from "./driver.js";
 import { keepText, pluginScrubber } from "./redact.js";
 import type { DecisionRequest } from "./request.js";

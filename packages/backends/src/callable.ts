@@ -1,6 +1,7 @@
 import type { Input } from "@decguard/contracts";
 import { isObject } from "@decguard/contracts/internal";
-import { type BackendMetadata, DecisionBackend } from "./backend.js";
+import type { BackendMetadata } from "./backend.js";
+import { DecisionBackend } from "./decision-backend.js";
 import type { DecisionRequest, Prediction } from "./request.js";
 
 /** Answers with a whole prediction, or with just its probabilities. */

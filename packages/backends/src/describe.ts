@@ -1,26 +1,8 @@
-import { isObject, textMap } from "@decguard/contracts/internal";
-import { z } from "zod";
+import { isObject } from "@decguard/contracts/internal";
 import type { Backend } from "./backend.js";
+import type { BackendInfo } from "./backend-info.js";
 import { readMetadata } from "./read-reply.js";
 import { keepText, type Scrub } from "./redact.js";
-
-/** A report's `backend` block. */
-export const backendInfoSchema = z.strictObject({
-  name: z.string(),
-  provider: z.string(),
-  model: z.string().nullable(),
-  model_version: z.string().nullable(),
-  details: textMap(z.unknown()),
-});
-
-/** A report's `health` block. */
-export const healthSchema = z.strictObject({
-  status: z.enum(["ok", "unhealthy", "unknown"]),
-  detail: z.string().optional(),
-});
-
-export type BackendInfo = z.output<typeof backendInfoSchema>;
-export type Health = z.output<typeof healthSchema>;
 
 /** What the contract says about a backend. It outranks the backend's own word on its name and provider. */
 export interface Declared {

@@ -1,5 +1,5 @@
 import type { Evaluation } from "@decguard/contracts/internal";
-import type { BackendInfo, Health } from "./describe.js";
+import type { BackendInfo, Health } from "./backend-info.js";
 import type { Scrub } from "./redact.js";
 import type { Capabilities, DecisionRequest } from "./request.js";
 

@@ -1,9 +1,9 @@
 import { DecGuardError } from "@decguard/contracts";
 import { messageOf } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
+import type { BackendInfo } from "./backend-info.js";
 import { CLOSE_TIMEOUT_S } from "./close.js";
 import { withDeadline } from "./deadline.js";
-import type { BackendInfo } from "./describe.js";
 import type { Driver } from "./driver.js";
 import type { Recipe, Task, TaskResult } from "./hosted.js";
 import { keepText, redact } from "./redact.js";

@@ -1,9 +1,9 @@
 import type { BackendConfig } from "@decguard/contracts";
-import type { PluginEntry } from "@decguard/contracts/internal";
-import { isObject } from "@decguard/contracts/internal";
+import { isObject, type PluginEntry } from "@decguard/contracts/internal";
 import { healthOf } from "./adopt.js";
 import type { Backend, BackendContext } from "./backend.js";
-import { type BackendInfo, describeBackend, type Health } from "./describe.js";
+import type { BackendInfo, Health } from "./backend-info.js";
+import { describeBackend } from "./describe.js";
 import { type Reply, timed } from "./driver.js";
 import { callErrorOf, InvalidResponse, statusOf } from "./errors.js";
 import { instantiate } from "./plugin.js";

@@ -1,12 +1,7 @@
 export type { BackendConfig, Decision, DecisionType, Input } from "@decguard/contracts";
-export {
-  type Backend,
-  type BackendContext,
-  type BackendMetadata,
-  DecisionBackend,
-  type HealthStatus,
-} from "./backend.js";
+export type { Backend, BackendContext, BackendMetadata, HealthStatus } from "./backend.js";
 export { CallableBackend, type DecideFunction } from "./callable.js";
+export { DecisionBackend } from "./decision-backend.js";
 export { BackendError, BackendTimeout, BackendUnavailable, InvalidResponse } from "./errors.js";
 export type { Capabilities, DecisionRequest, Prediction, ShownDecision } from "./request.js";
 export type { CallError, DecisionResult } from "./result.js";

@@ -1,6 +1,6 @@
 import { byLabel, isObject, LIMITS, messageOf, nestsTooDeep } from "@decguard/contracts/internal";
 import { readDistribution, selectLabel } from "@decguard/policy/internal";
-import type { BackendInfo } from "./describe.js";
+import type { BackendInfo } from "./backend-info.js";
 import type { Reply } from "./driver.js";
 import { InvalidResponse } from "./errors.js";
 import { redact, type Scrub } from "./redact.js";

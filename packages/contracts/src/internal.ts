@@ -1,17 +1,16 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { type Case, isInput } from "./dataset/case.js";
-export { type Dataset, datasetOptions, loadDataset } from "./dataset/load-dataset.js";
-export { type Shard, sampleCases, shardOf } from "./dataset/subset.js";
+export { datasetOptions, loadDataset } from "./dataset/load-dataset.js";
+export { sampleCases, shardOf } from "./dataset/subset.js";
 export { backendsOf } from "./decision.js";
 export { canonicalJson, sha256 } from "./hash.js";
-export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
+export { below, formatIssue, type Issue, type Path, parseWith } from "./issues.js";
 export { byLabel, byPosition, Labels } from "./labels.js";
 export {
   type LoadedContract,
   loadAuditSettings,
   loadContract,
   pathFrom,
-  type SettingsOwners,
   type SettingsReview,
 } from "./load.js";
 export { discoverPlugins, type PluginEntry, type PluginGroup } from "./plugins/discover.js";

@@ -1,10 +1,12 @@
 // The part of `internal` that loads neither zod nor yaml, so that a thread which only reads records starts sooner.
+export { LONGEST_TIMER_MS, mapConcurrently, raceAbort } from "./concurrency.js";
 export { fileFault, isDecGuardError, messageOf } from "./errors.js";
-export { type JsonRow, parseJsonRow } from "./files/json-rows.js";
-export { fold, nameFinder } from "./files/names.js";
-export { NumberColumn } from "./files/numbers.js";
+export { type CellReader, TableCells } from "./files/cells.js";
+export { parseJsonRow } from "./files/json-rows.js";
+export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";
 export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
-export { isDataFile, type JsonRows, openRows, requireColumns, type Table, type TableRow } from "./files/rows.js";
+export { isDataFile, type JsonRows, openRows, requireColumns } from "./files/rows.js";
+export type { CellRow, Table } from "./files/table.js";
 export { readText } from "./files/text.js";
 export { isObject } from "./is-object.js";
 export { LIMITS, nestsTooDeep } from "./limits.js";

@@ -1,8 +1,9 @@
 import { gzipSync } from "node:zlib";
-import { isDecGuardError, LIMITS, NumberColumn, nameFinder, openRows } from "@decguard/contracts/internal";
+import { isDecGuardError, LIMITS, nameFinder, openRows } from "@decguard/contracts/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
+import { NumberColumn } from "../src/files/numbers.js";
 
 async function read(name, content, { known = [], chunk = 65_536 } = {}) {
   const stored = Buffer.from(content);

@@ -1,7 +1,7 @@
 import type { Capabilities } from "@decguard/backends";
 import type { Asker } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { canonicalJson, didYouMean, quote } from "@decguard/contracts/internal";
+import { canonicalJson, didYouMean, mapConcurrently, quote } from "@decguard/contracts/internal";
 import { failingPairs } from "./failures.js";
 import { inconsistent } from "./judge/consistency.js";
 import type { Rule } from "./judge/rule.js";
@@ -40,29 +40,23 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
   });
   const paraphrases = await freeParaphrases(block, replay.baseDir);
 
-  const outcomes: ReplayOutcome[] = [];
-  const queue = chosen.entries();
-  async function lane(): Promise<void> {
-    for (const [nth, { pair, rule, original }] of queue) {
-      const { id, property, case_id } = pair;
-      const again = (input: Input, example: Sent) => askAgain(block, replay.asker, rule, case_id, input, example);
-      const full = await again(original.input, pair);
-      const reduced = pair.reduced && (await again(pair.reduced.original_input, pair.reduced));
-      const error = full.error ?? reduced?.error;
-      outcomes[nth] = {
-        id,
-        property,
-        case_id,
-        reproduced: full.failed || reduced?.failed === true,
-        regenerated: regenerates(pair, rule, block.seed, original, paraphrases),
-        ...(error && { error }),
-        full,
-        ...(reduced && { reduced }),
-      };
-    }
-  }
-  await Promise.all(Array.from({ length: LANES }, lane));
-  return outcomes;
+  return mapConcurrently(chosen, LANES, async ({ pair, rule, original }) => {
+    const { id, property, case_id } = pair;
+    const again = (input: Input, example: Sent) => askAgain(block, replay.asker, rule, case_id, input, example);
+    const full = await again(original.input, pair);
+    const reduced = pair.reduced && (await again(pair.reduced.original_input, pair.reduced));
+    const error = full.error ?? reduced?.error;
+    return {
+      id,
+      property,
+      case_id,
+      reproduced: full.failed || reduced?.failed === true,
+      regenerated: regenerates(pair, rule, block.seed, original, paraphrases),
+      ...(error && { error }),
+      full,
+      ...(reduced && { reduced }),
+    };
+  });
 }
 
 function choose(block: PropertiesBlock, ids: readonly string[] = []): Pair[] {

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
-import { optionName } from "@decguard/contracts/internal";
+import { itemAt, optionName, valueFor } from "@decguard/contracts/internal";
 import { datasetOf, type Evidence } from "./evidence.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
 import type { Reading } from "./reading/piece-counter.js";
@@ -38,8 +38,10 @@ const MB = 1024 * 1024;
 const BYTES_PER_THREAD = 16 * MB;
 /** A gzip file holds about this many times its size. */
 const GZIP_RATIO = 8;
-const [SMALLEST_RANGE, LARGEST_RANGE] = [2 * MB, 64 * MB];
-const [DEFAULT_MOST_THREADS, MOST_THREADS] = [8, 256];
+const SMALLEST_RANGE = 2 * MB;
+const LARGEST_RANGE = 64 * MB;
+const DEFAULT_MOST_THREADS = 8;
+const MOST_THREADS = 256;
 
 /** Reads files, folders and `-` into tallies. No record at all is a valid result. */
 export async function readRecords(
@@ -57,9 +59,13 @@ export async function readRecords(
   const threads = threadsFor(sources, options);
   const pieces = await cutSources(sources, threads, rangeBytes);
 
-  const loadOutcomes = async (path: string) => readOutcomes(await openStream(path, { stdin, signal }), rules);
-  const outcomes = outcomesPath === undefined ? undefined : await untilAborted(loadOutcomes(outcomesPath), signal);
-  const { tallies, readings } = await tallyPieces({ ...rules, outcomes: outcomes?.state }, pieces, {
+  const loadOutcomes = async (path: string) => ({
+    path,
+    index: await readOutcomes(await openStream(path, { stdin, signal }), rules),
+  });
+  const outcomes =
+    outcomesPath === undefined ? undefined : await untilAborted(() => loadOutcomes(outcomesPath), signal);
+  const { tallies, readings } = await tallyPieces({ ...rules, outcomes: outcomes?.index.state }, pieces, {
     threads: Math.min(threads, pieces.length),
     stdin,
     signal,
@@ -68,14 +74,15 @@ export async function readRecords(
 
   const files = new Map(sources.map(({ path }) => [path, { path, bytes: 0, n_records: 0 }]));
   for (const [index, { bytes, records }] of readings.entries()) {
-    const file = files.get(pieces[index]?.path ?? "");
-    if (file) Object.assign(file, { bytes: file.bytes + bytes, n_records: file.n_records + records });
+    const file = valueFor(files, itemAt(pieces, index).path);
+    file.bytes += bytes;
+    file.n_records += records;
   }
   const join = outcomes && {
-    paths: [outcomesPath ?? ""],
+    paths: [outcomes.path],
     n_joined: sumOf(readings.map(({ joined }) => joined)),
-    n_outcomes: outcomes.state.size,
-    n_unmatched: outcomes.unmatched,
+    n_outcomes: outcomes.index.state.size,
+    n_unmatched: outcomes.index.unmatched,
   };
   const dataset = datasetOf([...files.values()], skipped);
   // A worker that died between two pieces is replaced without a word, and its tally is gone.

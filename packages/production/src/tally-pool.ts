@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { lineError } from "@decguard/contracts/internal";
+import { itemAt, lineError, mapConcurrently, raceAbort } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
 import { type Job, PieceCounter, type PieceOptions, type Reading } from "./reading/piece-counter.js";
 import type { Piece } from "./reading/pieces.js";
@@ -52,12 +52,11 @@ async function startWorkers(count: number): Promise<Piscina[]> {
   return Array.from({ length: count }, () => new Piscina({ filename, name: "count", minThreads: 1, maxThreads: 1 }));
 }
 
-/** Each lane takes the next piece when it is free. After a fault, only the pieces before it are read to their end. */
+/** After a fault, only the pieces before it are read to their end. Those after it may have no reading. */
 async function readInLanes(pieces: readonly Piece[], lanes: Lane[], options: PoolOptions): Promise<Reading[]> {
   const { stdin, signal, onRead } = options;
   const readings: Reading[] = [];
   const running = new Map<number, AbortController>();
-  let next = 0;
   let end = pieces.length;
 
   function stopAt(index: number): void {
@@ -65,50 +64,44 @@ async function readInLanes(pieces: readonly Piece[], lanes: Lane[], options: Poo
     for (const [other, controller] of running) if (other >= end) controller.abort();
   }
 
-  async function drain(lane: Lane): Promise<void> {
-    for (let piece = pieces[next]; piece && next < end; piece = pieces[next]) {
-      const index = next++;
-      const controller = new AbortController();
-      running.set(index, controller);
-      try {
-        const work = lane(piece, { stdin, signal: controller.signal, onRead: (soFar) => onRead(index, soFar) });
-        const reading = await untilAborted(work, controller.signal);
-        readings[index] = reading;
-        onRead(index, reading);
-        if (reading.fault) stopAt(index + 1);
-      } catch (error) {
-        if (index < end) throw error;
-      } finally {
-        running.delete(index);
-      }
+  async function read(piece: Piece, { index, lane }: { index: number; lane: number }): Promise<void> {
+    if (index >= end) return;
+    const controller = new AbortController();
+    running.set(index, controller);
+    try {
+      const pieceOptions = { stdin, signal: controller.signal, onRead: (soFar: Reading) => onRead(index, soFar) };
+      const reading = await untilAborted(() => itemAt(lanes, lane)(piece, pieceOptions), controller.signal);
+      readings[index] = reading;
+      onRead(index, reading);
+      if (reading.fault) stopAt(index + 1);
+    } catch (error) {
+      if (index < end) throw error;
+    } finally {
+      running.delete(index);
     }
   }
 
   try {
-    await untilAborted(Promise.all(lanes.map(drain)), signal);
+    await untilAborted(() => mapConcurrently(pieces, lanes.length, read), signal);
     return readings;
   } finally {
     stopAt(0);
   }
 }
 
-/** A silent pipe never gets to look at the signal, so the wait itself must end. */
-export function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const interrupt = () => reject(new DecGuardError("interrupted", "interrupted before all records were read"));
-    if (signal?.aborted) interrupt();
-    signal?.addEventListener("abort", interrupt);
-    work.finally(() => signal?.removeEventListener("abort", interrupt)).then(resolve, reject);
-  });
+/** Reading from a silent pipe never gets to look at the signal, so the wait for it must end instead. */
+export function untilAborted<Result>(work: () => Promise<Result>, signal: AbortSignal | undefined): Promise<Result> {
+  const abortError = () => new DecGuardError("interrupted", "interrupted before all records were read");
+  return raceAbort(work, { signal, abortError });
 }
 
 function throwFirstFault(pieces: readonly Piece[], readings: readonly Reading[]): void {
-  let lines = 0;
+  let linesOfFile = 0;
   for (const [index, { path, range }] of pieces.entries()) {
-    const reading = readings[index];
-    lines = (range?.start ? lines : 0) + (reading?.lines ?? 0);
-    if (!reading?.fault) continue;
-    const { message, placed } = reading.fault;
-    throw placed ? new DecGuardError("data", message) : lineError(path, lines + 1, message);
+    const { lines, fault } = itemAt(readings, index);
+    const continuesFile = range !== undefined && range.start > 0;
+    linesOfFile = continuesFile ? linesOfFile + lines : lines;
+    if (!fault) continue;
+    throw fault.placed ? new DecGuardError("data", fault.message) : lineError(path, linesOfFile + 1, fault.message);
   }
 }

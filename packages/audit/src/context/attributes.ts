@@ -5,9 +5,9 @@ import {
   isObject,
   LIMITS,
   listOf,
-  NumberColumn,
-  nameFinder,
+  nameMatcher,
   quote,
+  TableCells,
 } from "@decguard/contracts/internal";
 import { isBlank, spellingsOf } from "./labels.js";
 import { lineOf, type Origin, readingRows } from "./origin.js";
@@ -58,9 +58,9 @@ export function groupsOf(attribute: string, values: readonly unknown[]): string[
 
 /** A name with dots that is no field itself reaches into objects: `applicant.age`. */
 function columnOf(fields: Fields, name: string, setting: string): readonly unknown[] {
-  const find = nameFinder(fields.names);
-  const [head = "", ...steps] = find(name) === undefined ? name.split(".") : [name];
-  const field = fields.names[find(head) ?? -1];
+  const matchField = nameMatcher(fields.names);
+  const [head, ...steps] = matchField(name) === undefined ? name.split(".") : [name];
+  const field = matchField(head);
   const descend = (value: unknown, step: string) =>
     isObject(value) && Object.hasOwn(value, step) ? value[step] : null;
   const values = field === undefined ? [] : fields.column(field).map((value) => steps.reduce(descend, value));
@@ -72,23 +72,26 @@ function columnOf(fields: Fields, name: string, setting: string): readonly unkno
 
 /** A value that the map does not name stays a group of its own. */
 function renamed(values: readonly unknown[], map: Record<string, string> = {}): unknown[] {
-  const find = nameFinder(Object.keys(map));
-  const names = Object.values(map);
-  return values.map((value) => names[find(value) ?? -1] ?? value);
+  const matchKey = nameMatcher(Object.keys(map));
+  return values.map((value) => {
+    const key = matchKey(value);
+    return key === undefined ? value : map[key];
+  });
 }
 
-function bands(values: readonly unknown[], cuts: readonly number[], field: string, origin: Origin): (string | null)[] {
+function bands(values: readonly unknown[], cuts: readonly number[], field: string, origin: Fields): (string | null)[] {
   const names = cuts.map((cut, index) => (index === 0 ? `${cut} or under` : `over ${cuts[index - 1]} to ${cut}`));
-  const numbers = new NumberColumn({ path: origin.path, separator: ";" }, field);
+  // Whatever the file's own separator is, a comma in a number is read as a decimal mark.
+  const cells = new TableCells({ path: origin.path, separator: ";", columns: origin.names });
+  const numbers = cells.numbersIn(field, values, (row) => lineOf(origin, row));
   const banded = readingRows(origin, (refuse) =>
-    values.map((value, row) => {
-      if (isBlank(value)) return null;
-      const number = typeof value === "string" ? numbers.read(value, lineOf(origin, row)) : value;
+    numbers.map((number, row) => {
+      if (isBlank(number)) return null;
       if (typeof number !== "number")
-        return refuse(row, `${field}: ${quote(value)} is not a number, so it has no band`);
+        return refuse(row, `${field}: ${quote(number)} is not a number, so it has no band`);
       return names[cuts.findIndex((cut) => number <= cut)] ?? `over ${cuts.at(-1)}`;
     }),
   );
-  numbers.finish();
+  cells.finish();
   return banded;
 }

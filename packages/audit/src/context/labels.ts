@@ -1,4 +1,4 @@
-import { fold } from "@decguard/contracts/internal";
+import { fold, withoutZeroFraction } from "@decguard/contracts/internal";
 import type { Task } from "./context.js";
 
 export const isBlank = (value: unknown) =>
@@ -7,7 +7,7 @@ export const isBlank = (value: unknown) =>
 /** By code unit, which is the same on every machine. */
 export const byText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 
-const formOf = (text: string) => fold(text).replace(/^(-?\d+)[.,]0+$/, "$1");
+const formOf = (text: string) => withoutZeroFraction(fold(text));
 
 /**
  * Each value → the spelling that stands for all those that differ from it only in form (`Yes`, `yes `; `3.0`, `3`).

@@ -1,7 +1,16 @@
 import { createHash } from "node:crypto";
 import { DecGuardError } from "@decguard/contracts";
-import { isObject, NumberColumn, nameFinder, nestsTooDeep, openRows, RowErrors } from "@decguard/contracts/internal";
+import {
+  isObject,
+  itemAt,
+  nameMatcher,
+  nestsTooDeep,
+  openRows,
+  RowErrors,
+  TableCells,
+} from "@decguard/contracts/internal";
 import type { Fields } from "../context/attributes.js";
+import { lineOf } from "../context/origin.js";
 
 /** A whole data file by column. A table's cells are text as it was written, and a JSON file's are its values. */
 export interface Columns extends Fields {
@@ -19,17 +28,16 @@ export async function readColumns(path: string, known: readonly string[]): Promi
   const lines: number[] = [];
   const columns = new Map<string, unknown[]>(file.format === "table" ? file.columns.map((name) => [name, []]) : []);
   const inOrder = [...columns.values()];
-  const distinct = [...new Set(known)];
-  const find = nameFinder(distinct);
+  const matchKnown = nameMatcher([...new Set(known)]);
   for await (const rows of file.batches) {
     for (const row of rows) {
       if (row.problem !== undefined) errors.add(row.line, row.problem);
-      else if ("cells" in row) for (const [index, cell] of row.cells.entries()) inOrder[index]?.push(cell);
+      else if ("cells" in row) for (const [index, cell] of row.cells.entries()) itemAt(inOrder, index).push(cell);
       else if (!isObject(row.value)) errors.add(row.line, "a row must be an object");
       else if (nestsTooDeep(row.value)) errors.add(row.line, "the row is nested too deeply");
       else {
         for (const [key, value] of Object.entries(row.value)) {
-          const meant = columns.has(key) ? key : (distinct[find(key) ?? -1] ?? key);
+          const meant = columns.has(key) ? key : (matchKnown(key) ?? key);
           const name = Object.hasOwn(row.value, meant) ? key : meant;
           const column = columns.get(name) ?? [];
           column[lines.length] = value;
@@ -56,27 +64,28 @@ export async function readColumns(path: string, known: readonly string[]): Promi
 
 /** A column with each cell that is a plain number as that number, and the others as they are. */
 export function numbersIn(file: Columns, name: string, { probability = false } = {}): unknown[] {
-  const numbers = new NumberColumn({ path: file.path, separator: file.separator ?? "," }, name, { probability });
-  const values = file
-    .column(name)
-    .map((cell, row) => (typeof cell === "string" ? (numbers.read(cell, file.lines[row] ?? 0) ?? cell) : cell));
-  numbers.finish();
+  const cells = cellsOf(file);
+  const values = cells.numbersIn(name, file.column(name), (row) => lineOf(file, row), { probability });
+  cells.finish();
   return values;
 }
 
+/** A JSON file counts as comma-separated, so that no text in it is read as a number with a decimal comma. */
+const cellsOf = ({ path, separator = ",", names }: Columns) => new TableCells({ path, separator, columns: names });
+
 /** Each row as an object of the named columns. A table's column is numeric only if all its filled cells are. */
 export function recordsOf(file: Columns, names: readonly string[]): Record<string, unknown>[] {
-  const { path, separator, lines } = file;
-  const columns = names.map((name) => {
-    if (separator === undefined) return file.column(name);
-    const cells = file.column(name).map(String);
-    return new NumberColumn({ path, separator }, name).readAll(cells, lines) ?? cells.map((cell) => cell || null);
-  });
+  const { separator, lines } = file;
+  const cells = cellsOf(file);
+  const columns = names.map((name) => ({
+    name,
+    values: separator === undefined ? file.column(name) : cells.inferred(name, file.column(name).map(String), lines),
+  }));
   // Copies of one object share its layout, and have `__proto__` as a field like any other.
   const blank: Record<string, unknown> = Object.fromEntries(names.map((name) => [name, null]));
   return lines.map((_, row) => {
     const record = { ...blank };
-    for (const [index, name] of names.entries()) record[name] = columns[index]?.[row];
+    for (const { name, values } of columns) record[name] = values[row];
     return record;
   });
 }

@@ -1,14 +1,15 @@
 import { DecGuardError, type Decision } from "@decguard/contracts";
 import {
   isObject,
+  itemAt,
   type JsonRows,
-  NumberColumn,
-  nameFinder,
+  nameMatcher,
   openRows,
   quote,
   RowErrors,
   requireColumns,
   type Table,
+  TableCells,
 } from "@decguard/contracts/internal";
 
 /** The probabilities stay unvalidated here: a bad one is its case's error, as it is from any other backend. */
@@ -52,10 +53,10 @@ export async function readRecordings(path: string, decision: Decision): Promise<
 const columnOf = (label: string) => `p_${label}`;
 
 async function* jsonRows(file: JsonRows, { labels }: Decision): AsyncGenerator<Row[]> {
-  const findLabel = nameFinder(labels);
+  const matchLabel = nameMatcher(labels);
   function respelled(probabilities: unknown): unknown {
     if (!isObject(probabilities)) return probabilities;
-    const entries = Object.entries(probabilities).map(([name, p]) => [labels[findLabel(name) ?? -1] ?? name, p]);
+    const entries = Object.entries(probabilities).map(([name, p]) => [matchLabel(name) ?? name, p]);
     const renamed = Object.fromEntries(entries);
     // Two spellings of one label are left for the validator to refuse.
     return Object.keys(renamed).length === entries.length ? renamed : probabilities;
@@ -72,31 +73,23 @@ async function* jsonRows(file: JsonRows, { labels }: Decision): AsyncGenerator<R
 }
 
 async function* tableRows(table: Table, { type, labels }: Decision): AsyncGenerator<Row[]> {
-  const positiveOnly = type === "noul" && !table.columns.includes(columnOf(labels[1] ?? ""));
+  const positiveOnly = type === "noul" && !table.columns.includes(columnOf(itemAt(labels, 1)));
   const given = positiveOnly ? labels.slice(0, 1) : labels;
   await requireColumns(table, ["id", ...given.map(columnOf)], "a table needs id, and p_<label> for each label");
-  const reader = (name: string, probability: boolean) => {
-    const numbers = new NumberColumn(table, name, { probability });
-    const index = table.columns.indexOf(name);
-    const read = (cells: string[], line: number) => {
-      const cell = cells[index]?.trim() ?? "";
-      return cell === "" ? null : (numbers.read(cell, line) ?? cell);
-    };
-    return { numbers, read };
-  };
-  const idIndex = table.columns.indexOf("id");
-  const latency = reader("latency_ms", false);
-  const columns = given.map((label) => reader(columnOf(label), true));
+  const cells = new TableCells(table);
+  const readId = cells.text("id");
+  const readers = given.map((label) => cells.number(columnOf(label), { probability: true }));
+  const readLatency = cells.number("latency_ms");
   for await (const rows of table.batches) {
     yield rows.map((row): Row => {
       const { line } = row;
       if (row.problem !== undefined) return { line, problem: row.problem };
-      const values = columns.map(({ read }) => read(row.cells, line));
+      const values = readers.map((read) => read(row) ?? null);
       const recorded = positiveOnly
         ? { positive: values[0] }
         : { probabilities: Object.fromEntries(labels.map((label, index) => [label, values[index]])) };
-      return { line, id: row.cells[idIndex]?.trim(), latency: latency.read(row.cells, line), recorded };
+      return { line, id: readId(row), latency: readLatency(row), recorded };
     });
   }
-  for (const { numbers } of [...columns, latency]) numbers.finish();
+  cells.finish();
 }

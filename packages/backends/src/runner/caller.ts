@@ -6,10 +6,10 @@ import { type ReplyRules, readReply } from "../read-reply.js";
 import { keepText } from "../redact.js";
 import type { Answer, CallError } from "../result.js";
 import { earlyStop, neverReached } from "./early-stop.js";
+import type { RunnerOptions } from "./options.js";
 import { pacer } from "./pace.js";
 import type { Question } from "./question.js";
 import { decisionShower } from "./requests.js";
-import type { RunnerOptions } from "./runner.js";
 import { Slots } from "./slots.js";
 
 const LONGEST_MESSAGE = 2000;

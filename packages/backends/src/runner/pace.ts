@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { LONGEST_TIMER_MS } from "../deadline.js";
+import { LONGEST_TIMER_MS } from "@decguard/contracts/internal";
 
 /** Timers are no finer than this, so at high rates a start may make up this much lateness, in milliseconds. */
 const CATCH_UP_MS = 4;

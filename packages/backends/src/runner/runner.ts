@@ -1,35 +1,20 @@
 import { setMaxListeners } from "node:events";
-import { DecGuardError, type Decision } from "@decguard/contracts";
-import { canonicalJson, type Evaluation, optionName, sha256 } from "@decguard/contracts/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { canonicalJson, mapConcurrently, optionName, sha256 } from "@decguard/contracts/internal";
 import { adopt, isBackend } from "../adopt.js";
 import type { Backend } from "../backend.js";
+import type { BackendInfo, Health } from "../backend-info.js";
 import { closeDriver } from "../close.js";
-import type { BackendInfo, Health } from "../describe.js";
 import type { Driver } from "../driver.js";
 import { callErrorOf, statusOf } from "../errors.js";
 import type { Capabilities } from "../request.js";
 import type { Answer } from "../result.js";
 import { Caller } from "./caller.js";
 import { neverReached } from "./early-stop.js";
-import { Journal, type JournalOptions } from "./journal.js";
+import { Journal } from "./journal.js";
+import type { RunnerOptions } from "./options.js";
 import type { Asker, Question } from "./question.js";
 import { questionHasher } from "./requests.js";
-
-export interface RunnerOptions {
-  decision: Decision;
-  evaluation: Pick<Evaluation, "max_concurrency" | "max_requests_per_s" | "timeout_s" | "probability_tolerance">;
-  /** Once it aborts, everything rejects with the kind "interrupted". */
-  signal?: AbortSignal | undefined;
-  journal?: JournalOptions | undefined;
-  /** Ask equal questions once, which keeps every answer in memory. Default false. */
-  askOnce?: boolean;
-  /** Stop when the first 20 calls all fail to reach the model. Default true. */
-  earlyStop?: boolean;
-  /** For each answer from the model or the journal; not for a repeat that `askOnce` saves. */
-  onAnswer?: ((answer: Answer, source: "model" | "journal") => void) | undefined;
-  /** For sentences that the user should see. */
-  onNotice?: ((notice: string) => void) | undefined;
-}
 
 /** The one door to the model. It owns the backend that it is given: `close` it, whatever happened. */
 export class Runner implements Asker {
@@ -102,15 +87,8 @@ export class Runner implements Asker {
     return answer;
   }
 
-  async askAll(questions: readonly Question[]): Promise<Answer[]> {
-    const answers = new Array<Answer>(questions.length);
-    // The lanes share one iterator, so only the questions in flight hold a promise.
-    const queue = questions.entries();
-    const lane = async () => {
-      for (const [index, question] of queue) answers[index] = await this.ask(question);
-    };
-    await Promise.all(Array.from({ length: this.#options.evaluation.max_concurrency }, lane));
-    return answers;
+  askAll(questions: readonly Question[]): Promise<Answer[]> {
+    return mapConcurrently(questions, this.#options.evaluation.max_concurrency, (question) => this.ask(question));
   }
 
   async remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
@@ -137,7 +115,7 @@ export class Runner implements Asker {
     return this.#asked ? new Set(keys).size : keys.length;
   }
 
-  /** For once the report is written, before or after `close`. The journal stays if resuming could mend some calls. */
+  /** Call this once the report is written. The journal is kept if a resumed run could mend some of the calls. */
   removeJournal(): void {
     const { retryable } = this.counts;
     if (retryable === 0) this.#journal?.remove();

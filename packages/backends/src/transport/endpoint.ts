@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { nestsTooDeep } from "@decguard/contracts/internal";
 import type { Dispatcher } from "undici";
-import type { Health } from "../describe.js";
+import type { Health } from "../backend-info.js";
 import { BackendError, BackendTimeout, BackendUnavailable, InvalidResponse } from "../errors.js";
 import { keepText, type Scrub, scrubber } from "../redact.js";
 import { readAccess } from "./credentials.js";

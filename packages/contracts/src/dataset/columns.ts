@@ -1,8 +1,10 @@
 import { DecGuardError } from "../errors.js";
+import { TableCells } from "../files/cells.js";
 import type { JsonRow } from "../files/json-rows.js";
-import { NumberColumn } from "../files/numbers.js";
-import { type JsonRows, requireColumns, type Table, type TableRow } from "../files/rows.js";
+import { type JsonRows, requireColumns } from "../files/rows.js";
+import type { Table, TableRow } from "../files/table.js";
 import { isObject } from "../is-object.js";
+import { valueFor } from "../lookup.js";
 import { quote } from "../quote.js";
 import type { DatasetOptions } from "../schema/dataset.js";
 
@@ -64,20 +66,30 @@ export async function* tableCases(table: Table, columns: Columns): AsyncGenerato
   const rows: TableRow[] = [];
   for await (const batch of table.batches) for (const row of batch) rows.push(row);
 
+  const cells = new TableCells(table);
   const lines = rows.map(({ line }) => line);
   const inputs = new Set([roles.input].flat());
-  // The input keeps its spaces, and only there do cells become numbers, even if a column has a second role.
-  const inputValues = new Map<string, (string | number | null)[]>();
-  for (const [column, name] of table.columns.entries()) {
-    if (!inputs.has(name)) continue;
-    const cells = rows.map((row) => (row.problem === undefined ? (row.cells[column] ?? "") : ""));
-    const numbers = Array.isArray(roles.input) ? new NumberColumn(table, name).readAll(cells, lines) : undefined;
-    inputValues.set(name, numbers ?? cells.map((cell) => cell || null));
+  // Only an input keeps its spaces, and only an input of several columns has numbers, whatever other roles they have.
+  const inputValues = new Map<string, (string | number | null | undefined)[]>();
+  for (const name of table.columns.filter((column) => inputs.has(column))) {
+    const read = cells.written(name);
+    const written = rows.map((row) => (row.problem === undefined ? read(row) : undefined));
+    inputValues.set(
+      name,
+      Array.isArray(roles.input)
+        ? cells.inferred(
+            name,
+            written.map((cell) => cell ?? ""),
+            lines,
+          )
+        : written,
+    );
   }
+  const readers = table.columns.map((name) => ({ name, read: cells.text(name) }));
   yield rows.map((row, index) => {
     if (row.problem !== undefined) return row;
-    const texts = table.columns.map((name, column) => [name, row.cells[column]?.trim()] as const);
-    const fields = new Map(texts.filter(([, text]) => text));
-    return { line: row.line, value: arrange(fields, roles, (name) => inputValues.get(name)?.[index]) };
+    const texts = readers.map(({ name, read }) => [name, read(row)] as const);
+    const fields = new Map(texts.filter(([, text]) => text !== undefined));
+    return { line: row.line, value: arrange(fields, roles, (name) => valueFor(inputValues, name)[index]) };
   });
 }

@@ -30,6 +30,20 @@ export function nameFinder(names: readonly string[]): (value: unknown) => number
   }
 }
 
+/** As `nameFinder`, but gives the name itself, spelled as in `names`. */
+export function nameMatcher<Name extends string>(names: readonly Name[]): (value: unknown) => Name | undefined {
+  const find = nameFinder(names);
+  return (value) => {
+    const position = find(value);
+    return position === undefined ? undefined : names[position];
+  };
+}
+
+/** `3` for `3.0` or `3,00`, which is how a spreadsheet or a data frame may write a label that is a whole number. */
+export function withoutZeroFraction(text: string): string {
+  return text.replace(/^(-?\d+)[.,]0+$/, "$1");
+}
+
 /** Key → position, where a key that stands twice has none. */
 function onlyOnes<Key>(keys: Key[]): Map<Key, number | undefined> {
   const positions = new Map<Key, number | undefined>();

@@ -1,11 +1,13 @@
+import { itemAt } from "../lookup.js";
 import { quote } from "../quote.js";
 import { lineError } from "./row-errors.js";
-import type { Table } from "./rows.js";
+import type { Table } from "./table.js";
 
 const PLAIN = /^-?(?=[.,]?\d)(?:0|[1-9]\d*)?(?:([.,])\d+)?(?:e[+-]?\d+)?$/i;
 const GROUPED = /^-?[1-9]\d{0,2}(?:(?:,\d{3}){1,9}(?:\.\d+)?|(?:\.\d{3}){1,9},\d+|(?:\.\d{3}){2,9})$/;
 
-interface Sighting {
+/** A cell that a message may have to point at. */
+export interface Sighting {
   line: number;
   cell: string;
 }
@@ -17,7 +19,7 @@ export class NumberColumn {
   #grouped?: Sighting;
   #commaIsDecimal: boolean;
 
-  /** In a column of `probability`, a comma cannot group thousands. */
+  /** In a column of probabilities, a comma cannot group thousands. */
   constructor(
     readonly table: Pick<Table, "path" | "separator">,
     readonly name: string,
@@ -44,22 +46,25 @@ export class NumberColumn {
 
   /** Throws if the column's marks leave its numbers in doubt. */
   finish(): void {
-    const refuse = ({ line, cell }: Sighting, why: string) =>
-      lineError(this.table.path, line, `column ${quote(this.name)}: ${quote(cell)} ${why}`);
     const [point, comma] = [this.#point, this.#comma];
     if (point && comma) {
       const [first, second] = point.line < comma.line ? [point, comma] : [comma, point];
-      throw refuse(second, `and ${quote(first.cell)} on line ${first.line} mix decimal marks; use one of them`);
+      throw this.doubt(second, `and ${quote(first.cell)} on line ${first.line} mix decimal marks; use one of them`);
     }
     const grouped = this.#grouped ?? (this.#commaIsDecimal ? undefined : comma);
-    if (grouped) throw refuse(grouped, "could group thousands; write numbers with a decimal point and no grouping");
+    if (grouped) throw this.doubt(grouped, "could group thousands; write numbers with a decimal point and no grouping");
+  }
+
+  /** The error for a cell whose value is in doubt. */
+  doubt({ line, cell }: Sighting, why: string): Error {
+    return lineError(this.table.path, line, `column ${quote(this.name)}: ${quote(cell)} ${why}`);
   }
 
   /** A whole column as numbers, with null for an empty cell, or undefined when some cell is other text. */
   readAll(cells: readonly string[], lines: readonly number[]): (number | null)[] | undefined {
     const values: (number | null)[] = [];
     for (const [index, cell] of cells.entries()) {
-      const line = lines[index] ?? 0;
+      const line = itemAt(lines, index);
       const value = cell.trim() === "" ? null : this.read(cell, line);
       if (value !== undefined) values.push(value);
       else if (GROUPED.test(cell.trim())) this.#grouped ??= { line, cell };

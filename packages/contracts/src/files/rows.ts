@@ -2,23 +2,8 @@ import { DecGuardError } from "../errors.js";
 import { quote } from "../quote.js";
 import { didYouMean, listOf } from "../suggest.js";
 import { type JsonRow, jsonRows } from "./json-rows.js";
+import type { Table } from "./table.js";
 import { readText, type TextOptions } from "./text.js";
-
-/** One cell for each column, as it was written, or why the row does not fit. `line` is where it starts, from 1. */
-export type TableRow = { line: number; cells: string[]; problem?: undefined } | { line: number; problem: string };
-
-export interface Table {
-  format: "table";
-  path: string;
-  /** With no outer spaces, and in the caller's spelling where it knows the name. */
-  columns: string[];
-  separator: string;
-  /** The line of the header row, from 1. What stands above it was taken for a title. */
-  headerLine: number;
-  batches: AsyncIterable<TableRow[]>;
-  /** Lets go of a file whose `batches` will not be read. */
-  close(): Promise<void>;
-}
 
 export interface JsonRows {
   format: "json";
@@ -29,6 +14,8 @@ export interface JsonRows {
 export interface RowOptions extends TextOptions {
   /** Column names that the caller looks for. They mark the header row, and match it in any letter case. */
   known?: readonly string[];
+  /** For bytes that have no file name, such as standard input. Default: the extension of the path. */
+  format?: "csv" | "jsonl";
 }
 
 /** Extension → the separators to try, the likeliest first. JSON has none. */
@@ -48,7 +35,7 @@ export function isDataFile(path: string): boolean {
 
 /** The one reader behind datasets, production records, recorded predictions and audit tables. It streams. */
 export async function openRows(path: string, options: RowOptions = {}): Promise<Table | JsonRows> {
-  const extension = extensionOf(path);
+  const extension = options.format ?? extensionOf(path);
   const separators = FORMATS.get(extension);
   if (!separators) {
     const why = /^(xls[xmb]?|ods|numbers)$/.test(extension)

@@ -6,7 +6,7 @@ import { CSV_DIALECT, findHeader, type Header, isFilled, signOfData, width } fro
 import { nameFinder } from "./names.js";
 import { lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { quotesAreClosed, shapeChecker, spansLines, UNCLOSED_QUOTE, usualLength } from "./row-shape.js";
-import type { Table, TableRow } from "./rows.js";
+import type { Table, TableRow } from "./table.js";
 import { countLineBreaks, peek } from "./text.js";
 
 /** The header is looked for in this much of the text. */

@@ -6,7 +6,7 @@ import { DecGuardError, fileFault } from "../errors.js";
 export interface TextOptions {
   /** Is fed the file's bytes as they are stored. */
   hash?: Hash;
-  /** Read in place of the file, such as standard input. The path then only names it and its format. */
+  /** Read in place of the file, such as standard input. The path then only names it. */
   bytes?: AsyncIterable<Uint8Array>;
 }
 

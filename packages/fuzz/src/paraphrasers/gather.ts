@@ -1,6 +1,12 @@
 import { type Asker, pluginScrubber, withDeadline } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, isDecGuardError, messageOf, type PropertySettings } from "@decguard/contracts/internal";
+import {
+  canonicalJson,
+  isDecGuardError,
+  mapConcurrently,
+  messageOf,
+  type PropertySettings,
+} from "@decguard/contracts/internal";
 import type { Step } from "../schema/step.js";
 import type { PaidSource } from "./source.js";
 
@@ -25,27 +31,24 @@ export async function gather(
   const scrub = pluginScrubber(settings.source);
   const count = settings.samples;
   const gathered = { steps: new Map<string, Step[]>(), failures: new Map<string, string>() };
-  const queue = texts.entries();
 
-  async function lane(): Promise<void> {
-    for (const [id, text] of queue) {
-      const key = canonicalJson(["paraphrase", settings.source, seed, count, id, text]);
-      const compute = () => withDeadline(timeoutS, signal, ({ signal }) => source.steps(text, { count, seed, signal }));
-      try {
-        gathered.steps.set(id, await asker.remember(key, compute));
-      } catch (error) {
-        // Such as a journal that cannot be written, which ends the run.
-        if (isDecGuardError(error)) throw error;
-        gathered.failures.set(id, scrub(messageOf(error)));
-      }
-      if (signal?.aborted) throw new DecGuardError("interrupted", "interrupted");
-      options.onGathered();
+  async function gatherOne([id, text]: [string, string]): Promise<void> {
+    const key = canonicalJson(["paraphrase", settings.source, seed, count, id, text]);
+    const compute = () => withDeadline(timeoutS, signal, ({ signal }) => source.steps(text, { count, seed, signal }));
+    try {
+      gathered.steps.set(id, await asker.remember(key, compute));
+    } catch (error) {
+      // DecGuard's own errors, such as a journal that cannot be written, end the run.
+      if (isDecGuardError(error)) throw error;
+      gathered.failures.set(id, scrub(messageOf(error)));
     }
+    if (signal?.aborted) throw new DecGuardError("interrupted", "interrupted");
+    options.onGathered();
   }
 
   try {
     await source.prepare?.();
-    await Promise.all(Array.from({ length: options.concurrency }, lane));
+    await mapConcurrently([...texts], options.concurrency, gatherOne);
     return gathered;
   } finally {
     await source.close?.();

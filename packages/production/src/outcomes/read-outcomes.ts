@@ -13,7 +13,12 @@ const LAYOUT: TableLayout = {
     const correct = cells.flag("outcome_correct");
     // Null is an outcome that is not known yet, and undefined a table that has no place for one.
     const blank = cells.has("outcome") || cells.has("outcome_correct") ? null : undefined;
-    return () => ({ id: id(), decision: decision(), outcome: outcome() ?? blank, outcome_correct: correct() });
+    return (row) => ({
+      id: id(row),
+      decision: decision(row),
+      outcome: outcome(row) ?? blank,
+      outcome_correct: correct(row),
+    });
   },
 };
 

@@ -10,7 +10,7 @@ export interface StreamOptions {
 
 const HEAD_BYTES = 4096;
 
-/** A file or standard input as the general reader takes it, whose format it tells by the name. */
+/** A file or standard input as the general reader takes it. */
 export async function openStream(path: string, { stdin, signal, onBytes }: StreamOptions): Promise<RowSource> {
   async function* watched(): AsyncGenerator<Uint8Array> {
     for await (const chunk of path === STDIN ? (stdin ?? process.stdin) : createReadStream(path)) {
@@ -36,7 +36,7 @@ export async function openStream(path: string, { stdin, signal, onBytes }: Strea
       await chunks.return(undefined);
     }
   }
-  // A pipe has no name. It is a table when a column of records or outcomes comes before any JSON could start.
+  // A pipe has no extension. It holds a table if a column of records or outcomes is named before any JSON starts.
   const isTable = /^[^{[]*\b(?:p_|outcome)/i.test(head.toString("utf8", 0, HEAD_BYTES));
-  return { path: isTable ? "<stdin>.csv" : "<stdin>.jsonl", bytes: whole() };
+  return { path: "<stdin>", bytes: whole(), format: isTable ? "csv" : "jsonl" };
 }

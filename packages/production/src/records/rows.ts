@@ -1,9 +1,15 @@
-import { lineError, openRows, requireColumns } from "@decguard/contracts/internal/reading";
+import {
+  type CellReader,
+  type CellRow,
+  lineError,
+  openRows,
+  requireColumns,
+  TableCells,
+} from "@decguard/contracts/internal/reading";
 import type { TallySettings } from "../settings.js";
-import { BadRow } from "./fields.js";
+import { BadRow, wrongType } from "./fields.js";
 import { FIELDS } from "./record.js";
 import { SEGMENT_FIELDS } from "./segment.js";
-import { TableCursor } from "./table-cursor.js";
 
 /** How the rows of a table become the objects that a JSON file would hold. */
 export interface TableLayout {
@@ -11,17 +17,21 @@ export interface TableLayout {
   required: readonly string[];
   /** What to do about a missing column. */
   advice: string;
-  rowMaker(cells: TableCursor): () => Record<string, unknown>;
+  rowMaker(cells: TableCells): (row: CellRow) => Record<string, unknown>;
 }
 
 export interface RowSource {
   path: string;
   bytes: AsyncIterable<Uint8Array>;
+  /** Only for a pipe, which has no extension to tell it. */
+  format?: "csv" | "jsonl";
 }
+
+const notANumber = (column: string, cell: string) => wrongType(column, cell, "a plain number such as 1234.5");
 
 /** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
 export async function forEachRow(source: RowSource, layout: TableLayout, take: (row: unknown) => void): Promise<void> {
-  const rows = await openRows(source.path, { bytes: source.bytes, known: layout.known });
+  const rows = await openRows(source.path, { bytes: source.bytes, format: source.format, known: layout.known });
   let line = 0;
   try {
     if (rows.format === "json") {
@@ -35,17 +45,16 @@ export async function forEachRow(source: RowSource, layout: TableLayout, take: (
       return;
     }
     await requireColumns(rows, layout.required, layout.advice);
-    const cursor = new TableCursor(rows);
-    const makeRow = layout.rowMaker(cursor);
+    const cells = new TableCells(rows, { notANumber, compareColumns: true });
+    const makeRow = layout.rowMaker(cells);
     for await (const batch of rows.batches) {
       for (const row of batch) {
         line = row.line;
         if (row.problem !== undefined) throw new BadRow(row.problem);
-        cursor.moveTo(row);
-        take(makeRow());
+        take(makeRow(row));
       }
     }
-    cursor.finish();
+    cells.finish();
   } catch (error) {
     throw error instanceof BadRow ? lineError(source.path, line, error.message) : error;
   }
@@ -77,23 +86,26 @@ export function recordLayout({ decision, segments }: TallySettings, ignored: rea
         cost: cells.number("cost"),
         id: cells.text("id"),
       }).filter(([field]) => !ignored.includes(field));
-      return () => {
-        const row = fill(fields);
-        row.probabilities = fill(probabilities);
-        row.metadata = fill(metadata);
-        return row;
+      return (row) => {
+        const record = objectFrom(row, fields);
+        record.probabilities = objectFrom(row, probabilities);
+        record.metadata = objectFrom(row, metadata);
+        return record;
       };
     },
   };
 }
 
-/** Has no prototype to speak of, so that `__proto__` is a key like any other, yet stays a fast object. */
+/** An empty prototype makes `__proto__` a key like any other. So would none at all, but V8 makes such objects slow. */
 const NO_KEYS = Object.create(null);
 
-function fill(readers: readonly (readonly [string, () => unknown])[]): Record<string, unknown> {
+function objectFrom(
+  row: CellRow,
+  readers: readonly (readonly [string, CellReader<unknown>])[],
+): Record<string, unknown> {
   const object: Record<string, unknown> = Object.create(NO_KEYS);
   for (const [key, read] of readers) {
-    const value = read();
+    const value = read(row);
     if (value !== undefined) object[key] = value;
   }
   return object;

@@ -1,5 +1,13 @@
 import { DecGuardError } from "@decguard/contracts";
-import { fold, isObject, openRows, RowErrors } from "@decguard/contracts/internal";
+import {
+  fold,
+  isObject,
+  openRows,
+  RowErrors,
+  type Table,
+  TableCells,
+  withoutZeroFraction,
+} from "@decguard/contracts/internal";
 
 /** What one column of a user's file holds. */
 export interface Column {
@@ -36,11 +44,11 @@ export async function profileColumns(path: string, known: readonly string[]): Pr
     }
   }
 
-  const names = file.format === "table" ? file.columns : [];
+  const readers = file.format === "table" ? textReaders(file) : [];
   for await (const batch of file.batches) {
     for (const row of batch) {
       if (row.problem !== undefined) errors.add(row.line, row.problem);
-      else if ("cells" in row) take(names.map((name, index) => [name, row.cells[index] ?? ""]));
+      else if ("cells" in row) take(readers.map(({ name, read }) => [name, read(row) ?? null]));
       else if (isObject(row.value)) take(Object.entries(row.value));
       else errors.add(row.line, "a row must be an object");
     }
@@ -50,11 +58,16 @@ export async function profileColumns(path: string, known: readonly string[]): Pr
   return { columns: [...columns.values()], headerLine: file.format === "table" ? file.headerLine : undefined };
 }
 
+function textReaders(table: Table) {
+  const cells = new TableCells(table);
+  return table.columns.map((name) => ({ name, read: cells.text(name) }));
+}
+
 /** The labels in a column. Of spellings that differ only in form, the commonest stands for all. */
 export function labelsIn({ values }: Column): string[] {
   const spellings = new Map<string, string>();
   for (const [value] of [...values].sort(([, a], [, b]) => b - a)) {
-    const label = value.replace(/^(-?\d+)[.,]0+$/, "$1");
+    const label = withoutZeroFraction(value);
     if (!spellings.has(fold(label))) spellings.set(fold(label), label);
   }
   return [...spellings].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, label]) => label);
