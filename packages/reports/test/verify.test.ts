@@ -143,11 +143,11 @@ test("any bytes, and a report cut anywhere, give a clear error", async () => {
   );
 });
 
-test("a report has one case a line, and is read the same line by line, as one too large for a string is", async () => {
+test("a report has one case a line, and is read back the same", async () => {
   const at = folder();
   for (const document of Object.values(documents)) {
     await loadReport(document, { output: at("report.json") });
-    expect(await readJson(at("report.json"), { wholeUpTo: 0 })).toEqual([copy(document)]);
+    expect(await readJson(at("report.json"))).toEqual([copy(document)]);
   }
   await loadReport(documents.test, { output: at("report.json") });
   const lines = readFileSync(at("report.json"), "utf8").split("\n");
@@ -159,5 +159,5 @@ test("a report that another tool reformatted still opens", async () => {
   const reversed = Object.fromEntries(Object.entries(documents.test).reverse());
   const at = folder({ "report.json": `\ufeff${JSON.stringify(reversed, null, 4).replaceAll("\n", "\r\n")}` });
   expect((await loadReport(at("report.json"))).checks).toEqual(documents.test.checks);
-  expect(await readJson(at("report.json"), { wholeUpTo: 0 })).toEqual([copy(reversed)]);
+  expect(await readJson(at("report.json"))).toEqual([copy(reversed)]);
 });

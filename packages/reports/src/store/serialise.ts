@@ -10,7 +10,7 @@ export function compactJson(value: unknown): string {
 
 /**
  * JSON in pieces, so that no string has to hold all of it. Objects are indented, and a list of objects has one item a
- * line, which diffs well and lets `readJson` take in a file of any size.
+ * line, which diffs well.
  */
 export function* jsonPieces(value: unknown, indent = ""): Generator<string> {
   const inner = `${indent}  `;
