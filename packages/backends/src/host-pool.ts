@@ -55,7 +55,7 @@ class Thread {
       workerData: this.recipe,
       minThreads: 1,
       maxThreads: 1,
-      // Or an idle thread would block, and with it the plugin's timers and its output.
+      // With atomics an idle thread blocks, which would hold up the plugin's timers and its output.
       atomics: "disabled",
     });
     this.#pool = pool;
@@ -82,7 +82,8 @@ export function host(local: Driver, count: number, recipe: Recipe): Driver {
 
   async function onIdleThread(task: Task, seconds: number, stop: AbortSignal): Promise<TaskResult> {
     await slots.take();
-    const thread = idle.pop() ?? new Thread(recipe);
+    const thread = idle.pop();
+    if (!thread) throw new Error("a slot was free, but no thread was idle");
     try {
       stop.throwIfAborted();
       const result = await thread.run(task, seconds, stop);
@@ -113,7 +114,8 @@ export function host(local: Driver, count: number, recipe: Recipe): Driver {
     },
     async call({ signal, ...request }, { timeout_s }) {
       const { reply } = await onIdleThread({ job: "predict", request }, timeout_s, signal);
-      return reply ?? { prediction: null, latencyMs: null };
+      if (!reply) throw new Error("a thread gave neither a reply nor an error");
+      return reply;
     },
     async healthcheck(signal, { timeout_s }) {
       const all = (await onEveryThread({ job: "healthcheck" }, timeout_s, signal)).map(({ health }) => health);

@@ -1,4 +1,4 @@
-import { byLabel, isObject, LIMITS, messageOf, nestsTooDeep } from "@decguard/contracts/internal";
+import { byLabel, isObject, itemAt, LIMITS, messageOf, nestsTooDeep } from "@decguard/contracts/internal";
 import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { BackendInfo } from "./backend-info.js";
 import type { Reply } from "./driver.js";
@@ -28,15 +28,15 @@ export function readReply(
   const distribution = shown.slice();
   // Adding 0 turns -0, which JSON cannot hold, into 0.
   for (let index = 0; index < shown.length; index++) {
-    distribution[decision.positions[index] ?? index] = (shown[index] ?? 0) + 0;
+    distribution[itemAt(decision.positions, index)] = itemAt(shown, index) + 0;
   }
   const selected = selectLabel(distribution);
   return {
     case_id: caseId,
     decision: decision.name,
     probabilities: byLabel(distribution, labels),
-    selected: labels[selected] ?? "",
-    confidence: distribution[selected] ?? 0,
+    selected: itemAt(labels, selected),
+    confidence: itemAt(distribution, selected),
     backend: info.name,
     provider: info.provider,
     model: readName(prediction.model, "model", scrub) ?? info.model,

@@ -23,8 +23,10 @@ export function scrubber(secrets: readonly string[]): Scrub {
   forms.sort((a, b) => b.length - a.length);
   const whole = new RegExp(forms.map((form) => form.replace(/[^\w]/g, "\\$&")).join("|"), "gi");
 
+  const longest = Math.max(...forms.map((form) => form.length));
+
   function withoutCutSecret(text: string): string {
-    for (let length = Math.min(text.length, forms[0]?.length ?? 0); length >= SHORTEST_SECRET; length--) {
+    for (let length = Math.min(text.length, longest); length >= SHORTEST_SECRET; length--) {
       const end = text.slice(-length);
       if (forms.some((form) => form.startsWith(end))) return text.slice(0, -length) + REDACTED;
     }

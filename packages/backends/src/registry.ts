@@ -51,7 +51,7 @@ export async function createBackend(config: BackendConfig, context: Context): Pr
     return host(driver, config.workers, { entry, config, context: { name, decision: context.decision, baseDir } });
   } catch (error) {
     if (isDecGuardError(error)) throw error;
-    // With no `cause`, which a debug trace would print as it is.
+    // The error is not kept as the `cause`, because a debug trace would print it with its credentials.
     const why = pluginScrubber(config)(messageOf(error));
     throw new DecGuardError("plugin", `${entry.package} refused its settings: ${why}`);
   }

@@ -1,6 +1,6 @@
 import { quote } from "./quote.js";
 
-/** A hint is not worth a wait. */
+/** A search for a hint that would take more steps than this is not made, so that an error comes without delay. */
 const MOST_STEPS = 1_000_000;
 
 /** `; did you mean x?` for the closest candidate, or nothing when none is close. */
@@ -11,7 +11,10 @@ export function didYouMean(word: string, candidates: readonly string[]): string 
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - word.length) >= bestDistance) continue;
     const distance = editDistance(word.toLowerCase(), candidate.toLowerCase());
-    if (distance < bestDistance && distance < word.length) [best, bestDistance] = [candidate, distance];
+    if (distance < bestDistance && distance < word.length) {
+      best = candidate;
+      bestDistance = distance;
+    }
   }
   return best === undefined ? "" : `; did you mean ${best}?`;
 }

@@ -78,7 +78,8 @@ export function descend(document: Document, path: Path): { node: unknown; marker
     const item = isSeq(node) ? node.items[Number(step)] : undefined;
     const next = isMap(node) ? pairsOf(node).get(String(step)) : isNode(item) && { key: item, value: item };
     if (!next) return { node, marker, found: false };
-    ({ key: marker, value: node } = next);
+    marker = next.key;
+    node = next.value;
   }
   return { node, marker, found: true };
 }

@@ -35,14 +35,14 @@ export async function countCalls(plan: FuzzPlan, cases: readonly Pick<Case, "id"
   for (const rule of applicable(rulesOf(properties, fuzz, decision.labels), plan.capabilities).toRun) {
     const paraphrase = rule.property === "paraphrase" ? properties.paraphrase : undefined;
     const source = paraphrase && (await openSource(paraphrase.source, plan.baseDir));
-    const samples = paraphrase?.samples ?? 0;
+    const free = paraphrase && source?.free ? source.paraphrases(paraphrase.samples) : undefined;
     let withPairs = 0;
     for (const { id, input } of cases) {
       let pairs = 0;
-      if (source?.free === false) {
-        if (textOf(input, fuzz.text_field)?.trim()) pairs = samples;
+      if (paraphrase && !free) {
+        if (textOf(input, fuzz.text_field)?.trim()) pairs = paraphrase.samples;
       } else {
-        const changes = changesOf(rule, fuzz.seed, { case_id: id, input }, source?.paraphrases(samples));
+        const changes = changesOf(rule, fuzz.seed, { case_id: id, input }, free);
         if (typeof changes !== "string") pairs = changes.length;
       }
       if (pairs === 0) continue;

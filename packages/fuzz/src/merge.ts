@@ -17,6 +17,7 @@ export function mergeProperties(shards: readonly PropertiesBlock[], context: Con
   }
 
   const places = new Map(context.cases.map(({ case_id }, place) => [case_id, place]));
+  // A case that does not exist may sort anywhere, as judging refuses it.
   const rank = ({ property, case_id }: Omit<Skip, "reason">) =>
     PROPERTY_NAMES.indexOf(property) * places.size + (places.get(case_id) ?? 0);
   const pairs = shards.flatMap((shard) => shard.pairs).sort((a, b) => rank(a) - rank(b));

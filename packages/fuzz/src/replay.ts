@@ -32,7 +32,8 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
   const rules = rulesOf(block.config, block.fuzz, replay.decision.labels);
   const cases = new Map(replay.cases.map((original) => [original.case_id, original]));
   const chosen = choose(block, replay.ids).map((pair) => {
-    const [rule, original] = [rules.get(pair.property), cases.get(pair.case_id)];
+    const rule = rules.get(pair.property);
+    const original = cases.get(pair.case_id);
     if (!rule || !original) throw inconsistent("pairs", `${quote(pair.id)} has no property or no case`);
     const blind = whyNotApplicable(pair.property, replay.capabilities);
     if (blind) throw new DecGuardError("backend", `cannot replay ${quote(pair.id)}: ${blind}`);

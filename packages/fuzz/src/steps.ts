@@ -1,6 +1,6 @@
 import type { Question } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
-import { isObject } from "@decguard/contracts/internal";
+import { isObject, itemAt } from "@decguard/contracts/internal";
 import { textOf, withField, withText } from "./fields.js";
 import type { Step, StepOf } from "./schema/step.js";
 import { RECASE } from "./text/letter-case.js";
@@ -11,7 +11,7 @@ export interface Frame {
   textField: string | undefined;
 }
 
-/** A question, but for its case. */
+/** A question without the id of its case. */
 export type Request = Omit<Question, "caseId">;
 
 export function stepOf<Op extends Step["op"]>(steps: readonly Step[], op: Op): StepOf<Op> | undefined {
@@ -35,7 +35,7 @@ export function applySteps(input: Input, steps: readonly Step[], { labels, textF
   const order = stepOf(steps, "order_labels");
   if (order || names) {
     const positions = order?.positions ?? [...labels.keys()];
-    const shown = positions.map((position) => labels[position] ?? "").map((label) => names?.get(label) ?? label);
+    const shown = positions.map((position) => itemAt(labels, position)).map((label) => names?.get(label) ?? label);
     request.shown = { labels: shown, positions };
   }
   return request;
@@ -58,13 +58,13 @@ function changeText(text: string, steps: readonly Step[]): string {
     written += text.slice(read, step.at);
     read = step.op === "edit" ? step.at + step.from.length : step.at;
     if (step.op === "edit") written += step.to;
-    else written += `${touches(written.at(-1))}${step.text}${touches(text[read])}`;
+    else written += `${spaceBeside(written.at(-1))}${step.text}${spaceBeside(text[read])}`;
   }
   return written + text.slice(read);
 }
 
 /** The space that keeps a sentence apart from this neighbour. */
-function touches(neighbour: string | undefined): string {
+function spaceBeside(neighbour: string | undefined): string {
   return neighbour === undefined || /\s/.test(neighbour) ? "" : " ";
 }
 

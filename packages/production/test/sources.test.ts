@@ -107,6 +107,13 @@ describe("sources", () => {
     expect([dataset.n_records, tallies.overall.counts.total, tallies.segments]).toEqual([0, 0, []]);
   });
 
+  test.each([
+    ["JSON Lines", `${text.split("\n", 1)}\n{oops\n`],
+    ["a table", "p_billing,p_shipping,p_technical\n1,0,oops\n"],
+  ])("a bad row of %s on standard input is placed there", async (_, content) => {
+    await expect(readRecords(["-"], contract(SETTINGS), { stdin: piped(content) })).rejects.toThrow(/^<stdin>:2: /);
+  });
+
   test("must exist, and be given once", async () => {
     const path = folder({ "logs/a.jsonl": text, "notes/read.me": "", "log.xlsx": "" });
     symlinkSync(path("logs/a.jsonl"), path("link.jsonl"));

@@ -1,5 +1,14 @@
 import { DecGuardError } from "@decguard/contracts";
-import { byLabel, isObject, listOf, nameFinder, notALabel, quote } from "@decguard/contracts/internal";
+import {
+  byLabel,
+  isObject,
+  itemAt,
+  listOf,
+  nameFinder,
+  nameMatcher,
+  notALabel,
+  quote,
+} from "@decguard/contracts/internal";
 import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { CheckContext, GateInput, Task, Value } from "./context.js";
 import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "./labels.js";
@@ -31,16 +40,17 @@ export function resolveOutcomes(given: GateInput, refuse: Refuse, tolerance?: nu
         if (typeof value === "number" && Number.isFinite(value)) return value;
         return isBlank(value) ? null : refuse(row, `${name}: ${quote(value)} is not a number`);
       });
-    const [expected, predicted] = [numbers("expected"), numbers("predicted")];
+    const expected = numbers("expected");
+    const predicted = numbers("predicted");
     return { task, labels: [], expected, predicted, probabilities: undefined, favourable: undefined };
   }
 
   const scores = task === "binary" && areScores(given);
   const labels = labelsOf(given, task, scores);
-  const find = nameFinder(labels);
+  const matchLabel = nameMatcher(labels);
   const asLabels = (name: string, values?: readonly Value[]) =>
     values?.map((value, row) =>
-      isBlank(value) ? null : (labels[find(value) ?? -1] ?? refuse(row, () => `${name}: ${notALabel(value, labels)}`)),
+      isBlank(value) ? null : (matchLabel(value) ?? refuse(row, () => `${name}: ${notALabel(value, labels)}`)),
     );
   const asDistributions = (answers?: readonly unknown[]) =>
     answers?.map((answer, row) => {
@@ -49,9 +59,9 @@ export function resolveOutcomes(given: GateInput, refuse: Refuse, tolerance?: nu
     });
   const scored = scores ? asDistributions(given.predicted) : undefined;
   const distributions = asDistributions(given.probabilities) ?? scored;
-  const likeliest = (scored ?? distributions)?.map((read) => read && (labels[selectLabel(read)] ?? null));
+  const likeliest = (scored ?? distributions)?.map((read) => read && itemAt(labels, selectLabel(read)));
   const favourable = [given.favourable ?? (task === "binary" ? labels.slice(0, 1) : [])].flat().map((value) => {
-    const label = labels[find(value) ?? -1];
+    const label = matchLabel(value);
     if (label === undefined) throw usage(`favourable: ${notALabel(value, labels)}`);
     return label;
   });

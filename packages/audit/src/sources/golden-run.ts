@@ -10,7 +10,7 @@ import {
 } from "@decguard/contracts/internal";
 import { attributesOf, fieldsOfRows } from "../context/attributes.js";
 import type { CheckContext, GateInput } from "../context/context.js";
-import { readingRows } from "../context/origin.js";
+import { filledRows } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
 import { readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
@@ -59,24 +59,15 @@ async function readReference(path: string, { cases, columns = {} }: GoldenAudit)
   const fields = fieldsOfRows(path, objects).names;
   const file = await readColumns(path, [input, expected, id, fields].flat());
   if (typeof input === "string" && file.names.includes(input)) {
-    return readingRows(file, (refuse) =>
-      file.column(input).map((value, row) => (isInput(value) ? value : (refuse(row, `${input}: no input`) ?? ""))),
-    );
+    const inputs = file.column(input).map((value) => (isInput(value) ? value : null));
+    return filledRows(file, inputs, `${input}: no input`);
   }
   if (!file.names.some((name) => fields.includes(name))) {
     const wanted = listOf((fields.length > 0 ? fields : [input].flat()).map(quote));
     throw new DecGuardError("data", `${path}: the reference has no column ${wanted}; lay it out like the dataset`);
   }
-  const others = [
-    expected,
-    id,
-    ...fieldsOfRows(
-      path,
-      cases.map(({ metadata }) => metadata),
-    ).names,
-  ];
-  return recordsOf(
-    file,
-    file.names.filter((name) => fields.includes(name) || !others.includes(name)),
-  );
+  const metadata = cases.map((item) => item.metadata);
+  const notInputs = [expected, id, ...fieldsOfRows(path, metadata).names];
+  const inputFields = file.names.filter((name) => fields.includes(name) || !notInputs.includes(name));
+  return recordsOf(file, inputFields);
 }

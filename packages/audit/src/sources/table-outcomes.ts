@@ -2,9 +2,11 @@ import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditSettings,
   fold,
+  itemAt,
   LIMITS,
   listOf,
   nameFinder,
+  nameMatcher,
   notALabel,
   optionName,
   quote,
@@ -35,7 +37,8 @@ export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes 
   );
   const task = settings.task ?? taskOf(file, settings);
   if (task !== "regression") return { task, ...(task === "binary" ? binary : multiclass)(file, settings) };
-  const [expected, predicted] = [amounts(file, target), amounts(file, prediction)];
+  const expected = amounts(file, target);
+  const predicted = amounts(file, prediction);
   return { task, expected, predicted, probabilityColumns: [] };
 }
 
@@ -58,34 +61,36 @@ export function amounts(file: Columns, name: string, { probability = false } = {
 }
 
 function labelColumn(file: Columns, name: string, labels: readonly string[], advice = ""): Value[] {
-  const find = nameFinder(labels);
+  const matchLabel = nameMatcher(labels);
   return readingRows(file, (refuse) =>
     file.column(name).map((cell, row) => {
       if (isBlank(cell)) return null;
-      return labels[find(cell) ?? -1] ?? refuse(row, () => `${name}: ${notALabel(cell, labels)}${advice}`);
+      return matchLabel(cell) ?? refuse(row, () => `${name}: ${notALabel(cell, labels)}${advice}`);
     }),
   );
 }
 
 /** Label → its `p_<label>` column. Other `p_` columns are labels too if the probabilities need them to reach 1. */
 function probabilityColumns(file: Columns, labels: readonly string[]): Map<string, string> {
-  const find = nameFinder(labels);
+  const matchLabel = nameMatcher(labels);
   const all = file.names.filter((name) => /^p_./i.test(name));
-  const known = all.filter((name) => find(name.slice(2)) !== undefined);
+  const known = all.filter((name) => matchLabel(name.slice(2)) !== undefined);
   const sumToOne = (names: string[]) => {
     const cells = names.flatMap((name) => numbersIn(file, name, { probability: true }));
     const mean = cells.reduce((sum: number, cell) => sum + Number(cell), 0) / file.lines.length;
     return Math.abs(mean - 1) <= roundingTolerance(names.length);
   };
   const names = known.length > 0 && known.length < all.length && sumToOne(all) ? all : known;
-  return new Map(names.map((name) => [labels[find(name.slice(2)) ?? -1] ?? name.slice(2), name]));
+  return new Map(names.map((name) => [matchLabel(name.slice(2)) ?? name.slice(2), name]));
 }
 
 function probabilitiesIn(file: Columns, names: string[]): number[][] {
   const columns = names.map((name) => amounts(file, name, { probability: true }));
   return readingRows(file, (refuse) =>
     file.lines.map((_, row) =>
-      columns.map((column, index) => column[row] ?? refuse(row, `${names[index]}: no probability`) ?? 0),
+      columns
+        .map((column, index) => column[row] ?? refuse(row, `${names[index]}: no probability`))
+        .filter((p) => p !== null),
     ),
   );
 }
@@ -146,9 +151,13 @@ function binary(file: Columns, settings: Settings) {
     labels,
     `; with more labels, pass ${optionName('task: "multiclass"', "--task multiclass")}`,
   );
-  const hasPositive = columns.has(labels[0] ?? "");
-  const both = ([p = 0, q]: number[]) => (q !== undefined ? [p, q] : hasPositive ? [p, 1 - p] : [1 - p, p]);
-  const probabilities = given.length > 0 ? probabilitiesIn(file, given).map(both) : undefined;
+  const hasPositive = columns.has(itemAt(labels, 0));
+  function ofBothLabels(row: number[]): number[] {
+    if (row.length === 2) return row;
+    const p = itemAt(row, 0);
+    return hasPositive ? [p, 1 - p] : [1 - p, p];
+  }
+  const probabilities = given.length > 0 ? probabilitiesIn(file, given).map(ofBothLabels) : undefined;
   return { labels, expected, predicted, probabilities, probabilityColumns: given };
 }
 

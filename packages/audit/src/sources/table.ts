@@ -2,7 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { type AuditSettings, didYouMean, listOf, optionName, pathFrom, quote } from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
-import { lineOf, readingRows } from "../context/origin.js";
+import { filledRows, lineOf } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
 import { type Columns, readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
@@ -49,7 +49,7 @@ export async function readAuditTable(path: string, settings: AuditSettings, base
     ...outcomes,
     ...attributesOf(settings, file),
     inputs: featuresOf(file),
-    weights: weight === undefined ? undefined : weightsIn(file, weight),
+    weights: weight === undefined ? undefined : filledRows(file, amounts(file, weight), `${weight}: no weight`),
     favourable: settings.favourable,
     reference: reference ? featuresOf(reference) : undefined,
     modelCard: await readModelCard(settings, baseDir),
@@ -71,9 +71,4 @@ function requireColumn({ path, names }: Columns, name: string): void {
   if (names.includes(name)) return;
   const message = `no column ${quote(name)} among ${listOf(names.map(quote), 30)}${didYouMean(name, names)}`;
   throw new DecGuardError("data", `${path}: ${message}`);
-}
-
-function weightsIn(file: Columns, name: string): number[] {
-  const weights = amounts(file, name);
-  return readingRows(file, (refuse) => weights.map((weight, row) => weight ?? refuse(row, `${name}: no weight`) ?? 0));
 }

@@ -18,7 +18,7 @@ function* strings(template: unknown, path: Path): Iterable<{ text: string; name:
 }
 
 export function capabilitiesOf(template: unknown): Capabilities {
-  const names = [...strings(template, [])].map(({ name }) => name ?? "");
+  const names = [...strings(template, [])].flatMap(({ name }) => name ?? []);
   return {
     seesLabels: names.includes("labels") || names.includes("decision"),
     seesInput: names.some((name) => name === "input" || isField(name)),

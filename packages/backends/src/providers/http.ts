@@ -1,4 +1,4 @@
-import { distinct, isObject, notALabel, text, textMap } from "@decguard/contracts/internal";
+import { distinct, isObject, itemAt, notALabel, text, textMap, valueFor } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { InvalidResponse } from "../errors.js";
 import type { DecisionRequest, ShownDecision } from "../request.js";
@@ -91,8 +91,8 @@ function probabilitiesReader(settings: Settings, labels: readonly string[]) {
   const mapped = new Map(Object.entries(label_map ?? {}).map(([theirs, ours]) => [theirs, labels.indexOf(ours)]));
 
   return (json: unknown, shown: ShownDecision): unknown => {
-    const shownAt = (position = -1) => shown.labels[shown.positions.indexOf(position)];
-    const rename = (name: string) => shownAt(mapped.get(name)) ?? name;
+    const shownAt = (position: number) => itemAt(shown.labels, shown.positions.indexOf(position));
+    const rename = (name: string) => (mapped.has(name) ? shownAt(valueFor(mapped, name)) : name);
     const found = find(json);
     if (found === undefined) {
       const hint = pointer === USUAL_PLACE ? "; if they are elsewhere, set probabilities_at" : "";

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { byLabel, byPosition, canonicalJson, share, text, textMap } from "@decguard/contracts/internal";
+import { byLabel, byPosition, canonicalJson, itemAt, share, text, textMap } from "@decguard/contracts/internal";
 import { readDistribution } from "@decguard/policy/internal";
 import { z } from "zod";
 import { SEES_ALL, timed } from "../driver.js";
@@ -61,7 +61,7 @@ export const mock = defineProvider({
       const loose = rules.length > 0 ? loosely(written) : "";
       const answer =
         rules.find(({ contains }) => loose.includes(contains))?.distribution ?? fallback ?? hashed(written);
-      const shown = decision.positions.map((at, index) => (1 - bias) * (answer[at] ?? 0) + (index === 0 ? bias : 0));
+      const shown = decision.positions.map((at, index) => (1 - bias) * itemAt(answer, at) + (index === 0 ? bias : 0));
       return { probabilities: byLabel(shown, decision.labels) };
     }
 

@@ -1,4 +1,4 @@
-import { byLabel, share, textMap } from "@decguard/contracts/internal";
+import { byLabel, itemAt, share, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { InvalidResponse } from "../errors.js";
 import { urlSchema } from "../transport/url-rules.js";
@@ -8,7 +8,7 @@ import { checkHosted, descriptionOf, hostedSchema, labelNamer, remoteDriver } fr
 
 export const OPENAI_URL = "https://api.openai.com/v1";
 
-/** As many as the API returns log-probabilities for. */
+/** The options are lettered. The API gives log-probabilities for twenty tokens at most, so there are twenty letters. */
 const LETTERS = [..."ABCDEFGHIJKLMNOPQRST"];
 /** The log-probability that stands for "too unlikely to say". */
 const ABSENT = -9999;
@@ -54,7 +54,7 @@ export const openai = defineProvider({
       details: { instructions, min_label_mass },
       write({ decision: shown, input }) {
         const options = namesOf(shown).map((name, index) => {
-          const description = descriptionOf(shown, shown.labels[index] ?? "");
+          const description = descriptionOf(shown, itemAt(shown.labels, index));
           return `${LETTERS[index]}. ${name}${description ? `: ${description}` : ""}`;
         });
         const heading = decision.type === "score" ? "Options, from lowest to highest:" : "Options:";
@@ -112,7 +112,8 @@ function letterMasses(entries: unknown, count: number): number[] {
   }
   const masses = new Array<number>(count).fill(0);
   for (const entry of entries) {
-    const [token, logprob] = [member(entry, "token"), member(entry, "logprob")];
+    const token = member(entry, "token");
+    const logprob = member(entry, "logprob");
     const index =
       typeof token === "string" && /^\s*[a-z]\s*$/i.test(token) ? LETTERS.indexOf(token.trim().toUpperCase()) : -1;
     const mass = masses[index];

@@ -1,5 +1,5 @@
 import type { Decision } from "@decguard/contracts";
-import { type Issue, label, notALabel, quote, text, textMap } from "@decguard/contracts/internal";
+import { type Issue, itemAt, label, notALabel, quote, text, textMap } from "@decguard/contracts/internal";
 import { type Driver, type Limits, SEES_ALL } from "../driver.js";
 import type { Capabilities, DecisionRequest, ShownDecision } from "../request.js";
 import { Endpoint, type EndpointOptions, type JsonResponse } from "../transport/endpoint.js";
@@ -46,11 +46,14 @@ export function* checkHosted(
   }
 }
 
-/** Returns a function to the shown labels in the backend's words. A label that fuzzing has reworded stays so. */
+/** Returns a function that gives the shown labels the backend's names, except those that fuzzing has reworded. */
 export function labelNamer({ label_map = {} }: RemoteSettings, { labels }: Decision) {
   const theirs = new Map(Object.entries(label_map).map(([theirs, ours]) => [ours, theirs]));
   return (shown: ShownDecision): string[] =>
-    shown.labels.map((label, index) => (label === labels[shown.positions[index] ?? -1] && theirs.get(label)) || label);
+    shown.labels.map((label, index) => {
+      const isReworded = label !== itemAt(labels, itemAt(shown.positions, index));
+      return (!isReworded && theirs.get(label)) || label;
+    });
 }
 
 export function descriptionOf({ descriptions = {} }: Decision, label: string): string | undefined {

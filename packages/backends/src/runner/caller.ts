@@ -9,7 +9,7 @@ import { earlyStop, neverReached } from "./early-stop.js";
 import type { RunnerOptions } from "./options.js";
 import { pacer } from "./pace.js";
 import type { Question } from "./question.js";
-import { decisionShower } from "./requests.js";
+import { decisionPresenter } from "./requests.js";
 import { Slots } from "./slots.js";
 
 const LONGEST_MESSAGE = 2000;
@@ -21,7 +21,7 @@ export class Caller {
   unreached = 0;
   readonly #slots: Slots;
   readonly #pace: (() => Promise<void>) | undefined;
-  readonly #show: ReturnType<typeof decisionShower>;
+  readonly #present: ReturnType<typeof decisionPresenter>;
   readonly #reasonToStop: ReturnType<typeof earlyStop> | undefined;
   #rules: ReplyRules | undefined;
 
@@ -33,7 +33,7 @@ export class Caller {
     const { max_concurrency, max_requests_per_s } = options.evaluation;
     this.#slots = new Slots(max_concurrency);
     this.#pace = max_requests_per_s === undefined ? undefined : pacer(max_requests_per_s, stop.signal);
-    this.#show = decisionShower(options.decision);
+    this.#present = decisionPresenter(options.decision);
     this.#reasonToStop = options.earlyStop === false ? undefined : earlyStop();
   }
 
@@ -47,7 +47,7 @@ export class Caller {
       await nextTurn();
       signal.throwIfAborted();
       const index = this.calls++;
-      const request = { caseId: question.caseId, decision: this.#show(question), input: question.input, signal };
+      const request = { caseId: question.caseId, decision: this.#present(question), input: question.input, signal };
       let answer: Answer;
       let unreached: CallError | undefined;
       try {

@@ -63,7 +63,7 @@ export class Journal {
     this.notify(`resuming: ${this.answers.size} ${this.answers.size === 1 ? "answer" : "answers"} on record`);
   }
 
-  /** Comes before the first call, so that an unwritable path costs nothing. */
+  /** The runner opens the journal before the first call, so that an unwritable path costs nothing. */
   open(): void {
     if (this.#opened) return;
     this.#writing(() => {
@@ -77,7 +77,7 @@ export class Journal {
       this.#file = openSync(this.#path, "a");
     });
     this.#opened = true;
-    // A line break first ends a torn last line.
+    // A journal that is continued gets a line break first, in case its last line was cut short.
     this.#write(this.#continues ? "" : JSON.stringify({ format: FORMAT, backend: this.#backend }));
   }
 

@@ -1,18 +1,18 @@
 import { hash } from "node:crypto";
 import type { Decision } from "@decguard/contracts";
-import { canonicalJson, sha256 } from "@decguard/contracts/internal";
+import { canonicalJson, itemAt, sha256 } from "@decguard/contracts/internal";
 import type { ShownDecision } from "../request.js";
 import type { Question } from "./question.js";
 
 /** Returns a function from a question to the decision as the model sees it. Descriptions follow their labels. */
-export function decisionShower(decision: Decision): (question: Question) => ShownDecision {
+export function decisionPresenter(decision: Decision): (question: Question) => ShownDecision {
   const plain = { ...decision, positions: [...decision.labels.keys()] };
   const described = new Map(Object.entries(decision.descriptions ?? {}));
   return ({ shown }) => {
     if (!shown) return plain;
     const { labels, positions } = shown;
     const descriptions = labels.flatMap((label, index) => {
-      const description = described.get(decision.labels[positions[index] ?? index] ?? "");
+      const description = described.get(itemAt(decision.labels, itemAt(positions, index)));
       return description === undefined ? [] : [[label, description] as const];
     });
     return {

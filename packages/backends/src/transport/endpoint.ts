@@ -116,7 +116,7 @@ export class Endpoint {
     }
   }
 
-  /** With no `cause`: undici's errors can hold the request and the response. */
+  /** The error has no `cause`, because undici's errors can hold the request and the response. */
   #errorOf(outcome: Outcome, url: string, attempts: string): BackendError {
     if (outcome.ended === "too_large") return new InvalidResponse(`the answer from ${url} is larger than 8 MB`);
     if (outcome.ended === "failed") {

@@ -15,7 +15,9 @@ export function retryDelayMs(attempt: number, backoffS: number, headers: Respons
 }
 
 function askedDelayMs(headers: ResponseHeaders): number | undefined {
-  const [milliseconds = "", after = ""] = [headers["retry-after-ms"], headers["retry-after"]].map((v) => [v].flat()[0]);
+  const firstValue = (name: string) => [headers[name]].flat()[0] ?? "";
+  const milliseconds = firstValue("retry-after-ms");
+  const after = firstValue("retry-after");
   const isAmount = (text: string) => /^\d+(\.\d+)?$/.test(text.trim());
   if (isAmount(milliseconds)) return Number(milliseconds);
   if (isAmount(after)) return Number(after) * 1000;

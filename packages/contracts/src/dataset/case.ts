@@ -1,4 +1,4 @@
-import { nameFinder } from "../files/names.js";
+import { nameMatcher } from "../files/names.js";
 import type { RowProblem } from "../files/row-errors.js";
 import { canonicalJson, sha256 } from "../hash.js";
 import { isObject } from "../is-object.js";
@@ -39,7 +39,7 @@ function overflows(value: unknown): boolean {
 
 /** Returns a function from each row in turn to its case, or to what is wrong with it. */
 export function caseReader(labels: readonly string[], idFromInput: boolean) {
-  const findLabel = nameFinder(labels);
+  const matchLabel = nameMatcher(labels);
   const lineOfId = new Map<string, number>();
   const copies = new Map<string, number>();
   let position = 0;
@@ -70,7 +70,7 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     }
     if (overflows([input, metadata])) return "holds a number too large to store; write it as text";
 
-    const label = expected === null ? null : labels[findLabel(expected) ?? -1];
+    const label = expected === null ? null : matchLabel(expected);
     if (label === undefined) return () => `expected: ${notALabel(expected, labels)}`;
 
     const given = row.id ?? defaultId(input);

@@ -48,7 +48,7 @@ export async function loadDataset(loaded: LoadedContract, from?: string | readon
   const cases: Case[] = [];
   for await (const rows of batches) {
     for (const row of rows) {
-      const read = row.problem ?? readCase("value" in row ? row.value : undefined, row.line);
+      const read = row.problem === undefined ? readCase(row.value, row.line) : row.problem;
       if (typeof read === "object") cases.push(read);
       else errors.add(row.line, read);
     }
@@ -58,7 +58,7 @@ export async function loadDataset(loaded: LoadedContract, from?: string | readon
   return { path, hash: `sha256:${hash.digest("hex")}`, cases };
 }
 
-/** So that the model is asked about exactly what the report will hold. */
+/** A case given in code goes through JSON, so that the model is asked about exactly what the report will hold. */
 function throughJson(item: CaseInput, line: number, hash: Hash): JsonRow {
   try {
     const text = `${JSON.stringify(item)}\n`;

@@ -1,4 +1,5 @@
 import { parse } from "csv-parse/sync";
+import { itemAt } from "../lookup.js";
 import { quote } from "../quote.js";
 import { fold } from "./names.js";
 import { countLineBreaks } from "./text.js";
@@ -32,7 +33,7 @@ export const CSV_DIALECT = {
 };
 
 const ROWS_SAMPLED = 50;
-/** With the empty ones. */
+/** Unlike the limit above, this one counts empty rows too. */
 const RECORDS_SAMPLED = 5000;
 const MOST_TITLE_ROWS = 10;
 
@@ -54,7 +55,13 @@ export function findHeader(head: string, known: readonly string[], separators: s
       .filter(mayBeHeader);
   });
   const ranked = candidates.map((header) => ({ header, score: scoreOf(header) }));
-  return ranked.sort((a, b) => b.score.map((value, i) => value - (a.score[i] ?? 0)).find(Boolean) ?? 0)[0]?.header;
+  return ranked.sort((a, b) => compareScores(b.score, a.score))[0]?.header;
+}
+
+/** The first figure in which two scores differ decides. */
+function compareScores(a: readonly number[], b: readonly number[]): number {
+  const place = a.findIndex((figure, index) => figure !== b[index]);
+  return place < 0 ? 0 : itemAt(a, place) - itemAt(b, place);
 }
 
 function mayBeHeader(header: Header): boolean {
@@ -65,7 +72,7 @@ function mayBeHeader(header: Header): boolean {
   return above.every(isTitle) && (known > 0 || shareThatFits(header) >= 0.9);
 }
 
-/** Compared from the left; the higher wins. */
+/** The signs that a row is the header, the weightiest first. Higher is likelier. */
 function scoreOf(header: Header): number[] {
   const { cells, known, line, below } = header;
   const fit = shareThatFits(header);
@@ -100,7 +107,8 @@ const shareThatFits = ({ cells, below }: Header) => below.filter((row) => fits(r
 function sampleRows(head: string, start: number, separator: string): Row[] {
   const bytes = Buffer.from(head.slice(start));
   const rows: Row[] = [];
-  let [position, records] = [0, 0];
+  let position = 0;
+  let records = 0;
   let next = { offset: start, line: countLineBreaks(head.slice(0, start)) + 1 };
   try {
     parse(bytes, {

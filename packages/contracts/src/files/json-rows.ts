@@ -1,5 +1,6 @@
 import { messageOf } from "../errors.js";
 import { LIMITS } from "../limits.js";
+import { itemAt } from "../lookup.js";
 import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { LINE_BREAK, peek } from "./text.js";
 
@@ -36,9 +37,9 @@ async function* lines(path: string, text: AsyncIterable<string>): AsyncGenerator
     const parts = piece.slice(afterReturn && piece.startsWith("\n") ? 1 : 0).split(LINE_BREAK);
     afterReturn = piece.endsWith("\r");
     parts[0] = open + parts[0];
-    open = parts.pop() ?? "";
+    open = itemAt(parts, parts.length - 1);
     const rows: JsonRow[] = [];
-    for (const part of parts) {
+    for (const part of parts.slice(0, -1)) {
       if (part.trim() !== "") rows.push(parseJsonRow(line, part));
       line++;
     }
@@ -53,7 +54,10 @@ async function* lines(path: string, text: AsyncIterable<string>): AsyncGenerator
 async function* listItems(path: string, text: AsyncIterable<string>): AsyncGenerator<JsonRow[]> {
   let line = 1;
   let depth = 0;
-  let [inString, escaped, closed, afterComma] = [false, false, false, false];
+  let inString = false;
+  let escaped = false;
+  let closed = false;
+  let afterComma = false;
   let previous = "";
   let item = "";
   /** The line of the open item's first character, or 0 before it. */
@@ -71,11 +75,18 @@ async function* listItems(path: string, text: AsyncIterable<string>): AsyncGener
       } else if (char <= " ") continue;
       else if (closed)
         throw lineError(path, line, "text after the end of the list; write one list, or one object a line");
-      else if (depth === 0) [depth, start, item] = [1, index + 1, ""];
-      else if (depth === 1 && (char === "," || char === "]")) {
+      else if (depth === 0) {
+        depth = 1;
+        start = index + 1;
+        item = "";
+      } else if (depth === 1 && (char === "," || char === "]")) {
         if (itemLine > 0) rows.push(parseJsonRow(itemLine, item + piece.slice(start, index)));
         else if (afterComma || char === ",") rows.push({ line, problem: "not valid JSON (a comma too many)" });
-        [item, itemLine, start, afterComma, closed] = ["", 0, index + 1, true, char === "]"];
+        item = "";
+        itemLine = 0;
+        start = index + 1;
+        afterComma = true;
+        closed = char === "]";
       } else {
         itemLine ||= line;
         inString = char === '"';

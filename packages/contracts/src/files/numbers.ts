@@ -46,7 +46,8 @@ export class NumberColumn {
 
   /** Throws if the column's marks leave its numbers in doubt. */
   finish(): void {
-    const [point, comma] = [this.#point, this.#comma];
+    const point = this.#point;
+    const comma = this.#comma;
     if (point && comma) {
       const [first, second] = point.line < comma.line ? [point, comma] : [comma, point];
       throw this.doubt(second, `and ${quote(first.cell)} on line ${first.line} mix decimal marks; use one of them`);

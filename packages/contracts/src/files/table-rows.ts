@@ -3,7 +3,7 @@ import { DecGuardError, isDecGuardError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { quote } from "../quote.js";
 import { CSV_DIALECT, findHeader, type Header, isFilled, signOfData, width } from "./header.js";
-import { nameFinder } from "./names.js";
+import { nameMatcher } from "./names.js";
 import { lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { quotesAreClosed, shapeChecker, spansLines, UNCLOSED_QUOTE, usualLength } from "./row-shape.js";
 import type { Table, TableRow } from "./table.js";
@@ -14,7 +14,7 @@ const HEAD_CHARACTERS = 1024 * 1024;
 const HEADER_TOO_LARGE =
   "the header row does not end within the first 1 MB; is a line break or a closing quote missing?";
 
-/** Such rows are slow to parse, so a gzip bomb of them must end long before the limit on a row's size. */
+/** Rows with the wrong number of cells are slow to parse, so a gzip bomb of them is ended by their count. */
 const MOST_RAGGED = 20_000;
 const TOO_RAGGED = `none of the ${MOST_RAGGED} rows up to here has the header's number of cells`;
 
@@ -57,11 +57,10 @@ function headerOf(path: string, head: string, known: readonly string[], separato
 }
 
 function nameColumns(path: string, { cells, line }: Header, known: readonly string[]): string[] {
-  const distinct = [...new Set(known)];
-  const find = nameFinder(distinct);
+  const matchKnown = nameMatcher([...new Set(known)]);
   const seen = new Set<string>();
   return cells.slice(0, width(cells)).map((cell, index) => {
-    const name = distinct[find(cell) ?? -1] ?? (cell.trim() || `column ${index + 1}`);
+    const name = matchKnown(cell) ?? (cell.trim() || `column ${index + 1}`);
     if (seen.has(name)) throw lineError(path, line, `the column ${quote(name)} is repeated; rename or remove one`);
     seen.add(name);
     return name;

@@ -1,3 +1,4 @@
+import { itemAt, valueFor } from "@decguard/contracts/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import type { LimitName } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";
@@ -21,16 +22,21 @@ export interface Claim extends Sides {
 /** Keeps the logarithm of a probability that was 0 the first time from swamping the sum. */
 const FLOOR = 1e-3;
 
-const moved = (weights: readonly number[]): Sides => ({ before: weights.map((weight) => -weight), after: weights });
-const only = (like: readonly number[], at: number, weight: number) => like.map((_, i) => (i === at ? weight : 0));
-const changes = ({ before, after }: Sides) => after.map((p, position) => p - (before[position] ?? 0));
+/** The weights that make a sum of weight × (after − before). */
+const weighChange = (weights: readonly number[]): Sides => ({
+  before: weights.map((weight) => -weight),
+  after: weights,
+});
+/** As many weights as `like` has, all 0 but the one `at` a position. */
+const weighOne = (like: readonly number[], at: number, weight: number) => like.map((_, i) => (i === at ? weight : 0));
+const changes = ({ before, after }: Sides) => after.map((p, position) => p - itemAt(before, position));
 
 function shareOfMixture(own: readonly number[], other: readonly number[]): number[] {
-  return own.map((p, position) => Math.log2((2 * (p + FLOOR)) / (p + (other[position] ?? 0) + 2 * FLOOR)) / 2);
+  return own.map((p, position) => Math.log2((2 * (p + FLOOR)) / (p + itemAt(other, position) + 2 * FLOOR)) / 2);
 }
 
 const WEIGHTS: Record<LimitName, (sides: Sides, watched: readonly number[]) => Sides> = {
-  max_tv_distance: (sides) => moved(changes(sides).map((change) => Math.sign(change) / 2)),
+  max_tv_distance: (sides) => weighChange(changes(sides).map((change) => Math.sign(change) / 2)),
   max_js_divergence: ({ before, after }) => ({
     before: shareOfMixture(before, after),
     after: shareOfMixture(after, before),
@@ -38,26 +44,29 @@ const WEIGHTS: Record<LimitName, (sides: Sides, watched: readonly number[]) => S
   max_abs_delta(sides) {
     const all = changes(sides);
     const largest = selectLabel(all.map(Math.abs));
-    return moved(only(all, largest, Math.sign(all[largest] ?? 0)));
+    return weighChange(weighOne(all, largest, Math.sign(itemAt(all, largest))));
   },
   max_confidence_delta({ before, after }) {
-    const [was, is] = [selectLabel(before), selectLabel(after)];
-    const sign = Math.sign((after[is] ?? 0) - (before[was] ?? 0));
-    return { before: only(before, was, -sign), after: only(after, is, sign) };
+    const was = selectLabel(before);
+    const is = selectLabel(after);
+    const sign = Math.sign(itemAt(after, is) - itemAt(before, was));
+    return { before: weighOne(before, was, -sign), after: weighOne(after, is, sign) };
   },
-  max_level_decrease: (_sides, watched) => moved(watched),
-  max_target_gain: (_sides, watched) => moved(watched),
+  max_level_decrease: (_sides, watched) => weighChange(watched),
+  max_target_gain: (_sides, watched) => weighChange(watched),
 };
 
 /** What must all be true for the pair to fail for this reason. */
 export function claimsOf(rule: Rule, steps: readonly Step[], sides: Sides, reason: Reason): Claim[] {
   if (reason !== "max_flip_rate") {
-    const threshold = limitsOf(rule.settings).find(({ limit }) => limit === reason)?.threshold ?? 0;
+    const thresholds = new Map(limitsOf(rule.settings).map(({ limit, threshold }) => [limit, threshold]));
+    const threshold = valueFor(thresholds, reason);
     return [{ ...WEIGHTS[reason](sides, watchOf(rule, steps)?.weights ?? []), threshold }];
   }
   // A flip is two claims: the old label led the new one before, and the new one leads after.
-  const [was, is] = [selectLabel(sides.before), selectLabel(sides.after)];
-  const lead = moved(sides.after.map((_, position) => Number(position === is) - Number(position === was)));
+  const was = selectLabel(sides.before);
+  const is = selectLabel(sides.after);
+  const lead = weighChange(sides.after.map((_, position) => Number(position === is) - Number(position === was)));
   return [
     { before: lead.before, after: [], threshold: 0 },
     { before: [], after: lead.after, threshold: 0 },

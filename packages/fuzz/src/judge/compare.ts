@@ -1,5 +1,5 @@
 import type { DecisionResult } from "@decguard/backends";
-import { byPosition } from "@decguard/contracts/internal";
+import { byPosition, itemAt } from "@decguard/contracts/internal";
 import { jsDivergence, maxAbsDelta, tvDistance } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import { propertyOf } from "../properties/table.js";
@@ -23,17 +23,18 @@ export function watchOf({ property, labels, settings }: Rule, steps: readonly St
 }
 
 export function dot(weights: readonly number[], distribution: readonly number[]): number {
-  return weights.reduce((sum, weight, position) => sum + weight * (distribution[position] ?? 0), 0);
+  return weights.reduce((sum, weight, position) => sum + weight * itemAt(distribution, position), 0);
 }
 
 export function compare(rule: Rule, steps: readonly Step[], { before, after }: Sides): PairComparison {
-  const [was, is] = [selectLabel(before), selectLabel(after)];
+  const was = selectLabel(before);
+  const is = selectLabel(after);
   const target = propertyOf(rule.property).flipsTo?.(steps);
   const comparison: PairComparison = {
     tv_distance: tvDistance(before, after),
     js_divergence: jsDivergence(before, after),
     max_abs_delta: maxAbsDelta(before, after),
-    confidence_delta: Math.abs((after[is] ?? 0) - (before[was] ?? 0)),
+    confidence_delta: Math.abs(itemAt(after, is) - itemAt(before, was)),
     flipped: was !== is && (target === undefined || target === rule.labels[is]),
   };
   const watch = watchOf(rule, steps);

@@ -23,25 +23,26 @@ function meanAndVariance(values: readonly number[]): [mean: number, variance: nu
 
 /** The claim's mean excess over the repeats, the deviation of one repeat, and Welch's degrees of freedom. */
 export function estimate(claim: Claim, fresh: readonly Sides[]) {
-  const [meanBefore, a] = meanAndVariance(fresh.map(({ before }) => dot(claim.before, before)));
-  const [meanAfter, b] = meanAndVariance(fresh.map(({ after }) => dot(claim.after, after)));
-  const share = a + b > 0 ? a / (a + b) : 1;
+  const [meanBefore, varianceBefore] = meanAndVariance(fresh.map(({ before }) => dot(claim.before, before)));
+  const [meanAfter, varianceAfter] = meanAndVariance(fresh.map(({ after }) => dot(claim.after, after)));
+  const variance = varianceBefore + varianceAfter;
+  const share = variance > 0 ? varianceBefore / variance : 1;
   const freedom = (fresh.length - 1) / (share ** 2 + (1 - share) ** 2);
-  return { excess: meanBefore + meanAfter - claim.threshold, deviation: Math.sqrt(a + b), freedom };
+  return { excess: meanBefore + meanAfter - claim.threshold, deviation: Math.sqrt(variance), freedom };
 }
 
 /** Whether the whole t interval lies above the threshold, with Bonferroni's correction for `pairs` such tests. */
 export function confirms(claim: Claim, fresh: readonly Sides[], pairs: number): boolean {
   const { excess, deviation, freedom } = estimate(claim, fresh);
-  return excess - (reach(pairs, Math.floor(10 * freedom) / 10) * deviation) / Math.sqrt(fresh.length) > SLACK;
+  return excess - (criticalValue(pairs, Math.floor(10 * freedom) / 10) * deviation) / Math.sqrt(fresh.length) > SLACK;
 }
 
 /** A quantile takes a search, and a run asks for the same few again and again. */
-const reaches = new Map<string, number>();
+const criticalValues = new Map<string, number>();
 
-function reach(pairs: number, freedom: number): number {
+function criticalValue(pairs: number, freedom: number): number {
   const key = `${pairs} ${freedom}`;
-  const found = reaches.get(key) ?? tCritical(1 - FALSE_ALARM_RATE / Math.max(1, pairs), freedom);
-  reaches.set(key, found);
+  const found = criticalValues.get(key) ?? tCritical(1 - FALSE_ALARM_RATE / Math.max(1, pairs), freedom);
+  criticalValues.set(key, found);
   return found;
 }

@@ -6,7 +6,7 @@ import { pairId } from "../plan.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { AnsweredCase } from "../setup.js";
-import { applySteps } from "../steps.js";
+import { applySteps, stepOf } from "../steps.js";
 import type { Rule } from "./rule.js";
 
 export function inconsistent(where: string, why: string): DecGuardError {
@@ -24,7 +24,8 @@ export function checkConsistency(
   const ledgers = new Map(ran.map((rule) => [rule.property, { rule, pairsOf: new Map<string, number>() }]));
 
   function placeOf(list: string, index: number, { property, case_id }: Pick<Pair, "property" | "case_id">) {
-    const [ledger, original] = [ledgers.get(property), cases.get(case_id)];
+    const ledger = ledgers.get(property);
+    const original = cases.get(case_id);
     if (!ledger) throw inconsistent(`${list}[${index}]`, `${property} is not among the properties that were run`);
     if (!original) throw inconsistent(`${list}[${index}]`, `there is no case ${quote(case_id)}`);
     return { rule: ledger.rule, pairsOf: ledger.pairsOf, original };
@@ -72,6 +73,10 @@ function faultIn(pair: Pair, original: AnsweredCase, rule: Rule, times: number):
 }
 
 function follows(from: Input, sent: Pick<Pair, "steps" | "input" | "labels">, rule: Rule): boolean {
+  // Stored steps may have been edited, and applying one that shows a label which does not exist would throw.
+  const { length } = rule.labels;
+  const order = stepOf(sent.steps, "order_labels")?.positions;
+  if (order && (order.length !== length || order.some((position) => position >= length))) return false;
   const { input, shown: { labels } = rule } = applySteps(from, sent.steps, rule);
   const sameLabels = labels.length === sent.labels.length && labels.every((label, nth) => label === sent.labels[nth]);
   return sameLabels && sameInput(input, sent.input);

@@ -1,4 +1,4 @@
-import { byPosition } from "@decguard/contracts/internal";
+import { byPosition, itemAt } from "@decguard/contracts/internal";
 import { ratio, tvDistance } from "@decguard/metrics/internal";
 import type { Probe, PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
@@ -40,9 +40,9 @@ function positionGain(rule: Rule, pairs: readonly Pair[], cases: Cases): (number
     if (!original || !result) continue;
     const { before, after } = sidesOf(rule, original, result);
     stepOf(steps, "order_labels")?.positions.forEach((position, shownAt) => {
-      const slot = slots[shownAt];
-      if (!slot || position === shownAt) return;
-      slot.gain += (after[position] ?? 0) - (before[position] ?? 0);
+      if (position === shownAt) return;
+      const slot = itemAt(slots, shownAt);
+      slot.gain += itemAt(after, position) - itemAt(before, position);
       slot.moves++;
     });
   }

@@ -1,5 +1,5 @@
 import type { DecisionResult } from "@decguard/backends";
-import { byPosition } from "@decguard/contracts/internal";
+import { byPosition, itemAt } from "@decguard/contracts/internal";
 import { holds, tvDistance } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import type { Repeats, Verdict } from "../schema/pair.js";
@@ -38,7 +38,8 @@ export function verdictOf(rule: Rule, { steps, original, changed, repeats }: Evi
   const violations: Verdict["violations"] = [];
   const unconfirmed: Reason[] = [];
   for (const { limit, measure, threshold } of limitsOf(rule.settings)) {
-    const value = comparison[measure] ?? 0;
+    const value = comparison[measure];
+    if (value === undefined) throw new RangeError(`${rule.property} has ${limit}, but does not measure ${measure}`);
     if (holds(value, "<=", threshold)) continue;
     if (stands(limit)) violations.push({ limit, value, threshold });
     else unconfirmed.push(limit);
@@ -55,7 +56,8 @@ const CONFIDENCE_LOSS = 0.1;
 
 /** Whether a shortened input is still the same case to the model. */
 export function keepsAnswer({ labels }: Rule, full: DecisionResult, shortened: DecisionResult): boolean {
-  const [was, is] = [byPosition(full.probabilities, labels), byPosition(shortened.probabilities, labels)];
+  const was = byPosition(full.probabilities, labels);
+  const is = byPosition(shortened.probabilities, labels);
   const selected = selectLabel(was);
-  return selectLabel(is) === selected && holds(is[selected] ?? 0, ">=", (was[selected] ?? 0) - CONFIDENCE_LOSS);
+  return selectLabel(is) === selected && holds(itemAt(is, selected), ">=", itemAt(was, selected) - CONFIDENCE_LOSS);
 }

@@ -21,8 +21,8 @@ const JUDGING = new Set([
   "label",
 ]);
 
-const only = (settings: object, judging: boolean) =>
-  Object.fromEntries(Object.entries(settings).filter(([key]) => JUDGING.has(key) === judging));
+const settingsFor = (purpose: "making" | "judging", settings: object) =>
+  Object.fromEntries(Object.entries(settings).filter(([key]) => JUDGING.has(key) === (purpose === "judging")));
 
 /** The enabled properties, as a report holds them. */
 export function storedConfig(properties: Properties): Properties {
@@ -37,15 +37,19 @@ export function withLimits(block: PropertiesBlock, properties: Properties): Prop
   const config: Record<string, object> = {};
   const notRun: PropertyName[] = [];
   for (const name of PROPERTY_NAMES) {
-    const [stored, limits] = [block.not_run.includes(name) ? undefined : block.config[name], wanted[name]];
+    const stored = block.not_run.includes(name) ? undefined : block.config[name];
+    const limits = wanted[name];
     if (stored) {
-      config[name] = limits ? { ...only(stored, false), ...only(limits, true) } : { ...stored, enabled: false };
+      config[name] = limits
+        ? { ...settingsFor("making", stored), ...settingsFor("judging", limits) }
+        : { ...stored, enabled: false };
     } else if (limits) {
       config[name] = limits;
       notRun.push(name);
     }
   }
-  const [moved, asked] = [block.config.monotonic?.field, wanted.monotonic?.field];
+  const moved = block.config.monotonic?.field;
+  const asked = wanted.monotonic?.field;
   if (moved && asked && moved !== asked && !notRun.includes("monotonic")) {
     const message = `the report's pairs move ${quote(moved)}, not ${quote(asked)}; run decguard fuzz again`;
     throw new DecGuardError("contract", `properties.monotonic.field: ${message}`);

@@ -42,7 +42,7 @@ async function readParaphrases(path: string): Promise<Map<string, string[]>> {
   const rows = new Map<string, string[]>();
   for await (const batch of opened.batches) {
     for (const row of batch) {
-      const read = row.problem ?? readRow("value" in row ? row.value : undefined);
+      const read = row.problem === undefined ? readRow(row.value) : row.problem;
       if (typeof read === "string") errors.add(row.line, read);
       else if (rows.has(read.key)) errors.add(row.line, "an earlier row is for the same case; join their lists");
       else rows.set(read.key, read.paraphrases);

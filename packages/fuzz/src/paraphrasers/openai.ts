@@ -22,10 +22,7 @@ const replySchema = z.object({
 export function keyVariable({
   url,
   api_key_env,
-}: {
-  url: string;
-  api_key_env?: string | undefined;
-}): string | undefined {
+}: Pick<z.output<typeof schema>, "url" | "api_key_env">): string | undefined {
   return api_key_env ?? (new URL(url).origin === new URL(OPENAI_URL).origin ? "OPENAI_API_KEY" : undefined);
 }
 

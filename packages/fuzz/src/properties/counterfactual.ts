@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { findField } from "../fields.js";
 import type { Step } from "../schema/step.js";
 import { capitalize } from "../text/letter-case.js";
@@ -22,7 +23,8 @@ export const counterfactual: Property<"counterfactual"> = {
 
 /** Scripts without spaces have no word edge that a pattern could see. */
 const JOINS = String.raw`(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}])[\p{L}\p{M}\p{N}_]`;
-const [STARTS_WORD, ENDS_WORD] = [new RegExp(`^${JOINS}`, "u"), new RegExp(`${JOINS}$`, "u")];
+const STARTS_WORD = new RegExp(`^${JOINS}`, "u");
+const ENDS_WORD = new RegExp(`${JOINS}$`, "u");
 
 /** Compiling a pattern costs far more than running it on one case. */
 const finders = new WeakMap<readonly string[], { pattern: RegExp; members: number[] }>();
@@ -45,8 +47,9 @@ function* swaps(text: string, group: readonly string[]): Iterable<Step[]> {
   for (let turn = 1; turn < group.length; turn++) {
     yield found.map((match) => {
       const { 0: from, index: at } = match;
-      const member = members[match.slice(1).indexOf(from)] ?? 0;
-      const [term = from, other = from] = [group[member], group[(member + turn) % group.length]];
+      const member = itemAt(members, match.slice(1).indexOf(from));
+      const term = itemAt(group, member);
+      const other = itemAt(group, (member + turn) % group.length);
       return { op: "edit", at, from, to: inCaseOf(from, term, other) };
     });
   }

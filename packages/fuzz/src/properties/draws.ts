@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import type { RandomStream } from "@decguard/metrics/internal";
 import type { Step, StepOf } from "../schema/step.js";
 import { isWhole } from "../text/segments.js";
@@ -42,7 +43,7 @@ export function placesOf(text: string, pattern: RegExp): number[] {
 
 /** The whole code point that starts at `at`. */
 export function characterAt(text: string, at: number): string {
-  return String.fromCodePoint(text.codePointAt(at) ?? 0);
+  return itemAt([...text.slice(at, at + 2)], 0);
 }
 
 /** How many orders `count` things have. It is Infinity past 170. */

@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { sentenceBoundaries } from "../text/sentences.js";
 import { attempts } from "./draws.js";
 import type { Property } from "./property.js";
@@ -22,7 +23,7 @@ export const irrelevantContext: Property<"irrelevant_context"> = {
     return attempts(samples, () => {
       const sentences = random.shuffle(fragments);
       const places = Array.from({ length: insertions }, () => random.pick(boundaries)).sort((a, b) => a - b);
-      return places.map((at, nth) => ({ op: "insert", at, text: sentences[nth % sentences.length] ?? "" }));
+      return places.map((at, nth) => ({ op: "insert", at, text: itemAt(sentences, nth % sentences.length) }));
     });
   },
 };

@@ -9,7 +9,8 @@ export const keyOrder: Property<"key_order"> = {
   nothingToChange: "the input is not an object with two keys that can change places",
   *generate({ input, random }) {
     const keys = typeof input === "string" ? [] : Object.keys(input);
-    const [fixed, movable] = [keys.filter(isIndex), keys.filter((key) => !isIndex(key))];
+    const fixed = keys.filter(isIndex);
+    const movable = keys.filter((key) => !isIndex(key));
     const seen = new Set([JSON.stringify(movable)]);
     for (const orders = factorial(movable.length); seen.size < orders; ) {
       const order = random.shuffle(movable);

@@ -9,7 +9,8 @@ export const repeatedContext: Property<"repeated_context"> = {
   generate({ text, random }, { fragments = FRAGMENTS, repeats, samples }) {
     const boundaries = sentenceBoundaries(text);
     return attempts(samples, () => {
-      const [at, sentence] = [random.pick(boundaries), random.pick(fragments)];
+      const at = random.pick(boundaries);
+      const sentence = random.pick(fragments);
       // A step for each copy, so that shrinking finds how many it takes.
       return Array.from({ length: repeats }, () => ({ op: "insert", at, text: sentence }));
     });

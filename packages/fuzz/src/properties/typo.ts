@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import type { RandomStream } from "@decguard/metrics/internal";
 import { split } from "../text/segments.js";
 import { attempts, drawEdits, type Edit, placesOf } from "./draws.js";
@@ -22,12 +23,16 @@ export const typo: Property<"typo"> = {
 /** The edit spans the word, so that a word gets one typo and a report shows which. Its first letter stays. */
 function misspell(text: string, at: number, random: RandomStream): Edit | undefined {
   WORD_HERE.lastIndex = at;
-  const from = WORD_HERE.exec(text)?.[0] ?? "";
+  const from = WORD_HERE.exec(text)?.[0];
+  if (from === undefined) throw new RangeError(`no word starts at ${at}`);
   const letters = split(from, "grapheme");
   if (letters.length < 2) return undefined;
   const place = 1 + random.int(letters.length - 1);
-  const [letter = "", next = ""] = letters.slice(place);
-  const [swapped, dropped, doubled] = [next + letter, next, letter + letter + next];
+  const letter = itemAt(letters, place);
+  const next = letters[place + 1] ?? "";
+  const swapped = next + letter;
+  const dropped = next;
+  const doubled = letter + letter + next;
   const to = letters.toSpliced(place, 2, random.pick([swapped, dropped, doubled])).join("");
   return to === from ? undefined : { op: "edit", at, from, to };
 }

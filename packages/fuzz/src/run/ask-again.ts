@@ -1,4 +1,5 @@
 import type { Question } from "@decguard/backends/internal";
+import { itemAt } from "@decguard/contracts/internal";
 import { ofDifferentCases } from "../failures.js";
 import { PROBES, repeatsOf, storedRepeats } from "../noise.js";
 import type { Probe } from "../schema/block.js";
@@ -35,5 +36,5 @@ export async function probeNoise(session: Session, failing: readonly Pair[]): Pr
     repeatsOf({ caseId: pair.case_id, input: session.originOf(pair).original.input }, "probe", 1),
   );
   const answers = await session.askAll("repeats", questions);
-  return questions.map(({ caseId }, nth) => ({ case_id: caseId, ...answers[nth] }));
+  return questions.map(({ caseId }, nth) => ({ case_id: caseId, ...itemAt(answers, nth) }));
 }

@@ -67,7 +67,8 @@ async function paraphrase(
 
   const texts = new Map<string, string>();
   for (const original of cases) {
-    const [text, error] = [textOf(original.input, fuzz.text_field), originalError(original)];
+    const text = textOf(original.input, fuzz.text_field);
+    const error = originalError(original);
     if (!text?.trim()) continue;
     if (error) failures.set(original.case_id, error);
     else texts.set(original.case_id, text);

@@ -1,6 +1,6 @@
 import type { Answer, Asker, Question } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { type Evaluation, optionName, type PropertyName } from "@decguard/contracts/internal";
+import { type Evaluation, optionName, type PropertyName, valueFor } from "@decguard/contracts/internal";
 import type { FuzzPlan } from "../count.js";
 import type { Rule } from "../judge/rule.js";
 import { type AnsweredCase, rulesOf } from "../setup.js";
@@ -62,8 +62,6 @@ export class Session {
 
   /** The rule and the case of a pair that this run made. */
   originOf({ property, case_id }: { property: PropertyName; case_id: string }) {
-    const [rule, original] = [this.rules.get(property), this.cases.get(case_id)];
-    if (!rule || !original) throw new Error(`${property}/${case_id} is not of this run`);
-    return { rule, original };
+    return { rule: valueFor(this.rules, property), original: valueFor(this.cases, case_id) };
   }
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { pairsToShrink } from "../failures.js";
 import { claimsOf } from "../judge/claims.js";
 import { sidesOf } from "../judge/compare.js";
@@ -25,8 +26,8 @@ export async function shrinkFailures(session: Session, failing: readonly Pair[])
   const { shrinkAll } = await import("../shrink-pool.js");
   const shrunk = await shrinkAll(jobs, session.run.asker, session.run.workers);
   for (const [nth, { smallest, calls, exhausted }] of shrunk.entries()) {
-    const [pair, job] = [pairs[nth], jobs[nth]];
-    if (!pair || !job) continue;
+    const pair = itemAt(pairs, nth);
+    const job = itemAt(jobs, nth);
     const { input: original_input, steps, original: original_result, changed: result } = smallest;
     const { input, shown: { labels } = job.rule } = applySteps(original_input, steps, job.rule);
     const evidence = { original_input, steps, input, labels: [...labels], original_result, result, calls, exhausted };

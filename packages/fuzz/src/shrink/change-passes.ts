@@ -1,3 +1,4 @@
+import { itemAt, valueFor } from "@decguard/contracts/internal";
 import { textOf } from "../fields.js";
 import type { Step } from "../schema/step.js";
 import { stepOf } from "../steps.js";
@@ -7,7 +8,8 @@ import { dropItems, type Pass } from "./example.js";
 /** Drops edits, sentences and moved numbers, and restores labels. */
 export const dropSteps: Pass = ({ input, steps }, attempt, { textField }) => {
   const recase = stepOf(steps, "recase");
-  const parts = recase ? wordEdits(textOf(input, textField) ?? "", RECASE[recase.style]) : steps;
+  const text = textOf(input, textField);
+  const parts = recase && text !== undefined ? wordEdits(text, RECASE[recase.style]) : steps;
   return dropItems(parts, (kept) => attempt({ input, steps: kept }));
 };
 
@@ -29,8 +31,8 @@ export const restoreOrder: Pass = async ({ input, steps }, attempt) => {
     const keys = Object.keys(input);
     const positions = new Map(keys.map((key, position) => [key, position]));
     await shrinkOrder(
-      shuffled.keys.map((key) => positions.get(key) ?? 0),
-      (order) => attempt({ input, steps: [{ ...shuffled, keys: order.map((position) => keys[position] ?? "") }] }),
+      shuffled.keys.map((key) => valueFor(positions, key)),
+      (order) => attempt({ input, steps: [{ ...shuffled, keys: order.map((position) => itemAt(keys, position)) }] }),
     );
   }
 };
@@ -42,8 +44,9 @@ const disorder = (order: readonly number[]) => order.reduce((sum, item, slot) =>
 function pinned(order: readonly number[], slots: readonly number[]): number[] {
   const held = new Map(slots.map((slot) => [slot, order[slot]]));
   const taken = new Set(held.values());
-  const rest = [...order.keys()].filter((item) => !taken.has(item)).reverse();
-  return order.map((_, slot) => held.get(slot) ?? rest.pop() ?? 0);
+  const rest = [...order.keys()].filter((item) => !taken.has(item));
+  let next = 0;
+  return order.map((_, slot) => held.get(slot) ?? itemAt(rest, next++));
 }
 
 function swapped(order: readonly number[], slot: number): number[] {

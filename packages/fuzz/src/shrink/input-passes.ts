@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { textOf, withText } from "../fields.js";
 import type { Step } from "../schema/step.js";
 import { split } from "../text/segments.js";
@@ -11,9 +12,9 @@ export const dropKeys: Pass = async ({ input, steps }, attempt) => {
   if (typeof input === "string") return;
   await dropItems(Object.entries(input), (entries) => {
     const kept = Object.fromEntries(entries);
-    const has = (key = "") => Object.hasOwn(kept, key);
+    const has = (key: string) => Object.hasOwn(kept, key);
     const left = steps
-      .filter((step) => step.op !== "set" || has(step.path[0]))
+      .filter((step) => step.op !== "set" || has(itemAt(step.path, 0)))
       .map((step) => (step.op === "order_keys" ? { ...step, keys: step.keys.filter(has) } : step));
     return entries.length > 0 ? attempt({ input: kept, steps: left }) : Promise.resolve(false);
   });
@@ -25,7 +26,7 @@ function dropSpans(boundariesOf: (text: string) => number[]): Pass {
     const text = textOf(input, textField);
     if (text === undefined) return;
     const boundaries = boundariesOf(text);
-    const spans = boundaries.slice(1).map((end, nth): Span => [boundaries[nth] ?? 0, end]);
+    const spans = boundaries.slice(1).map((end, nth): Span => [itemAt(boundaries, nth), end]);
     await dropItems(spans, (kept) => offer({ input, steps }, text, kept, attempt, textField));
   };
 }
@@ -43,7 +44,8 @@ const isWord = (piece: string) => /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(
 /** Offsets of the pieces for which `starts` holds, between 0 and the end of the text. */
 function boundariesWhere(text: string, starts: (piece: string, previous: string) => boolean): number[] {
   const boundaries = [0];
-  let [at, previous] = [0, ""];
+  let at = 0;
+  let previous = "";
   for (const piece of split(text, "word")) {
     if (at > 0 && starts(piece, previous)) boundaries.push(at);
     at += piece.length;
@@ -62,18 +64,25 @@ export const dropWords = dropSpans((text) => boundariesWhere(text, isWord));
  * neighbours on both sides to go at once.
  */
 export const keepEditedWords: Pass = async ({ input, steps }, attempt, { textField }) => {
-  const [text = "", first, last] = [textOf(input, textField), steps[0], steps.at(-1)];
-  if (first?.op !== "edit" || last?.op !== "edit") return;
+  const text = textOf(input, textField);
+  const first = steps[0];
+  const last = steps.at(-1);
+  if (text === undefined || first?.op !== "edit" || last?.op !== "edit") return;
   const boundaries = boundariesWhere(text, isWord);
-  const start = boundaries.findLast((at) => at <= first.at) ?? 0;
+  const start = itemAt(
+    boundaries,
+    boundaries.findLastIndex((at) => at <= first.at),
+  );
   const end = boundaries.find((at) => at >= last.at + last.from.length) ?? text.length;
   if (end - start < text.length) await offer({ input, steps }, text, [[start, end]], attempt, textField);
 };
 
 /** Drops the punctuation that the last word was left with. */
 export const dropEnding: Pass = async ({ input, steps }, attempt, { textField }) => {
-  const text = textOf(input, textField) ?? "";
-  const end = boundariesWhere(text, (_piece, previous) => isWord(previous)).at(-2) ?? 0;
+  const text = textOf(input, textField);
+  if (text === undefined) return;
+  const boundaries = boundariesWhere(text, (_piece, previous) => isWord(previous));
+  const end = itemAt(boundaries, boundaries.length - 2);
   if (end === 0 || isWord(text.slice(end))) return;
   await offer({ input, steps }, text, [[0, end]], attempt, textField);
 };
@@ -93,7 +102,8 @@ function tidy(text: string, spans: readonly Span[]): Span[] {
 
 /** The steps for the text that `kept` leaves. An edit goes with the text it replaced; an insertion moves up. */
 function moveSteps(steps: readonly Step[], kept: readonly Span[]): Step[] {
-  let [next, length] = [0, 0];
+  let next = 0;
+  let length = 0;
   return steps.flatMap((step): Step[] => {
     if (step.op !== "edit" && step.op !== "insert") return [step];
     for (let span = kept[next]; span && span[1] <= step.at; span = kept[++next]) length += span[1] - span[0];

@@ -1,3 +1,5 @@
+import { itemAt } from "@decguard/contracts/internal/reading";
+
 /** Lives in shared memory, so that posting it to a worker copies nothing. */
 export interface IdTableState {
   /** Open addressing. A slot holds an entry's number plus 1, or 0 when free. */
@@ -9,7 +11,11 @@ export interface IdTableState {
   size: number;
 }
 
-const [HASH, END, VALUE, STRIDE] = [0, 1, 2, 3];
+// Where each of an entry's numbers stands, and how many it has.
+const HASH = 0;
+const END = 1;
+const VALUE = 2;
+const STRIDE = 3;
 
 const words = (length: number) => new Uint32Array(new SharedArrayBuffer(4 * length));
 const units = (length: number) => new Uint16Array(new SharedArrayBuffer(2 * length));
@@ -25,7 +31,7 @@ export class IdTable {
 
   /** The id's entry, or -1. */
   find(id: string): number {
-    return (this.state.slots[this.#slotOf(id, hashOf(id))] ?? 0) - 1;
+    return itemAt(this.state.slots, this.#slotOf(id, hashOf(id))) - 1;
   }
 
   /** The id's entry, which is made with the value 0 if the id is new. */
@@ -34,7 +40,7 @@ export class IdTable {
     if (state.size * STRIDE === state.entries.length) this.#grow();
     const hash = hashOf(id);
     const slot = this.#slotOf(id, hash);
-    const found = state.slots[slot] ?? 0;
+    const found = itemAt(state.slots, slot);
     if (found > 0) return found - 1;
 
     const start = this.#start(state.size);
@@ -62,7 +68,7 @@ export class IdTable {
   #slotOf(id: string, hash: number): number {
     const { slots } = this.state;
     for (let slot = hash & (slots.length - 1); ; slot = (slot + 1) & (slots.length - 1)) {
-      const entry = (slots[slot] ?? 0) - 1;
+      const entry = itemAt(slots, slot) - 1;
       if (entry < 0 || (this.#field(entry, HASH) === hash && this.#holds(entry, id))) return slot;
     }
   }
@@ -79,7 +85,8 @@ export class IdTable {
   /** Doubles the table, so that at least half of the slots stay free. */
   #grow(): void {
     const { state } = this;
-    const [entries, slots] = [words(2 * state.entries.length), words(2 * state.slots.length)];
+    const entries = words(2 * state.entries.length);
+    const slots = words(2 * state.slots.length);
     entries.set(state.entries);
     for (let entry = 0; entry < state.size; entry++) {
       let slot = this.#field(entry, HASH) & (slots.length - 1);
@@ -95,7 +102,7 @@ export class IdTable {
   }
 
   #field(entry: number, field: number): number {
-    return this.state.entries[entry * STRIDE + field] ?? 0;
+    return itemAt(this.state.entries, entry * STRIDE + field);
   }
 }
 

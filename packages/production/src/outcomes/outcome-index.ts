@@ -3,8 +3,11 @@ import { BadRow, joinKey } from "../records/fields.js";
 import { correctness, type Logged } from "../records/record.js";
 import { IdTable, type IdTableState } from "./id-table.js";
 
-// An id's value is these flags, and above them its outcome's position plus 1.
-const [MATCHED, RIGHT, WRONG, LABEL_SHIFT] = [1, 2, 4, 3];
+// An id's value holds three flags in its lowest bits. The bits above hold its outcome's position plus 1, or 0 for none.
+const MATCHED = 1;
+const RIGHT = 2;
+const WRONG = 4;
+const LABEL_SHIFT = 3;
 
 const outcomeIn = (value: number) => (value >>> LABEL_SHIFT === 0 ? undefined : (value >>> LABEL_SHIFT) - 1);
 const correctIn = (value: number) => (value & (RIGHT | WRONG) ? (value & RIGHT) !== 0 : undefined);
@@ -31,7 +34,8 @@ export class OutcomeIndex {
     const conflict = this.#conflict(value, outcome, correct);
     if (conflict) throw new BadRow(`id ${quote(id)} has ${conflict} on an earlier line; keep one of them`);
     const flag = correct === undefined ? 0 : correct ? RIGHT : WRONG;
-    this.#ids.set(entry, value | flag | (((outcome ?? -1) + 1) << LABEL_SHIFT));
+    const label = outcome === undefined ? 0 : (outcome + 1) << LABEL_SHIFT;
+    this.#ids.set(entry, value | flag | label);
   }
 
   /** Gives a record its outcome, and tells whether there was one. */
@@ -61,7 +65,8 @@ export class OutcomeIndex {
   }
 
   #conflict(value: number, outcome: number | undefined, correct: boolean | undefined): string | undefined {
-    const [otherOutcome, otherCorrect] = [outcomeIn(value), correctIn(value)];
+    const otherOutcome = outcomeIn(value);
+    const otherCorrect = correctIn(value);
     if (outcome !== undefined && otherOutcome !== undefined && outcome !== otherOutcome) {
       return `the outcome ${quote(this.#labels[outcome])} here and ${quote(this.#labels[otherOutcome])}`;
     }

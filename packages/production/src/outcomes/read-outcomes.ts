@@ -9,7 +9,9 @@ const LAYOUT: TableLayout = {
   required: ["id"],
   advice: "outcomes need an id column, and outcome or outcome_correct",
   rowMaker(cells) {
-    const [id, decision, outcome] = [cells.text("id"), cells.text("decision"), cells.text("outcome")];
+    const id = cells.text("id");
+    const decision = cells.text("decision");
+    const outcome = cells.text("outcome");
     const correct = cells.flag("outcome_correct");
     // Null is an outcome that is not known yet, and undefined a table that has no place for one.
     const blank = cells.has("outcome") || cells.has("outcome_correct") ? null : undefined;
@@ -35,7 +37,8 @@ export async function readOutcomes(source: RowSource, { settings, skipOthers }: 
     if (row.outcome === undefined && row.outcome_correct === undefined) {
       throw new BadRow("no outcome or outcome_correct; give one of them, or null if it is not known yet");
     }
-    const [outcome, correct] = [readLabel("outcome", row.outcome), readFlag("outcome_correct", row.outcome_correct)];
+    const outcome = readLabel("outcome", row.outcome);
+    const correct = readFlag("outcome_correct", row.outcome_correct);
     if (outcome !== undefined || correct !== undefined) index.add(joinKey(id), outcome, correct);
   });
   return index;

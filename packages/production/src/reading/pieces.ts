@@ -14,7 +14,8 @@ export interface ByteRange {
   end: number;
 }
 
-export const [LF, CR] = [10, 13];
+export const LF = 10;
+export const CR = 13;
 
 const PROBE_BYTES = 64 * 1024;
 

@@ -1,4 +1,12 @@
-import { didYouMean, isObject, LIMITS, nameFinder, nestsTooDeep, quote } from "@decguard/contracts/internal/reading";
+import {
+  didYouMean,
+  isObject,
+  itemAt,
+  LIMITS,
+  nameMatcher,
+  nestsTooDeep,
+  quote,
+} from "@decguard/contracts/internal/reading";
 import { SLACK } from "@decguard/metrics/internal";
 import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
@@ -50,7 +58,7 @@ export const FIELDS: readonly (keyof DecisionRecord)[] = [
   "metadata",
 ];
 
-const findAction = nameFinder(ACTIONS);
+const matchAction = nameMatcher(ACTIONS);
 
 /** Validates one record: a `BadRow` is thrown, and another decision's record, if those are skipped, gives undefined. */
 export function recordReader(rules: RecordRules): (row: unknown) => Logged | undefined {
@@ -60,7 +68,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
   const ignoredFields = FIELDS.filter((field) => rules.ignoreFields.includes(field));
   const readLabel = labelReader(labels);
-  const findLabel = nameFinder(labels);
+  const matchLabel = nameMatcher(labels);
 
   /** Allowed fields, in the places that they last had. One writer keeps one order, so most need no look-up. */
   const lastOrder: string[] = [];
@@ -79,7 +87,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     if (typeof distribution !== "string") return distribution;
     if (!isObject(value)) throw new BadRow(distribution);
     const entries = Object.entries(value);
-    const respelled = Object.fromEntries(entries.map(([key, p]) => [labels[findLabel(key) ?? -1] ?? key, p]));
+    const respelled = Object.fromEntries(entries.map(([key, p]) => [matchLabel(key) ?? key, p]));
     if (Object.keys(respelled).length < entries.length) throw new BadRow(distribution);
     const again = readDistribution(respelled, labels, tolerance);
     if (typeof again === "string") throw new BadRow(again);
@@ -89,8 +97,8 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   function readSelected(row: Record<string, unknown>, distribution: number[]): number {
     const top = selectLabel(distribution);
     const selected = readLabel("selected", row.selected) ?? top;
-    const p = distribution[selected] ?? 0;
-    if ((distribution[top] ?? 0) - p > tolerance + SLACK) {
+    const p = itemAt(distribution, selected);
+    if (itemAt(distribution, top) - p > tolerance + SLACK) {
       const leader = `${quote(labels[top])} has ${distribution[top]}`;
       throw new BadRow(`selected is ${quote(labels[selected])} with probability ${p}, but ${leader}`);
     }
@@ -152,7 +160,7 @@ function unknownField(field: string): BadRow {
 
 function readAction(value: unknown): Action | undefined {
   if (value === undefined || value === null) return undefined;
-  const action = ACTIONS.find((name) => name === value) ?? ACTIONS[findAction(value) ?? -1];
+  const action = ACTIONS.find((name) => name === value) ?? matchAction(value);
   if (action === undefined) throw wrongType("action", value, `one of ${ACTIONS.join(", ")}`);
   return action;
 }

@@ -14,8 +14,12 @@ export type Window = keyof typeof WINDOWS;
 const TIMESTAMP =
   /^[1-9]\d{3}-\d\d-\d\d[Tt ](?:[01]\d|2[0-3]):[0-5]\d(?::(?:[0-5]\d|60)(?:[.,]\d+)?)? ?(?:[Zz]|UTC|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)$/;
 
-const [ZERO, PLUS, MINUS, COLON, SPACE] = [48, 43, 45, 58, 32];
-const DAYS_IN_MONTH = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+const ZERO = 48;
+const PLUS = 43;
+const MINUS = 45;
+const COLON = 58;
+const SPACE = 32;
+const DAYS_IN_MONTH = [31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
 
 const digit = (text: string, at: number) => text.charCodeAt(at) - ZERO;
 const isDigit = (text: string, at: number) => digit(text, at) >= 0 && digit(text, at) <= 9;
@@ -28,7 +32,8 @@ export function isTimestamp(text: string): boolean {
   if (!TIMESTAMP.test(text)) return false;
   const month = pair(text, 5);
   const day = pair(text, 8);
-  return day >= 1 && day <= (DAYS_IN_MONTH[month] ?? 0) && (month !== 2 || day < 29 || isLeap(yearOf(text)));
+  const days = DAYS_IN_MONTH[month - 1];
+  return days !== undefined && day >= 1 && day <= days && (month !== 2 || day < 29 || isLeap(yearOf(text)));
 }
 
 /** Whole milliseconds since 1970, or undefined when the text is no timestamp. */

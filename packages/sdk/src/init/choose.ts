@@ -1,5 +1,5 @@
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { didYouMean, fold, LIMITS, listOf, nameFinder, optionName, quote } from "@decguard/contracts/internal";
+import { didYouMean, fold, itemAt, LIMITS, listOf, nameFinder, optionName, quote } from "@decguard/contracts/internal";
 import { type Column, labelsIn } from "./profile.js";
 
 const words = (list: string) => list.split(" ");
@@ -44,11 +44,11 @@ export function chooseColumns(
 ): Roles {
   const names = columns.map(({ name }) => name);
   function named(name: string): Column {
-    const column = columns[nameFinder(names)(name) ?? -1];
-    if (column) return column;
+    const position = nameFinder(names)(name);
+    if (position !== undefined) return itemAt(columns, position);
     throw unsure(path, columns, `there is no column ${quote(name)}${didYouMean(name, names)}`);
   }
-  function only(
+  function soleCandidate(
     option: "input" | "expected",
     what: string,
     among: Column[],
@@ -69,9 +69,9 @@ export function chooseColumns(
   const free = columns.filter((column) => column !== told && fold(column.name) !== "id");
   const inputs = flags.input?.length
     ? flags.input.map(named)
-    : [only("input", "input", free, INPUT_NAMES, readsLikeText)];
+    : [soleCandidate("input", "input", free, INPUT_NAMES, readsLikeText)];
   const rest = free.filter((column) => !inputs.includes(column));
-  const expected = told ?? only("expected", "label", rest, LABEL_NAMES, readsLikeLabels);
+  const expected = told ?? soleCandidate("expected", "label", rest, LABEL_NAMES, readsLikeLabels);
   if (inputs.includes(expected))
     throw new DecGuardError("usage", `${quote(expected.name)} cannot be both the input and the label`);
   if (labelsIn(expected).length < 2)
