@@ -4,7 +4,7 @@ export { datasetOptions, loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
 export { backendsOf } from "./decision.js";
 export { canonicalJson, sha256 } from "./hash.js";
-export { below, formatIssue, type Issue, type Path, parseWith } from "./issues.js";
+export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
 export { byLabel, byPosition, Labels } from "./labels.js";
 export {
   type LoadedContract,

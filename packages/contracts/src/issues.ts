@@ -13,7 +13,7 @@ export interface Issue {
 }
 
 /** `policy.routes[1].backend` */
-function formatPath(path: Path): string {
+export function formatPath(path: Path): string {
   return path.map((key, index) => (typeof key === "number" ? `[${key}]` : index > 0 ? `.${key}` : key)).join("");
 }
 

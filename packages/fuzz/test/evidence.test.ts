@@ -146,6 +146,7 @@ describe("judging stored evidence", () => {
     ['its result is for the case "t/1"', ({ pairs }) => Object.assign(pairs[0], { result: pairs[3].result })],
     ["not what its steps make", ({ pairs }) => Object.assign(pairs.at(-1), { input: "edited" })],
     ["not what its steps make", ({ pairs }) => pairs[0].labels.reverse()],
+    ["not what its steps make", ({ pairs }) => pairs[0].steps[0].positions.fill(7, 2)],
     ["not what their steps make", ({ pairs }) => Object.assign(pairs[0], { reduced: REDUCED })],
     [
       "repeats of each side",

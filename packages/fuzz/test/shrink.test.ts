@@ -62,7 +62,8 @@ describe("exact minima", () => {
   });
 
   const labels = [..."abcdefgh"];
-  const onLabels = (defect) => (_input, shown) => (defect(shown.labels.join("")) ? SECOND : FIRST);
+  const padded = (distribution) => labels.map((_, position) => distribution[position] ?? 0);
+  const onLabels = (defect) => (_input, shown) => padded(defect(shown.labels.join("")) ? SECOND : FIRST);
   test.each([
     ["any other label first", (order) => order[0] !== "a", "bacdefgh"],
     ["one label first", (order) => order[0] === "f", "fabcdegh"],
