@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { validateContract } from "@decguard/sdk";
+import { transformSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { COMMANDS } from "../packages/cli/src/commands/index.js";
@@ -63,7 +64,7 @@ describe.skipIf(process.platform === "win32")("the manual's commands and snippet
         write("decguard.yaml", JSON.stringify({ ...parse(read(at("decguard.yaml"))), ...parse(text) }));
       else if (language === "sh") text.trimEnd().split("\n").forEach(run);
       else {
-        write("snippet.mjs", text);
+        write("snippet.mjs", language === "ts" ? transformSync(text, { loader: "ts" }).code : text);
         run(`"${process.execPath}" snippet.mjs`);
       }
     }

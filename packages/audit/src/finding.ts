@@ -1,11 +1,13 @@
 import { textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 
+/** Later releases may add categories. */
 export const CATEGORIES = ["fairness", "performance", "compliance", "security", "validation"] as const;
 export type Category = (typeof CATEGORIES)[number];
 
 export const findingSchema = z.strictObject({
   check: z.string().min(1),
+  /** An open set: later releases may add categories. */
   category: z.enum(CATEGORIES),
   /** `OK`, `NOT_APPLICABLE`, `UNCERTAIN`, `CHECK_ERROR`, or the check's own name for a risk. */
   flag: z.string().min(1),

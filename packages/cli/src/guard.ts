@@ -29,7 +29,7 @@ export function guardProcess(main: (host: Host) => Promise<number>): void {
     }
     process.exitCode = stop.signal.aborted ? 2 : (verdict ?? 2);
   });
-  // The monitor runs before any handler. Some libraries add one that throws again, which would exit with 7.
+  // Some libraries add a handler that throws again, which would exit with 7. The monitor runs first, and removes it.
   process.on("uncaughtExceptionMonitor", () =>
     process.removeAllListeners("uncaughtException").on("uncaughtException", fail),
   );

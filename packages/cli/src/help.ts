@@ -4,7 +4,7 @@ import { fieldLines } from "./fields.js";
 const EXIT_CODES = "Exit codes: 0 the contract holds, 1 the model broke it, 2 it could not be evaluated.\n";
 
 /** What to call each flag's value. Any other is a number. */
-const VALUES = {
+const PLACEHOLDERS = {
   FILE: /^--(output|dataset|contract|baseline|outcomes|from|save-failures|reference|model-card|config)$/,
   NAME: /^--(backend|property|provider|only)$/,
   COLUMN: /^--(input|expected|target|prediction|protected|weight)$/,
@@ -17,16 +17,22 @@ const VALUES = {
   TYPE: /^--(type|task)$/,
 };
 
-export const nameOf = (command: CommandClass) => command.paths?.[0]?.[0] ?? "";
+/** Clipanion makes these fields optional. Every command here has them. */
+function factsOf({ name: className, paths, usage }: CommandClass) {
+  const name = paths?.[0]?.[0];
+  if (!name || !usage?.category || !usage.description) throw new Error(`${className} lacks its path or its usage`);
+  return { name, category: usage.category, description: usage.description };
+}
+
+export const nameOf = (command: CommandClass) => factsOf(command).name;
 
 export function generalHelp(commands: readonly CommandClass[]): string {
-  const categories = [...new Set(commands.map(({ usage }) => usage?.category))];
+  const facts = commands.map(factsOf);
+  const categories = [...new Set(facts.map(({ category }) => category))];
   const lists = categories.map((category) => {
-    const members = commands.filter(({ usage }) => usage?.category === category);
-    return fieldLines(
-      category ?? "",
-      members.map((command) => [nameOf(command).padEnd(9), command.usage?.description ?? ""]),
-    );
+    const members = facts.filter((command) => command.category === category);
+    const rows = members.map(({ name, description }) => [name.padEnd(9), description]);
+    return fieldLines(category, rows);
   });
   return [
     "DecGuard tells you whether a decision model can be trusted.\n",
@@ -39,14 +45,15 @@ export function generalHelp(commands: readonly CommandClass[]): string {
 
 function definitionOf(cli: Cli, command: CommandClass) {
   const found = cli.definitions().find(({ path }) => path === `decguard ${nameOf(command)}`);
-  const flags = (found?.options ?? []).map(({ definition, description = "", required }) => {
+  if (!found) throw new Error(`Clipanion does not know the command ${nameOf(command)}`);
+  const flags = found.options.map(({ definition, description = "", required }) => {
     const [names = "", takesValue] = definition.split(" ");
     const long = names.slice(names.indexOf("--"));
-    const value = Object.entries(VALUES).find(([, flag]) => flag.test(long))?.[0] ?? "N";
+    const value = Object.entries(PLACEHOLDERS).find(([, flag]) => flag.test(long))?.[0] ?? "N";
     const short = names === long ? "    " : `${names.slice(0, 2)}, `;
     return { short, flag: takesValue ? `${long} ${value}` : long, description, required };
   });
-  return { usage: found?.usage ?? "", examples: found?.examples ?? [], flags };
+  return { usage: found.usage, examples: found.examples ?? [], flags };
 }
 
 /** `decguard check [CONTRACT] --dataset FILE [options]` */
@@ -63,7 +70,7 @@ export function commandHelp(cli: Cli, command: CommandClass): string {
   const { usage, flags, examples } = definitionOf(cli, command);
   const options = flags.map(({ short, flag, description }) => [short + flag, description]);
   return [
-    `${command.usage?.description}.\n`,
+    `${factsOf(command).description}.\n`,
     fieldLines("Usage", [
       [synopsis(cli, command)],
       ...(usage.includes("[contract]") ? [["CONTRACT defaults to decguard.yaml."]] : []),

@@ -54,7 +54,7 @@ function parse(argv: string[]): BaseCommand {
     const command = cli.process(withNegativeSeed(argv));
     if (command instanceof commandNamed(name) && !command.help) return command;
   } catch (error) {
-    // Its other messages list every way to call the command.
+    // Only these of Clipanion's messages name the mistake. The others list every way to call the command.
     const specific =
       error instanceof Error && /^(Unsupported|Invalid|Not enough|Extraneous) .*?(?=\.?$)/m.exec(error.message);
     if (specific) problem = specific[0].replace(/^./, (first) => first.toLowerCase());

@@ -3,7 +3,7 @@ import type { Document } from "@decguard/reports";
 import { textView } from "@decguard/reports/internal";
 import { anyValue, checkOptions } from "./option-schema.js";
 
-/** For any test runner: throws, with the text view as the message, unless the document passed. A part never has. */
+/** For any test runner: throws, with the text view as the message, unless the document passed. A partial one throws. */
 export function assertPassed(
   document: Document,
   options: {

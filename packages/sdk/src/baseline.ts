@@ -7,9 +7,9 @@ import type { DocumentOptions } from "./options.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
 
 export interface BaselineOptions extends DocumentOptions {
-  /** What drift is measured from: the path of records, or an earlier production or test report or its path. */
+  /** What drift is measured from: the path of records, or a production or test report or its path. Default none. */
   baseline?: string | ProductionReport | TestReport;
-  /** Threads that read a large file. Default one a core, up to 8. */
+  /** Threads that read a large file, 1 to 256. Default one a core, up to 8. */
   workers?: number;
   /** Opens what `-` stands for. Default the process's standard input. */
   stdin?(): AsyncIterable<Uint8Array>;

@@ -6,15 +6,15 @@ import { paraphraserSchemas, reviewParaphraser } from "@decguard/fuzz/internal";
 import type { ContractSource } from "./define-contract.js";
 import type { ContractOptions } from "./options.js";
 
-/** What a command is going to use. Only that is checked if checking it would import a plugin. */
+/** What a command is going to use. A plugin's settings are checked only if it is used, because that imports it. */
 export interface Uses {
   backend?(name: string): boolean;
   paraphraser?: boolean;
-  /** With the checks that are given in code. */
+  /** Present if the audit runs. It holds the checks that are given in code, and may be empty. */
   audit?: readonly Check[];
 }
 
-/** Loads a contract with each owner checking its own settings. The hash is the same whatever is used. */
+/** Loads a contract, and has each provider and check validate its own settings. `uses` does not affect the hash. */
 export function readContract(source: ContractSource, { baseDir }: ContractOptions, uses: Uses = {}) {
   return loadContract(source, {
     baseDir,

@@ -12,7 +12,7 @@ import { anyValue, checkOptions, type OptionSchema } from "./option-schema.js";
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
   checkHealth?: boolean;
-  /** Once it aborts, every decision rejects. */
+  /** Once it aborts, every decision rejects. Default none. */
   signal?: AbortSignal;
 }
 

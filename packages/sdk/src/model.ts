@@ -22,9 +22,16 @@ export async function openModel(
     const loaded = await readContract(source, options, uses);
     return { loaded, backend: typeof choice === "string" ? await declaredBackend(loaded, choice) : choice };
   } catch (error) {
-    if (typeof choice !== "string") await Promise.allSettled([(async () => choice.close?.())()]);
-    // A plugin is built only once when all is well. Now it is worth building to list its complaints with the others.
-    else await readContract(source, options, { ...uses, backend: (name) => name === choice });
+    if (typeof choice === "string") {
+      // The first reading left a plugin's settings unchecked, to build the plugin only once. This one throws with the
+      // plugin's complaints listed beside the contract's other problems.
+      await readContract(source, options, { ...uses, backend: (name) => name === choice });
+    } else {
+      // A failure to close must not hide the error that led here.
+      await Promise.resolve()
+        .then(() => choice.close?.())
+        .catch(() => {});
+    }
     throw error;
   }
 }

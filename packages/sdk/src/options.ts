@@ -15,14 +15,15 @@ export interface Progress {
 
 /** What every function that makes a document takes. */
 export interface DocumentOptions extends ContractOptions {
-  /** Files to write, in the format that each one's extension names: `.md`, `.xml`, `.html`, or else JSON. */
+  /** Files to write, in the format that each one's extension names: `.md`, `.xml`, `.html`, or else JSON. Default none. */
   output?: string | readonly string[];
   /** Gives a warning the exit code 1. Default false. */
   failOnWarn?: boolean;
-  /** Stops the work, which then rejects with the kind `interrupted`. */
+  /** Stops the work, which then rejects with the kind `interrupted`. Default none. */
   signal?: AbortSignal;
+  /** Called as the work advances. By default nothing is shown. */
   onProgress?(progress: Progress): void;
-  /** For what a person should be told along the way. The SDK itself prints nothing. */
+  /** Called with what a person should be told along the way. By default nothing is shown. */
   onNotice?(message: string): void;
 }
 

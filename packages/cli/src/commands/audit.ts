@@ -34,10 +34,17 @@ export class AuditCommand extends DocumentCommand {
   config = Option.String("--config", { description: "A file with an audit section; flags win over it" });
 
   make(sdk: Sdk, options: DocumentOptions) {
-    const { target, prediction, positive, favourable, weight, reference, modelCard, only, config } = this;
     return sdk.runAudit(this.table, {
       ...options,
-      ...{ target, prediction, positive, favourable, weight, reference, modelCard, only, config },
+      target: this.target,
+      prediction: this.prediction,
+      positive: this.positive,
+      favourable: this.favourable,
+      weight: this.weight,
+      reference: this.reference,
+      modelCard: this.modelCard,
+      only: this.only,
+      config: this.config,
       protected: this.protected,
       task: this.task === undefined ? undefined : choiceFlag("--task", this.task, TASKS),
       threshold: numberFlag("--threshold", this.threshold),

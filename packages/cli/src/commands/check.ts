@@ -26,9 +26,16 @@ export class CheckCommand extends DocumentCommand {
   workers = Option.String("--workers", { description: "Threads for a large file; default one a core, up to 8" });
 
   make(sdk: Sdk, options: DocumentOptions, host: Host) {
-    const { dataset, baseline, outcomes, since, until, partial } = this;
-    const workers = numberFlag("--workers", this.workers);
-    const own = { dataset, baseline, outcomes, since, until, partial, workers, stdin: host.stdin };
-    return sdk.runCheck(this.contract ?? DEFAULT_CONTRACT, { ...options, ...own });
+    return sdk.runCheck(this.contract ?? DEFAULT_CONTRACT, {
+      ...options,
+      dataset: this.dataset,
+      baseline: this.baseline,
+      outcomes: this.outcomes,
+      since: this.since,
+      until: this.until,
+      partial: this.partial,
+      workers: numberFlag("--workers", this.workers),
+      stdin: host.stdin,
+    });
   }
 }

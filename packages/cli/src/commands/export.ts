@@ -30,10 +30,10 @@ export class ExportCommand extends BaseCommand {
     if (output === undefined) await host.out(text);
     else if (!check) await host.out(inertLines(`wrote ${output}`));
     else if (!stale) await host.out(inertLines(`${output} is up to date`));
-    else
-      await host.out(
-        inertLines(`${output} is out of date; run decguard export ${shellWord(contract)} -o ${shellWord(output)}`),
-      );
+    else {
+      const command = `decguard export ${shellWord(contract)} -o ${shellWord(output)}`;
+      await host.out(inertLines(`${output} is out of date; run ${command}`));
+    }
     return stale ? 1 : 0;
   }
 }

@@ -33,12 +33,8 @@ export class InitCommand extends BaseCommand {
     const { contract, written, choices, todo } = await sdk.initContract(dir, { from, provider, input, expected, type });
     const test = contract === DEFAULT_CONTRACT ? "decguard test" : `decguard test ${shellWord(contract)}`;
     await host.out(fieldLines(`wrote ${written.join(" and ")}`, choices));
-    await host.out(
-      `\n${fieldLines(
-        "next",
-        [...todo, test].map((step) => [step]),
-      )}`,
-    );
+    const steps = [...todo, test].map((step) => [step]);
+    await host.out(`\n${fieldLines("next", steps)}`);
     return 0;
   }
 }

@@ -19,26 +19,31 @@ import { checkOutputs, save, stamp } from "../output.js";
 
 /** Each option wins over the same key of `config`. */
 export interface AuditOptions extends DocumentOptions {
-  /** The path of any YAML or JSON file with an `audit` section. */
+  /** The path of any YAML or JSON file with an `audit` section. Default none. */
   config?: string;
-  /** The column that holds the truth. */
+  /** The column that holds the truth. Required, here or in `config`. */
   target?: string;
-  /** The column that holds a label, a number, or P(positive). */
+  /** The column that holds a label, a number, or P(positive). Required, here or in `config`. */
   prediction?: string;
   /** Default inferred from the target. */
   task?: "binary" | "multiclass" | "regression";
+  /** The positive label of a binary target. Default inferred from the labels and the prediction's name. */
   positive?: string;
-  /** Where P(positive) is cut. Default 0.5. */
+  /** Where P(positive) is cut, from 0 to 1. Default 0.5. */
   threshold?: number;
+  /** The columns whose groups are compared. Default none. */
   protected?: readonly string[];
+  /** One or more labels that are good for the person concerned. Default the positive one of a binary task. */
   favourable?: readonly string[];
-  /** The column that holds each row's weight. */
+  /** The column that holds each row's weight. By default rows weigh the same. */
   weight?: string;
+  /** The path of the training data, to look for overlap and drift. Default none. */
   reference?: string;
+  /** The path of a YAML or JSON model card. Default none. */
   modelCard?: string;
-  /** Checks or categories. */
+  /** Runs just these checks or categories. Default all. */
   only?: readonly string[];
-  /** Checks to run beside the standard ones and the plugins. */
+  /** Checks to run beside the standard ones and the plugins. Default none. */
   checks?: readonly Check[];
 }
 
@@ -67,13 +72,20 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
   const configured = config === undefined ? undefined : await loadAuditSettings(config, owners);
 
-  const { target, prediction, task, positive, threshold, favourable, weight, only } = options;
   // A path from the configuration is relative to it, and one from an option to the working folder.
-  const file = (option?: string, key?: string) => option ?? (key && pathFrom(baseDir, key));
+  const fromConfig = (path?: string) => path && pathFrom(baseDir, path);
   const given = {
-    ...{ target, prediction, task, positive, threshold, favourable, weight, only, protected: options.protected },
-    reference: file(options.reference, configured?.reference),
-    model_card: file(options.modelCard, configured?.model_card),
+    target: options.target,
+    prediction: options.prediction,
+    task: options.task,
+    positive: options.positive,
+    threshold: options.threshold,
+    favourable: options.favourable,
+    weight: options.weight,
+    only: options.only,
+    protected: options.protected,
+    reference: options.reference ?? fromConfig(configured?.reference),
+    model_card: options.modelCard ?? fromConfig(configured?.model_card),
   };
   const overrides = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const { value: audit, issues } = parseWith(auditSchema, { ...configured, ...overrides });

@@ -11,15 +11,15 @@ import { DOCUMENT_OPTIONS } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 
 export interface CheckOptions extends BaselineOptions {
-  /** The records: files, folders, or `-` for `stdin`. */
+  /** The records: one or more files, folders, or `-` for `stdin`. Required. */
   dataset: string | readonly string[];
-  /** A file of outcomes to join by id. */
+  /** A file of outcomes to join by id. Default none. */
   outcomes?: string;
-  /** Keeps records from this date or timestamp on. */
+  /** Keeps records from this date or timestamp on. By default there is no start. */
   since?: string;
-  /** Keeps records from before this date or timestamp. */
+  /** Keeps records from before this date or timestamp, which must be after `since`. By default there is no end. */
   until?: string;
-  /** Gives tallies with no verdict, for `runMerge`. */
+  /** Gives tallies with no verdict, for `runMerge`. Default false. */
   partial?: boolean;
 }
 
@@ -53,7 +53,11 @@ export async function runCheck(source: ContractSource, options: CheckOptions): P
   const contract = { ...settings, decision: loaded.decision };
   const baseline = await readBaseline(contract, options);
   const evidence = await readRecords(paths, contract, {
-    ...{ outcomes, since, until, workers, signal },
+    outcomes,
+    since,
+    until,
+    workers,
+    signal,
     stdin: paths.includes("-") || outcomes === "-" ? options.stdin?.() : undefined,
     onProgress: ({ records, bytes, totalBytes }) =>
       onProgress?.({

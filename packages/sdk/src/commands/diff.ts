@@ -10,7 +10,7 @@ import { openRun } from "../stored.js";
 export interface DiffOptions extends DocumentOptions {
   /** The contract whose `regression` gates apply. Without one, only a rise in errors fails. */
   contract?: ContractSource;
-  /** Metadata keys to break down by, beside the contract's. */
+  /** Metadata keys to break down by, beside the contract's. Default none. */
   segmentBy?: readonly string[];
 }
 
@@ -29,6 +29,7 @@ export async function runDiff(
   checkOptions(options, DIFF_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])]);
-  const [before, after] = [await openRun(baseline, options), await openRun(candidate, options)];
+  const before = await openRun(baseline, options);
+  const after = await openRun(candidate, options);
   return save(diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }), options);
 }

@@ -9,9 +9,9 @@ import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 
 export interface ExportOptions extends ContractOptions {
-  /** The file to write: TypeScript for `.ts` and `.mts`, and otherwise JSON. */
+  /** The file to write: TypeScript for `.ts` and `.mts`, and otherwise JSON. By default none is written. */
   output?: string;
-  /** Compares `output` with the contract instead of writing it. */
+  /** Compares `output` with the contract instead of writing it. Default false. */
   check?: boolean;
 }
 
@@ -41,9 +41,10 @@ export async function exportPolicy(source: ContractSource, options: ExportOption
   const loaded = await readContract(source, options);
   const spec = policySpec(loaded);
   const json = JSON.stringify(spec, null, 2);
-  const text = /\.m?ts$/i.test(output ?? "")
-    ? `// Written by decguard export. To change it, edit the contract and export again.\nexport default ${json} as const;\n`
-    : `${json}\n`;
+  const text =
+    output && /\.m?ts$/i.test(output)
+      ? `// Written by decguard export. To change it, edit the contract and export again.\nexport default ${json} as const;\n`
+      : `${json}\n`;
 
   if (output !== undefined && check) {
     const stored = await readFile(output, "utf8").catch(() => "");

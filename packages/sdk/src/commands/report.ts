@@ -18,7 +18,7 @@ import { checkOutputs, save, stamp } from "../output.js";
 import { nameOf, openDocument, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
-  /** Judges the stored evidence by this contract's gates, with no model call. */
+  /** Judges the stored evidence by this contract's gates, with no model call. Default the gates that it recorded. */
   contract?: ContractSource;
 }
 

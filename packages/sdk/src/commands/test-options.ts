@@ -9,29 +9,32 @@ import { jsonOutput } from "../output.js";
 export interface TestOptions extends DocumentOptions, ModelOptions {
   /** `test` applies the golden gates, `fuzz` the properties, and `all` both. Default `test`. */
   mode?: "test" | "fuzz" | "all";
-  /** Another file with the contract's columns, or the cases themselves. */
+  /** Another file with the contract's columns, or the cases themselves. Default the contract's dataset. */
   dataset?: string | readonly CaseInput[];
   /** Model calls in flight, 1 to 256. Default the contract's. */
   maxConcurrency?: number;
   /** Whether the backend's health is checked first. Default true. */
   checkHealth?: boolean;
-  /** Runs a seeded sample of this many cases, with the dataset's mix of labels. */
+  /** Runs a seeded sample of this many cases, 1 or more, with the dataset's mix of labels. Default every case. */
   sample?: number;
-  /** Runs one part, counted from 1, and gives a report with no verdict for `runMerge`. */
+  /** Runs part `index`, from 1 to `count`, and gives a report with no verdict for `runMerge`. Default the whole run. */
   shard?: { index: number; count: number };
-  /** Refuses a run that needs more model calls. What is left over goes to repeats and shrinking. */
+  /**
+   * The most model calls, 0 or more. A run that needs more is refused, and what is left over goes to repeats and
+   * shrinking. Default no limit.
+   */
   maxCalls?: number;
-  /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. */
+  /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. Default false. */
   resume?: boolean;
-  /** For the properties and the sample. Default the contract's `fuzz.seed`. */
+  /** A whole number that fixes the properties and the sample. Default the contract's `fuzz.seed`. */
   seed?: number;
-  /** Runs only these of the enabled properties. */
+  /** Runs only these of the enabled properties. Default all of them. */
   properties?: readonly string[];
   /** Whether failures are shrunk. Default the contract's `fuzz.minimize`. */
   minimize?: boolean;
-  /** A file for the inputs of failing pairs, as golden cases in JSON Lines. */
+  /** A file for the inputs of failing pairs, as golden cases in JSON Lines. By default none is written. */
   saveFailures?: string;
-  /** Checks to run beside those of the contract's `audit`, or alone if it has none. */
+  /** Checks to run beside those of the contract's `audit`, or alone if it has none. Default none. */
   checks?: readonly Check[];
 }
 

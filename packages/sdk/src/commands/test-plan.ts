@@ -24,7 +24,7 @@ export async function planCases(loaded: LoadedContract, options: TestOptions) {
   const { path, hash, cases: all } = await loadDataset(loaded, options.dataset);
   const { sample: size = Infinity, seed = loaded.contract.fuzz.seed, shard } = options;
   const whole = sampleCases(all, size, seed);
-  // A key that cannot be grouped by should cost no model call.
+  // This throws on a key that cannot be grouped by, so that the mistake costs no model call.
   segmentsOf(whole, loaded.contract.evaluation.segment_by);
 
   const inShard = whole.map(({ id }) => !shard || shardOf(id, shard.count) === shard.index);
@@ -34,7 +34,10 @@ export async function planCases(loaded: LoadedContract, options: TestOptions) {
     whole,
     cases,
     dataset: {
-      ...{ path, hash, n_cases: cases.length, n_labeled: cases.filter(({ expected }) => expected !== null).length },
+      path,
+      hash,
+      n_cases: cases.length,
+      n_labeled: cases.filter(({ expected }) => expected !== null).length,
       sample: whole.length < all.length ? { of: all.length, seed } : null,
     },
     shard: shard ? { index: shard.index, count: shard.count, of: whole.length, positions: positions() } : null,
@@ -65,7 +68,7 @@ export function planProperties(
   }
   const names = only.length > 0 ? enabled.filter((name) => only.includes(name)) : enabled;
   const reasons = names.map((name) => whyNotApplicable(name, capabilities));
-  // With golden gates beside them, properties that cannot apply are shown as skipped, unless none ever could.
+  // Mode `all` shows such properties as skipped, unless the backend sees no input, so that no property could apply.
   if (reasons.every(Boolean) && (mode === "fuzz" || !capabilities.seesInput)) {
     const lines = names.map((name, index) => `${name} is not applicable: ${reasons[index]}`);
     throw usage(["the properties cannot run on this backend", ...lines].join("\n  "));

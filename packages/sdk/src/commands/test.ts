@@ -1,6 +1,6 @@
 import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, optionName } from "@decguard/contracts/internal";
+import { type Case, itemAt, optionName } from "@decguard/contracts/internal";
 import {
   checkParaphraser,
   countCalls as countFuzzCalls,
@@ -58,7 +58,15 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
       ...stamp(options),
       ...testSettings(loaded),
       extra_usage: usageOf(extras),
-      ...{ mode, dataset, shard, backend, health, audit: auditSettings, findings, results, properties },
+      mode,
+      dataset,
+      shard,
+      backend,
+      health,
+      audit: auditSettings,
+      findings,
+      results,
+      properties,
     });
     await save(report, options);
     if (saveFailures && report.properties) {
@@ -129,7 +137,7 @@ async function askCases(runner: Runner, cases: Case[]): Promise<CaseResult[]> {
     input,
     expected,
     metadata,
-    ...answers[index],
+    ...itemAt(answers, index),
   }));
 }
 

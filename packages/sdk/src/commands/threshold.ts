@@ -6,11 +6,11 @@ import { checkOutputs, save, stamp } from "../output.js";
 import { openRun } from "../stored.js";
 
 export interface ThresholdOptions extends DocumentOptions {
-  /** The highest share of accepted answers that may be wrong, above 0 and below 1. */
+  /** The highest share of accepted answers that may be wrong, above 0 and below 1. Required. */
   maxError: number;
-  /** How sure the guarantee is. Default the report's `confidence_level`. */
+  /** How sure the guarantee is, above 0 and below 1. Default the report's `confidence_level`. */
   confidenceLevel?: number;
-  /** Counts only the answers that select one of these labels. */
+  /** Counts only the answers that select one of these labels. Default every label. */
   selectedIn?: readonly string[];
 }
 

@@ -14,12 +14,13 @@ import { SAMPLE_CASES, SAMPLE_DRAFT, SAMPLE_MOCK } from "./sample.js";
 export interface InitOptions {
   /** A file of labelled examples to take the columns and labels from. Without it, a small sample is written. */
   from?: string;
-  /** Default `mock`. */
+  /** The backend's provider. Default `mock`. */
   provider?: string;
   /** The column that holds the input; several make an object. Default found in the file, as are the two below. */
   input?: readonly string[];
   /** The column that holds the right label. */
   expected?: string;
+  /** The kind of decision. */
   type?: DecisionType;
 }
 
