@@ -1,7 +1,6 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { createPolicy } from "@decguard/policy";
-import { KINDS } from "@decguard/reports/internal";
 import {
   countCalls,
   exportPolicy,
@@ -19,13 +18,17 @@ import { view } from "./support/models.js";
 /** Each folder holds what one release wrote, from model-written cases. Its files are never edited. */
 const ROOT = "test/fixtures/formats";
 
+/** The kinds of document that each release could write, by their version keys. */
+const KINDS = { "0.1.0": ["report", "diff", "replay", "check", "audit", "threshold", "run"] };
+
 describe.each(readdirSync(ROOT))("what release %s stored still opens", (release) => {
   const at = (name) => `${ROOT}/${release}/${name}`;
   const stored = (name) => JSON.parse(readFileSync(at(name), "utf8"));
   const documents = readdirSync(at("documents")).map((name) => `documents/${name}`);
 
-  test("there is a document of every kind", () => {
-    expect(new Set(documents.map((name) => Object.keys(stored(name))[0]))).toEqual(new Set(Object.keys(KINDS)));
+  test("there is a document of every kind that it had", () => {
+    const kinds = new Set(documents.map((name) => Object.keys(stored(name))[0].replace("_version", "")));
+    expect(kinds).toEqual(new Set(KINDS[release]));
   });
 
   test.each(documents)("%s, whole and in every view", async (name) => {

@@ -23,6 +23,15 @@ test("each document fits its JSON Schema, and no longer does with a field missin
   }
 });
 
+test("no document's schema lists the contract's gates, so a new gate changes none of them", () => {
+  for (const name of readdirSync("schemas")) {
+    const listsGates = /"(min_accuracy|max_accuracy_drop|max_flip_rate|min_group_size)": \{/.test(
+      readFileSync(`schemas/${name}`, "utf8"),
+    );
+    expect(listsGates, name).toBe(name === "contract.schema.json");
+  }
+});
+
 test("the contract's schema takes what the loader takes, and knows each provider's settings", () => {
   const fits = validator("contract");
   for (const example of ["tickets", "spam", "severity", "production"]) {

@@ -42,3 +42,9 @@ export function whole(count: number): string {
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${whole(count)} ${count === 1 ? noun : plural}`;
 }
+
+/** Sorts figures from the lowest up, with those that are not known last. */
+export function lowestFirst(a: number | null, b: number | null): number {
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  return a - b;
+}

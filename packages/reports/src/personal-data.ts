@@ -1,4 +1,4 @@
-import type { Document } from "./documents/document.js";
+import type { Document } from "./kinds.js";
 
 /** Whether an audit found personal data in what the document was made from. Views then mask it. */
 export function holdsPersonalData(document: Document): boolean {

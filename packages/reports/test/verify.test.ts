@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { KINDS, kindOf, readJson } from "@decguard/reports/internal";
+import { isDocumentKind } from "@decguard/reports";
+import { ALL_KINDS, kindOf, readJson } from "@decguard/reports/internal";
 import { loadReport } from "@decguard/sdk";
 import fc from "fast-check";
 import { beforeEach, describe, expect, test } from "vitest";
@@ -32,10 +33,17 @@ test("every kind of document fits its schema, and is read back whole", async () 
   const at = folder();
   for (const [name, document] of Object.entries(documents)) {
     await loadReport(document, { output: at(`${name}.json`) });
-    expect(kindOf(document)[1].schema.safeParse(copy(document)).error, name).toBeUndefined();
+    expect(kindOf(document).schema.safeParse(copy(document)).error, name).toBeUndefined();
     expect(copy(await loadReport(at(`${name}.json`))), name).toEqual(copy(document));
   }
-  expect(new Set(Object.values(documents).map((document) => kindOf(document)[0]))).toEqual(new Set(Object.keys(KINDS)));
+  expect(new Set(Object.values(documents).map(kindOf))).toEqual(new Set(ALL_KINDS));
+});
+
+test("each document is of one kind, and a part is of the kind of its whole", () => {
+  const kinds = ["test", "diff", "replay", "check", "audit", "threshold", "run"];
+  for (const [name, kind] of [...kinds.map((kind) => [kind, kind]), ["shard", "test"], ["partial", "check"]]) {
+    expect(kinds.filter((other) => isDocumentKind(documents[name], other))).toEqual([kind]);
+  }
 });
 
 describe("a change to any derived field is caught", () => {

@@ -1,8 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName, readText } from "@decguard/contracts/internal";
 import { baselineOf, type ProductionContract, readRecords } from "@decguard/production/internal";
-import type { ProductionReport, TestReport } from "@decguard/reports";
-import { baselineFrom, KINDS, type ProductionEvidence } from "@decguard/reports/internal";
+import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
+import { ALL_KINDS, baselineFrom, type ProductionEvidence } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
 
@@ -31,7 +31,7 @@ export async function readBaseline(
     return { path: baseline, kind: "records", tallies: baselineOf(tallies) };
   }
   const report = await openDocument(baseline, options);
-  if (!("check_version" in report || "report_version" in report)) {
+  if (!isDocumentKind(report, "check") && !isDocumentKind(report, "test")) {
     throw wrongKind(nameOf(baseline), report, "records, a production report or a test report as the baseline");
   }
   requireWholeReport(nameOf(baseline), report);
@@ -47,5 +47,6 @@ async function isDocument(path: string): Promise<boolean> {
   // What cannot be read here, such as a folder, is left to the records' reader and its messages.
   const start = await text.next().catch(() => undefined);
   await text.return(undefined);
-  return new RegExp(`^\\s*\\{(\\s*"(${Object.keys(KINDS).join("|")})"|[ \\t]*[\\r\\n])`).test(start?.value ?? "");
+  const versionKeys = ALL_KINDS.map(({ versionKey }) => versionKey).join("|");
+  return new RegExp(`^\\s*\\{(\\s*"(${versionKeys})"|[ \\t]*[\\r\\n])`).test(start?.value ?? "");
 }

@@ -2,7 +2,7 @@ import { checksSchema } from "@decguard/audit/internal";
 import { providerSchemas } from "@decguard/backends/internal";
 import { auditSchema, contractSchema, label, propertiesSchema } from "@decguard/contracts/internal";
 import { paraphraserSchemas } from "@decguard/fuzz/internal";
-import { jsonSchemaOf, KINDS } from "@decguard/reports/internal";
+import { ALL_KINDS, jsonSchemaOf } from "@decguard/reports/internal";
 
 type JsonSchema = ReturnType<typeof jsonSchemaOf>;
 
@@ -44,8 +44,8 @@ const DRAFT = "https://json-schema.org/draft/2020-12/schema";
 
 /** File name → schema, for the contract and every stored document. */
 export function jsonSchemas(): Record<string, JsonSchema> {
-  const documents = Object.entries(KINDS).map(([key, { noun, schema }]) => [
-    key.replace("_version", ".schema.json"),
+  const documents = ALL_KINDS.map(({ versionKey, noun, schema }) => [
+    versionKey.replace("_version", ".schema.json"),
     { $schema: DRAFT, title: `DecGuard: ${noun}`, ...jsonSchemaOf(schema) },
   ]);
   return { "contract.schema.json": contractJsonSchema(), ...Object.fromEntries(documents) };

@@ -1,23 +1,36 @@
 import { DecGuardError } from "@decguard/contracts";
-import type { Document, TestReport } from "@decguard/reports";
-import { kindOf, type Run, readJson, verifyDocument } from "@decguard/reports/internal";
+import { type Document, isDocumentKind, type TestReport } from "@decguard/reports";
+import { findKind, kindOf, type RejudgeContext, type Run, readJson, verifyDocument } from "@decguard/reports/internal";
+import { auditStored } from "./golden-audit.js";
 import type { DocumentOptions } from "./options.js";
+import { stamp } from "./output.js";
 
 /** Reads the one document in a file, or takes one that is at hand, and verifies it. */
-export async function openDocument(source: string | Document, { onNotice }: DocumentOptions): Promise<Document> {
-  if (typeof source !== "string") return verifyDocument(source, "the report", onNotice);
+export async function openDocument(source: string | Document, options: DocumentOptions): Promise<Document> {
+  if (typeof source !== "string") return verify(source, nameOf(source), options);
   const [stored, ...more] = await readJson(source);
   if (more.length > 0) {
-    const advice = kindOf(stored) ? "holds several reports; decguard merge adds them up" : "is not a DecGuard report";
+    const advice = findKind(stored) ? "holds several reports; decguard merge adds them up" : "is not a DecGuard report";
     throw new DecGuardError("report", `${source} ${advice}`);
   }
-  return verifyDocument(stored, source, onNotice);
+  return verify(stored, source, options);
+}
+
+export function verify(stored: unknown, name: string, options: DocumentOptions): Document {
+  return verifyDocument(stored, { name, release: stamp(options).decguard_version, onNotice: options.onNotice });
+}
+
+export function rejudgeContext(options: DocumentOptions): RejudgeContext {
+  return {
+    stamp: stamp(options),
+    audit: (loaded, settings, results) => auditStored(loaded, settings, results, options),
+  };
 }
 
 export const nameOf = (source: string | Document) => (typeof source === "string" ? source : "the report");
 
 export function wrongKind(name: string, document: Document, wanted: string): DecGuardError {
-  return new DecGuardError("report", `${name} is ${kindOf(document)?.[1].noun}, and this takes ${wanted}`);
+  return new DecGuardError("report", `${name} is ${kindOf(document).noun}, and this takes ${wanted}`);
 }
 
 export function requireWholeReport(name: string, { status }: Document): void {
@@ -27,7 +40,7 @@ export function requireWholeReport(name: string, { status }: Document): void {
 /** A whole test or fuzz report. */
 export async function openRun(source: string | TestReport, options: DocumentOptions): Promise<Run> {
   const report = await openDocument(source, options);
-  if (!("report_version" in report)) throw wrongKind(nameOf(source), report, "a report from decguard test or fuzz");
+  if (!isDocumentKind(report, "test")) throw wrongKind(nameOf(source), report, "a report from decguard test or fuzz");
   requireWholeReport(nameOf(source), report);
   return { report, path: typeof source === "string" ? source : null };
 }

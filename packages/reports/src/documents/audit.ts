@@ -2,6 +2,7 @@ import { findingSchema } from "@decguard/audit/internal";
 import { auditSchema, auditTask, count } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { stampShape, verdictShape } from "./envelope.js";
+import { storedSettings } from "./settings.js";
 
 export const auditEvidenceSchema = z.object({
   audit_version: z.literal("1"),
@@ -11,7 +12,7 @@ export const auditEvidenceSchema = z.object({
   /** The positive one first in a binary task, and none in a regression. */
   labels: z.array(z.string()),
   dataset: z.strictObject({ path: z.string(), hash: z.string(), n_rows: count }),
-  audit: auditSchema,
+  audit: storedSettings(auditSchema),
   findings: z.array(findingSchema),
 });
 

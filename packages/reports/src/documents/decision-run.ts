@@ -3,13 +3,14 @@ import { count, policySchema } from "@decguard/contracts/internal";
 import { ACTIONS } from "@decguard/policy/internal";
 import { z } from "zod";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
+import { storedSettings } from "./settings.js";
 
 export const runEvidenceSchema = z.object({
   run_version: z.literal("1"),
   ...stampShape,
   contract: contractInfoSchema,
   probability_tolerance: z.number(),
-  policy: policySchema,
+  policy: storedSettings(policySchema),
   result: decisionResultSchema,
 });
 

@@ -3,6 +3,7 @@ import { count, evaluationSchema, regressionSchema } from "@decguard/contracts/i
 import { z } from "zod";
 import { interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
+import { storedSettings } from "./settings.js";
 import { inputSchema, provenanceSchema } from "./test-report.js";
 
 export const DIFF_METRICS = ["accuracy", "macro_f1", "ece", "brier", "nll", "error_rate", "latency_p95_ms"] as const;
@@ -24,8 +25,10 @@ export const diffEvidenceSchema = z.object({
   same_dataset: z.boolean(),
   /** The contract whose gates were applied, if any. */
   contract: contractInfoSchema.nullable(),
-  evaluation: evaluationSchema.pick({ calibration_bins: true, confidence_level: true, on_uncertain: true }),
-  regression: regressionSchema,
+  evaluation: storedSettings(
+    evaluationSchema.pick({ calibration_bins: true, confidence_level: true, on_uncertain: true }),
+  ),
+  regression: storedSettings(regressionSchema),
   counts: z.strictObject({
     matched: count,
     /** Matched and decided by both. */

@@ -9,6 +9,7 @@ import {
 } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, checkSchema } from "./check.js";
+import { storedSettings } from "./settings.js";
 
 /** Raised whenever a formula or a derived field changes, wording included, so that older reports are judged afresh. */
 export const JUDGE_VERSION = 1;
@@ -31,7 +32,9 @@ export type Stamp = z.output<z.ZodObject<typeof stampShape>>;
 export type Verdict = z.output<z.ZodObject<typeof verdictShape>>;
 export type Status = Verdict["status"];
 
-export const storedEvaluationSchema = evaluationSchema.extend({ probability_tolerance: probabilityTolerance });
+export const storedEvaluationSchema = storedSettings(
+  evaluationSchema.extend({ probability_tolerance: probabilityTolerance }),
+);
 
 export const contractInfoSchema = z.strictObject({
   name: z.string(),
@@ -75,4 +78,10 @@ export function envelope(
     created_at,
     checks: checks === "partial" ? [] : checks,
   };
+}
+
+/** The document with the exit code that `failOnWarn` gives it. */
+export function withFailOnWarn<Stored extends Stamp & Verdict>(document: Stored, failOnWarn: boolean): Stored {
+  const exit_code = document.status === "warn" ? Number(failOnWarn) : document.exit_code;
+  return { ...document, fail_on_warn: failOnWarn, exit_code };
 }

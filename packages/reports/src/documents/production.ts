@@ -3,6 +3,7 @@ import { z } from "zod";
 import { interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
 import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
+import { storedSettings } from "./settings.js";
 import { reliabilitySchema } from "./test-metrics.js";
 
 const figures = <const Name extends string>(...names: [Name, ...Name[]]) => z.record(z.enum(names), metric);
@@ -50,7 +51,7 @@ export const productionEvidenceSchema = z.object({
   partial: z.boolean(),
   contract: contractInfoSchema,
   evaluation: storedEvaluationSchema,
-  production: productionSchema,
+  production: storedSettings(productionSchema),
   dataset: z.strictObject({
     files: z.array(z.strictObject({ path: z.string(), bytes: count, n_records: count })),
     skipped_files: z.array(z.string()),

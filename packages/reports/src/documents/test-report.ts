@@ -9,8 +9,10 @@ import {
 import {
   auditSchema,
   count,
+  fuzzSchema,
   gatesSchema,
   policySchema,
+  propertiesSchema,
   requirementsSchema,
   textMap,
 } from "@decguard/contracts/internal";
@@ -18,12 +20,13 @@ import { propertiesBlockSchema } from "@decguard/fuzz/internal";
 import { z } from "zod";
 import { metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
+import { storedSettings } from "./settings.js";
 import { testMetricsSchema } from "./test-metrics.js";
 
 export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
 
 /** A case with one of `result` and `error`. */
-export const caseResultSchema = z.strictObject({
+const caseResultSchema = z.strictObject({
   case_id: z.string(),
   input: inputSchema,
   expected: z.string().nullable(),
@@ -58,13 +61,15 @@ export const testEvidenceSchema = z.object({
   /** Of the calls beyond the cases' own. Shrinking keeps few of its answers, so this cannot be derived. */
   extra_usage: usageSchema,
   evaluation: storedEvaluationSchema,
-  requirements: requirementsSchema,
-  warnings: gatesSchema,
-  policy: policySchema.nullable(),
-  audit: auditSchema.nullable(),
+  requirements: storedSettings(requirementsSchema),
+  warnings: storedSettings(gatesSchema),
+  policy: storedSettings(policySchema).nullable(),
+  audit: storedSettings(auditSchema).nullable(),
   findings: z.array(findingSchema).optional(),
   results: z.array(caseResultSchema),
-  properties: propertiesBlockSchema.optional(),
+  properties: propertiesBlockSchema
+    .extend({ fuzz: storedSettings(fuzzSchema), config: storedSettings(propertiesSchema) })
+    .optional(),
 });
 
 const failureSchema = z.strictObject({

@@ -14,7 +14,11 @@ export function judgeReplay(evidence: ReplayEvidence): ReplayReport {
     replay_version,
     ...envelope(evidence, outcomes.map(outcomeCheck), { incomplete }),
     contract_changed: contract.hash !== source.contract.hash,
-    ...{ source, contract, backend, personal_data, outcomes },
+    source,
+    contract,
+    backend,
+    personal_data,
+    outcomes,
   };
 }
 

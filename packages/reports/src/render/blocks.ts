@@ -1,21 +1,61 @@
 import { listOf } from "@decguard/contracts/internal";
+import type { OpenInterval } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
-import { counted, whole } from "../figures.js";
-import type { Block, Section } from "./outline.js";
+import { counted, figure, percent, range, whole } from "../figures.js";
+import type { Block, FiguresSection, Section, TableSection } from "./outline.js";
 
 export const note = (text: string): Block => ({ kind: "note", text });
 
+type Blocks = (Block | Block[] | false | undefined)[];
+
 /** A section, or none when it would be empty. */
-export function section(title: string, ...blocks: (Block | Block[] | false | undefined)[]): Section[] {
+export function section(title: string, ...blocks: Blocks): Section[] {
   const present = blocks.flatMap((block) => block || []);
   return present.length > 0 ? [{ title, blocks: present }] : [];
 }
 
-/** The first `most` items as a table that says how many more there are, or nothing when there is no item. */
-export function table<Item>(head: string[], items: readonly Item[], row: (item: Item) => string[], most = Infinity) {
-  const omitted = items.length > most ? `and ${whole(items.length - most)} more` : undefined;
-  const block: Block = { kind: "table", head, rows: items.slice(0, most).map(row), omitted };
-  return items.length > 0 && block;
+interface TableOf<Item> {
+  head: string[];
+  items: readonly Item[];
+  row(item: Item): string[];
+  /** Items beyond this many are only counted. Default all. */
+  most?: number;
+}
+
+/** A section with a table, which is left out when there is no item, and with what follows the table. */
+export function tableSection<Item>(title: string, table: TableOf<Item>, ...after: Blocks): TableSection<Item>[] {
+  const items = table.items.slice(0, table.most);
+  const rest = table.items.length - items.length;
+  const omitted = rest > 0 ? `and ${whole(rest)} more` : undefined;
+  const block: Block = { kind: "table", head: table.head, rows: items.map(table.row), omitted };
+  return section(title, table.items.length > 0 && block, ...after).map((found) => ({ ...found, items }));
+}
+
+export type FigureRow = [name: string, value: number | null, remark?: string];
+
+interface Figures {
+  rows: FigureRow[];
+  /** By the metric's name. */
+  intervals: Partial<Record<string, OpenInterval>>;
+  level: number;
+}
+
+/** A table of the metrics that have a value. */
+export function figuresSection(title: string, { rows, intervals, level }: Figures, ...after: Blocks): FiguresSection[] {
+  const intervalName = `${percent(level)} interval`;
+  const items = rows
+    .filter(([, value]) => value !== null)
+    .map(([name, value, remark = ""]) => ({ name, value: figure(value), interval: range(intervals[name]), remark }));
+  const sections = tableSection(
+    title,
+    {
+      head: ["metric", "value", intervalName, ""],
+      items,
+      row: ({ name, value, interval, remark }) => [name, value, interval, remark],
+    },
+    ...after,
+  );
+  return sections.map((found) => ({ ...found, intervalName }));
 }
 
 const URGENCY = { fail: 0, warn: 1, skipped: 2, pass: 3 };
@@ -36,7 +76,10 @@ export function checksSection(checks: readonly Check[], most = 40): Section[] {
 /** The verdict's reason: the gates that broke, or that all hold, with the skipped and the uncertain counted. */
 export function checksReason(checks: readonly Check[]): string {
   const having = (status: Check["status"]) => checks.filter((check) => check.status === status);
-  const [failed, warned, skipped, passed] = [having("fail"), having("warn"), having("skipped"), having("pass")];
+  const failed = having("fail");
+  const warned = having("warn");
+  const skipped = having("skipped");
+  const passed = having("pass");
   const names = (some: Check[]) => listOf([...new Set(some.map(({ gate }) => gate))], 2);
   const doubtful = passed.filter(({ uncertain }) => uncertain).length;
   const all = counted(checks.length - skipped.length, "check");

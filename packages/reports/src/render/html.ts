@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Document } from "../documents/document.js";
+import type { Document } from "../kinds.js";
 import { readPageAsset } from "../page-assets.js";
 import { bodyMarkup } from "./html/body.js";
 import { markup } from "./html/markup.js";

@@ -5,7 +5,7 @@ import type { Status } from "../documents/envelope.js";
  * What a view says about a document, apart from how it looks. Every string is plain text that may come from a user,
  * so each renderer escapes all of them.
  */
-export interface Outline {
+export interface Outline<Sections = Section[]> {
   status: Status;
   /** What was judged, such as the decision's name. */
   subject: string;
@@ -13,12 +13,27 @@ export interface Outline {
   reason: string;
   /** What was run, on what. */
   facts: string[];
-  sections: Section[];
+  sections: Sections;
 }
+
+/** Sections in the order of reading, under names that a page can ask for. A name has none when there is nothing to say. */
+export type NamedSections = Record<string, Section[]>;
 
 export interface Section {
   title: string;
   blocks: Block[];
+}
+
+/** A section whose table has a row for each of `items`. A page draws from these, and never from the cells' text. */
+export interface TableSection<Item> extends Section {
+  items: readonly Item[];
+}
+
+/** Metrics, each written out with its interval. */
+export interface FiguresSection
+  extends TableSection<{ name: string; value: string; interval: string; remark: string }> {
+  /** Such as `95% interval`. */
+  intervalName: string;
 }
 
 /** `omitted` says what was left out to keep the view short. */

@@ -1,9 +1,10 @@
-import type { Document } from "../documents/document.js";
+import { shorten } from "../inert.js";
+import { type Document, kindOf } from "../kinds.js";
 import { batched, compactJson, jsonPieces } from "../store/serialise.js";
 import { renderJunit } from "./junit.js";
 import { renderMarkdown } from "./markdown.js";
-import { TERMINAL_ROWS } from "./outline.js";
-import { maskAll, maskFor, outlineOf } from "./outline-of.js";
+import { maskAll, maskFor } from "./mask.js";
+import { type Outline, TERMINAL_ROWS } from "./outline.js";
 import { renderText } from "./text.js";
 
 export type Format = "text" | "json" | "markdown" | "junit" | "html";
@@ -18,6 +19,17 @@ export interface RenderOptions {
 }
 
 type Renderer = (document: Document, options: RenderOptions) => Iterable<string> | Promise<Iterable<string>>;
+
+/** The document's outline with its sections in a row, and with personal data masked if any was found. */
+function outlineOf(document: Document, { path, rows }: { path?: string; rows: number }): Outline {
+  const mask = maskFor(document);
+  // Masking comes first: half a card number would no longer be recognised.
+  const show = (input: unknown, width = 60) =>
+    shorten(typeof input === "string" ? mask(input) : JSON.stringify(maskAll(input, mask)), width);
+  const outline = kindOf(document).outline(document, { path, rows, show });
+  const sections = Object.values(outline.sections).flat();
+  return maskAll({ ...outline, sections: sections.map(({ title, blocks }) => ({ title, blocks })) }, mask);
+}
 
 export const textView = (document: Document, { path, ...terminal }: RenderOptions = {}) =>
   renderText(outlineOf(document, { path, rows: TERMINAL_ROWS }), terminal);

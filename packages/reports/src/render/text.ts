@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { inertLine, printable, shorten } from "../inert.js";
 import type { Block, Outline } from "./outline.js";
 
@@ -63,7 +64,7 @@ function blockLines(block: Block): Span[][] {
       const gates = aligned(block.checks.map(({ gate }) => [gate, ""]));
       const rows = block.checks.map(({ status, message }, index): Span[] => [
         [status, MARKS[status]],
-        `  ${gates[index]?.[0]}`,
+        `  ${itemAt(gates, index).join("")}`,
         ["prose", shorten(message, 600)],
       ]);
       return [...rows, ...omitted];
@@ -79,7 +80,9 @@ function blockLines(block: Block): Span[][] {
 /** Pads every cell but the last of each row to the width of its column. */
 function aligned(rows: string[][]): string[][] {
   const visible = rows.map((row) => row.map(printable));
-  const width = (column: number) => visible.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0);
-  const widths = (visible[0] ?? []).map((_, column) => Math.min(width(column), WIDEST_COLUMN));
-  return visible.map((row) => row.map((cell, i) => (i < row.length - 1 ? `${cell.padEnd(widths[i] ?? 0)}  ` : cell)));
+  const widest = (column: number) => visible.reduce((most, row) => Math.max(most, itemAt(row, column).length), 0);
+  const widths = visible[0]?.map((_, column) => Math.min(widest(column), WIDEST_COLUMN)) ?? [];
+  return visible.map((row) =>
+    row.map((cell, i) => (i < row.length - 1 ? `${cell.padEnd(itemAt(widths, i))}  ` : cell)),
+  );
 }

@@ -1,5 +1,4 @@
-import type { Issue, Path } from "@decguard/contracts/internal";
-import { isObject, quote } from "@decguard/contracts/internal";
+import { type Issue, isObject, type Path, quote } from "@decguard/contracts/internal";
 
 const TOLERANCE = 1e-9;
 
@@ -33,4 +32,14 @@ export function firstDifference(stored: unknown, derived: unknown, path: Path = 
     path,
     message: `is ${stored === undefined ? "missing" : quote(stored)}, but the evidence gives ${quote(derived)}`,
   };
+}
+
+/** What some JSON holds at `path`, if anything. */
+export function valueAt(json: unknown, path: Path): unknown {
+  let value = json;
+  for (const step of path) {
+    if (Array.isArray(value)) value = value[Number(step)];
+    else value = isObject(value) ? value[step] : undefined;
+  }
+  return value;
 }

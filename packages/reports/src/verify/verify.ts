@@ -8,10 +8,10 @@ import {
   parseWith,
   quote,
 } from "@decguard/contracts/internal";
-import type { Document } from "../documents/document.js";
-import { JUDGE_VERSION, type Stamp } from "../documents/envelope.js";
-import { firstDifference } from "./difference.js";
-import { KINDS, type Kind } from "./kinds.js";
+import { JUDGE_VERSION } from "../documents/envelope.js";
+import { type AnyKind, type Document, findKind } from "../kinds.js";
+import { firstDifference, valueAt } from "./difference.js";
+import { additionsIn, isLaterRelease, unknownVersionKey } from "./newer.js";
 
 /** What no change to a formula can alter, and so what even an older report must have right. */
 const COUNTED = [
@@ -22,45 +22,45 @@ const COUNTED = [
   ["metrics", "counts", "labeled"],
 ];
 
+const MOST_ISSUES = 20;
+
+interface Reader {
+  /** What messages call the document. */
+  name: string;
+  /** The version of the DecGuard that is reading. */
+  release: string;
+  onNotice?(notice: string): void;
+}
+
 /**
  * Derives a stored document again from its evidence, and throws at the first field that differs. This finds corruption
  * and casual edits. It is no signature: whoever can write the file can write consistent evidence.
  */
-export function verifyDocument(stored: unknown, name: string, onNotice?: (notice: string) => void): Document {
-  const [key, kind] = kindOf(stored) ?? [];
-  if (!isObject(stored) || !key || !kind) throw new DecGuardError("report", `${name} is not a DecGuard report`);
-  const damaged = (...issues: Issue[]) => {
-    const lines = issues.slice(0, 20).map(formatIssue);
-    return new DecGuardError("report", [`${name} is damaged or was edited`, ...lines].join("\n  "));
-  };
-  const { judge_version: judged } = stored;
-  if (stored[key] !== "1" || (typeof judged === "number" && judged > JUDGE_VERSION)) {
+export function verifyDocument(stored: unknown, { name, release, onNotice }: Reader): Document {
+  const kind = findKind(stored);
+  const key = kind?.versionKey ?? unknownVersionKey(stored);
+  if (!isObject(stored) || !key) throw refusal(`${name} is not a DecGuard report`);
+  const { judge_version: judged, decguard_version: writer } = stored;
+  if (!kind || stored[key] !== "1" || (typeof judged === "number" && judged > JUDGE_VERSION)) {
     const versions = `${key} ${quote(stored[key])}, judge_version ${quote(judged)}`;
-    throw new DecGuardError(
-      "report",
-      `${name} is in a format that this release does not know (${versions}); upgrade DecGuard`,
-    );
-  }
-
-  const { value: evidence, issues } = parseWith(kind.evidence, stored);
-  if (issues) throw damaged(...issues);
-  let fresh: Document;
-  try {
-    const unsound = kind.check?.(evidence, name);
-    if (unsound) throw damaged(unsound);
-    fresh = kind.judge(evidence);
-  } catch (error) {
-    if (isDecGuardError(error) && error.message.startsWith(name)) throw error;
-    throw damaged({ path: [], message: messageOf(error) });
+    throw refusal(`${name} is in a format that this release does not know (${versions}); upgrade DecGuard`);
   }
 
   const older = Number.isInteger(judged) && Number(judged) >= 0 && Number(judged) < JUDGE_VERSION;
-  const read = { ...stored, ...evidence };
-  for (const path of older ? COUNTED : [[]]) {
-    const at = (document: unknown) =>
-      path.reduce((value, step) => (isObject(value) ? value[step] : undefined), document);
-    const difference = firstDifference(verdictLast(at(read)), verdictLast(at(fresh)), path);
-    if (difference) throw damaged(difference);
+  let fresh: Document;
+  try {
+    fresh = derive(stored, kind, name, older);
+  } catch (damage) {
+    // An older judge's derived fields may be ones that have since been dropped, so only its evidence is looked at.
+    const additions = additionsIn(stored, older ? kind.evidence : kind.schema);
+    if (isLaterRelease(writer, release)) {
+      throw refusal(
+        `${name} is from release ${quote(writer)}, and ${release} cannot verify it; upgrade DecGuard`,
+        additions,
+      );
+    }
+    if (additions.length === 0) throw damage;
+    throw refusal(`${name} holds something that this release does not know; upgrade DecGuard`, additions);
   }
   if (older) {
     const change =
@@ -70,19 +70,40 @@ export function verifyDocument(stored: unknown, name: string, onNotice?: (notice
   return fresh;
 }
 
+/** The document that the stored evidence gives. Throws unless it is the stored one. */
+function derive(stored: Record<string, unknown>, kind: AnyKind, name: string, countsOnly: boolean): Document {
+  const damaged = (issues: Issue[]) => refusal(`${name} is damaged or was edited`, issues);
+  const { value: evidence, issues } = parseWith(kind.evidence, stored);
+  if (issues) throw damaged(issues);
+  let fresh: Document;
+  try {
+    const unsound = kind.check?.(evidence, name);
+    if (unsound) throw damaged([unsound]);
+    fresh = kind.judge(evidence);
+  } catch (error) {
+    if (isDecGuardError(error) && error.message.startsWith(name)) throw error;
+    throw damaged([{ path: [], message: messageOf(error) }]);
+  }
+
+  const withDefaults = { ...stored, ...evidence };
+  for (const path of countsOnly ? COUNTED : [[]]) {
+    const difference = firstDifference(
+      verdictLast(valueAt(withDefaults, path)),
+      verdictLast(valueAt(fresh, path)),
+      path,
+    );
+    if (difference) throw damaged([difference]);
+  }
+  return fresh;
+}
+
+function refusal(reason: string, issues: readonly Issue[] = []): DecGuardError {
+  return new DecGuardError("report", [reason, ...issues.slice(0, MOST_ISSUES).map(formatIssue)].join("\n  "));
+}
+
 /** A verdict that differs usually follows from another field that does, which is the one to name. */
 function verdictLast(document: unknown): unknown {
   if (!isObject(document) || !("exit_code" in document)) return document;
   const { checks, status, exit_code, ...rest } = document;
   return { ...rest, checks, status, exit_code };
-}
-
-export function kindOf(document: unknown): [key: string, kind: Kind] | undefined {
-  return Object.entries(KINDS).find(([key]) => isObject(document) && key in document);
-}
-
-/** The document with the exit code that `failOnWarn` gives it. */
-export function withFailOnWarn<D extends Document>(document: D, failOnWarn: Stamp["fail_on_warn"]): D {
-  const exit_code = document.status === "warn" ? Number(failOnWarn) : document.exit_code;
-  return { ...document, fail_on_warn: failOnWarn, exit_code };
 }

@@ -1,21 +1,12 @@
-import { canonicalJson, type LoadedContract, optionName } from "@decguard/contracts/internal";
-import type { Document, TestReport } from "@decguard/reports";
-import {
-  diffUnder,
-  judgeDiff,
-  judgeProduction,
-  judgeTest,
-  productionUnder,
-  testUnder,
-  withFailOnWarn,
-} from "@decguard/reports/internal";
+import { type LoadedContract, optionName } from "@decguard/contracts/internal";
+import type { Document } from "@decguard/reports";
+import { ALL_KINDS, kindOf, withFailOnWarn } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
-import { auditStored } from "../golden-audit.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { nameOf, openDocument, wrongKind } from "../stored.js";
+import { checkOutputs, save } from "../output.js";
+import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
   /** Judges the stored evidence by this contract's gates, with no model call. Default the gates that it recorded. */
@@ -47,32 +38,9 @@ async function rejudge(
   name: string,
   options: DocumentOptions,
 ): Promise<Document> {
-  const { decguard_version } = stamp(options);
-  if ("report_version" in stored) {
-    return judgeTest({
-      ...testUnder(stored, loaded),
-      ...(await auditUnder(stored, loaded, options)),
-      decguard_version,
-    });
-  }
-  if ("check_version" in stored) return judgeProduction({ ...productionUnder(stored, loaded, name), decguard_version });
-  if ("diff_version" in stored) return judgeDiff({ ...diffUnder(stored, loaded), decguard_version });
-  throw wrongKind(name, stored, `a test report, a production report or a diff when ${optionName("contract")} is given`);
-}
-
-/**
- * A finding holds a verdict under the limits that it was made with, so under other limits the checks run again on the
- * stored answers. The findings of checks that cannot run again, such as those given in code, stand.
- */
-async function auditUnder(
-  { audit: before, findings, results }: TestReport,
-  loaded: LoadedContract,
-  options: DocumentOptions,
-) {
-  const { audit } = loaded.contract;
-  const limits = (settings: typeof before) => canonicalJson({ ...settings, require: [] });
-  if (!audit || !findings || limits(audit) === limits(before)) return { findings };
-  const fresh = await auditStored(loaded, audit, results, options);
-  const stands = (name: string) => !fresh.some(({ check }) => check === name) && audit.checks[name]?.enabled !== false;
-  return { findings: [...fresh, ...findings.filter(({ check }) => stands(check))] };
+  const kind = kindOf(stored);
+  if (kind.rejudge) return kind.rejudge({ name, evidence: stored }, loaded, rejudgeContext(options));
+  const nouns = ALL_KINDS.filter(({ rejudge }) => rejudge).map(({ noun }) => noun);
+  const wanted = `${nouns.slice(0, -1).join(", ")} or ${nouns.at(-1)}`;
+  throw wrongKind(name, stored, `${wanted} when ${optionName("contract")} is given`);
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { holds, wilsonInterval } from "@decguard/metrics/internal";
 import type { TestMetrics } from "../../documents/test-metrics.js";
 import type { TestReport } from "../../documents/test-report.js";
@@ -5,34 +6,36 @@ import { drawn } from "./arrange.js";
 import type { PageSection } from "./page.js";
 import type { RiskPoint } from "./widgets.js";
 
-export function reliabilitySection(reliability: TestMetrics["calibration"]["reliability"], level: number): PageSection {
+export function reliabilitySection(
+  reliability: TestMetrics["calibration"]["reliability"],
+  level: number,
+): PageSection[] {
   const bins = reliability.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }) => {
     if (confidence === null || accuracy === null) return [];
     const interval = wilsonInterval(Math.round(accuracy * count), count, level);
     return interval ? { lower, upper, count, confidence, accuracy, interval } : [];
   });
-  return {
-    title: "Reliability",
-    lead: "How often answers of each confidence are right. Below the diagonal, the model is too sure of itself.",
-    half: true,
-    blocks: bins.length > 0 ? [drawn({ kind: "reliability", bins })] : [],
-  };
+  if (bins.length === 0) return [];
+  const lead = "How often answers of each confidence are right. Below the diagonal, the model is too sure of itself.";
+  return [{ title: "Reliability", lead, half: true, blocks: [drawn({ kind: "reliability", bins })] }];
 }
 
-export function riskSection({ results, evaluation, metrics }: TestReport): PageSection {
+export function riskSection({ results, evaluation, metrics }: TestReport): PageSection[] {
+  if (metrics.classification.accuracy === null) return [];
   const answers = results
     .flatMap(({ result, expected }) =>
       result ? { confidence: result.confidence, scored: expected !== null, right: result.selected === expected } : [],
     )
     .sort((a, b) => b.confidence - a.confidence);
   // A model that is nearly always sure needs finer stops.
-  const stops = (answers[Math.floor(answers.length / 4)]?.confidence ?? 0) > 0.99 ? 1000 : 100;
-  const lowest = Math.floor((answers.at(-1)?.confidence ?? 0) * 10) / 10;
+  const stops = itemAt(answers, Math.floor(answers.length / 4)).confidence > 0.99 ? 1000 : 100;
+  const lowest = Math.floor(itemAt(answers, answers.length - 1).confidence * 10) / 10;
   const start = evaluation.confidence_threshold ?? lowest;
   const grid = Array.from({ length: stops + 1 }, (_, stop) => stop / stops);
   const first = Math.min(lowest, Math.floor(start * 10) / 10, 0.9);
   const thresholds = [...new Set([start, ...grid.filter((stop) => stop >= first)])];
 
+  // The thresholds are visited from the highest down, so each adds to the counts of the one before.
   const counts = { accepted: 0, scored: 0, wrong: 0 };
   const pointAt = (threshold: number): RiskPoint => {
     for (let next = answers[counts.accepted]; next && holds(next.confidence, ">=", threshold); ) {
@@ -46,13 +49,7 @@ export function riskSection({ results, evaluation, metrics }: TestReport): PageS
     .sort((a, b) => b - a)
     .map(pointAt)
     .reverse();
-  return {
-    title: "Risk against coverage",
-    lead: "Accepting only confident answers lowers the error among them, and leaves more cases to someone else.",
-    half: true,
-    blocks:
-      metrics.classification.accuracy === null
-        ? []
-        : [drawn({ kind: "risk", decided: answers.length, points, step: 1 / stops, start })],
-  };
+  const lead = "Accepting only confident answers lowers the error among them, and leaves more cases to someone else.";
+  const chart = drawn({ kind: "risk", decided: answers.length, points, step: 1 / stops, start });
+  return [{ title: "Risk against coverage", lead, half: true, blocks: [chart] }];
 }

@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { printable, shorten } from "../../inert.js";
 import type { Change, Piece } from "./page.js";
 
@@ -17,10 +18,13 @@ const UNSEEN_OR_NOT_ASCII = /[^!-~\p{Cc}]/gu;
 /** Two texts in pieces, with the words that differ marked and whatever is invisible in those spelled out. */
 export function changeOf(before: string, after: string): Change {
   const shortest = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
+  // How many characters the two share at the start and at the end.
+  let head = 0;
+  let tail = 0;
   while (head < shortest && before[head] === after[head]) head++;
   while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
-  [head, tail] = [Math.max(0, head - MARGIN), Math.max(0, tail - MARGIN)];
+  head = Math.max(0, head - MARGIN);
+  tail = Math.max(0, tail - MARGIN);
 
   const window = (text: string) => text.slice(head, Math.min(text.length - tail, head + WINDOW));
   const seen = (text: string) => window(text).replace(UNSEEN, "");
@@ -47,7 +51,7 @@ export function changeOf(before: string, after: string): Change {
 function align(a: string[], b: string[]): [Piece[], Piece[]] {
   const width = b.length + 1;
   const lengths = new Uint16Array((a.length + 1) * width);
-  const common = (i: number, j: number) => lengths[i * width + j] ?? 0;
+  const common = (i: number, j: number) => itemAt(lengths, i * width + j);
   for (let i = a.length - 1; i >= 0; i--) {
     for (let j = b.length - 1; j >= 0; j--) {
       // A word counts for more than the spaces around it.
@@ -58,8 +62,10 @@ function align(a: string[], b: string[]): [Piece[], Piece[]] {
   const first: Piece[] = [];
   const second: Piece[] = [];
   for (;;) {
-    const [i, j] = [first.length, second.length];
-    const [left, right] = [a[i], b[j]];
+    const i = first.length;
+    const j = second.length;
+    const left = a[i];
+    const right = b[j];
     if (left !== undefined && left === right) {
       first.push({ text: left, changed: false });
       second.push({ text: left, changed: false });
@@ -83,7 +89,7 @@ function joined(pieces: Piece[]): Piece[] {
 
 /** A single space between words is left as it is, so that an added sentence reads as one. */
 function spelled(text: string, hidden: RegExp): string {
-  const code = (char: string) => (char.codePointAt(0) ?? 0).toString(16).padStart(4, "0");
+  const code = (char: string) => Number(char.codePointAt(0)).toString(16).padStart(4, "0");
   const spell = (char: string, at: number) => {
     if (char !== " ") return char.length > 1 ? `\\u{${code(char)}}` : `\\u${code(char)}`;
     return /^\S \S$/.test(text.slice(Math.max(0, at - 1), at + 2)) ? " " : "␣";
@@ -91,7 +97,7 @@ function spelled(text: string, hidden: RegExp): string {
   return printable(text.replace(hidden, spell));
 }
 
-/** The ends of an unchanged piece that touch a change, or the start of a text that has none. */
+/** Cuts a long unchanged piece down to the ends that touch a change. A text with no change keeps its start. */
 function abridged(text: string, index: number, pieces: number): string {
   if (text.length <= 2 * CONTEXT) return text;
   const end = text.slice(-CONTEXT).replace(/^[\udc00-\udfff]/, "");

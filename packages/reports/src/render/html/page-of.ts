@@ -1,14 +1,8 @@
-import type { Document } from "../../documents/document.js";
 import { printable, shorten } from "../../inert.js";
-import { maskAll, maskFor } from "../outline-of.js";
-import type { Page, PageContent, PageOptions } from "./page.js";
-import { auditPage } from "./pages/audit.js";
-import { runPage } from "./pages/decision-run.js";
-import { diffPage } from "./pages/diff.js";
-import { productionPage } from "./pages/production.js";
-import { replayPage } from "./pages/replay.js";
-import { testPage } from "./pages/test.js";
-import { thresholdPage } from "./pages/threshold.js";
+import { type Document, kindOf } from "../../kinds.js";
+import { maskAll, maskFor } from "../mask.js";
+import type { Page, PageSection } from "./page.js";
+import * as pages from "./pages.js";
 
 const ROWS = 25;
 const LONGEST_TEXT = 1500;
@@ -18,23 +12,31 @@ export function pageOf(document: Document, path: string | undefined): Page {
   // Masking comes before any cut: half a card number would no longer be recognised. The second pass is for keys.
   const show = (input: unknown, width = 200) =>
     shorten(mask(typeof input === "string" ? input : JSON.stringify(maskAll(input, mask))), width);
-  const content = contentOf(document, { path, rows: ROWS, show, mask });
-  const stamp = `${document.created_at.slice(0, 16).replace("T", " ")} UTC · version ${document.decguard_version}`;
-  // Every string of the page passes here.
-  return maskStrings({ ...content, stamp }, (text) => shorten(printable(show(text, LONGEST_TEXT)), LONGEST_TEXT));
+  const options = { path, rows: ROWS, show, mask };
+  const kind = kindOf(document);
+  const outline = kind.outline(document, options);
+  const layout = kind.page(pages, document, outline.sections, options);
+  const sections = Object.values(layout.sections).flat();
+  const page = {
+    ...outline,
+    title: layout.title,
+    stamp: `${document.created_at.slice(0, 16).replace("T", " ")} UTC · version ${document.decguard_version}`,
+    sections: pairedUp(sections.filter(({ blocks }) => blocks.length > 0)),
+  };
+  return cleanStrings(page, (text) => shorten(printable(show(text, LONGEST_TEXT)), LONGEST_TEXT));
 }
 
-/** Unlike `maskAll` it leaves numbers alone, which here are counts and times. */
-function maskStrings(page: Page, clean: (text: string) => string): Page {
+/** A half with no other half beside it takes the whole line. */
+function pairedUp(sections: PageSection[]): PageSection[] {
+  let open = false;
+  return sections.map(({ title, lead, blocks, half: wanted }, index) => {
+    const half = Boolean(wanted && (open || sections[index + 1]?.half));
+    open = half && !open;
+    return { title, lead, blocks, half };
+  });
+}
+
+/** Every string of the page passes here. Unlike `maskAll` it leaves numbers alone, which here are counts and times. */
+function cleanStrings(page: Page, clean: (text: string) => string): Page {
   return JSON.parse(JSON.stringify(page, (_, value: unknown) => (typeof value === "string" ? clean(value) : value)));
-}
-
-function contentOf(document: Document, options: PageOptions): PageContent {
-  if ("report_version" in document) return testPage(document, options);
-  if ("diff_version" in document) return diffPage(document, options);
-  if ("replay_version" in document) return replayPage(document, options);
-  if ("check_version" in document) return productionPage(document, options);
-  if ("audit_version" in document) return auditPage(document, options);
-  if ("threshold_version" in document) return thresholdPage(document);
-  return runPage(document, options);
 }

@@ -3,15 +3,24 @@ import type { Block, Outline, ViewOptions } from "../outline.js";
 import type { Span, Widget } from "./widgets.js";
 
 /** An outline with pictures. Its size is bounded, whatever the document's. */
-export interface Page extends Omit<Outline, "sections"> {
+export interface Page extends Outline<PageSection[]> {
   /** The kind of document, such as `Production check`. */
   title: string;
   /** Who wrote the document, and when. */
   stamp: string;
-  sections: PageSection[];
 }
 
-export type PageContent = Omit<Page, "stamp">;
+/** The named sections that a view gives. */
+export type SectionsOf<View extends (...input: never[]) => Outline<unknown>> = ReturnType<View>["sections"];
+
+/**
+ * A page's sections in the order of reading. It must name each of the outline's `Sections`, so that a page cannot
+ * leave one out by accident, and may add its own.
+ */
+export interface Layout<Sections> {
+  title: string;
+  sections: Record<keyof Sections, PageSection[]> & Record<string, PageSection[]>;
+}
 
 export interface PageSection {
   title: string;
@@ -26,7 +35,11 @@ export type PageBlock = Exclude<Block, { kind: "table" }> | Table | Tiles | Matr
 
 export interface Table extends Extract<Block, { kind: "table" }> {
   plot?: RowPlot;
+  /** For each row, the colour of its last cell if that is a verdict. */
+  tones?: (Tone | null)[];
 }
+
+export type Tone = "pass" | "warn" | "fail";
 
 /** A last column that draws each row's value on a common scale. */
 export interface RowPlot {

@@ -1,24 +1,26 @@
+import { byPosition, itemAt } from "@decguard/contracts/internal";
 import type { RunReport } from "../../documents/decision-run.js";
 import { figure } from "../../figures.js";
-import { section, table } from "../blocks.js";
-import type { Outline, ViewOptions } from "../outline.js";
+import { tableSection } from "../blocks.js";
+import type { ViewOptions } from "../outline.js";
 import { backendLine } from "./provenance.js";
 
-export function runView(
-  { status, contract, action, route, backend, result }: RunReport,
-  { rows }: ViewOptions,
-): Outline {
-  const likeliest = contract.labels
-    .map((label) => ({ label, p: result.probabilities[label] ?? 0 }))
+export function runView({ status, contract, action, route, backend, result }: RunReport, { rows }: ViewOptions) {
+  const likeliest = byPosition(result.probabilities, contract.labels)
+    .map((p, position) => ({ label: itemAt(contract.labels, position), p }))
     .sort((a, b) => b.p - a.p);
   return {
     status,
     subject: contract.name,
     reason: `${backend ? `${action} to ${backend}` : action} (route ${route}): ${result.selected} at ${figure(result.confidence)}`,
     facts: [`answered by ${backendLine({ ...result, name: result.backend })}`],
-    sections: section(
-      "Answer",
-      table(["label", "p"], likeliest, ({ label, p }) => [label, figure(p)], rows),
-    ),
+    sections: {
+      answer: tableSection("Answer", {
+        head: ["label", "p"],
+        items: likeliest,
+        row: ({ label, p }) => [label, figure(p)],
+        most: rows,
+      }),
+    },
   };
 }

@@ -1,7 +1,7 @@
 import { DIFF_METRICS, type DiffReport, type MetricChange } from "../../documents/diff.js";
-import { counted, figure, percent, range, signed, whole } from "../../figures.js";
-import { checksReason, checksSection, note, section, table } from "../blocks.js";
-import type { Outline, ViewOptions } from "../outline.js";
+import { counted, figure, lowestFirst, percent, range, signed, whole } from "../../figures.js";
+import { checksReason, checksSection, note, tableSection } from "../blocks.js";
+import type { ViewOptions } from "../outline.js";
 import { runLine } from "./provenance.js";
 
 const CHANGES = {
@@ -12,7 +12,7 @@ const CHANGES = {
   recovered: "Answered again",
 };
 
-export function diffView(diff: DiffReport, { rows, show }: ViewOptions): Outline {
+export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
   const { baseline, candidate, metrics, shift, checks } = diff;
   const changeCells = (c: MetricChange) => [
     figure(c.baseline),
@@ -35,45 +35,42 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions): Outline
       `candidate: ${runLine(candidate)}${candidate.path ? ` (${candidate.path})` : ""}`,
       ...(diff.contract ? [] : ["--contract would apply a contract's regression gates"]),
     ],
-    sections: [
-      ...section(
+    sections: {
+      metrics: tableSection(
         "Metrics",
-        table(
-          ["metric", ...changeHead],
-          DIFF_METRICS.filter((name) => metrics[name].baseline !== null || metrics[name].candidate !== null),
-          (name) => [name, ...changeCells(metrics[name])],
-        ),
+        {
+          head: ["metric", ...changeHead],
+          items: DIFF_METRICS.filter((name) => metrics[name].baseline !== null || metrics[name].candidate !== null),
+          row: (name) => [name, ...changeCells(metrics[name])],
+        },
         shift.answer_flip_rate !== null &&
           note(
             `${percent(shift.answer_flip_rate)} of answers changed; probabilities moved by ${figure(shift.mean_tv_distance)}` +
               ` on average (total variation), and confidence by ${signed(shift.mean_confidence_delta)}`,
           ),
       ),
-      ...checksSection(checks),
-      ...section(
-        "Segments, largest drop first",
-        table(
-          ["segment", "cases", ...changeHead],
-          diff.segments.toSorted((a, b) => (a.accuracy.delta ?? 2) - (b.accuracy.delta ?? 2)),
-          ({ key, value, size, accuracy }) => [`${key}=${value}`, whole(size), ...changeCells(accuracy)],
-          rows,
-        ),
+      checks: checksSection(checks),
+      segments: tableSection("Segments, largest drop first", {
+        head: ["segment", "cases", ...changeHead],
+        items: diff.segments.toSorted((a, b) => lowestFirst(a.accuracy.delta, b.accuracy.delta)),
+        row: ({ key, value, size, accuracy }) => [`${key}=${value}`, whole(size), ...changeCells(accuracy)],
+        most: rows,
+      }),
+      changes: Object.entries(CHANGES).flatMap(([kind, title]) =>
+        tableSection(title, {
+          head: ["case", "expected", "baseline", "candidate", "input"],
+          items: surestFirst(diff.changes.filter((change) => change.kind === kind)),
+          row: (c) => [c.case_id, c.expected ?? "", answer(c.baseline), answer(c.candidate), show(c.input)],
+          most: rows,
+        }),
       ),
-      ...Object.entries(CHANGES).flatMap(([kind, title]) =>
-        section(
-          title,
-          table(
-            ["case", "expected", "baseline", "candidate", "input"],
-            diff.changes
-              .filter((change) => change.kind === kind)
-              .sort((a, b) => (b.candidate.confidence ?? 0) - (a.candidate.confidence ?? 0)),
-            (c) => [c.case_id, c.expected ?? "", answer(c.baseline), answer(c.candidate), show(c.input)],
-            rows,
-          ),
-        ),
-      ),
-    ],
+    },
   };
+}
+
+/** By the candidate's confidence, with the cases that it did not answer last. */
+export function surestFirst(changes: DiffReport["changes"]): DiffReport["changes"] {
+  return changes.toSorted((a, b) => (b.candidate.confidence ?? 0) - (a.candidate.confidence ?? 0));
 }
 
 function conclusion({ counts, mcnemar_p, evaluation }: DiffReport): string {

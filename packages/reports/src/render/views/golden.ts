@@ -1,12 +1,12 @@
 import type { TestReport } from "../../documents/test-report.js";
-import { counted, figure, percent, range, whole } from "../../figures.js";
-import { section, table } from "../blocks.js";
-import type { Section, ViewOptions } from "../outline.js";
+import { counted, figure, lowestFirst, percent, range, whole } from "../../figures.js";
+import { type FigureRow, figuresSection, tableSection } from "../blocks.js";
+import type { ViewOptions } from "../outline.js";
 
-export function metricsSection({ metrics, evaluation }: TestReport): Section[] {
+export function metricsSection({ metrics, evaluation }: TestReport) {
   const { classification, calibration, selective, latency, intervals } = metrics;
   const threshold = `at confidence ${evaluation.confidence_threshold} or more`;
-  const rows: [name: string, value: number | null, remark?: string][] = [
+  const rows: FigureRow[] = [
     ["accuracy", classification.accuracy],
     ["macro_f1", classification.macro_f1],
     ["roc_auc", classification.roc_auc],
@@ -18,31 +18,20 @@ export function metricsSection({ metrics, evaluation }: TestReport): Section[] {
     ["selective_accuracy", selective.selective_accuracy, threshold],
     ["latency_p95_ms", latency.p95],
   ];
-  return section(
-    "Metrics",
-    table(
-      ["metric", "value", `${percent(evaluation.confidence_level)} interval`, ""],
-      rows.filter(([, value]) => value !== null),
-      ([name, value, remark = ""]) => [name, figure(value), range(intervals[name]), remark],
-    ),
-  );
+  return figuresSection("Metrics", { rows, intervals, level: evaluation.confidence_level });
 }
 
-export function routesSection({ metrics }: TestReport): Section[] {
-  return section(
-    "Policy routes",
-    table(["route", "action", "share", "accuracy"], metrics.routes, ({ route, action, share, accuracy }) => [
-      String(route),
-      action,
-      percent(share),
-      figure(accuracy),
-    ]),
-  );
+export function routesSection({ metrics }: TestReport) {
+  return tableSection("Policy routes", {
+    head: ["route", "action", "share", "accuracy"],
+    items: metrics.routes,
+    row: ({ route, action, share, accuracy }) => [String(route), action, percent(share), figure(accuracy)],
+  });
 }
 
 function weakestFirst({ metrics, evaluation }: TestReport) {
   const isSmall = ({ scored }: { scored: number }) => Number(scored < evaluation.min_segment_size);
-  return metrics.segments.toSorted((a, b) => isSmall(a) - isSmall(b) || (a.accuracy ?? 2) - (b.accuracy ?? 2));
+  return metrics.segments.toSorted((a, b) => isSmall(a) - isSmall(b) || lowestFirst(a.accuracy, b.accuracy));
 }
 
 /** The segments and the routes in a line each. */
@@ -58,45 +47,41 @@ export function breakdownFacts(report: TestReport): string[] {
   ].filter((fact) => typeof fact === "string");
 }
 
-export function segmentsSection(report: TestReport, { rows }: ViewOptions): Section[] {
-  return section(
-    "Segments, weakest first",
-    table(
-      ["segment", "cases", "accuracy", "interval", "ece"],
-      weakestFirst(report),
-      (s) => [`${s.key}=${s.value}`, whole(s.size), figure(s.accuracy), range(s.interval), figure(s.ece)],
-      rows,
-    ),
-  );
+export function segmentsSection(report: TestReport, { rows }: ViewOptions) {
+  return tableSection("Segments, weakest first", {
+    head: ["segment", "cases", "accuracy", "interval", "ece"],
+    items: weakestFirst(report),
+    row: (s) => [`${s.key}=${s.value}`, whole(s.size), figure(s.accuracy), range(s.interval), figure(s.ece)],
+    most: rows,
+  });
 }
 
-export function errorsSection({ results }: TestReport, { rows, show }: ViewOptions): Section[] {
+export function errorsSection({ results }: TestReport, { rows, show }: ViewOptions) {
   const errors = results.flatMap(({ case_id, error }) => (error ? { case_id, ...error } : []));
-  return section(
-    `${counted(errors.length, "case")} without an answer`,
-    table(["case", "error", ""], errors, ({ case_id, kind, message }) => [case_id, kind, show(message, 240)], rows),
-  );
+  return tableSection(`${counted(errors.length, "case")} without an answer`, {
+    head: ["case", "error", ""],
+    items: errors,
+    row: ({ case_id, kind, message }) => [case_id, kind, show(message, 240)],
+    most: rows,
+  });
 }
 
-export function mistakesSection({ results }: TestReport, { rows, show }: ViewOptions): Section[] {
+export function mistakesSection({ results }: TestReport, { rows, show }: ViewOptions) {
   const mistakes = results
     .flatMap(({ case_id, input, expected, result }) =>
       result && expected !== null && result.selected !== expected ? { case_id, input, expected, result } : [],
     )
     .sort((a, b) => b.result.confidence - a.result.confidence);
-  return section(
-    "Most confident mistakes",
-    table(
-      ["case", "expected", "answered", "p", "input"],
-      mistakes,
-      ({ case_id, expected, result, input }) => [
-        case_id,
-        expected,
-        result.selected,
-        result.confidence.toFixed(2),
-        show(input),
-      ],
-      rows,
-    ),
-  );
+  return tableSection("Most confident mistakes", {
+    head: ["case", "expected", "answered", "p", "input"],
+    items: mistakes,
+    row: ({ case_id, expected, result, input }) => [
+      case_id,
+      expected,
+      result.selected,
+      result.confidence.toFixed(2),
+      show(input),
+    ],
+    most: rows,
+  });
 }

@@ -3,13 +3,12 @@ import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { segmentGatePrefix } from "../../gates/production.js";
 import { keysWithoutValues } from "../../judge/segments.js";
-import { checksReason, checksSection, note, section, table } from "../blocks.js";
-import type { Outline, Section, ViewOptions } from "../outline.js";
+import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
+import type { ViewOptions } from "../outline.js";
 
 type Group = ProductionReport["segments"][number];
-type Row = [name: string, value: number | null, remark?: string];
 
-export function productionView(report: ProductionReport, { rows }: ViewOptions): Outline {
+export function productionView(report: ProductionReport, { rows }: ViewOptions) {
   const { status, checks, windows } = report;
   const segments = rankSegments(report);
   const broken = segments.filter((segment) => segment.status === status && status !== "pass");
@@ -35,19 +34,23 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions):
     subject: report.contract.name,
     reason,
     facts: factsOf(report),
-    sections: [
-      ...checksSection(checks),
-      ...section(
-        "Segments, weakest first",
-        table(["segment", ...head, ""], segments, (s) => [`${s.key}=${s.value}`, ...cells(s), remark(s)], rows * 2),
-      ),
-      ...metricsSection(report),
-      ...driftSection(report),
-      ...section(
-        `By ${report.production.window}, latest first`,
-        table(["from", ...head], windows.toReversed(), (window) => [window.value, ...cells(window)], rows * 2),
-      ),
-    ],
+    sections: {
+      checks: checksSection(checks),
+      segments: tableSection("Segments, weakest first", {
+        head: ["segment", ...head, ""],
+        items: segments,
+        row: (segment) => [`${segment.key}=${segment.value}`, ...cells(segment), remark(segment)],
+        most: rows * 2,
+      }),
+      metrics: metricsSection(report),
+      drift: driftSection(report),
+      windows: tableSection(`By ${report.production.window}, latest first`, {
+        head: ["from", ...head],
+        items: windows.toReversed(),
+        row: (window) => [window.value, ...cells(window)],
+        most: rows * 2,
+      }),
+    },
   };
 }
 
@@ -64,18 +67,15 @@ function rankSegments({ segments, checks, production }: ProductionReport) {
   }));
   const urgency = ({ status, small }: (typeof ranked)[number]) =>
     ["fail", "warn", "pass"].indexOf(status) + Number(small);
+  // A segment with no outcome comes after all that have one, and is ranked by its confidence.
   const score = ({ metrics }: Group) => metrics.outcomes.accuracy ?? 1 + (metrics.confidence.mean ?? 0);
   return ranked.sort((a, b) => urgency(a) - urgency(b) || score(a) - score(b));
 }
 
 function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segments }: ProductionReport): string[] {
-  const [first] = dataset.files;
-  const source =
-    dataset.files.length === 1 && first
-      ? first.path === "-"
-        ? "standard input"
-        : first.path
-      : counted(dataset.files.length, "part");
+  const [first, ...others] = dataset.files;
+  const path = first && others.length === 0 ? first.path : counted(dataset.files.length, "part");
+  const source = path === "-" ? "standard input" : path;
   const leftOut = Object.entries(tallies.left_out).filter(([, count]) => count > 0);
   const absent = keysWithoutValues(tallies.settings.segments, segments);
   return [
@@ -92,19 +92,9 @@ function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segm
   ].filter((fact) => typeof fact === "string");
 }
 
-function figureTable(rows: Row[], intervals: ProductionReport["metrics"]["intervals"], level: number, show = figure) {
-  const present = rows.filter(([, value]) => value !== null);
-  return table(["metric", "value", `${percent(level)} interval`, ""], present, ([name, value, remark = ""]) => [
-    name,
-    show(value),
-    range(intervals[name], show),
-    remark,
-  ]);
-}
-
-function metricsSection({ metrics, evaluation }: ProductionReport): Section[] {
+function metricsSection({ metrics, evaluation }: ProductionReport) {
   const { outcomes, calibration, confidence, threshold, routing, latency_ms, cost, intervals } = metrics;
-  const rows: Row[] = [
+  const rows: FigureRow[] = [
     ["accuracy", outcomes.accuracy],
     ["ece", calibration.ece, `chance alone would give ${figure(calibration.ece_floor)}`],
     ["brier", calibration.brier],
@@ -115,21 +105,21 @@ function metricsSection({ metrics, evaluation }: ProductionReport): Section[] {
     ["latency_p95_ms", latency_ms.p95],
     ["total_cost", cost.total],
   ];
-  return section("Metrics", figureTable(rows, intervals, evaluation.confidence_level));
+  return figuresSection("Metrics", { rows, intervals, level: evaluation.confidence_level });
 }
 
-function driftSection({ drift, evaluation }: ProductionReport): Section[] {
+function driftSection({ drift, evaluation }: ProductionReport) {
   if (!drift) return [];
-  const rows: Row[] = [
+  const rows: FigureRow[] = [
     ["accuracy_drop", drift.accuracy_drop],
     ["ece_increase", drift.ece_increase],
     ["confidence_tv_distance", drift.confidence_tv_distance, `mean confidence ${signed(drift.confidence_mean_delta)}`],
     ["label_tv_distance", drift.label_tv_distance],
     ["estimated_accuracy", drift.estimated_accuracy, "from confidence alone; assumes that calibration has held"],
   ];
-  return section(
+  return figuresSection(
     "Drift from the baseline",
-    figureTable(rows, drift.intervals, evaluation.confidence_level),
+    { rows, intervals: drift.intervals, level: evaluation.confidence_level },
     Boolean(drift.unestimated_share && drift.estimated_accuracy !== null) &&
       note(
         `the estimate counts as wrong the ${percent(drift.unestimated_share)} at confidences that the baseline lacks`,

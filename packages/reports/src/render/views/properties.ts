@@ -1,8 +1,8 @@
 import { failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, figure, signed, whole } from "../../figures.js";
-import { note, section, table } from "../blocks.js";
-import type { Block, Section, ViewOptions } from "../outline.js";
+import { note, section, tableSection } from "../blocks.js";
+import type { Block, ViewOptions } from "../outline.js";
 import { answerChange, exampleLines, replayCommand } from "./example.js";
 
 export function noiseFact({ properties }: TestReport): string[] {
@@ -14,40 +14,43 @@ export function noiseFact({ properties }: TestReport): string[] {
   ];
 }
 
-export function propertySections(report: TestReport, options: ViewOptions): Section[] {
-  if (!report.properties) return [];
-  const { summaries, pairs } = report.properties;
-  const errors = pairs.flatMap(({ id, error }) => (error && error.kind !== "original_error" ? { id, ...error } : []));
-  return [
-    ...section(
-      "Properties",
-      table(["property", "pairs", "flips", "violations", "largest move", ""], summaries, (summary) => [
+const MOST_POSITIONS = 8;
+
+export function propertiesSection({ properties }: TestReport) {
+  const summaries = properties?.summaries ?? [];
+  return tableSection(
+    "Properties",
+    {
+      head: ["property", "pairs", "flips", "violations", "largest move", ""],
+      items: summaries,
+      row: (summary) => [
         summary.property,
         whole(summary.evaluated),
         whole(summary.flips),
         whole(summary.violations),
         figure(summary.max_tv_distance),
         remarks(summary),
-      ]),
-      summaries.flatMap(({ position_gain: gains }) =>
-        gains
-          ? note(
-              `probability gained by position: ${gains.slice(0, 8).map(signed).join(" ")}${gains.length > 8 ? " …" : ""}`,
-            )
-          : [],
-      ),
-    ),
-    ...section(
-      `${counted(errors.length, "pair")} without an answer`,
-      table(
-        ["pair", "error", ""],
-        errors,
-        ({ id, kind, message }) => [id, kind, options.show(message, 240)],
-        options.rows,
-      ),
-    ),
-    ...section("Smallest failures", failureEntries(report, failingPairs(report.properties), options)),
-  ];
+      ],
+    },
+    summaries.flatMap(positionNote),
+  );
+}
+
+function positionNote({ position_gain: gains }: PropertySummary): Block[] {
+  if (!gains) return [];
+  const shown = gains.slice(0, MOST_POSITIONS).map(signed).join(" ");
+  return [note(`probability gained by position: ${shown}${gains.length > MOST_POSITIONS ? " …" : ""}`)];
+}
+
+export function pairErrorsSection({ properties }: TestReport, { rows, show }: ViewOptions) {
+  const pairs = properties?.pairs ?? [];
+  const errors = pairs.flatMap(({ id, error }) => (error && error.kind !== "original_error" ? { id, ...error } : []));
+  return tableSection(`${counted(errors.length, "pair")} without an answer`, {
+    head: ["pair", "error", ""],
+    items: errors,
+    row: ({ id, kind, message }) => [id, kind, show(message, 240)],
+    most: rows,
+  });
 }
 
 function remarks({ skipped, errored, flaky }: PropertySummary): string {
@@ -80,7 +83,8 @@ export function showcase(failing: readonly Pair[], most: number): Pair[] {
     .map(({ pair }) => pair);
 }
 
-function failureEntries({ results, contract }: TestReport, failing: readonly Pair[], options: ViewOptions): Block[] {
+export function failuresSection({ results, contract, properties }: TestReport, options: ViewOptions) {
+  const failing = properties ? failingPairs(properties) : [];
   const shown = showcase(failing, options.rows);
   const entries = shown.flatMap((pair): Block[] => {
     const row = results.find(({ case_id }) => case_id === pair.case_id);
@@ -104,5 +108,5 @@ function failureEntries({ results, contract }: TestReport, failing: readonly Pai
   });
   const rest = failing.length - shown.length;
   const keep = options.path ? "" : "; -o report.json keeps them for decguard replay";
-  return rest > 0 ? [...entries, note(`and ${counted(rest, "more failing pair")}${keep}`)] : entries;
+  return section("Smallest failures", entries, rest > 0 && note(`and ${counted(rest, "more failing pair")}${keep}`));
 }

@@ -1,11 +1,11 @@
 import type { ReplayReport } from "../../documents/replay.js";
 import { counted, whole } from "../../figures.js";
 import { checksSection, note, section } from "../blocks.js";
-import type { Outline, ViewOptions } from "../outline.js";
+import type { Block, ViewOptions } from "../outline.js";
 import { answerChange, exampleLines } from "./example.js";
 import { backendLine } from "./provenance.js";
 
-export function replayView(report: ReplayReport, options: ViewOptions): Outline {
+export function replayView(report: ReplayReport, options: ViewOptions) {
   const { status, outcomes, source, contract } = report;
   const reproduced = outcomes.filter((outcome) => outcome.reproduced);
   const unanswered = outcomes.filter(({ error }) => error).length;
@@ -14,11 +14,11 @@ export function replayView(report: ReplayReport, options: ViewOptions): Outline 
   let reason = `${whole(reproduced.length)} of ${failures} reproduced`;
   if (unanswered > 0) reason = `the backend could not answer for ${whole(unanswered)} of ${failures}`;
   if (outcomes.length === 0) reason = "the report has no failure to replay";
-  const entries = reproduced.slice(0, options.rows).map(({ id, full, reduced }) => {
+  const entries = reproduced.slice(0, options.rows).map(({ id, full, reduced }): Block => {
     const shown = reduced?.failed ? reduced : full;
     const heading = `${id}   ${answerChange(shown.original_result, shown.result)}`;
     return {
-      kind: "entry" as const,
+      kind: "entry",
       heading,
       lines: exampleLines(
         shown === full ? "change" : "minimal",
@@ -37,9 +37,9 @@ export function replayView(report: ReplayReport, options: ViewOptions): Outline 
       `failures from ${source.path ?? "a report"}, answered by ${backendLine(report.backend)}`,
       ...(report.contract_changed ? ["the contract has changed since; the limits are still the report's"] : []),
     ],
-    sections: [
-      ...checksSection(report.checks, options.rows * 2),
-      ...section("Reproduced", entries, rest > 0 && note(`and ${whole(rest)} more`)),
-    ],
+    sections: {
+      checks: checksSection(report.checks, options.rows * 2),
+      reproduced: section("Reproduced", entries, rest > 0 && note(`and ${whole(rest)} more`)),
+    },
   };
 }

@@ -2,7 +2,7 @@ import { listOf } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 import { checksReason, checksSection } from "../blocks.js";
-import { type Outline, TERMINAL_ROWS, type ViewOptions } from "../outline.js";
+import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { groupsSection } from "./audit.js";
 import {
   breakdownFacts,
@@ -12,12 +12,14 @@ import {
   routesSection,
   segmentsSection,
 } from "./golden.js";
-import { noiseFact, propertySections } from "./properties.js";
+import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
 import { runLine } from "./provenance.js";
 
-export function testView(report: TestReport, options: ViewOptions): Outline {
+export function testView(report: TestReport, options: ViewOptions) {
   const { status, contract, checks, shard, mode, findings = [] } = report;
-  const golden = mode !== "fuzz";
+  // A shard has no verdict, so it shows only the cases that went unanswered.
+  const judged = shard === null;
+  const golden = judged && mode !== "fuzz";
   // On a terminal a pass fits one screen. A failure gets room for its causes.
   const short = options.rows <= TERMINAL_ROWS && status !== "fail";
   const brief = { ...options, rows: short ? Math.min(options.rows, 3) : options.rows };
@@ -36,19 +38,20 @@ export function testView(report: TestReport, options: ViewOptions): Outline {
       runLine(report),
       ...usageFacts(report),
       ...noiseFact(report),
-      ...(short && golden && !shard ? breakdownFacts(report) : []),
+      ...(short && golden ? breakdownFacts(report) : []),
     ],
-    sections: shard
-      ? errorsSection(report, brief)
-      : [
-          ...(golden ? metricsSection(report) : []),
-          ...checksSection(checks),
-          ...errorsSection(report, brief),
-          ...groupsSection(findings, brief),
-          ...(golden && !short ? [...segmentsSection(report, brief), ...routesSection(report)] : []),
-          ...(golden ? mistakesSection(report, brief) : []),
-          ...propertySections(report, brief),
-        ],
+    sections: {
+      metrics: golden ? metricsSection(report) : [],
+      checks: checksSection(checks),
+      errors: errorsSection(report, brief),
+      groups: judged ? groupsSection(findings, brief) : [],
+      segments: golden && !short ? segmentsSection(report, brief) : [],
+      routes: golden && !short ? routesSection(report) : [],
+      mistakes: golden ? mistakesSection(report, brief) : [],
+      properties: judged ? propertiesSection(report) : [],
+      pairErrors: judged ? pairErrorsSection(report, brief) : [],
+      failures: judged ? failuresSection(report, brief) : [],
+    },
   };
 }
 

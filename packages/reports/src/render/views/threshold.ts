@@ -1,12 +1,11 @@
 import type { ThresholdReport } from "../../documents/threshold.js";
 import { counted, figure, percent, whole } from "../../figures.js";
-import { note, section, table } from "../blocks.js";
-import type { Outline } from "../outline.js";
+import { note, section, tableSection } from "../blocks.js";
 import { runLine } from "./provenance.js";
 
 const POINTS_SHOWN = 8;
 
-export function thresholdView(report: ThresholdReport): Outline {
+export function thresholdView(report: ThresholdReport) {
   const { threshold, curve, selected_in, confidence_level } = report;
   const step = Math.ceil(curve.length / POINTS_SHOWN);
   const points = curve.filter(
@@ -28,25 +27,26 @@ export function thresholdView(report: ThresholdReport): Outline {
         : `that accepts ${whole(report.accepted)} of ${among} (${percent(report.coverage)}), with ${whole(report.errors)} wrong`,
       runLine(report.source),
     ],
-    sections: [
-      ...section("To add to policy.routes", threshold !== null && { kind: "code", language: "yaml", text: route }),
-      ...section(
-        "Error by threshold",
-        table(["confidence", "accepted", "wrong", "error at most", ""], points, (point) => [
+    sections: {
+      route: section("To add to policy.routes", threshold !== null && { kind: "code", language: "yaml", text: route }),
+      curve: tableSection("Error by threshold", {
+        head: ["confidence", "accepted", "wrong", "error at most", ""],
+        items: points,
+        row: (point) => [
           figure(point.threshold),
           percent(point.coverage),
           `${whole(point.errors)} of ${whole(point.accepted)}`,
           percent(point.error_upper_bound),
           point.threshold === threshold ? "the threshold" : point.certified ? "certified" : "",
-        ]),
-      ),
-      ...section(
+        ],
+      }),
+      guarantee: section(
         "The guarantee",
         note(
           `A certified threshold misses its target for at most ${percent(1 - confidence_level)} of datasets like this.`,
         ),
         note("That holds only if the cases are a fair sample of real traffic, and the model was not tuned on them."),
       ),
-    ],
+    },
   };
 }

@@ -4,14 +4,14 @@ import { z } from "zod";
 import type { AuditReport } from "../../../documents/audit.js";
 import { interval } from "../../../documents/check.js";
 import { counted, figure, range, whole } from "../../../figures.js";
-import { note, section, table } from "../../blocks.js";
-import { auditView } from "../../views/audit.js";
-import { arrange, markOf, plotted, type Take } from "../arrange.js";
-import type { PageContent, PageOptions, PageSection } from "../page.js";
+import { note, tableSection } from "../../blocks.js";
+import type { auditView } from "../../views/audit.js";
+import { asHalf, markOf, plotted } from "../arrange.js";
+import type { Layout, PageSection, SectionsOf } from "../page.js";
 
 const MOST_GROUPS = 20;
 const MOST_COMPARISONS = 40;
-/** That of the audit's own intervals. */
+/** The audit's own intervals are at this level too. */
 const LEVEL = 0.95;
 
 /** The metadata of a finding that compares groups. A custom check's may be anything. */
@@ -27,33 +27,39 @@ const groupSchema = z.looseObject({ n: z.number() });
 
 type Comparison = z.output<typeof comparisonSchema> & Pick<Finding, "check">;
 
-export function auditPage(report: AuditReport, options: PageOptions): PageContent {
-  return arrange("Audit", auditView(report, options), (take) => groupSections(report.findings, take));
+type Sections = SectionsOf<typeof auditView>;
+
+export function auditPage({ findings }: AuditReport, { checks, groups }: Sections): Layout<Sections> {
+  return {
+    title: "Audit",
+    sections: {
+      checks,
+      comparisons: comparisonSections(findings),
+      groups: groups.map(asHalf),
+    },
+  };
 }
 
-export function groupSections(findings: readonly Finding[], take: Take): PageSection[] {
+/** The gap that each fairness finding measured, and then the rates behind each gap. */
+export function comparisonSections(findings: readonly Finding[]): PageSection[] {
   const all = findings.flatMap(({ check, metadata }): Comparison[] => {
     const { data } = comparisonSchema.safeParse(metadata);
     return data ? [{ ...data, check }] : [];
   });
   const comparisons = all.slice(0, MOST_COMPARISONS);
-  const name = ({ check, attribute }: Comparison) => `${check} by ${attribute}`;
-  const gaps = section(
+  const gaps = tableSection(
     "Gaps between groups",
-    table(["check", "gap", "interval", "limit"], comparisons, (c) => [
-      name(c),
-      figure(c.value),
-      range(c.interval),
-      figure(c.limit),
-    ]),
+    {
+      head: ["check", "gap", "interval", "limit"],
+      items: comparisons,
+      row: (c) => [`${c.check} by ${c.attribute}`, figure(c.value), range(c.interval), figure(c.limit)],
+    },
     all.length > comparisons.length && note(`and ${counted(all.length - comparisons.length, "more comparison")}`),
   );
-  const marks = new Map(comparisons.map((c) => [name(c), markOf(c.value, c.interval, c.limit)]));
   const lead = "The upright line is the limit. A gap is past it only when its whole interval is.";
   return [
-    ...gaps.map((part) => plotted(part, lead, marks)),
+    ...gaps.map((section) => plotted(section, lead, ({ value, interval, limit }) => markOf(value, interval, limit))),
     ...comparisons.flatMap(ratesSection),
-    ...take(/^Groups by/).map((part) => ({ ...part, half: true })),
   ];
 }
 
@@ -67,13 +73,12 @@ function ratesSection({ attribute, favourable = [], groups }: Comparison): PageS
       return { group, n, rate, interval: wilsonInterval(Math.round(rate * n), n, LEVEL) };
     })
     .sort((a, b) => b.n - a.n);
-  const rows = table(
-    ["group", "rows", "rate", "interval"],
-    rates,
-    ({ group, n, rate, interval }) => [group, whole(n), figure(rate), range(interval)],
-    MOST_GROUPS,
-  );
-  const marks = new Map(rates.map(({ group, rate, interval }) => [group, markOf(rate, interval)]));
+  const sections = tableSection(`Rates by ${attribute}`, {
+    head: ["group", "rows", "rate", "interval"],
+    items: rates,
+    row: ({ group, n, rate, interval }) => [group, whole(n), figure(rate), range(interval)],
+    most: MOST_GROUPS,
+  });
   const lead = `How often each group is given ${favourable.map((label) => `“${label}”`).join(" or ") || "the outcome"}, with a 95% interval.`;
-  return section(`Rates by ${attribute}`, rows).map((part) => plotted(part, lead, marks));
+  return sections.map((section) => plotted(section, lead, ({ rate, interval }) => markOf(rate, interval)));
 }

@@ -1,11 +1,12 @@
-import { DIFF_METRICS, type DiffReport, type MetricChange } from "../../../documents/diff.js";
+import { itemAt } from "@decguard/contracts/internal";
+import type { DiffReport, MetricChange } from "../../../documents/diff.js";
 import { figure, whole } from "../../../figures.js";
-import type { Block, Section } from "../../outline.js";
-import { diffView } from "../../views/diff.js";
-import { arrange, markOf, plotted } from "../arrange.js";
+import { type diffView, surestFirst } from "../../views/diff.js";
+import { markOf, plotted, withTable } from "../arrange.js";
 import { type CaseGroup, caseTable } from "../case-table.js";
-import type { Mark, PageContent, PageOptions, PageSection } from "../page.js";
+import type { Layout, Mark, PageOptions, PageSection, SectionsOf } from "../page.js";
 
+type Sections = SectionsOf<typeof diffView>;
 type Changed = DiffReport["changes"][number];
 
 const GROUPS: [Changed["kind"], Omit<CaseGroup<Changed>, "cases">][] = [
@@ -20,42 +21,47 @@ const HIGHER_IS_BETTER = ["accuracy", "macro_f1"];
 
 const deltaMark = ({ delta, interval }: MetricChange) => markOf(delta, interval, 0);
 
-export function diffPage(diff: DiffReport, options: PageOptions): PageContent {
-  // Milliseconds do not belong on the scale of the others.
-  const shares = DIFF_METRICS.filter((name) => name !== "latency_p95_ms");
-  const metrics = new Map(shares.map((name) => [name, deltaMark(diff.metrics[name])]));
-  const segments = new Map(diff.segments.map(({ key, value, accuracy }) => [`${key}=${value}`, deltaMark(accuracy)]));
-  const chance = "An interval that crosses the upright line may be chance.";
-  return arrange("Diff", diffView(diff, options), (take) => {
-    // The case table lists these.
-    take(/^Newly |^Other changed|^Answered again/);
-    return [
-      ...take(/^Metrics/).map((section) =>
-        plotted(withDirections(section, metrics), `Candidate less baseline. ${chance}`, metrics),
+const CHANCE = "An interval that crosses the upright line may be chance.";
+const TONES = { better: "pass", worse: "fail" } as const;
+
+export function diffPage(diff: DiffReport, sections: Sections, options: PageOptions): Layout<Sections> {
+  return {
+    title: "Diff",
+    sections: {
+      checks: sections.checks,
+      metrics: sections.metrics.map((section) => metricsSection(diff, section)),
+      segments: sections.segments.map((section) =>
+        plotted(section, `The change in accuracy. ${CHANCE}`, ({ accuracy }) => deltaMark(accuracy)),
       ),
-      ...take(/^Segments/).map((section) => plotted(section, `The change in accuracy. ${chance}`, segments)),
-      changesSection(diff, options),
-    ];
-  });
+      changes: [changesSection(diff, options)],
+    },
+  };
+}
+
+function metricsSection({ metrics }: DiffReport, section: Sections["metrics"][number]): PageSection {
+  // Milliseconds do not belong on the scale of the others.
+  const markFor = (name: keyof typeof metrics) => (name === "latency_p95_ms" ? null : deltaMark(metrics[name]));
+  const directions = section.items.map((name) => directionOf(name, markFor(name)));
+  const extended = withTable(section, ({ head, rows }) => ({
+    head: [...head, ""],
+    rows: rows.map((cells, row) => [...cells, itemAt(directions, row) ?? ""]),
+    tones: directions.map((direction) => direction && TONES[direction]),
+  }));
+  return plotted(extended, `Candidate less baseline. ${CHANCE}`, markFor);
 }
 
 /** Whether up is good depends on the metric, so a change that is clear of zero is also given in a word. */
-function withDirections({ title, blocks }: Section, marks: ReadonlyMap<string, Mark | null>): Section {
-  const direction = (name = "") => {
-    const [low = 0, high] = marks.get(name)?.interval ?? [];
-    const rose = low > 0;
-    if (!rose && (high ?? 0) >= 0) return "";
-    return rose === HIGHER_IS_BETTER.includes(name) ? "better" : "worse";
-  };
-  const extended = (block: Block): Block =>
-    block.kind === "table"
-      ? { ...block, head: [...block.head, ""], rows: block.rows.map((row) => [...row, direction(row[0])]) }
-      : block;
-  return { title, blocks: blocks.map(extended) };
+function directionOf(name: string, change: Mark | null): keyof typeof TONES | null {
+  if (!change?.interval) return null;
+  const [low, high] = change.interval;
+  const rose = low > 0;
+  const fell = high !== null && high < 0;
+  if (!rose && !fell) return null;
+  return rose === HIGHER_IS_BETTER.includes(name) ? "better" : "worse";
 }
 
 function changesSection({ changes, counts }: DiffReport, options: PageOptions): PageSection {
-  const surest = changes.toSorted((a, b) => (b.candidate.confidence ?? 0) - (a.candidate.confidence ?? 0));
+  const surest = surestFirst(changes);
   const answer = ({ selected, confidence, error }: Changed["baseline"]) =>
     error?.kind ?? `${selected} ${figure(confidence)}`;
   const describe = ({ case_id, input, expected, baseline, candidate }: Changed) => ({

@@ -1,11 +1,13 @@
+import { itemAt } from "@decguard/contracts/internal";
 import type { ProductionReport } from "../../../documents/production.js";
 import { counted, percent, signed } from "../../../figures.js";
-import { note, section, table } from "../../blocks.js";
-import { productionView } from "../../views/production.js";
-import { arrange, asTiles, drawn, markOf, plotted } from "../arrange.js";
+import { note, tableSection } from "../../blocks.js";
+import type { productionView } from "../../views/production.js";
+import { asTiles, drawn, markOf, plotted, withTable } from "../arrange.js";
 import { reliabilitySection } from "../calibration.js";
-import type { PageContent, PageOptions, PageSection } from "../page.js";
+import type { Layout, PageSection, SectionsOf } from "../page.js";
 
+type Sections = SectionsOf<typeof productionView>;
 type Metrics = ProductionReport["metrics"];
 
 const MOST_WINDOWS = 1000;
@@ -20,24 +22,32 @@ const TRENDS: Record<string, (metrics: Metrics) => number | null> = {
   records: (m) => m.counts.total,
 };
 
-export function productionPage(report: ProductionReport, options: PageOptions): PageContent {
-  const { metrics, segments, evaluation, partial } = report;
-  const marks = new Map(
-    segments.map(({ key, value, metrics: m }) => [
-      `${key}=${value}`,
-      markOf(m.outcomes.accuracy, m.intervals.accuracy, metrics.outcomes.accuracy),
-    ]),
-  );
+export function productionPage(report: ProductionReport, sections: Sections): Layout<Sections> {
+  const { metrics, evaluation, partial } = report;
+  return {
+    title: partial ? "Partial production check" : "Production check",
+    sections: {
+      checks: sections.checks,
+      metrics: sections.metrics.map(asTiles),
+      trend: [trendSection(report)],
+      segments: sections.segments.map((section) => segmentsSection(section, metrics.outcomes.accuracy)),
+      drift: sections.drift.map(asTiles),
+      confidence: [confidenceSection(report)],
+      reliability: reliabilitySection(metrics.calibration.reliability, evaluation.confidence_level),
+      labels: labelsSection(report),
+      windows: sections.windows,
+    },
+  };
+}
+
+function segmentsSection(section: Sections["segments"][number], overall: number | null): PageSection {
+  const tones = section.items.map(({ status }) => (status === "fail" || status === "warn" ? status : null));
+  const coloured = withTable(section, () => ({ tones }));
+  if (overall === null) return coloured;
   const lead = "Accuracy with its interval. The upright line is the accuracy of all records.";
-  return arrange(partial ? "Partial production check" : "Production check", productionView(report, options), (take) => [
-    ...take(/^Metrics/).map(asTiles),
-    trendSection(report),
-    ...take(/^Segments/).map((part) => (metrics.outcomes.accuracy === null ? part : plotted(part, lead, marks))),
-    ...take(/^Drift/).map(asTiles),
-    confidenceSection(report),
-    reliabilitySection(metrics.calibration.reliability, evaluation.confidence_level),
-    ...labelsSection(report),
-  ]);
+  return plotted(coloured, lead, ({ metrics }) =>
+    markOf(metrics.outcomes.accuracy, metrics.intervals.accuracy, overall),
+  );
 }
 
 function trendSection({ windows, production, checks }: ProductionReport): PageSection {
@@ -70,38 +80,36 @@ function trendSection({ windows, production, checks }: ProductionReport): PageSe
 
 function confidenceSection({ metrics, baseline }: ProductionReport): PageSection {
   const { histogram } = metrics.confidence;
-  const then = baseline?.tallies.overall;
-  const counts = new Map(then?.confidence.bins);
+  const past = baseline?.tallies.overall;
+  const counts = new Map(past?.confidence.bins);
   const bins = histogram.map((count, bin) => ({
     lower: bin / histogram.length,
     upper: (bin + 1) / histogram.length,
     now: count / metrics.counts.total,
-    baseline: then?.counts.total ? (counts.get(bin) ?? 0) / then.counts.total : null,
+    baseline: past?.counts.total ? (counts.get(bin) ?? 0) / past.counts.total : null,
   }));
   return {
     title: "Confidence",
-    lead: `The share of records at each confidence${then ? ". A shift from the baseline shows before any outcome is known" : ""}.`,
+    lead: `The share of records at each confidence${past ? ". A shift from the baseline shows before any outcome is known" : ""}.`,
     half: true,
     blocks: metrics.counts.total > 0 ? [drawn({ kind: "histogram", bins })] : [],
   };
 }
 
 function labelsSection({ contract, tallies, baseline }: ProductionReport): PageSection[] {
-  const then = baseline?.tallies;
-  if (!then?.overall.counts.total || tallies.overall.counts.total === 0) return [];
-  const share = ({ selected, overall }: typeof then, position: number) =>
-    (selected[position] ?? 0) / overall.counts.total;
+  const past = baseline?.tallies;
+  if (!past?.overall.counts.total || tallies.overall.counts.total === 0) return [];
+  const share = ({ selected, overall }: typeof past, position: number) =>
+    itemAt(selected, position) / overall.counts.total;
   const moved = contract.labels
-    .map((label, position) => ({ label, before: share(then, position), now: share(tallies, position) }))
+    .map((label, position) => ({ label, before: share(past, position), now: share(tallies, position) }))
     .sort((a, b) => Math.abs(b.now - b.before) - Math.abs(a.now - a.before));
-  const rows = table(
-    ["label", "baseline", "now", "change"],
-    moved,
-    ({ label, before, now }) => [label, percent(before), percent(now), signed(now - before)],
-    MOST_LABELS,
-  );
-  const marks = new Map(moved.map(({ label, before, now }) => [label, markOf(now - before, null, 0)]));
-  return section("Answers, largest drift first", rows).map((part) =>
-    plotted(part, "The change in each label's share of the answers.", marks),
-  );
+  const sections = tableSection("Answers, largest drift first", {
+    head: ["label", "baseline", "now", "change"],
+    items: moved,
+    row: ({ label, before, now }) => [label, percent(before), percent(now), signed(now - before)],
+    most: MOST_LABELS,
+  });
+  const lead = "The change in each label's share of the answers.";
+  return sections.map((section) => plotted(section, lead, ({ before, now }) => markOf(now - before, null, 0)));
 }

@@ -1,12 +1,13 @@
 import type { ReplayReport } from "../../../documents/replay.js";
 import { whole } from "../../../figures.js";
 import { note } from "../../blocks.js";
-import { replayView } from "../../views/replay.js";
-import { arrange } from "../arrange.js";
+import type { replayView } from "../../views/replay.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
-import type { PageBlock, PageContent, PageOptions } from "../page.js";
+import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
 
-export function replayPage(report: ReplayReport, options: PageOptions): PageContent {
+type Sections = SectionsOf<typeof replayView>;
+
+export function replayPage(report: ReplayReport, sections: Sections, options: PageOptions): Layout<Sections> {
   const reproduced = report.outcomes
     .filter((outcome) => outcome.reproduced)
     .sort((a, b) => Number(b.reduced?.failed ?? false) - Number(a.reduced?.failed ?? false));
@@ -17,7 +18,11 @@ export function replayPage(report: ReplayReport, options: PageOptions): PageCont
       : failureOf(full, { ...origin, size: "full" }, options);
   });
   if (reproduced.length > blocks.length) blocks.push(note(`and ${whole(reproduced.length - blocks.length)} more`));
-  return arrange("Replay", replayView(report, options), (take) =>
-    take(/^Reproduced/).map(({ title }) => ({ title, blocks })),
-  );
+  return {
+    title: "Replay",
+    sections: {
+      checks: sections.checks,
+      reproduced: sections.reproduced.map(({ title }) => ({ title, blocks })),
+    },
+  };
 }

@@ -4,50 +4,53 @@ import { counted, figure } from "../../../figures.js";
 import { note } from "../../blocks.js";
 import { replayCommand } from "../../views/example.js";
 import { showcase } from "../../views/properties.js";
-import { testView } from "../../views/test.js";
-import { arrange, asTiles, markOf, plotted, type Take } from "../arrange.js";
+import type { testView } from "../../views/test.js";
+import { asHalf, asTiles, markOf, plotted } from "../arrange.js";
 import { reliabilitySection, riskSection } from "../calibration.js";
 import { caseTable } from "../case-table.js";
 import { confusionSection, labelsSection } from "../confusion.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
-import type { PageBlock, PageContent, PageOptions, PageSection } from "../page.js";
-import { groupSections } from "./audit.js";
+import type { Layout, PageBlock, PageOptions, PageSection, SectionsOf } from "../page.js";
+import { comparisonSections } from "./audit.js";
+
+type Sections = SectionsOf<typeof testView>;
 
 const TITLES = { test: "Test report", fuzz: "Fuzz report", all: "Test and fuzz report" };
-/** Failures that were not shrunk only fill up to this many. */
-const FEWEST_FAILURES = 8;
+/** Shrunk failures come first. Others are added, from among this many, for each property that has no shrunk one. */
+const MOST_UNSHRUNK = 8;
 
-export function testPage(report: TestReport, options: PageOptions): PageContent {
-  const { mode, shard, findings = [] } = report;
-  return arrange(shard ? "Shard" : TITLES[mode], testView(report, options), (take) => {
-    // The case table lists these.
-    take(/^Most confident mistakes|cases? without an answer$/);
-    if (shard) return [casesSection(report, options)];
-    return [
-      ...(mode === "fuzz" ? [] : goldenSections(report, take)),
-      ...groupSections(findings, take),
-      ...take(/^Properties|pairs? without an answer$/),
-      ...take(/^Smallest failures/).map(({ title }) => ({ title, blocks: failures(report, options) })),
-      casesSection(report, options),
-    ];
-  });
+export function testPage(report: TestReport, sections: Sections, options: PageOptions): Layout<Sections> {
+  const { mode, shard, metrics, findings = [] } = report;
+  const lead = "Accuracy with its interval. The upright line is the accuracy of all cases.";
+  return {
+    title: shard ? "Shard" : TITLES[mode],
+    sections: {
+      checks: sections.checks,
+      metrics: sections.metrics.map(asTiles),
+      charts: shard || mode === "fuzz" ? [] : goldenCharts(report),
+      segments: sections.segments.map((section) =>
+        plotted(section, lead, ({ accuracy, interval }) => markOf(accuracy, interval, metrics.classification.accuracy)),
+      ),
+      routes: sections.routes,
+      comparisons: shard ? [] : comparisonSections(findings),
+      groups: sections.groups.map(asHalf),
+      properties: sections.properties,
+      pairErrors: sections.pairErrors,
+      failures: sections.failures.map(({ title }) => ({ title, blocks: failures(report, options) })),
+      // The table of cases lists the errors and the mistakes.
+      errors: [],
+      mistakes: [],
+      cases: [casesSection(report, options)],
+    },
+  };
 }
 
-function goldenSections(report: TestReport, take: Take): PageSection[] {
-  const { segments, classification, calibration } = report.metrics;
-  const marks = new Map(
-    segments.map((s) => [`${s.key}=${s.value}`, markOf(s.accuracy, s.interval, classification.accuracy)]),
-  );
+function goldenCharts(report: TestReport): PageSection[] {
   return [
-    ...take(/^Metrics/).map(asTiles),
-    reliabilitySection(calibration.reliability, report.evaluation.confidence_level),
-    riskSection(report),
-    confusionSection(report),
-    labelsSection(report),
-    ...take(/^Segments/).map((section) =>
-      plotted(section, "Accuracy with its interval. The upright line is the accuracy of all cases.", marks),
-    ),
-    ...take(/^Policy routes/),
+    ...reliabilitySection(report.metrics.calibration.reliability, report.evaluation.confidence_level),
+    ...riskSection(report),
+    ...confusionSection(report),
+    ...labelsSection(report),
   ];
 }
 
@@ -56,7 +59,7 @@ function failures({ properties, results, contract }: TestReport, options: PageOp
   const shrunk = failing.filter(({ reduced }) => reduced?.failed);
   const first = showcase(shrunk, MOST_FAILURES);
   const seen = new Set(first.map(({ property }) => property));
-  const others = showcase(failing, FEWEST_FAILURES).filter(
+  const others = showcase(failing, MOST_UNSHRUNK).filter(
     (pair) => !first.includes(pair) && (first.length === 0 || !seen.has(pair.property)),
   );
   const rows = new Map(results.map((row) => [row.case_id, row]));

@@ -1,11 +1,13 @@
 import type { ThresholdReport } from "../../../documents/threshold.js";
-import { thresholdView } from "../../views/threshold.js";
-import { arrange, drawn } from "../arrange.js";
-import type { PageContent } from "../page.js";
+import type { thresholdView } from "../../views/threshold.js";
+import { asHalf, drawn } from "../arrange.js";
+import type { Layout, SectionsOf } from "../page.js";
+
+type Sections = SectionsOf<typeof thresholdView>;
 
 const MOST_POINTS = 500;
 
-export function thresholdPage(report: ThresholdReport): PageContent {
+export function thresholdPage(report: ThresholdReport, sections: Sections): Layout<Sections> {
   const { curve, threshold: chosen, max_error: target } = report;
   const stride = Math.ceil(curve.length / MOST_POINTS);
   const points = curve
@@ -13,13 +15,18 @@ export function thresholdPage(report: ThresholdReport): PageContent {
     .map(({ threshold, coverage, errors, accepted, error_upper_bound: bound }) => {
       return { threshold, coverage, error: errors / accepted, bound };
     });
-  return arrange("Certified threshold", thresholdView(report), (take) => [
-    ...take(/^To add/),
-    {
-      title: "Error against coverage",
-      lead: "A threshold can be certified only where the upper bound on its error is within the target.",
-      blocks: points.length > 0 ? [drawn({ kind: "bound", points, target, chosen })] : [],
+  const chart = {
+    title: "Error against coverage",
+    lead: "A threshold can be certified only where the upper bound on its error is within the target.",
+    blocks: points.length > 0 ? [drawn({ kind: "bound", points, target, chosen })] : [],
+  };
+  return {
+    title: "Certified threshold",
+    sections: {
+      route: sections.route,
+      chart: [chart],
+      curve: sections.curve.map(asHalf),
+      guarantee: sections.guarantee.map(asHalf),
     },
-    ...take(/^Error by|^The guarantee/).map((section) => ({ ...section, half: true })),
-  ]);
+  };
 }

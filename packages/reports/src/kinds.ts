@@ -1,0 +1,137 @@
+import { isObject } from "@decguard/contracts/internal";
+import { auditEvidenceSchema, auditReportSchema } from "./documents/audit.js";
+import { runEvidenceSchema, runSchema } from "./documents/decision-run.js";
+import { diffEvidenceSchema, diffSchema } from "./documents/diff.js";
+import { productionEvidenceSchema, productionReportSchema } from "./documents/production.js";
+import { replayEvidenceSchema, replaySchema } from "./documents/replay.js";
+import { testEvidenceSchema, testReportSchema } from "./documents/test-report.js";
+import { thresholdEvidenceSchema, thresholdSchema } from "./documents/threshold.js";
+import { judgeAudit } from "./judge/audit.js";
+import { judgeRun } from "./judge/decision-run.js";
+import { judgeDiff } from "./judge/diff.js";
+import { judgeProduction, verifyTallies } from "./judge/production.js";
+import { rejudgeDiff, rejudgeProduction, rejudgeTest } from "./judge/rejudge.js";
+import { judgeReplay } from "./judge/replay.js";
+import { judgeTest } from "./judge/test.js";
+import { judgeThreshold } from "./judge/threshold.js";
+import { defineKind, type Kind } from "./kind.js";
+import { mergePartials } from "./merge/partials.js";
+import { mergeShards } from "./merge/shards.js";
+import { auditView } from "./render/views/audit.js";
+import { runView } from "./render/views/decision-run.js";
+import { diffView } from "./render/views/diff.js";
+import { productionView } from "./render/views/production.js";
+import { replayView } from "./render/views/replay.js";
+import { testView } from "./render/views/test.js";
+import { thresholdView } from "./render/views/threshold.js";
+import { checkRun, checkTest } from "./verify/results.js";
+
+/** Every kind of stored document. Types, verification, merging, views and `schemas/` all come from this table. */
+export const KINDS = {
+  test: defineKind({
+    versionKey: "report_version",
+    noun: "a test report",
+    schema: testReportSchema,
+    evidence: testEvidenceSchema,
+    check: checkTest,
+    judge: judgeTest,
+    rejudge: rejudgeTest,
+    merge: mergeShards,
+    outline: testView,
+    page: ({ testPage }, ...input) => testPage(...input),
+  }),
+  check: defineKind({
+    versionKey: "check_version",
+    noun: "a production report",
+    schema: productionReportSchema,
+    evidence: productionEvidenceSchema,
+    check: (evidence, name) => void verifyTallies(evidence, name),
+    judge: judgeProduction,
+    rejudge: rejudgeProduction,
+    merge: mergePartials,
+    outline: productionView,
+    page: ({ productionPage }, report, sections) => productionPage(report, sections),
+  }),
+  diff: defineKind({
+    versionKey: "diff_version",
+    noun: "a diff",
+    schema: diffSchema,
+    evidence: diffEvidenceSchema,
+    judge: judgeDiff,
+    rejudge: rejudgeDiff,
+    outline: diffView,
+    page: ({ diffPage }, ...input) => diffPage(...input),
+  }),
+  replay: defineKind({
+    versionKey: "replay_version",
+    noun: "a replay",
+    schema: replaySchema,
+    evidence: replayEvidenceSchema,
+    judge: judgeReplay,
+    outline: replayView,
+    page: ({ replayPage }, ...input) => replayPage(...input),
+  }),
+  audit: defineKind({
+    versionKey: "audit_version",
+    noun: "an audit",
+    schema: auditReportSchema,
+    evidence: auditEvidenceSchema,
+    judge: judgeAudit,
+    outline: auditView,
+    page: ({ auditPage }, report, sections) => auditPage(report, sections),
+  }),
+  threshold: defineKind({
+    versionKey: "threshold_version",
+    noun: "a threshold",
+    schema: thresholdSchema,
+    evidence: thresholdEvidenceSchema,
+    judge: judgeThreshold,
+    outline: thresholdView,
+    page: ({ thresholdPage }, report, sections) => thresholdPage(report, sections),
+  }),
+  run: defineKind({
+    versionKey: "run_version",
+    noun: "a routed decision",
+    schema: runSchema,
+    evidence: runEvidenceSchema,
+    check: checkRun,
+    judge: judgeRun,
+    outline: runView,
+    page: ({ runPage }, _report, sections) => runPage(sections),
+  }),
+};
+
+/** The kinds of document, named for the commands that make them. Later releases add to these. */
+export type DocumentKind = keyof typeof KINDS;
+
+/** The document of one kind: `DocumentOf<"diff">` is a `DiffReport`. */
+export type DocumentOf<Name extends DocumentKind> = ReturnType<(typeof KINDS)[Name]["judge"]>;
+
+/** Anything that DecGuard stores. `isDocumentKind` tells which kind it is. */
+export type Document = DocumentOf<DocumentKind>;
+
+/** A document of a kind whose parts can be merged. */
+type Merged = Awaited<ReturnType<NonNullable<(typeof KINDS)[DocumentKind]["merge"]>>>;
+
+export type AnyKind = Kind<Document, Merged>;
+
+export const ALL_KINDS: readonly AnyKind[] = Object.values(KINDS);
+
+/** The kind that some JSON claims to be of, if it is one that this release knows. */
+export function findKind(stored: unknown): AnyKind | undefined {
+  return ALL_KINDS.find(({ versionKey }) => isObject(stored) && versionKey in stored);
+}
+
+export function kindOf(document: Document): AnyKind {
+  const kind = findKind(document);
+  if (!kind) throw new TypeError("this is not a DecGuard document: it has no version key");
+  return kind;
+}
+
+/** Whether a document is of this kind. A fuzz report is of the kind `test`. */
+export function isDocumentKind<Name extends DocumentKind>(
+  document: Document,
+  kind: Name,
+): document is DocumentOf<Name> {
+  return KINDS[kind].versionKey in document;
+}

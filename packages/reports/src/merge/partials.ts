@@ -1,0 +1,23 @@
+import { DecGuardError } from "@decguard/contracts";
+import { optionName } from "@decguard/contracts/internal";
+import { mergeEvidence } from "@decguard/production/internal";
+import type { ProductionReport } from "../documents/production.js";
+import { judgeProduction, productionUnder } from "../judge/production.js";
+import type { MergeContext, Parts } from "../kind.js";
+
+/** The report that one check of all the parts' records would have given. */
+export async function mergePartials(parts: Parts<ProductionReport>, context: MergeContext): Promise<ProductionReport> {
+  const { loaded, stamp } = context;
+  const [first] = parts;
+  const foreign = parts.find(({ evidence }) => evidence.contract.hash !== first.evidence.contract.hash);
+  if (foreign && !loaded) {
+    throw new DecGuardError(
+      "report",
+      `${foreign.name} and ${first.name} are from different contracts; choose one with ${optionName("contract")}`,
+    );
+  }
+  const sum = { ...first.evidence, ...mergeEvidence(parts), ...stamp, partial: false };
+  const evidence = loaded ? productionUnder(sum, loaded, first.name) : sum;
+  const baseline = await context.readBaseline({ ...evidence, decision: evidence.contract });
+  return judgeProduction({ ...evidence, baseline });
+}
