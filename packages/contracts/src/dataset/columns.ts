@@ -70,20 +70,14 @@ export async function* tableCases(table: Table, columns: Columns): AsyncGenerato
   const lines = rows.map(({ line }) => line);
   const inputs = new Set([roles.input].flat());
   // Only an input keeps its spaces, and only an input of several columns has numbers, whatever other roles they have.
-  const inputValues = new Map<string, (string | number | null | undefined)[]>();
+  const inputValues = new Map<string, (string | number | null)[]>();
   for (const name of table.columns.filter((column) => inputs.has(column))) {
     const read = cells.written(name);
-    const written = rows.map((row) => (row.problem === undefined ? read(row) : undefined));
-    inputValues.set(
-      name,
-      Array.isArray(roles.input)
-        ? cells.inferred(
-            name,
-            written.map((cell) => cell ?? ""),
-            lines,
-          )
-        : written,
-    );
+    const written = rows.map((row) => (row.problem === undefined && read(row)) || "");
+    const values = Array.isArray(roles.input)
+      ? cells.inferred(name, written, lines)
+      : written.map((cell) => cell || null);
+    inputValues.set(name, values);
   }
   const readers = table.columns.map((name) => ({ name, read: cells.text(name) }));
   yield rows.map((row, index) => {

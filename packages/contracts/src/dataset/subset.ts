@@ -1,13 +1,7 @@
 import { sha256 } from "../hash.js";
 import type { Case } from "./case.js";
 
-/** One of `count` parts of a run, counted from 1. */
-export interface Shard {
-  index: number;
-  count: number;
-}
-
-/** The shard that a case belongs to. It depends on the id alone, so every machine agrees. */
+/** The shard that a case belongs to, counted from 1. It depends on the id alone, so every machine agrees. */
 export function shardOf(id: string, count: number): number {
   return (Number.parseInt(sha256(id).slice(0, 12), 16) % count) + 1;
 }
