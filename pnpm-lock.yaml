@@ -155,6 +155,9 @@ importers:
 
   packages/contracts:
     dependencies:
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
       '@decguard/policy':
         specifier: workspace:*
         version: link:../policy

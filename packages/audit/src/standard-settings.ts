@@ -1,8 +1,12 @@
 import { amount, distinct, share, text } from "@decguard/contracts/internal";
+import { metricsIn } from "@decguard/metrics/internal";
 import { z } from "zod";
 
-export const SCORES = ["accuracy", "balanced_accuracy", "f1", "roc_auc", "r2"] as const;
-export const ERRORS = ["rmse", "mae"] as const;
+const namesOf = (better: "higher" | "lower") =>
+  metricsIn("audit").flatMap((metric) => (metric.better === better ? metric.name : []));
+
+const SCORES = [...namesOf("higher"), "f1", "r2"];
+const ERRORS = [...namesOf("lower"), "rmse", "mae"];
 
 const gap = (range: z.ZodNumber, limit: number, of: string) =>
   z.strictObject({ max_gap: range.default(limit).describe(`The largest gap between groups in ${of}.`) });

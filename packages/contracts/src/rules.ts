@@ -1,5 +1,7 @@
+import { gatesIn } from "@decguard/metrics/internal";
 import { checkRoutes } from "@decguard/policy/internal";
-import { backendsOf, type Decision, type DecisionType, decisionOf } from "./decision.js";
+import { backendsOf, decisionOf } from "./decision.js";
+import { gateMaps, gatesCanBeComputed, type Subject } from "./gate-rules.js";
 import { isObject } from "./is-object.js";
 import { below, type Issue, type Path } from "./issues.js";
 import { quote } from "./quote.js";
@@ -8,13 +10,6 @@ import { LABELS_KEY } from "./schema/decision.js";
 import { PROPERTY_NAMES } from "./schema/properties.js";
 import { MOST_SHOWN } from "./source.js";
 import { listOf, notALabel } from "./suggest.js";
-
-interface Subject {
-  contract: ParsedContract;
-  decision: Decision;
-  /** Whether the schema refused what was written at this path, so that a rule should not call it missing. */
-  refused(...path: Path): boolean;
-}
 
 type Rule = (subject: Subject) => Iterable<Issue>;
 
@@ -53,8 +48,8 @@ function* mentionedLabels(contract: ParsedContract): Iterable<[Path, string]> {
     [["decision", "descriptions"], decision.descriptions],
     [["properties", "label_format", "aliases"], properties.label_format?.aliases],
   ];
-  for (const level of ["requirements", "warnings"] as const) {
-    for (const gate of ["min_precision", "min_recall"] as const) maps.push([[level, gate], contract[level][gate]]);
+  for (const { path, limits, uses } of gateMaps(contract)) {
+    for (const { gate } of uses.flatMap(gatesIn)) maps.push([[...path, gate], limits[gate]]);
   }
   for (const [path, map] of maps) {
     for (const label of isObject(map) ? Object.keys(map) : []) yield [[...path, label], label];
@@ -62,46 +57,6 @@ function* mentionedLabels(contract: ParsedContract): Iterable<[Path, string]> {
   if (properties.monotonic?.label) yield [["properties", "monotonic", "label"], properties.monotonic.label];
   if (audit?.positive) yield [["audit", "positive"], audit.positive];
   for (const [index, label] of audit?.favourable?.entries() ?? []) yield [["audit", "favourable", index], label];
-}
-
-function* gatesCanBeComputed({ contract, decision, refused }: Subject): Iterable<Issue> {
-  const { evaluation, regression, production, policy } = contract;
-  const setting = (present: unknown, ...path: string[]) =>
-    present || refused(...path) ? undefined : `needs ${path.join(".")}`;
-  const onlyFor = (type: DecisionType) => (decision.type === type ? undefined : `is for ${type} decisions only`);
-
-  const threshold = setting(evaluation.confidence_threshold !== undefined, "evaluation", "confidence_threshold");
-  const accepts = policy?.routes.some(({ action }) => action === "accept") || refused("policy");
-  const lacks = new Map([
-    ["min_coverage", threshold],
-    ["max_abstention_rate", threshold],
-    ["min_selective_accuracy", threshold],
-    ["min_roc_auc", onlyFor("noul")],
-    ["max_ordinal_mae", onlyFor("score")],
-    ["min_quadratic_kappa", onlyFor("score")],
-    ["min_segment_accuracy", setting(evaluation.segment_by.length, "evaluation", "segment_by")],
-    ["max_accept_error_rate", accepts ? undefined : "needs a policy with an accept route"],
-  ]);
-  function* refuse(path: Path, gates: object, why: (gate: string) => string | undefined): Iterable<Issue> {
-    for (const gate of Object.keys(gates)) {
-      const message = why(gate);
-      if (message) yield { path: [...path, gate], message };
-    }
-  }
-
-  const diffSegments = setting(regression.segment_by.length + evaluation.segment_by.length, "regression", "segment_by");
-  const diffGate = (gate: string) => (gate === "max_segment_accuracy_drop" ? diffSegments : undefined);
-  yield* refuse(["regression"], regression, diffGate);
-  yield* refuse(["regression", "warnings"], regression.warnings, diffGate);
-
-  const logSegments = setting(production.segments.length, "production", "segments");
-  const logGate = (gate: string) => (gate === "min_threshold_coverage" ? threshold : undefined);
-  for (const level of ["requirements", "warnings"] as const) {
-    yield* refuse([level], contract[level], (gate) => lacks.get(gate));
-    yield* refuse(["production", level], production[level], logGate);
-    const bySegment = `segment_${level}` as const;
-    yield* refuse(["production", bySegment], production[bySegment], (gate) => logSegments ?? logGate(gate));
-  }
 }
 
 function* propertiesFit({ contract: { properties }, decision: { type }, refused }: Subject): Iterable<Issue> {

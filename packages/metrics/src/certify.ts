@@ -1,6 +1,7 @@
 import { binomialCdf, binomialUpperBound } from "./intervals/binomial.js";
 import { bisect } from "./intervals/bisect.js";
 import { SLACK } from "./limit.js";
+import { numberAt } from "./number-at.js";
 import type { Outcome } from "./tallies/calibration.js";
 
 /** The search has this many starting points, each with an equal share of the risk. */
@@ -92,8 +93,8 @@ function candidates(cases: readonly Outcome[]): Cut[] {
   let due = 1;
   all.forEach((threshold, index) => {
     const accepted = index + 1;
-    if (accepted < due || (all[accepted] ?? -1) >= threshold - SLACK) return;
-    while ((wrong[errors] ?? -1) >= threshold) errors++;
+    if (accepted < due || (accepted < all.length && numberAt(all, accepted) >= threshold - SLACK)) return;
+    while (errors < wrong.length && numberAt(wrong, errors) >= threshold) errors++;
     cuts.push({ threshold, accepted, errors });
     due = Math.min(all.length, accepted + Math.min(all.length * STEP.ofAll, accepted * STEP.ofAccepted));
   });

@@ -1,3 +1,5 @@
+import { numberAt } from "./number-at.js";
+
 /** Total variation distance, ½ Σ|p − q|: 0 for equal distributions, 1 for those that share no label. */
 export function tvDistance(p: readonly number[], q: readonly number[]): number {
   return foldPairs(p, q, (sum, a, b) => sum + Math.abs(a - b)) / 2;
@@ -15,14 +17,9 @@ export function maxAbsDelta(p: readonly number[], q: readonly number[]): number 
   return foldPairs(p, q, (max, a, b) => Math.max(max, Math.abs(a - b)));
 }
 
-/** Σ position × probability, for a distribution over ordered levels. */
-export function expectedLevel(distribution: readonly number[]): number {
-  return distribution.reduce((sum, p, level) => sum + level * p, 0);
-}
-
 function foldPairs(p: readonly number[], q: readonly number[], step: (total: number, a: number, b: number) => number) {
   if (p.length !== q.length) {
     throw new RangeError(`cannot compare distributions over ${p.length} and ${q.length} labels`);
   }
-  return p.reduce((total, a, index) => step(total, a, q[index] ?? 0), 0);
+  return p.reduce((total, a, index) => step(total, a, numberAt(q, index)), 0);
 }

@@ -59,7 +59,7 @@ export class ExactSum {
   }
 
   merge(other: ExactSum): void {
-    for (let index = 0; index < LIMBS; index++) this.#bump(index, other.#limbs[index] ?? 0);
+    for (let index = 0; index < LIMBS; index++) this.#bump(index, other.#limb(index));
     this.#nonFinite += other.#nonFinite;
     this.#carry();
   }
@@ -92,13 +92,20 @@ export class ExactSum {
     return `${(units >> BigInt(zeros)).toString(16)}p${zeros + UNIT_EXPONENT}`;
   }
 
+  /** Apart from `numberAt`, so that the compiler sees one kind of array here: this is the hottest look-up of all. */
+  #limb(index: number): number {
+    const limb = this.#limbs[index];
+    if (limb === undefined) throw new RangeError(`an exact sum has no limb ${index}`);
+    return limb;
+  }
+
   #bump(index: number, amount: number): void {
-    this.#limbs[index] = (this.#limbs[index] ?? 0) + amount;
+    this.#limbs[index] = this.#limb(index) + amount;
   }
 
   #carry(): void {
     for (let index = 0; index < LIMBS - 1; index++) {
-      const carry = Math.trunc((this.#limbs[index] ?? 0) / LIMB);
+      const carry = Math.trunc(this.#limb(index) / LIMB);
       this.#bump(index, -carry * LIMB);
       this.#bump(index + 1, carry);
     }

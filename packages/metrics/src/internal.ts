@@ -1,20 +1,42 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
-export { type Certification, type CurvePoint, certifyThreshold, type Refusal } from "./certify.js";
-export { expectedLevel, jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
-export { ExactSum, type ExactSumState } from "./exact-sum.js";
-export { binomialUpperBound, mcnemarP } from "./intervals/binomial.js";
+export {
+  CATALOGUE,
+  type CatalogueGate,
+  changeNameIn,
+  gatesIn,
+  metricsIn,
+  nameIn,
+  placeIn,
+} from "./catalogue/catalogue.js";
+export { type Estimate, Estimates } from "./catalogue/estimates.js";
+export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
+export type { GateKinds, MetricNameIn, StoredValues } from "./catalogue/names.js";
+export { certifyThreshold } from "./certify.js";
+export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
+export { ExactSum } from "./exact-sum.js";
 export { bootstrapInterval } from "./intervals/bootstrap.js";
-export type { Interval, OpenInterval } from "./intervals/interval.js";
-export { normalQuantile, tCritical, tQuantile, zCritical } from "./intervals/quantiles.js";
-export { pairedRateInterval, rateDifferenceInterval, ratio, wilsonInterval } from "./intervals/rates.js";
-export { type Comparison, holds, judgeLimit, type Level, type LimitVerdict, type OnUncertain, SLACK } from "./limit.js";
-export { BRIER_RANGE, brierScore, NLL_RANGE, negativeLogLikelihood } from "./losses.js";
-export { percentile, percentileInterval } from "./percentiles.js";
+export { differenceInterval } from "./intervals/difference.js";
+export { type Interval, negated, type OpenInterval } from "./intervals/interval.js";
+export { tCritical, zCritical } from "./intervals/quantiles.js";
+export { ratio, wilsonInterval } from "./intervals/rates.js";
+export { holds, judgeLimit, type Level, type OnUncertain, SLACK } from "./limit.js";
+export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";
+export { CALIBRATION } from "./measures/calibration.js";
+export { CONFUSION } from "./measures/confusion.js";
+export { sumOf } from "./number-at.js";
 export { type RandomStream, randomStream } from "./random.js";
-export { binOf, type CalibrationState, CalibrationTally, type ReliabilityBin } from "./tallies/calibration.js";
-export { type ConfusionState, ConfusionTally } from "./tallies/confusion.js";
-export { type DecisionIntervals, type DecisionSummary, DecisionTally } from "./tallies/decision.js";
-export { LogHistogram, type LogHistogramState } from "./tallies/log-histogram.js";
-export { Moments, type MomentsState } from "./tallies/moments.js";
-export { type PairedIntervals, PairedTally } from "./tallies/paired.js";
-export { type RocState, RocTally } from "./tallies/roc.js";
+export { Breakdown, type Group, MISSING } from "./scorecard/breakdown.js";
+export { PairedScorecard } from "./scorecard/paired-scorecard.js";
+export { type Part, Scorecard } from "./scorecard/scorecard.js";
+export type { Scored, Scoring } from "./scorecard/scored.js";
+export {
+  ALWAYS_STORED,
+  CORRECT,
+  restoreScorecard,
+  type StoredScorecard,
+  storeScorecard,
+} from "./scorecard/stored-scorecard.js";
+export type { ReliabilityBin } from "./tallies/calibration.js";
+export { f1Of } from "./tallies/cell-metrics.js";
+export { Moments } from "./tallies/moments.js";
+export { RocTally } from "./tallies/roc.js";

@@ -1,4 +1,5 @@
 import type { Interval } from "./intervals/interval.js";
+import { numberAt } from "./number-at.js";
 
 /** Keeps the loss of a probability of 0 finite. */
 const SMALLEST_PROBABILITY = 1e-15;
@@ -10,7 +11,7 @@ export const NLL_RANGE: Interval = [0, -Math.log(SMALLEST_PROBABILITY)];
 export function brierScore(distribution: readonly number[], expected: number): number {
   let sum = 0;
   for (let index = 0; index < distribution.length; index++) {
-    const miss = (distribution[index] ?? 0) - (index === expected ? 1 : 0);
+    const miss = numberAt(distribution, index) - (index === expected ? 1 : 0);
     sum += miss * miss;
   }
   return sum;
@@ -18,6 +19,6 @@ export function brierScore(distribution: readonly number[], expected: number): n
 
 /** One case's −ln p at the expected position. A probability that the tolerance let past 1 counts as 1. */
 export function negativeLogLikelihood(distribution: readonly number[], expected: number): number {
-  const p = distribution[expected] ?? 0;
+  const p = numberAt(distribution, expected);
   return p >= 1 ? 0 : -Math.log(Math.max(p, SMALLEST_PROBABILITY));
 }

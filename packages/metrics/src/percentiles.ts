@@ -29,7 +29,8 @@ export function percentileInterval(sorted: Ranked, fraction: number, confidenceL
   const countAt = (p: number) => Math.floor(bisect((k) => binomialCdf(Math.floor(k), n, fraction) >= p, 0, n + 1));
   const tail = (1 - confidenceLevel) / 2;
   const fewest = countAt(tail);
-  const low = fewest === 0 ? 0 : (sorted.at(fewest - 1) ?? 0);
+  const low = fewest === 0 ? 0 : sorted.at(fewest - 1);
+  if (low === undefined) throw new RangeError(`${n} values have no rank ${fewest}`);
   const high = sorted.at(countAt(1 - tail));
   return [Math.min(low, estimate), high === undefined ? null : Math.max(high, estimate)];
 }

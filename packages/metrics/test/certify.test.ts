@@ -1,5 +1,6 @@
-import { binomialUpperBound, certifyThreshold, randomStream } from "@decguard/metrics/internal";
+import { certifyThreshold, randomStream } from "@decguard/metrics/internal";
 import { expect, test } from "vitest";
+import { binomialUpperBound } from "../src/intervals/binomial.js";
 
 const certify = (cases, maxError) => certifyThreshold(cases, { maxError, confidenceLevel: 0.95 });
 const group = (confidence, n, wrong = 0) => Array.from({ length: n }, (_, i) => ({ confidence, correct: i >= wrong }));

@@ -1,14 +1,9 @@
-import {
-  DecisionTally,
-  PairedTally,
-  pairedRateInterval,
-  percentileInterval,
-  randomStream,
-  rateDifferenceInterval,
-  wilsonInterval,
-} from "@decguard/metrics/internal";
+import { differenceInterval, randomStream, wilsonInterval } from "@decguard/metrics/internal";
 import { describe, expect, test } from "vitest";
+import { pairedRateInterval } from "../src/intervals/rates.js";
+import { percentileInterval } from "../src/percentiles.js";
 import { answer, normal, simulatedCase } from "./models.js";
+import { compared, measured, scored } from "./scoring.js";
 
 const RUNS = 200;
 const POPULATION = 40_000;
@@ -58,33 +53,30 @@ describe.each(MODELS)("$name", (model) => {
   const options = { labels: model.priors.length, type: model.type, bins: 10 };
   const cases = population(model);
   const sample = (random, n) => Array.from({ length: n }, () => random.pick(cases));
-  const tally = (some, run) => {
-    const result = new DecisionTally(options);
-    for (const row of some) result.add(row[run].distribution, row[run].selected, row.expected);
-    return result;
-  };
-  const paired = (some, baseline, candidate) => {
-    const result = new PairedTally(options);
-    for (const row of some) result.add(row[baseline], row[candidate], row.expected);
-    return result;
-  };
-  const truthOf = (run) => {
-    const { classification, calibration } = tally(cases, run).summary();
-    return { ...classification, ...calibration };
-  };
+  const tally = (some, run) =>
+    measured(
+      options,
+      some.map((row) => scored(row[run], row.expected)),
+    );
+  const paired = (some, ...runs) =>
+    compared(
+      options,
+      some.map((row) => runs.map((run) => scored(row[run], row.expected))),
+    );
+  const truthOf = (run) => tally(cases, run).values;
   const plain = truthOf("plain");
   const noisy = truthOf("noisy");
 
   test.each([20, 500])("intervals cover the truth at %i cases", (n) => {
     const shares = share(`${model.name} ${n}`, RUNS, (random) =>
-      covers(tally(sample(random, n), "plain").intervals(0.95), (name) => plain[name]),
+      covers(tally(sample(random, n), "plain").intervals, (name) => plain[name]),
     );
     expectCoverage(shares, 4);
   });
 
   test.each([20, 500])("paired intervals cover the true change at %i cases", (n) => {
     const shares = share(`paired ${model.name} ${n}`, RUNS, (random) =>
-      covers(paired(sample(random, n), "plain", "noisy").intervals(0.95), (name) => noisy[name] - plain[name]),
+      covers(paired(sample(random, n), "plain", "noisy").intervals, (name) => noisy[name] - plain[name]),
     );
     expectCoverage(shares, 4);
   });
@@ -106,9 +98,10 @@ test.each([20, 500])("intervals of rates cover the truth at %i cases", (n) => {
     const [p, q] = [0.5 + random.next() / 2, 0.5 + random.next() / 2];
     const [first, second] = [count(n, p), count(n, q)];
     // The first run's right answers turn wrong at 1 − q, and its wrong ones turn right half of the time.
+    const rate = (events) => ({ value: events / n, interval: wilsonInterval(events, n, 0.95) });
     const intervals = {
       wilson: wilsonInterval(first, n, 0.95),
-      difference: rateDifferenceInterval({ events: first, n }, { events: second, n }, 0.95),
+      difference: differenceInterval(rate(first), rate(second)),
       paired: pairedRateInterval(count(n - first, 0.5), count(first, 1 - q), n, 0.95),
     };
     return covers(intervals, (name) => ({ wilson: p, difference: p - q, paired: (1 - p) / 2 - p * (1 - q) })[name]);
@@ -118,12 +111,12 @@ test.each([20, 500])("intervals of rates cover the truth at %i cases", (n) => {
 
 test.each([20, 200])("two runs of one noisy model are seldom called different at %i cases", (n) => {
   const shares = share(`same ${n}`, 500, (random) => {
-    const runs = new PairedTally({ labels: 3, type: "choice", bins: 10 });
-    for (let row = 0; row < n; row++) {
+    const pairs = Array.from({ length: n }, () => {
       const { expected, logits } = simulatedCase(random, { priors: [1, 1, 1], skill: 1.5 });
-      runs.add(answer(random, logits, { noise: 1 }), answer(random, logits, { noise: 1 }), expected);
-    }
-    return { mcnemar: runs.mcnemarP >= 0.05, ...covers(runs.intervals(0.95), () => 0) };
+      return [1, 2].map(() => scored(answer(random, logits, { noise: 1 }), expected));
+    });
+    const { correctness, intervals } = compared({ labels: 3, type: "choice" }, pairs);
+    return { mcnemar: correctness.mcnemarP >= 0.05, ...covers(intervals, () => 0) };
   });
   expect(Object.keys(shares)).toHaveLength(6);
   for (const [name, alike] of Object.entries(shares)) expect.soft(1 - alike, name).toBeLessThan(0.06);

@@ -1,26 +1,23 @@
-import { DecisionTally, NLL_RANGE, PairedTally, randomStream } from "@decguard/metrics/internal";
+import { CATALOGUE, randomStream } from "@decguard/metrics/internal";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { NLL_RANGE } from "../src/losses.js";
 import { answer, simulatedCase } from "./models.js";
+import { compared, measured, scored } from "./scoring.js";
 
 const RANGES = { ordinal_mae: [0, 3], quadratic_kappa: [-1, 1], brier: [0, 2], nll: NLL_RANGE };
 
 function tallies(options, rows) {
-  const baseline = new DecisionTally(options);
-  const candidate = new DecisionTally(options);
-  const paired = new PairedTally(options);
-  for (const { before, after, expected } of rows) {
-    baseline.add(before.distribution, before.selected, expected);
-    candidate.add(after.distribution, after.selected, expected);
-    paired.add(before, after, expected);
-  }
-  return { baseline, candidate, paired };
+  const pairs = rows.map(({ before, after, expected }) => [scored(before, expected), scored(after, expected)]);
+  const run = (side) =>
+    measured(
+      options,
+      pairs.map((pair) => pair[side]),
+    );
+  return { baseline: run(0), candidate: run(1), paired: compared(options, pairs) };
 }
 
-function values(tally) {
-  const { classification, calibration } = tally.summary();
-  return { ...classification, ...calibration };
-}
+const values = (run) => run.values;
 
 function simulate(seed, n, labels, change) {
   const random = randomStream(seed);
@@ -39,8 +36,8 @@ test.each([
     const rows = simulate(seed, n, labels, { noise: 3 });
     const { baseline, candidate, paired } = tallies(options, rows);
     const [before, after] = [values(baseline), values(candidate)];
-    const intervals = candidate.intervals(0.95);
-    const changes = paired.intervals(0.95);
+    const intervals = candidate.intervals;
+    const changes = paired.intervals;
     for (const [name, [low, high]] of Object.entries(intervals)) {
       const [min, max] = RANGES[name] ?? [0, 1];
       expect(min - 1e-12 <= low && low <= after[name] && after[name] <= high && high <= max, name).toBe(true);
@@ -51,16 +48,21 @@ test.each([
     }
     const reversed = tallies(options, rows.toReversed());
     expect(values(reversed.candidate)).toEqual(after);
-    expect([reversed.candidate.intervals(0.95), reversed.paired.intervals(0.95)]).toEqual([intervals, changes]);
+    expect([reversed.candidate.intervals, reversed.paired.intervals]).toEqual([intervals, changes]);
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test.each(["choice", "noul", "score"])("a %s with no cases has nulls and no intervals", (type) => {
   const { baseline, paired } = tallies({ type, labels: 2, bins: 10 }, []);
-  expect(Object.values(values(baseline)).filter((value) => !Array.isArray(value))).toEqual(Array(9).fill(null));
-  expect([baseline.n, baseline.intervals(0.95), paired.intervals(0.95), paired.mcnemarP]).toEqual([0, {}, {}, null]);
-  expect(baseline.perLabelIntervals(0.95)).toEqual(Array(2).fill({ precision: null, recall: null }));
+  expect(new Set(Object.values(values(baseline)))).toEqual(new Set([null]));
+  expect([baseline.estimates.card.rows, baseline.intervals, paired.intervals, paired.correctness.mcnemarP]).toEqual([
+    0,
+    {},
+    {},
+    null,
+  ]);
+  expect(baseline.estimates.of(CATALOGUE.recall, 1)).toEqual({ value: null, interval: null, rows: 0 });
 });
 
 test.each(["noul", "score"])("20 faultless %s cases give wide intervals, alone and against themselves", (type) => {
@@ -69,22 +71,22 @@ test.each(["noul", "score"])("20 faultless %s cases give wide intervals, alone a
     return { before: sure, after: sure, expected: row % 2 };
   });
   const { baseline, paired } = tallies({ type, labels: 2, bins: 10 }, rows);
-  for (const [low, high] of [baseline, paired].flatMap((tally) => Object.values(tally.intervals(0.95)))) {
+  for (const [low, high] of [baseline, paired].flatMap((tally) => Object.values(tally.intervals))) {
     expect(high - low).toBeGreaterThan(0.15);
   }
-  expect(paired.mcnemarP).toBe(1);
+  expect(paired.correctness.mcnemarP).toBe(1);
 });
 
 test("a model that really got worse is told from chance on every metric", () => {
   const { paired } = tallies({ type: "choice", labels: 3, bins: 10 }, simulate(1, 1000, 3, { noise: 4 }));
-  const { accuracy, macro_f1, ece, brier, nll } = paired.intervals(0.95);
+  const { accuracy, macro_f1, ece, brier, nll } = paired.intervals;
   expect(Math.max(accuracy[1], macro_f1[1])).toBeLessThan(0);
   expect(Math.min(ece[0], brier[0], nll[0])).toBeGreaterThan(0);
-  expect(paired.newlyWrong).toBeGreaterThan(paired.newlyCorrect);
-  expect(paired.mcnemarP).toBeLessThan(1e-6);
+  expect(paired.correctness.lost).toBeGreaterThan(paired.correctness.gained);
+  expect(paired.correctness.mcnemarP).toBeLessThan(1e-6);
 });
 
 test("intervals narrow with many cases", () => {
   const { baseline } = tallies({ type: "noul", labels: 2, bins: 10 }, simulate(1, 20_000, 2, {}));
-  for (const [low, high] of Object.values(baseline.intervals(0.95))) expect(high - low).toBeLessThan(0.03);
+  for (const [low, high] of Object.values(baseline.intervals)) expect(high - low).toBeLessThan(0.03);
 });

@@ -1,12 +1,13 @@
 import { jsDivergence, tvDistance } from "@decguard/metrics";
-import { brierScore, expectedLevel, maxAbsDelta, negativeLogLikelihood } from "@decguard/metrics/internal";
+import { maxAbsDelta } from "@decguard/metrics/internal";
 import { expect, test } from "vitest";
+import { brierScore, negativeLogLikelihood } from "../src/losses.js";
 
 const p = [0.5, 0.5, 0, 0];
 const q = [0.25, 0.125, 0.375, 0.25];
 
 test("distances and the expected level", () => {
-  expect([tvDistance(p, q), maxAbsDelta(p, q), expectedLevel(q)]).toEqual([0.625, 0.375, 1.625]);
+  expect([tvDistance(p, q), maxAbsDelta(p, q)]).toEqual([0.625, 0.375]);
 });
 
 test.each([tvDistance, jsDivergence, maxAbsDelta])("%o is symmetric, 0 for equals, and needs equal lengths", (f) => {

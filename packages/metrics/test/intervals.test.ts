@@ -1,14 +1,9 @@
 import { wilsonInterval } from "@decguard/metrics";
-import {
-  binomialUpperBound,
-  bootstrapInterval,
-  normalQuantile,
-  percentile,
-  percentileInterval,
-  rateDifferenceInterval,
-  tQuantile,
-} from "@decguard/metrics/internal";
+import { bootstrapInterval, differenceInterval } from "@decguard/metrics/internal";
 import { expect, test } from "vitest";
+import { binomialUpperBound } from "../src/intervals/binomial.js";
+import { normalQuantile, tQuantile } from "../src/intervals/quantiles.js";
+import { percentile, percentileInterval } from "../src/percentiles.js";
 
 const upTo = (n) => Array.from({ length: n }, (_, index) => index + 1);
 
@@ -39,9 +34,10 @@ test("rates at their extremes", () => {
 });
 
 test("a difference of rates combines the two Wilson intervals", () => {
-  const interval = rateDifferenceInterval({ events: 56, n: 70 }, { events: 48, n: 80 }, 0.95);
+  const rate = (events, n) => ({ value: events / n, interval: wilsonInterval(events, n) });
+  const interval = differenceInterval(rate(56, 70), rate(48, 80));
   expect(interval).toEqual([expect.closeTo(0.0524, 4), expect.closeTo(0.3339, 4)]);
-  expect(rateDifferenceInterval({ events: 0, n: 0 }, { events: 1, n: 2 }, 0.95)).toBeNull();
+  expect(differenceInterval(rate(0, 0), rate(1, 2))).toBeNull();
 });
 
 test.each([0.95, 1 - 1e-6])("the bootstrap of a rate is about as wide as Wilson's interval at %d", (level) => {

@@ -1,34 +1,33 @@
 import { readFileSync } from "node:fs";
 import { jsDivergence, wilsonInterval } from "@decguard/metrics";
-import { binomialUpperBound, DecisionTally, holds, mcnemarP, tQuantile } from "@decguard/metrics/internal";
+import { holds } from "@decguard/metrics/internal";
 import { describe, expect, test } from "vitest";
+import { binomialUpperBound, mcnemarP } from "../src/intervals/binomial.js";
+import { tQuantile } from "../src/intervals/quantiles.js";
+import { measured, scored } from "./scoring.js";
 
 const reference = JSON.parse(readFileSync(new URL("fixtures/reference-values.json", import.meta.url), "utf8"));
 const close = (actual, expected) => expect(Math.abs((actual ?? Number.NaN) - expected)).toBeLessThan(1e-9);
 
 describe.each(reference.sets)("$name", ({ type, probabilities, expected, values }) => {
   const rows = probabilities.map((p, row) => ({ p, selected: p.indexOf(Math.max(...p)), expected: expected[row] }));
-  const tally = (bins) => {
-    const result = new DecisionTally({ labels: probabilities[0].length, type, bins });
-    for (const row of rows) result.add(row.p, row.selected, row.expected);
-    return result;
-  };
+  const answers = rows.map(({ p, selected, expected }) => scored({ distribution: p, selected }, expected));
+  const tally = (bins) => measured({ labels: probabilities[0].length, type, bins }, answers);
 
   test.each(["accuracy", "macro_f1", "ordinal_mae", "quadratic_kappa", "roc_auc", "brier", "nll"])("%s", (name) => {
-    const { classification, calibration } = tally(10).summary();
-    const value = { ...classification, ...calibration }[name];
+    const value = tally(10).values[name];
     if (name in values) close(value, values[name]);
     else expect(value).toBeNull();
-    expect(name in tally(10).intervals(0.95)).toBe(name in values);
+    expect(name in tally(10).intervals).toBe(name in values);
   });
 
-  test.each([10, 15])("ECE in %i bins", (bins) => close(tally(bins).summary().calibration.ece, values[`ece_${bins}`]));
+  test.each([10, 15])("ECE in %i bins", (bins) => close(tally(bins).values.ece, values[`ece_${bins}`]));
 
   test("Wilson interval", () => {
     const correct = rows.filter((row) => row.selected === row.expected).length;
     const interval = wilsonInterval(correct, rows.length);
     for (const end of [0, 1]) close(interval[end], values.accuracy_wilson_95[end]);
-    expect(tally(10).intervals(0.95).accuracy).toEqual(interval);
+    expect(tally(10).intervals.accuracy).toEqual(interval);
   });
 
   test("coverage", () => {

@@ -1,14 +1,11 @@
-import {
-  binOf,
-  CalibrationTally,
-  ConfusionTally,
-  LogHistogram,
-  Moments,
-  percentile,
-  RocTally,
-} from "@decguard/metrics/internal";
+import { CATALOGUE, f1Of, Moments, RocTally } from "@decguard/metrics/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { boundedMeanInterval } from "../src/intervals/mean.js";
+import { percentile } from "../src/percentiles.js";
+import { binOf, CalibrationTally } from "../src/tallies/calibration.js";
+import { ConfusionTally } from "../src/tallies/confusion.js";
+import { LogHistogram } from "../src/tallies/log-histogram.js";
 
 const check = (property) => fc.assert(property, { seed: 1 });
 const unit = fc.oneof(
@@ -17,14 +14,16 @@ const unit = fc.oneof(
 );
 const size = fc.oneof(fc.constant(0), fc.double({ min: 1e-9, max: 1e12, noNaN: true }));
 
+const macroF1 = CATALOGUE.macro_f1.measure;
+
 function filled(tally, rows) {
   for (const row of rows) tally.add(...row);
   return tally;
 }
 
 test.each([
-  { kind: Moments, row: [fc.double({ min: -1e100, max: 1e100, noNaN: true })], read: (t) => t.interval(0.9) },
-  { kind: ConfusionTally, size: 4, row: [fc.nat(3), fc.nat(3)], read: (t) => [t.accuracy, t.macroF1Interval(0.9)] },
+  { kind: Moments, row: [fc.double({ min: -1e100, max: 1e100, noNaN: true })], read: (t) => [t.mean, t.variance] },
+  { kind: ConfusionTally, size: 4, row: [fc.nat(3), fc.nat(3)], read: (t) => [t.n, macroF1.interval(t, 0.9)] },
   { kind: CalibrationTally, size: 10, row: [unit, fc.boolean()], read: (t) => [t.correct, t.interval(0.9)] },
   { kind: RocTally, row: [unit, fc.boolean()], read: (t) => t.interval(0.9) },
   { kind: LogHistogram, row: [size], read: (t) => [t.n, t.percentile(0.5)] },
@@ -55,18 +54,19 @@ describe("moments", () => {
     );
 
   test("large values that lie close together keep their variance", () => {
-    expect(of(1e15 + 1, 1e15 + 2, 1e15 + 3)).toMatchObject({ n: 3, sum: 3e15 + 6, mean: 1e15 + 2, variance: 1 });
+    expect(of(1e15 + 1, 1e15 + 2, 1e15 + 3)).toMatchObject({ n: 3, mean: 1e15 + 2, variance: 1 });
     expect(of(0.1, 0.1, 0.1)).toMatchObject({ mean: 0.1, variance: 0 });
   });
 
   test("the t interval", () => {
-    expect(of(1, 2, 3, 4, 5).interval(0.95)[1]).toBeCloseTo(3 + 2.7764451051977934 * Math.sqrt(0.5), 9);
+    const [, high] = boundedMeanInterval(of(1, 2, 3, 4, 5), 0.95, [0, 10], 0);
+    expect(high).toBeCloseTo(3 + 2.7764451051977934 * Math.sqrt(0.5), 9);
   });
 
   test("what cannot be computed is null", () => {
     expect(of()).toMatchObject({ mean: null, variance: null });
-    expect(of(1).interval(0.95)).toBeNull();
-    expect(of(1).interval(0.95, [0, 2])).toEqual([0, 2]);
+    expect(boundedMeanInterval(of(), 0.95, [0, 2])).toBeNull();
+    expect(boundedMeanInterval(of(1), 0.95, [0, 2])).toEqual([0, 2]);
     expect(of(1e200, 1e200)).toMatchObject({ mean: 1e200, variance: null });
   });
 });
@@ -77,13 +77,21 @@ describe("confusion", () => {
       [0, 0, 3],
       [0, 1],
     ]);
-    expect(tally.perLabel()).toEqual([
+    const { precision, recall, balanced_accuracy } = CATALOGUE;
+    const perLabel = [0, 1, 2].map((label) => ({
+      precision: precision.measure.value(tally, label),
+      recall: recall.measure.value(tally, label),
+      f1: f1Of(tally.margin(label)),
+      support: recall.measure.rows(tally, label),
+    }));
+    expect(perLabel).toEqual([
       { precision: 0.75, recall: 1, f1: 6 / 7, support: 3 },
       { precision: null, recall: 0, f1: 0, support: 1 },
       { precision: null, recall: null, f1: null, support: 0 },
     ]);
-    expect(tally).toMatchObject({ correct: 3, macroF1: 3 / 7, balancedAccuracy: 0.5 });
-    expect(tally.perLabelIntervals(0.95)[1]).toEqual({ precision: null, recall: [0, expect.closeTo(0.7935, 4)] });
+    expect([macroF1.value(tally), balanced_accuracy.measure.value(tally)]).toEqual([3 / 7, 0.5]);
+    expect(precision.measure.interval(tally, 0.95, 1)).toBeNull();
+    expect(recall.measure.interval(tally, 0.95, 1)).toEqual([0, expect.closeTo(0.7935, 4)]);
   });
 
   test("10,000 labels store only the cells that occur", () => {
@@ -99,13 +107,13 @@ describe("confusion", () => {
   });
 
   test("a label that a small sample lacks widens macro F1's interval, and one that never comes does not", () => {
-    const low = (labels, n) => filled(new ConfusionTally(labels), [[0, 0, n]]).macroF1Interval(0.95)[0];
+    const low = (labels, n) => macroF1.interval(filled(new ConfusionTally(labels), [[0, 0, n]]), 0.95)[0];
     expect(low(2, 20)).toBeLessThan(low(1, 20) - 0.1);
     expect(low(2, 2000)).toBe(low(1, 2000));
   });
 
   test("kappa is null when only one level occurs", () => {
-    expect(filled(new ConfusionTally(5), [[3, 3, 7]]).quadraticKappa).toBeNull();
+    expect(CATALOGUE.quadratic_kappa.measure.value(filled(new ConfusionTally(5), [[3, 3, 7]]))).toBeNull();
   });
 
   test.each([-1, 3, 0.5])("position %d is refused", (label) => {

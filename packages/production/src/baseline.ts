@@ -1,7 +1,9 @@
 import type { Decision } from "@decguard/contracts";
-import type { TallySettings } from "./settings.js";
+import { itemAt } from "@decguard/contracts/internal";
+import { Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
+import { scoringOf, type TallySettings } from "./settings.js";
+import { everyPart } from "./tallies/kept-parts.js";
 import type { Tallies } from "./tallies/log-tally.js";
-import { RecordTally } from "./tallies/record-tally.js";
 
 /** The part of tallies that drift is measured against, and so all that a report must store of its baseline. */
 export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
@@ -12,24 +14,15 @@ export function baselineOf({ settings: { decision, calibration_bins }, selected,
   return { settings: { decision, calibration_bins }, selected, overall };
 }
 
-/** A decided case of a test report. Labels are positions. */
-export interface TestResult {
-  distribution: readonly number[];
-  selected: number;
-  expected: number | null;
-  latencyMs: number | null;
-}
-
-/** `decision` is the test report's own. Its results can be counted in any number of `bins`: give today's. */
-export function baselineOfResults(results: Iterable<TestResult>, decision: Decision, bins: number): Baseline {
-  const { name, type, labels } = decision;
-  const tally = new RecordTally({ calibration_bins: bins, confidence_threshold: null });
-  const answers = labels.map(() => 0);
-  for (const { distribution, selected, expected, latencyMs } of results) {
-    const correct = expected === null ? undefined : expected === selected;
-    tally.add({ distribution, selected, outcome: expected ?? undefined, correct, latency: latencyMs ?? undefined });
-    answers[selected] = (answers[selected] ?? 0) + 1;
-  }
+/** A golden run as a baseline. Its rows can be counted in any number of `bins`, so give today's. */
+export function baselineOfRows(rows: Iterable<Scored>, { name, type, labels }: Decision, bins: number): Baseline {
   const settings = { decision: { name, type, labels: [...labels] }, calibration_bins: bins };
-  return { settings, selected: answers, overall: tally.toJSON() };
+  const card = new Scorecard(scoringOf(settings), everyPart({ type }).overall);
+  const selected = labels.map(() => 0);
+  for (const row of rows) {
+    if (row.selected === undefined) continue;
+    card.add(row);
+    selected[row.selected] = itemAt(selected, row.selected) + 1;
+  }
+  return { settings, selected, overall: storeScorecard(card) };
 }

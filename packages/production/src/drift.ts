@@ -1,18 +1,25 @@
 import { DecGuardError } from "@decguard/contracts";
+import { itemAt } from "@decguard/contracts/internal";
 import {
   bootstrapInterval,
-  type CalibrationTally,
+  CATALOGUE,
+  CONFIDENCE,
+  changeNameIn,
+  differenceInterval,
+  Estimates,
   type Interval,
-  rateDifferenceInterval,
-  ratio,
+  type Metric,
+  metricsIn,
+  type OpenInterval,
+  restoreScorecard,
+  sumOf,
   tvDistance,
   wilsonInterval,
   zCritical,
 } from "@decguard/metrics/internal";
 import { type Baseline, baselineOf } from "./baseline.js";
-import { type Figures, meanOf, present } from "./metrics.js";
-import { otherSetting } from "./settings.js";
-import { RecordTally, sumOf } from "./tallies/record-tally.js";
+import type { Figures } from "./metrics.js";
+import { otherSetting, scoringOf } from "./settings.js";
 
 type Gated = "confidence_tv_distance" | "label_tv_distance" | "accuracy_drop" | "ece_increase" | "estimated_accuracy";
 
@@ -28,58 +35,77 @@ export interface ProductionDrift extends Figures<Gated | "confidence_mean_delta"
 
 interface Estimate {
   value: number | null;
-  interval: Interval | null;
+  interval: OpenInterval | null;
 }
 
 const UNKNOWN: Estimate = { value: null, interval: null };
 
-/** `name` is the baseline's, for the error when it describes another decision or has other bins. */
-export function driftOf(current: Baseline, baseline: Baseline, level: number, name = "the baseline"): ProductionDrift {
-  const other = otherSetting(baseline.settings, baselineOf(current).settings);
-  if (other !== undefined) {
-    const advice = "give a baseline for this decision, or its records, which are counted afresh";
-    throw new DecGuardError("report", `${name} was counted under ${other}; ${advice}`);
-  }
-  const [now, then] = [RecordTally.fromJSON(current.overall), RecordTally.fromJSON(baseline.overall)];
-  const confidence = distance(now.bins, then.bins, level);
-  const labels = distance(current.selected, baseline.selected, level);
-  const drop = accuracyDrop(now.calibration, then.calibration, level);
-  const increase = eceIncrease(now.calibration, then.calibration, level);
-  const estimated = estimatedAccuracy(now.bins, baseline.overall.calibration.filled, level);
-  const meanConfidence = (tally: RecordTally) => meanOf(tally.confidenceSum, tally.counts.total);
-  return {
-    confidence_tv_distance: confidence.value,
-    confidence_mean_delta: minus(meanConfidence(now), meanConfidence(then)),
-    label_tv_distance: labels.value,
-    accuracy_drop: drop.value,
-    ece_increase: increase.value,
-    estimated_accuracy: estimated.value,
-    unestimated_share: estimated.unestimated,
-    intervals: present<Gated, Interval>({
-      confidence_tv_distance: confidence.interval,
-      label_tv_distance: labels.interval,
-      accuracy_drop: drop.interval,
-      ece_increase: increase.interval,
-      estimated_accuracy: estimated.interval,
-    }),
+/** Today's records beside a baseline's. */
+export class Drift {
+  readonly #now: Estimates;
+  readonly #then: Estimates;
+  /** How far the mixes of confidences and of answers have moved, and what that predicts. No outcome is needed. */
+  readonly shifts: {
+    confidence_tv_distance: Estimate;
+    label_tv_distance: Estimate;
+    estimated_accuracy: Estimate & { unestimated: number | null };
   };
-}
 
-const minus = (a: number | null, b: number | null) => (a === null || b === null ? null : a - b);
+  /** `name` is the baseline's, for the error when it describes another decision or has other bins. */
+  constructor(current: Baseline, now: Estimates, baseline: Baseline, name = "the baseline") {
+    const other = otherSetting(baseline.settings, baselineOf(current).settings);
+    if (other !== undefined) {
+      const advice = "give a baseline for this decision, or its records, which are counted afresh";
+      throw new DecGuardError("report", `${name} was counted under ${other}; ${advice}`);
+    }
+    const level = now.confidenceLevel;
+    this.#now = now;
+    this.#then = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
+    const { bins } = now.card.tally(CONFIDENCE);
+    this.shifts = {
+      confidence_tv_distance: distance(bins, this.#then.card.tally(CONFIDENCE).bins, level),
+      label_tv_distance: distance(current.selected, baseline.selected, level),
+      estimated_accuracy: estimatedAccuracy(bins, baseline.overall.calibration.filled, level),
+    };
+  }
+
+  /** How much worse a metric is than in the baseline. It is negative when the metric is better. */
+  worsening(metric: Metric, label?: number): Estimate {
+    const now = this.#now.of(metric, label);
+    const then = this.#then.of(metric, label);
+    const [first, second] = metric.better === "higher" ? [then, now] : [now, then];
+    if (first.value === null || second.value === null) return UNKNOWN;
+    return { value: first.value - second.value, interval: differenceInterval(first, second) };
+  }
+
+  toJSON(): ProductionDrift {
+    const { confidence_tv_distance, label_tv_distance, estimated_accuracy } = this.shifts;
+    const changes = metricsIn("drift")
+      .filter(({ perLabel }) => !perLabel)
+      .map((metric): [string, Estimate] => [changeNameIn(metric, "drift"), this.worsening(metric)]);
+    const estimates = [...Object.entries(this.shifts), ...changes];
+    const now = this.#now.card.tally(CONFIDENCE).amounts.mean;
+    const then = this.#then.card.tally(CONFIDENCE).amounts.mean;
+    return {
+      confidence_tv_distance: confidence_tv_distance.value,
+      confidence_mean_delta: now === null || then === null ? null : now - then,
+      label_tv_distance: label_tv_distance.value,
+      accuracy_drop: this.worsening(CATALOGUE.accuracy).value,
+      ece_increase: this.worsening(CATALOGUE.ece).value,
+      ...Object.fromEntries(changes.map(([name, { value }]) => [name, value])),
+      estimated_accuracy: estimated_accuracy.value,
+      unestimated_share: estimated_accuracy.unestimated,
+      intervals: Object.fromEntries(estimates.flatMap(([name, { interval }]) => (interval ? [[name, interval]] : []))),
+    };
+  }
+}
 
 /** The total variation distance between two sets of counts. */
 function distance(now: readonly number[], then: readonly number[], level: number): Estimate {
   function statistic(counts: readonly number[]): number | null {
-    const [first, second] = [counts.slice(0, now.length), counts.slice(now.length)];
-    const [n, m] = [sumOf(first), sumOf(second)];
-    if (n === 0 || m === 0) return null;
-    return Math.min(
-      1,
-      tvDistance(
-        first.map((count) => count / n),
-        second.map((count) => count / m),
-      ),
-    );
+    const first = sharesOf(counts.slice(0, now.length));
+    const second = sharesOf(counts.slice(now.length));
+    return first && second && Math.min(1, tvDistance(first, second));
   }
   const counts = [...now, ...then];
   const effectiveSize = Math.min(sumOf(now), sumOf(then));
@@ -87,20 +113,9 @@ function distance(now: readonly number[], then: readonly number[], level: number
   return { value: statistic(counts), interval };
 }
 
-function accuracyDrop(now: CalibrationTally, then: CalibrationTally, level: number): Estimate {
-  return {
-    value: minus(ratio(then.correct, then.n), ratio(now.correct, now.n)),
-    interval: rateDifferenceInterval({ events: then.correct, n: then.n }, { events: now.correct, n: now.n }, level),
-  };
-}
-
-/** The two samples are independent, so the reaches of their own intervals add as squares. */
-function eceIncrease(now: CalibrationTally, then: CalibrationTally, level: number): Estimate {
-  const [a, b, aroundA, aroundB] = [now.ece, then.ece, now.interval(level), then.interval(level)];
-  if (a === null || b === null || !aroundA || !aroundB) return UNKNOWN;
-  const below = Math.hypot(a - aroundA[0], aroundB[1] - b);
-  const above = Math.hypot(aroundA[1] - a, b - aroundB[0]);
-  return { value: a - b, interval: [a - b - below, a - b + above] };
+function sharesOf(counts: readonly number[]): number[] | null {
+  const total = sumOf(counts);
+  return total === 0 ? null : counts.map((count) => count / total);
 }
 
 /** The baseline's accuracy in each bin, weighted by today's histogram. */
@@ -113,7 +128,7 @@ function estimatedAccuracy(
   if (n === 0 || known.length === 0) return { ...UNKNOWN, unestimated: null };
   const bins = known.map(({ bin, count, correct }) => {
     const [low, high] = wilsonInterval(correct, count, level) ?? [0, 1];
-    return { today: histogram[bin] ?? 0, accuracy: correct / count, low, high };
+    return { today: itemAt(histogram, bin), accuracy: correct / count, low, high };
   });
   const mean = (term: (bin: (typeof bins)[number]) => number) => sumOf(bins.map((bin) => bin.today * term(bin))) / n;
   const unestimated = (n - sumOf(bins.map(({ today }) => today))) / n;

@@ -1,9 +1,10 @@
 import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, sha256 } from "@decguard/contracts/internal";
+import { sumOf } from "@decguard/metrics/internal";
 import { STDIN } from "./reading/sources.js";
 import { otherSetting } from "./settings.js";
+import { everyPart } from "./tallies/kept-parts.js";
 import { LogTally, type Tallies } from "./tallies/log-tally.js";
-import { sumOf } from "./tallies/record-tally.js";
 
 export interface DatasetFile {
   /** `-` for standard input. */
@@ -41,7 +42,8 @@ export interface Evidence {
 }
 
 export function datasetOf(files: DatasetFile[], skipped: string[]): ProductionDataset {
-  const [bytes, records] = [sumOf(files.map((file) => file.bytes)), sumOf(files.map((file) => file.n_records))];
+  const bytes = sumOf(files.map((file) => file.bytes));
+  const records = sumOf(files.map((file) => file.n_records));
   return { files, skipped_files: skipped, bytes, n_records: records };
 }
 
@@ -51,7 +53,7 @@ export function mergeEvidence(parts: readonly { name: string; evidence: Evidence
   if (!first) throw new DecGuardError("usage", "no partial report to merge");
   if (parts.length === 1) return first.evidence;
   const { settings } = first.evidence.tallies;
-  const sum = new LogTally(settings);
+  const sum = new LogTally(settings, everyPart(settings.decision));
   const seen = new Map<string, string>();
   for (const { name, evidence } of parts) {
     const other = otherSetting(evidence.tallies.settings, settings);

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, optionName, valueFor } from "@decguard/contracts/internal";
+import { sumOf } from "@decguard/metrics/internal";
 import { datasetOf, type Evidence } from "./evidence.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
 import type { Reading } from "./reading/piece-counter.js";
@@ -8,8 +9,8 @@ import { cutSource, type Piece } from "./reading/pieces.js";
 import { findSources, type Source, STDIN } from "./reading/sources.js";
 import { openStream } from "./reading/streams.js";
 import { type ProductionContract, settingsOf, type TimeRange } from "./settings.js";
+import { gateNamesOf } from "./tallies/kept-parts.js";
 import { recordsIn } from "./tallies/log-tally.js";
-import { sumOf } from "./tallies/record-tally.js";
 import { tallyPieces, untilAborted } from "./tally-pool.js";
 
 export interface ReadOptions extends TimeRange {
@@ -65,7 +66,8 @@ export async function readRecords(
   });
   const outcomes =
     outcomesPath === undefined ? undefined : await untilAborted(() => loadOutcomes(outcomesPath), signal);
-  const { tallies, readings } = await tallyPieces({ ...rules, outcomes: outcomes?.index.state }, pieces, {
+  const job = { ...rules, gates: gateNamesOf(contract.production), outcomes: outcomes?.index.state };
+  const { tallies, readings } = await tallyPieces(job, pieces, {
     threads: Math.min(threads, pieces.length),
     stdin,
     signal,

@@ -1,12 +1,13 @@
 import { DecGuardError, type Decision, type DecisionType } from "@decguard/contracts";
 import { canonicalJson, type Evaluation, optionName, type Production, quote } from "@decguard/contracts/internal";
+import type { Scoring } from "@decguard/metrics/internal";
 import { parseTimestamp, type Window } from "./records/time.js";
 
 /** The parts of a contract that decide how records are read and counted. */
 export interface ProductionContract {
   decision: Decision;
   evaluation: Pick<Evaluation, "calibration_bins" | "confidence_threshold" | "probability_tolerance">;
-  production: Pick<Production, "segments" | "window" | "ignore_fields" | "other_decisions">;
+  production: Omit<Production, "min_segment_size">;
 }
 
 /** What tallies were counted under. Only those with equal settings add up. */
@@ -47,6 +48,18 @@ export function settingsOf(contract: ProductionContract, range: TimeRange = {}):
     window: production.window ?? null,
     since,
     until,
+  };
+}
+
+type ScoringSettings = Pick<TallySettings, "decision" | "calibration_bins"> & { confidence_threshold?: number | null };
+
+export function scoringOf({ decision, calibration_bins, confidence_threshold = null }: ScoringSettings): Scoring {
+  return {
+    type: decision.type,
+    labels: decision.labels.length,
+    bins: calibration_bins,
+    confidenceThreshold: confidence_threshold,
+    histograms: true,
   };
 }
 

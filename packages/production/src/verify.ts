@@ -1,11 +1,24 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, isObject, messageOf, quote } from "@decguard/contracts/internal";
-import { holds } from "@decguard/metrics/internal";
+import { canonicalJson, isObject, itemAt, messageOf, quote } from "@decguard/contracts/internal";
+import {
+  CALIBRATION,
+  CONFIDENCE,
+  COST,
+  ExactSum,
+  type Group,
+  holds,
+  LATENCY,
+  restoreScorecard,
+  Scorecard,
+  type Scoring,
+  type StoredScorecard,
+  storeScorecard,
+  sumOf,
+} from "@decguard/metrics/internal";
 import type { Baseline } from "./baseline.js";
 import { datasetOf, type Evidence } from "./evidence.js";
-import { meanOf } from "./metrics.js";
-import { type Group, recordsIn, type Tallies } from "./tallies/log-tally.js";
-import { RecordTally, type RecordTallyState, sumOf } from "./tallies/record-tally.js";
+import { scoringOf } from "./settings.js";
+import { recordsIn, type Tallies } from "./tallies/log-tally.js";
 
 /** Throws unless evidence of the right shape agrees with itself. `name` is its file's, for the message. */
 export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidence, name: string): void {
@@ -27,36 +40,45 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
 /** As `verifyEvidence`, for a baseline that is stored at `field`. */
 export function verifyBaseline({ settings, selected, overall }: Baseline, name: string, field: string): void {
   const at = `${name}: ${field}`;
-  const { total } = verifyTally(overall, settings.calibration_bins, `${at}.overall`).counts;
+  const total = verifyScorecard(overall, scoringOf(settings), `${at}.overall`).rows;
   same(`${at}.selected.length`, selected.length, settings.decision.labels.length, "the labels give");
   addsUp(`${at}.selected`, selected, total);
 }
 
-function verifyGroups({ settings, overall }: Tallies, groups: Group[], keys: string[], at: string): void {
-  const sums = new Map(keys.map((key) => [key, { sum: new RecordTally(settings), values: new Set<string>() }]));
+type Groups = readonly Group<StoredScorecard>[];
+
+/** The groups of each key must add up to the whole, in every part that they all keep. */
+function verifyGroups({ settings, overall }: Tallies, groups: Groups, keys: string[], at: string): void {
+  const scoring = scoringOf(settings);
+  const whole = restoreScorecard(overall, scoring);
+  const sums = new Map(
+    keys.map((key) => [key, { sum: new Scorecard(scoring, whole.parts), values: new Set<string>() }]),
+  );
   for (const [index, { key, value, tally }] of groups.entries()) {
     const found = sums.get(key);
     if (!found) throw damaged(`${at}[${index}].key`, `is ${quote(key)}, which the settings do not have`);
     if (found.values.has(value)) throw damaged(`${at}[${index}].value`, `repeats ${quote(value)}`);
     found.values.add(value);
-    found.sum.merge(verifyTally(tally, settings.calibration_bins, `${at}[${index}].tally`));
+    found.sum.merge(verifyScorecard(tally, scoring, `${at}[${index}].tally`));
   }
   for (const [key, { sum }] of sums) {
-    same(`${at} of ${quote(key)}, added up: tally`, sum.toJSON(), overall, "tallies.overall has");
+    const shared = new Scorecard(scoring, sum.parts);
+    shared.merge(whole);
+    same(`${at} of ${quote(key)}, added up: tally`, storeScorecard(sum), storeScorecard(shared), "tallies.overall has");
   }
 }
 
-function verifyTally(state: RecordTallyState, bins: number, at: string): RecordTally {
-  same(`${at}.calibration.bins`, state.calibration.bins, bins, "the settings have");
-  let tally: RecordTally;
+function verifyScorecard(stored: StoredScorecard, scoring: Scoring, at: string): Scorecard {
+  same(`${at}.calibration.bins`, stored.calibration.bins, scoring.bins, "the settings have");
+  let card: Scorecard;
   try {
-    tally = RecordTally.fromJSON(state);
+    card = restoreScorecard(stored, scoring);
   } catch (error) {
     throw damaged(at, `cannot be read: ${messageOf(error)}`);
   }
-  same(at, state, tally.toJSON(), "counting gives");
+  same(at, stored, storeScorecard(card), "counting gives");
 
-  const { counts, calibration, brier, nll, confidences, latencies } = tally;
+  const { counts, brier, nll } = stored;
   const bounds: [keyof typeof counts, number][] = [
     ["total", Infinity],
     ["covered", counts.total],
@@ -68,29 +90,36 @@ function verifyTally(state: RecordTallyState, bins: number, at: string): RecordT
     ["human_review", Math.min(counts.with_action, counts.with_fallback - counts.fell_back) - counts.abstained],
   ];
   for (const [count, most] of bounds) within(`${at}.counts.${count}`, counts[count], 0, most);
-  addsUp(`${at}.confidence.bins`, tally.bins, counts.total);
-  addsUp(
-    `${at}.confidence.histogram`,
-    state.confidence.histogram.buckets.map(([, count]) => count),
-    counts.total,
-  );
+
+  const { bins, amounts: confidences } = card.tally(CONFIDENCE);
+  const calibration = card.tally(CALIBRATION);
+  const latencies = card.tally(LATENCY);
+  const buckets = stored.confidence.histogram.buckets.map(([, count]) => count);
+  addsUp(`${at}.confidence.bins`, bins, counts.total);
+  addsUp(`${at}.confidence.histogram`, buckets, counts.total);
   for (const [bin, { count, lower, upper, mean_confidence: mean }] of calibration.reliability().entries()) {
-    within(`${at}.calibration, bin ${bin}: count`, count, 0, tally.bins[bin] ?? 0);
+    within(`${at}.calibration, bin ${bin}: count`, count, 0, itemAt(bins, bin));
     // A confidence within the slack of an edge belongs below it, and the edge itself is rounded.
     if (mean !== null) within(`${at}.calibration, bin ${bin}: mean confidence`, mean, lower, upper + 1e-9);
   }
   within(`${at}.brier.n`, brier.n, 0, calibration.n);
   same(`${at}.nll.n`, nll.n, brier.n, "brier.n is");
   within(`${at}.latency_ms.histogram: count`, latencies.n, 0, counts.total);
-  const means: [string, typeof tally.cost, number, number | null][] = [
-    ["confidence.sum", tally.confidenceSum, counts.total, confidences.max],
-    ["latency_ms.sum", tally.latencySum, latencies.n, latencies.max],
-    ["cost", tally.cost, counts.with_cost, Infinity],
-  ];
-  for (const [field, sum, n, most] of means) {
-    within(`${at}.${field}: mean`, n === 0 ? sum.value : (meanOf(sum, n) ?? NaN), 0, n === 0 ? 0 : (most ?? 0));
-  }
-  return tally;
+  verifyMean(`${at}.confidence.sum`, stored.confidence.sum, confidences, confidences.max);
+  verifyMean(`${at}.latency_ms.sum`, stored.latency_ms.sum, latencies, latencies.max);
+  verifyMean(`${at}.cost`, stored.cost, card.tally(COST), Infinity);
+  return card;
+}
+
+/** With no value the sum must be 0, and otherwise the mean must lie between 0 and the largest value. */
+function verifyMean(
+  at: string,
+  sum: string,
+  { n, mean }: { n: number; mean: number | null },
+  max: number | null,
+): void {
+  if (n === 0 || max === null) within(`${at}: mean`, ExactSum.fromJSON(sum).value, 0, 0);
+  else within(`${at}: mean`, mean ?? Number.NaN, 0, max);
 }
 
 function within(at: string, value: number, least: number, most: number): void {

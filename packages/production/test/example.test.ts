@@ -1,7 +1,8 @@
 import { fileURLToPath } from "node:url";
 import { loadContract } from "@decguard/contracts/internal";
-import { readRecords, summarise } from "@decguard/production/internal";
+import { readRecords } from "@decguard/production/internal";
 import { expect, test } from "vitest";
+import { figuresOf } from "./support.js";
 
 const example = (name) => fileURLToPath(new URL(`../../../examples/production/${name}`, import.meta.url));
 
@@ -12,7 +13,7 @@ test.each([
   const { contract, decision } = await loadContract(example("decguard.yaml"));
   const { requirements, segment_requirements } = contract.production;
   const { tallies } = await readRecords([example(log)], { ...contract, decision });
-  const { metrics, segments } = summarise(tallies, 0.95);
+  const { metrics, segments } = figuresOf(tallies);
   expect(metrics.outcomes.accuracy).toBeGreaterThan(requirements.min_accuracy);
   expect(metrics.calibration.ece).toBeLessThan(requirements.max_ece);
   const failing = segments.filter((group) => group.metrics.outcomes.accuracy < segment_requirements.min_accuracy);

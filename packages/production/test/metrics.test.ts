@@ -1,5 +1,5 @@
 import { judgeLimit } from "@decguard/metrics/internal";
-import { baselineOf, baselineOfResults, driftOf, RECORDS_BEHIND } from "@decguard/production/internal";
+import { baselineOf, baselineOfRows, Drift, summarise } from "@decguard/production/internal";
 import { describe, expect, test } from "vitest";
 import { contract, record, summaryOf, talliesOf, week } from "./support.js";
 
@@ -44,7 +44,17 @@ describe("metrics", () => {
       latency_ms: { mean: 20, p50: 20, p95: 29, max: 30 },
       cost: { total: 0.75, mean: 0.375 },
     });
-    expect(Object.keys(metrics.intervals)).toEqual(Object.keys(RECORDS_BEHIND));
+    const rates = [
+      "accuracy",
+      "error_rate",
+      "threshold_coverage",
+      "abstention_rate",
+      "fallback_rate",
+      "human_review_rate",
+    ];
+    expect(Object.keys(metrics.intervals)).toEqual(
+      expect.arrayContaining([...rates, "ece", "brier", "nll", "latency_p95_ms"]),
+    );
   });
 
   test.each([[[]], [[record()]]])("are null where nothing is known: %#", async (log) => {
@@ -77,6 +87,11 @@ describe("metrics", () => {
     ]);
   });
 });
+
+function driftOf(now, then, level, name) {
+  const { overall } = summarise({ segments: [], windows: [], ...now }, level);
+  return new Drift(now, overall, then, name).toJSON();
+}
 
 describe("drift", () => {
   const drift = async (now, then) => driftOf(await talliesOf(now), baselineOf(await talliesOf(then)), 0.95);
@@ -117,12 +132,13 @@ describe("drift", () => {
     const { decision } = contract();
     const sample = (seed, count) => {
       const results = week(count, { seed }).map(({ probabilities, selected, outcome }) => ({
+        confidence: probabilities[selected],
         distribution: Object.values(probabilities),
         selected: decision.labels.indexOf(selected),
-        expected: outcome ? decision.labels.indexOf(outcome) : null,
-        latencyMs: null,
+        truth: outcome ? decision.labels.indexOf(outcome) : undefined,
+        correct: outcome ? outcome === selected : undefined,
       }));
-      return baselineOfResults(results, decision, 10);
+      return baselineOfRows(results, decision, 10);
     };
     const truths = {
       confidence_tv_distance: 0,
@@ -140,11 +156,11 @@ describe("drift", () => {
 
   test("takes a test report's results as it would their records", async () => {
     const results = [
-      { distribution: [0.5, 0.25, 0.25], selected: 0, expected: 1, latencyMs: 12 },
-      { distribution: [1, 0, 0], selected: 0, expected: null, latencyMs: null },
+      { distribution: [0.5, 0.25, 0.25], selected: 0, confidence: 0.5, truth: 1, correct: false, latency: 12 },
+      { distribution: [1, 0, 0], selected: 0, confidence: 1 },
     ];
     const log = [record({ outcome: "shipping", latency_ms: 12 }, 0.5), record({}, 1)];
-    expect(baselineOfResults(results, contract().decision, 10)).toEqual(baselineOf(await talliesOf(log)));
+    expect(baselineOfRows(results, contract().decision, 10)).toEqual(baselineOf(await talliesOf(log)));
   });
 
   test.each([

@@ -2,11 +2,11 @@ import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { randomStream } from "@decguard/metrics/internal";
-import { mergeEvidence, readRecords, summarise, verifyEvidence } from "@decguard/production/internal";
+import { mergeEvidence, readRecords, verifyEvidence } from "@decguard/production/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
-import { contract, piped, read, record, talliesOf, week } from "./support.js";
+import { contract, figuresOf, piped, read, record, talliesOf, week } from "./support.js";
 
 const SETTINGS = { segments: ["locale", "shop"], window: "day", evaluation: { confidence_threshold: 0.8 } };
 // More combinations of locale and shop than get a cell of their own.
@@ -44,7 +44,7 @@ describe("tallies are the same to the last digit", () => {
     const [merged, whole] = [mergeEvidence(parts), await read(log, SETTINGS)];
     verifyEvidence(merged, "merged");
     expect(JSON.stringify(merged.tallies)).toBe(JSON.stringify(whole.tallies));
-    expect(summarise(merged.tallies, 0.95)).toEqual(summarise(whole.tallies, 0.95));
+    expect(figuresOf(merged.tallies)).toEqual(figuresOf(whole.tallies));
     expect(merged.dataset).toMatchObject({ bytes: whole.dataset.bytes, n_records: 3000 });
   });
 });

@@ -1,4 +1,4 @@
-import { readRecords, summarise } from "@decguard/production/internal";
+import { productionMetrics, readRecords, summarise } from "@decguard/production/internal";
 import { LABELS, traffic } from "../../../examples/production/traffic.mjs";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 
@@ -25,7 +25,14 @@ export function read(log, settings = {}, { name = "log.jsonl", ...options } = {}
 }
 
 export const talliesOf = async (...args) => (await read(...args)).tallies;
-export const summaryOf = async (...args) => summarise(await talliesOf(...args), 0.95);
+export const summaryOf = async (...args) => figuresOf(await talliesOf(...args));
+
+/** The metrics that a report would hold. */
+export function figuresOf(tallies) {
+  const { overall, segments, windows } = summarise(tallies, 0.95);
+  const figures = ({ key, value, tally }) => ({ key, value, metrics: productionMetrics(tally) });
+  return { metrics: productionMetrics(overall), segments: segments.map(figures), windows: windows.map(figures) };
+}
 
 /** Bytes as a pipe may deliver them. */
 export async function* piped(text, size = 1000) {

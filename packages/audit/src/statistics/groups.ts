@@ -1,5 +1,5 @@
+import { Breakdown } from "@decguard/metrics/internal";
 import type { CheckContext } from "../context/context.js";
-import { byText } from "../context/labels.js";
 
 export interface Group {
   name: string;
@@ -9,13 +9,13 @@ export interface Group {
 
 /** The rows that are `usable`, by group, in the order of the groups' names. */
 export function splitRows(values: readonly string[], usable: (row: number) => boolean = () => true): Group[] {
-  const groups = new Map<string, number[]>();
+  const breakdown = new Breakdown({ key: "group", create: (): number[] => [] });
   values.forEach((name, row) => {
-    const rows = groups.get(name) ?? [];
-    if (rows.length === 0) groups.set(name, rows);
+    // A group with no usable row is still listed.
+    const rows = breakdown.tally(name);
     if (usable(row)) rows.push(row);
   });
-  return [...groups].map(([name, rows]) => ({ name, rows })).sort((a, b) => byText(a.name, b.name));
+  return breakdown.groups().map(({ value, tally }) => ({ name: value, rows: tally }));
 }
 
 /** Each protected attribute with its column and, if `intersectional`, each pair of them. */

@@ -1,31 +1,53 @@
+import { type GateKinds, gatesIn, type Metric, type Use } from "@decguard/metrics/internal";
 import { z } from "zod";
 import { amount, share, textMap } from "./values.js";
 
-const perLabel = z.union([share, textMap(share).refine((map) => Object.keys(map).length > 0, "must name a label")]);
-const errorRate = share.describe("Highest share of cases without a valid answer.");
+function byLabel(limit: z.ZodNumber) {
+  return z.union([limit, textMap(limit).refine((map) => Object.keys(map).length > 0, "must name a label")]);
+}
 
-export const gatesSchema = z
-  .strictObject({
-    min_accuracy: share.describe("Lowest share of labelled cases answered correctly."),
-    min_macro_f1: share.describe("Lowest mean F1 over the labels."),
-    min_precision: perLabel.describe("Lowest precision: one number for every label, or a map by label."),
-    min_recall: perLabel.describe("Lowest recall: one number for every label, or a map by label."),
-    min_roc_auc: share.describe("For noul: lowest area under the ROC curve."),
-    max_ordinal_mae: amount.describe("For score: highest mean distance from the right level."),
-    min_quadratic_kappa: z.number().min(-1).max(1).describe("For score: lowest Cohen's kappa with squared weights."),
-    max_ece: share.describe("Highest expected calibration error."),
-    max_brier: amount.max(2).describe("Highest Brier score, from 0 to 2."),
-    max_nll: amount.describe("Highest mean negative log-likelihood."),
-    min_coverage: share.describe("Lowest share of answers that reach confidence_threshold."),
-    max_abstention_rate: share.describe("Highest share of answers below confidence_threshold."),
-    min_selective_accuracy: share.describe("Lowest accuracy among answers that reach confidence_threshold."),
-    min_segment_accuracy: share.describe("Lowest accuracy in any segment of evaluation.segment_by."),
-    max_accept_error_rate: share.describe("Highest share of wrong answers among those that the policy accepts."),
-    max_latency_p95_ms: amount.describe("Highest 95th percentile of latency, in milliseconds."),
-    max_error_rate: errorRate,
-  })
-  .partial();
+type GateShape<U extends Use> = {
+  [Gate in keyof GateKinds<U>]: GateKinds<U>[Gate] extends "by label" ? ReturnType<typeof byLabel> : z.ZodNumber;
+};
 
-export const requirementsSchema = gatesSchema.extend({ max_error_rate: errorRate.default(0) });
+/** The schema of each gate that the catalogue gives a command. */
+export function catalogueGates<U extends Exclude<Use, "audit">>(use: U): GateShape<U> {
+  const onChange = use === "diff" || use === "drift";
+  const schemas = gatesIn(use).map(({ gate, metric }) => {
+    const limit = onChange ? changeLimit(metric) : valueLimit(metric);
+    const description = [boundOf(metric, onChange), metric.meaning];
+    if (metric.perLabel) description.push("One number for every label, or a map by label.");
+    return [gate, (metric.perLabel ? byLabel(limit) : limit).describe(description.join(" "))];
+  });
+  // `GateKinds` names the same gates, by the same rule.
+  return Object.fromEntries(schemas) as GateShape<U>;
+}
+
+function valueLimit({ range: [lowest, highest] }: Metric): z.ZodNumber {
+  return highest === Infinity ? z.number().min(lowest) : z.number().min(lowest).max(highest);
+}
+
+function changeLimit({ range: [lowest, highest] }: Metric): z.ZodNumber {
+  return highest - lowest === 1 ? share : amount;
+}
+
+function boundOf({ name, better }: Metric, onChange: boolean): string {
+  if (onChange) return `Highest ${better === "higher" ? "fall" : "rise"} in ${name} from the baseline.`;
+  return `${better === "higher" ? "Lowest" : "Highest"} ${name}.`;
+}
+
+const goldenGates = {
+  ...catalogueGates("test"),
+  min_segment_accuracy: share.describe("Lowest accuracy in any segment of evaluation.segment_by."),
+};
+
+export const gatesSchema = z.strictObject(goldenGates).partial();
+
+export const requirementsSchema = gatesSchema.extend({ max_error_rate: zeroUnlessSet(goldenGates.max_error_rate) });
+
+/** A gate that holds at 0 until the contract says otherwise. */
+export function zeroUnlessSet(limit: z.ZodNumber) {
+  return limit.default(0).describe(`${limit.description} Default 0.`);
+}
 
 export type Gates = z.output<typeof gatesSchema>;

@@ -1,26 +1,14 @@
 import { z } from "zod";
-import { amount, distinct, share, text } from "./values.js";
+import { catalogueGates } from "./gates.js";
+import { distinct, share, text } from "./values.js";
 
-const segmentGates = z
-  .strictObject({
-    min_accuracy: share.describe("Lowest share of right answers, among records that say."),
-    max_error_rate: share.describe("Highest share of wrong answers: 1 − accuracy."),
-    max_ece: share.describe("Highest expected calibration error."),
-    max_brier: amount.max(2).describe("Highest Brier score, over records with an outcome."),
-    max_nll: amount.describe("Highest mean negative log-likelihood, over records with an outcome."),
-    min_threshold_coverage: share.describe("Lowest share of records that reach evaluation.confidence_threshold."),
-    max_abstention_rate: share.describe("Highest share of records whose action is abstain."),
-    max_fallback_rate: share.describe("Highest share of records that ran a fallback."),
-    max_latency_p95_ms: amount.describe("Highest 95th percentile of latency, in milliseconds."),
-  })
-  .partial();
+const segmentGates = z.strictObject(catalogueGates("check")).partial();
 
 const overallGates = segmentGates
   .extend({
+    ...catalogueGates("drift"),
     max_confidence_tv_distance: share.describe("Highest distance between the confidence histogram and the baseline's."),
     max_label_tv_distance: share.describe("Highest distance between the mix of selected labels and the baseline's."),
-    max_accuracy_drop: share.describe("Highest fall in accuracy from the baseline."),
-    max_ece_increase: share.describe("Highest rise in expected calibration error from the baseline."),
     min_estimated_accuracy: share.describe("Lowest accuracy estimated from confidence and the baseline's calibration."),
   })
   .partial();

@@ -1,3 +1,4 @@
+import { numberAt, sumOf } from "../number-at.js";
 import { type RandomStream, randomStream } from "../random.js";
 import { Moments } from "../tallies/moments.js";
 import { around, type Interval, unseenShare } from "./interval.js";
@@ -35,14 +36,14 @@ export function bootstrapInterval(bootstrap: Bootstrap, confidenceLevel: number)
   const resampled = [...counts];
   const values = new Moments();
   for (let round = 0; round < resamples; round++) {
-    for (let cell = 0; cell < counts.length; cell++) resampled[cell] = poisson(counts[cell] ?? 0, random);
+    for (let cell = 0; cell < counts.length; cell++) resampled[cell] = poisson(numberAt(counts, cell), random);
     const value = statistic(resampled);
     if (value !== null) values.add(value);
   }
 
   const { n, mean, variance } = values;
   if (mean === null || variance === null) return around(estimate, Infinity, Infinity, range);
-  const size = bootstrap.effectiveSize ?? counts.reduce((sum, count) => sum + count, 0);
+  const size = bootstrap.effectiveSize ?? sumOf(counts);
   const spread = Math.abs(mean - estimate) + tCritical(confidenceLevel, n - 1) * Math.sqrt(variance);
   const reach = spread + unseenShare(size, confidenceLevel) * span;
   return around(estimate, reach, reach, range);

@@ -18,3 +18,8 @@ export function around(estimate: number, below: number, above: number, [min, max
 export function unseenShare(n: number, confidenceLevel: number): number {
   return zCritical(confidenceLevel) ** 2 / n;
 }
+
+/** The interval of the same value with its sign turned. Subtracting from 0 avoids −0, which JSON would not keep. */
+export function negated([low, high]: Readonly<Interval>): Interval {
+  return [0 - high, 0 - low];
+}

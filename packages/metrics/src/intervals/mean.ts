@@ -8,13 +8,6 @@ export interface Sample {
   variance: number | null;
 }
 
-/** Mean ± t × standard error. Null with fewer than two values. */
-export function tInterval(sample: Sample, confidenceLevel: number): Interval | null {
-  if (sample.mean === null || sample.variance === null) return null;
-  const reach = tReach(sample, confidenceLevel);
-  return [sample.mean - reach, sample.mean + reach];
-}
-
 /**
  * The t interval for a mean of values within `range`, widened for what the sample may have missed. `span` is how far
  * the metric can move, for when that is not the width of `range`, as with a difference.

@@ -1,12 +1,6 @@
 import { around, type Interval } from "./interval.js";
 import { zCritical } from "./quantiles.js";
 
-/** `events` out of `n`. */
-export interface Rate {
-  events: number;
-  n: number;
-}
-
 /** `part / whole`, or null when there is no whole. */
 export function ratio(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
@@ -20,16 +14,6 @@ export function wilsonInterval(events: number, n: number, confidenceLevel = 0.95
   const centre = (events + (z * z) / 2) / (n + z * z);
   const reach = (z * Math.sqrt((events * (n - events)) / n + (z * z) / 4)) / (n + z * z);
   return [events === 0 ? 0 : centre - reach, events === n ? 1 : centre + reach];
-}
-
-/** Newcombe's score interval for the rate of `first` less that of `second`, two independent samples. */
-export function rateDifferenceInterval(first: Rate, second: Rate, confidenceLevel: number): Interval | null {
-  const a = wilsonInterval(first.events, first.n, confidenceLevel);
-  const b = wilsonInterval(second.events, second.n, confidenceLevel);
-  if (!a || !b) return null;
-  const p = first.events / first.n;
-  const q = second.events / second.n;
-  return around(p - q, Math.hypot(p - a[0], b[1] - q), Math.hypot(a[1] - p, q - b[0]), [-1, 1]);
 }
 
 /**

@@ -1,6 +1,4 @@
 import { ExactSum, type ExactSumState, nearestDouble, UNIT_EXPONENT } from "../exact-sum.js";
-import type { Interval } from "../intervals/interval.js";
-import { boundedMeanInterval, tInterval } from "../intervals/mean.js";
 
 /** Veltkamp's constant: it splits a double into two halves whose products are exact. */
 const SPLITTER = 2 ** 27 + 1;
@@ -47,10 +45,6 @@ export class Moments {
     return this.#n;
   }
 
-  get sum(): number {
-    return this.#sum.value;
-  }
-
   get mean(): number | null {
     return this.#n === 0 ? null : finite(this.#sum.dividedBy(this.#n));
   }
@@ -63,11 +57,6 @@ export class Moments {
     const n = BigInt(this.#n);
     const scatter = ((n * squares) << BigInt(-UNIT_EXPONENT)) - sum * sum;
     return finite(Math.max(0, nearestDouble(scatter, n * (n - 1n), 2 * UNIT_EXPONENT)));
-  }
-
-  /** The t interval of the mean. With the `range` of the values, it is widened for small samples and kept in range. */
-  interval(confidenceLevel: number, range?: Interval): Interval | null {
-    return range ? boundedMeanInterval(this, confidenceLevel, range) : tInterval(this, confidenceLevel);
   }
 
   toJSON(): MomentsState {

@@ -2,6 +2,7 @@ import { ExactSum } from "../exact-sum.js";
 import { bootstrapInterval } from "../intervals/bootstrap.js";
 import { around, type Interval } from "../intervals/interval.js";
 import { ratio } from "../intervals/rates.js";
+import { addAt, numberAt } from "../number-at.js";
 import { binOf, CalibrationTally, type Outcome } from "./calibration.js";
 
 /** One run's half of a cell: its bin, and Σ (correct − confidence) over the cell's cases. */
@@ -47,7 +48,7 @@ export class PairedCalibration {
       return (weights: readonly number[]) => {
         const gaps = new Array<number>(this.#bins).fill(0);
         halves.forEach(({ bin, gap }, cell) => {
-          gaps[bin] = (gaps[bin] ?? 0) + gap * (weights[cell] ?? 0);
+          addAt(gaps, bin, gap * numberAt(weights, cell));
         });
         return gaps;
       };
@@ -58,16 +59,22 @@ export class PairedCalibration {
       ratio(size(after(weights)) - size(before(weights)), size(weights));
     const sampled = bootstrapInterval({ counts, statistic, range: [-1, 1], span: 1 }, confidenceLevel);
     if (!sampled) return null;
+    const baseline = errorOf(this.#baseline);
+    const candidate = errorOf(this.#candidate);
 
     // Noise inflates each run's ECE by up to its floor. The two inflations cancel as far as the runs' gaps agree.
     const baselineGaps = before(counts);
-    const unshared = (2 * size(after(counts).map((gap, bin) => gap - (baselineGaps[bin] ?? 0)))) / size(counts);
-    const inflation = (run: CalibrationTally) => Math.min(run.eceFloor ?? 0, unshared);
-    const change = (this.#candidate.ece ?? 0) - (this.#baseline.ece ?? 0);
-    const below = change - sampled[0] + inflation(this.#candidate);
-    const above = sampled[1] - change + inflation(this.#baseline);
+    const unshared = (2 * size(after(counts).map((gap, bin) => gap - numberAt(baselineGaps, bin)))) / size(counts);
+    const change = candidate.ece - baseline.ece;
+    const below = change - sampled[0] + Math.min(candidate.floor, unshared);
+    const above = sampled[1] - change + Math.min(baseline.floor, unshared);
     return around(change, below, above, [-1, 1]);
   }
+}
+
+function errorOf({ ece, eceFloor }: CalibrationTally): { ece: number; floor: number } {
+  if (ece === null || eceFloor === null) throw new RangeError("a run with no case has no calibration error");
+  return { ece, floor: eceFloor };
 }
 
 function gapOf({ confidence, correct }: Outcome): number {

@@ -1,6 +1,7 @@
 import { bootstrapInterval } from "../intervals/bootstrap.js";
 import type { Interval } from "../intervals/interval.js";
 import { ratio } from "../intervals/rates.js";
+import { numberAt } from "../number-at.js";
 import { SparseCounts } from "./sparse-counts.js";
 
 export interface RocState {
@@ -85,8 +86,8 @@ function aucOf(steps: readonly number[]): number | null {
   let positives = 0;
   let wins = 0;
   for (let index = 0; index < steps.length; index += 2) {
-    const tied = steps[index] ?? 0;
-    const here = steps[index + 1] ?? 0;
+    const tied = numberAt(steps, index);
+    const here = numberAt(steps, index + 1);
     wins += here * (negatives + tied / 2);
     negatives += tied;
     positives += here;

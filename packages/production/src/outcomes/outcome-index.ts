@@ -45,11 +45,11 @@ export class OutcomeIndex {
     const value = this.#ids.get(entry);
     // Threads that race here all write the same value.
     this.#ids.set(entry, value | MATCHED);
-    const conflict = this.#conflict(value, record.outcome, record.correct);
+    const conflict = this.#conflict(value, record.truth, record.correct);
     if (conflict) throw new BadRow(`id ${quote(record.id)} has ${conflict} in the outcomes; keep one of them`);
-    record.outcome ??= outcomeIn(value);
+    record.truth ??= outcomeIn(value);
     try {
-      record.correct = correctness(this.#labels, record.selected, record.outcome, record.correct ?? correctIn(value));
+      record.correct = correctness(this.#labels, record.selected, record.truth, record.correct ?? correctIn(value));
     } catch (error) {
       throw error instanceof BadRow
         ? new BadRow(`with the outcomes for id ${quote(record.id)}, ${error.message}`)

@@ -5,6 +5,7 @@ import { OutcomeIndex } from "../outcomes/outcome-index.js";
 import { BadRow } from "../records/fields.js";
 import { type RecordRules, recordReader } from "../records/record.js";
 import { forEachRow, recordLayout } from "../records/rows.js";
+import { type GateNames, partsForGates } from "../tallies/kept-parts.js";
 import { type LeftOut, LogTally } from "../tallies/log-tally.js";
 import { linesOf } from "./lines.js";
 import type { Piece } from "./pieces.js";
@@ -12,6 +13,7 @@ import { openStream, type StreamOptions } from "./streams.js";
 
 /** All that a thread must know to count records. It can be posted to a worker. */
 export interface Job extends RecordRules {
+  gates: GateNames;
   outcomes: IdTableState | undefined;
 }
 
@@ -44,7 +46,7 @@ export class PieceCounter {
 
   constructor(job: Job) {
     const { since, until, decision } = job.settings;
-    this.tally = new LogTally(job.settings);
+    this.tally = new LogTally(job.settings, partsForGates(job.gates, decision));
     this.#job = job;
     this.#read = recordReader(job);
     this.#outcomes = job.outcomes && new OutcomeIndex(decision.labels, job.outcomes);

@@ -7,7 +7,7 @@ import {
   nestsTooDeep,
   quote,
 } from "@decguard/contracts/internal/reading";
-import { SLACK } from "@decguard/metrics/internal";
+import { type Scored, SLACK } from "@decguard/metrics/internal";
 import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
@@ -15,16 +15,9 @@ import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType 
 import { readSegment } from "./segment.js";
 import { isTimestamp, parseTimestamp } from "./time.js";
 
-/** What a valid record says. Labels are positions, and undefined is unknown. */
-export interface Logged {
-  distribution: readonly number[];
+/** What a valid record says. */
+export interface Logged extends Scored {
   selected: number;
-  outcome: number | undefined;
-  correct: boolean | undefined;
-  action?: Action | undefined;
-  fallback?: boolean | undefined;
-  latency?: number | undefined;
-  cost?: number | undefined;
   /** Milliseconds since 1970. Worked out only for a window or a time range. */
   time?: number | undefined;
   id?: string | number | undefined;
@@ -126,7 +119,8 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     return {
       distribution,
       selected,
-      outcome,
+      confidence: distribution[selected],
+      truth: outcome,
       correct: correctness(labels, selected, outcome, readFlag("outcome_correct", row.outcome_correct)),
       action,
       fallback: readFallback(row.fallback, action),

@@ -1,4 +1,4 @@
-import { type Binning, RecordTally } from "./record-tally.js";
+import type { Scorecard } from "@decguard/metrics/internal";
 
 /** Past this, most combinations are rare, and a tally of their own would cost more than it saves. */
 const MOST_CELLS = 256;
@@ -8,7 +8,7 @@ export type Combination = readonly (string | undefined)[];
 
 interface Branch {
   next: Map<string | undefined, Branch>;
-  tally?: RecordTally;
+  tally?: Scorecard;
 }
 
 /**
@@ -16,16 +16,16 @@ interface Branch {
  * group for each key. Sums are exact, so it makes no difference which records go this way.
  */
 export class Cells {
-  readonly #binning: Binning;
+  readonly #create: () => Scorecard;
   #root: Branch = { next: new Map() };
-  #cells: [Combination, RecordTally][] = [];
+  #cells: [Combination, Scorecard][] = [];
 
-  constructor(binning: Binning) {
-    this.#binning = binning;
+  constructor(create: () => Scorecard) {
+    this.#create = create;
   }
 
   /** The combination's tally, or undefined when there is no room for another. */
-  find(combination: Combination): RecordTally | undefined {
+  find(combination: Combination): Scorecard | undefined {
     let branch = this.#root;
     for (const value of combination) {
       let next = branch.next.get(value);
@@ -37,14 +37,14 @@ export class Cells {
       branch = next;
     }
     if (!branch.tally) {
-      branch.tally = new RecordTally(this.#binning);
+      branch.tally = this.#create();
       this.#cells.push([combination, branch.tally]);
     }
     return branch.tally;
   }
 
   /** Hands over all cells and starts afresh. */
-  empty(): [Combination, RecordTally][] {
+  empty(): [Combination, Scorecard][] {
     const cells = this.#cells;
     this.#root = { next: new Map() };
     this.#cells = [];

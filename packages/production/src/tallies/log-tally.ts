@@ -1,29 +1,25 @@
 import { DecGuardError } from "@decguard/contracts";
-import { LIMITS, optionName, quote } from "@decguard/contracts/internal/reading";
+import { itemAt, LIMITS, quote } from "@decguard/contracts/internal/reading";
+import {
+  Breakdown,
+  type Group,
+  MISSING,
+  restoreScorecard,
+  Scorecard,
+  type StoredScorecard,
+  storeScorecard,
+  sumOf,
+} from "@decguard/metrics/internal";
 import type { Logged } from "../records/record.js";
 import { windowNamer } from "../records/time.js";
-import type { TallySettings } from "../settings.js";
+import { scoringOf, type TallySettings } from "../settings.js";
 import { Cells, type Combination } from "./cells.js";
-import { addCounts, addLists, RecordTally, type RecordTallyState, sumOf } from "./record-tally.js";
+import type { KeptParts } from "./kept-parts.js";
 
-/** The group of records that have no value for a segment key, or no timestamp. */
-export const MISSING = "<missing>";
+/** Why a record was read and not counted. `no_timestamp` is only with a time range, where it cannot be placed. */
+const LEFT_OUT_REASONS = ["other_decisions", "before_since", "after_until", "no_timestamp"] as const;
 
-/** Records that were read and not counted, by reason. */
-export interface LeftOut {
-  other_decisions: number;
-  before_since: number;
-  after_until: number;
-  /** Only with a time range, in which such a record cannot be placed. */
-  no_timestamp: number;
-}
-
-export interface Group {
-  /** A segment key, or `hour`, `day` or `week`. */
-  key: string;
-  value: string;
-  tally: RecordTallyState;
-}
+export type LeftOut = Record<(typeof LEFT_OUT_REASONS)[number], number>;
 
 /** All that a production report is derived from. */
 export interface Tallies {
@@ -31,10 +27,11 @@ export interface Tallies {
   left_out: LeftOut;
   /** How often each label was the answer, in the contract's order. */
   selected: number[];
-  overall: RecordTallyState;
+  overall: StoredScorecard;
   /** By key in the contract's order, then by value, with `<missing>` last. */
-  segments: Group[];
-  windows: Group[];
+  segments: Group<StoredScorecard>[];
+  /** Their key is `hour`, `day` or `week`. */
+  windows: Group<StoredScorecard>[];
 }
 
 /** The records that were counted, and those that were left out. */
@@ -42,102 +39,89 @@ export function recordsIn({ overall, left_out: leftOut }: Tallies): number {
   return overall.counts.total + sumOf(Object.values(leftOut));
 }
 
-/** One way to divide all records into groups. */
-class Breakdown {
-  readonly #groups = new Map<string, RecordTally>();
-
-  constructor(
-    readonly key: string,
-    readonly settings: TallySettings,
-    readonly tooMany: string,
-  ) {}
-
-  group(value = MISSING): RecordTally {
-    let tally = this.#groups.get(value);
-    if (tally) return tally;
-    if (this.#groups.size === LIMITS.segmentGroups) throw new DecGuardError("data", this.tooMany);
-    tally = new RecordTally(this.settings);
-    this.#groups.set(value, tally);
-    return tally;
-  }
-
-  merge(groups: readonly Group[]): void {
-    for (const { key, value, tally } of groups) {
-      if (key === this.key) this.group(value).merge(RecordTally.fromJSON(tally));
-    }
-  }
-
-  toJSON(): Group[] {
-    const values = [...this.#groups.keys()].sort().sort((a, b) => Number(a === MISSING) - Number(b === MISSING));
-    return values.map((value) => ({ key: this.key, value, tally: this.group(value).toJSON() }));
-  }
-}
-
 /** A log's records: overall, by segment and by window. */
 export class LogTally {
   readonly leftOut: LeftOut = { other_decisions: 0, before_since: 0, after_until: 0, no_timestamp: 0 };
   readonly #settings: TallySettings;
   readonly #selected: number[];
-  readonly #overall: RecordTally;
-  readonly #segments: Breakdown[];
-  readonly #windows: { breakdown: Breakdown; nameOf: (time: number) => string } | undefined;
+  readonly #overall: Scorecard;
+  readonly #segments: Breakdown<Scorecard>[];
+  readonly #windows: { breakdown: Breakdown<Scorecard>; nameOf: (time: number) => string } | undefined;
   /** Records that are not yet in `#overall` and `#segments`. */
   readonly #cells: Cells;
 
-  constructor(settings: TallySettings) {
+  constructor(settings: TallySettings, parts: KeptParts) {
     const { decision, segments, window } = settings;
+    const scoring = scoringOf(settings);
     const most = LIMITS.segmentGroups.toLocaleString("en-US");
+    const breakdown = (key: string, kept: KeptParts["overall"], tooMany: string) =>
+      new Breakdown({
+        key,
+        create: () => new Scorecard(scoring, kept),
+        limit: { groups: LIMITS.segmentGroups, error: () => new DecGuardError("data", tooMany) },
+        missingLast: true,
+      });
+
     this.#settings = settings;
     this.#selected = decision.labels.map(() => 0);
-    this.#overall = new RecordTally(settings);
-    this.#cells = new Cells(settings);
+    this.#overall = new Scorecard(scoring, parts.overall);
+    this.#cells = new Cells(() => new Scorecard(scoring, parts.overall));
     this.#segments = segments.map((key) => {
       const advice = "take it out of production.segments, or log a coarser key";
-      return new Breakdown(key, settings, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);
+      return breakdown(key, parts.segments, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);
     });
     if (window) {
-      const advice = `choose a longer production.window, or a range with ${optionName("since")} and ${optionName("until")}`;
-      const breakdown = new Breakdown(window, settings, `the records span more than ${most} ${window}s; ${advice}`);
-      this.#windows = { breakdown, nameOf: windowNamer(window) };
+      const advice = "choose a longer production.window, or a range with --since and --until";
+      const tooMany = `the records span more than ${most} ${window}s; ${advice}`;
+      this.#windows = { breakdown: breakdown(window, parts.windows, tooMany), nameOf: windowNamer(window) };
     }
   }
 
   add(record: Logged): void {
     const { selected, segments = [], time } = record;
     const windows = this.#windows;
-    this.#selected[selected] = (this.#selected[selected] ?? 0) + 1;
+    this.#selected[selected] = itemAt(this.#selected, selected) + 1;
     const cell = this.#cells.find(segments);
     // A new cell opens its groups at once, so that one too many is refused here and not when the cells are emptied.
-    if (cell?.counts.total === 0) this.#talliesOf(segments);
+    if (cell?.rows === 0) this.#scorecardsOf(segments);
     if (cell) cell.add(record);
-    else for (const tally of this.#talliesOf(segments)) tally.add(record);
-    windows?.breakdown.group(time === undefined ? MISSING : windows.nameOf(time)).add(record);
+    else for (const card of this.#scorecardsOf(segments)) card.add(record);
+    windows?.breakdown.tally(time === undefined ? MISSING : windows.nameOf(time)).add(record);
   }
 
   /** `other` must have been counted under the same settings. */
   merge(other: Tallies): void {
-    addCounts(this.leftOut, other.left_out);
-    addLists(this.#selected, other.selected);
-    this.#overall.merge(RecordTally.fromJSON(other.overall));
-    for (const breakdown of this.#segments) breakdown.merge(other.segments);
-    this.#windows?.breakdown.merge(other.windows);
+    const { scoring } = this.#overall;
+    for (const reason of LEFT_OUT_REASONS) this.leftOut[reason] += other.left_out[reason];
+    for (const [label, count] of other.selected.entries())
+      this.#selected[label] = itemAt(this.#selected, label) + count;
+    this.#overall.merge(restoreScorecard(other.overall, scoring));
+    for (const { key, value, tally } of other.segments) {
+      const breakdown = itemAt(this.#segments, this.#settings.segments.indexOf(key));
+      breakdown.tally(value).merge(restoreScorecard(tally, scoring));
+    }
+    for (const { value, tally } of other.windows) {
+      this.#windows?.breakdown.tally(value).merge(restoreScorecard(tally, scoring));
+    }
   }
 
   toJSON(): Tallies {
     for (const [combination, cell] of this.#cells.empty()) {
-      for (const tally of this.#talliesOf(combination)) tally.merge(cell);
+      for (const card of this.#scorecardsOf(combination)) card.merge(cell);
     }
+    const stored = (breakdown: Breakdown<Scorecard>) =>
+      breakdown.groups().map((group) => ({ ...group, tally: storeScorecard(group.tally) }));
     return {
       settings: this.#settings,
       left_out: { ...this.leftOut },
       selected: [...this.#selected],
-      overall: this.#overall.toJSON(),
-      segments: this.#segments.flatMap((breakdown) => breakdown.toJSON()),
-      windows: this.#windows?.breakdown.toJSON() ?? [],
+      overall: storeScorecard(this.#overall),
+      segments: this.#segments.flatMap(stored),
+      windows: this.#windows ? stored(this.#windows.breakdown) : [],
     };
   }
 
-  #talliesOf(combination: Combination): RecordTally[] {
-    return [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.group(combination[index]))];
+  #scorecardsOf(combination: Combination): Scorecard[] {
+    return [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.tally(combination[index]))];
   }
 }

@@ -11,6 +11,19 @@ export const DIFF_METRICS = ["accuracy", "macro_f1", "ece", "brier", "nll", "err
 /** `delta` is candidate − baseline, and `interval` is its paired interval. */
 const change = z.strictObject({ baseline: metric, candidate: metric, delta: metric, interval: interval.nullable() });
 
+/** By the metric's name. Every diff has these, and a diff has the others if its release measured them. */
+export const diffMetricsSchema = z
+  .object({
+    accuracy: change,
+    macro_f1: change,
+    ece: change,
+    brier: change,
+    nll: change,
+    error_rate: change,
+    latency_p95_ms: change,
+  })
+  .catchall(change);
+
 const side = z.strictObject({
   selected: z.string().nullable(),
   confidence: metric,
@@ -53,7 +66,7 @@ export const diffEvidenceSchema = z.object({
     mean_confidence_shift: metric,
     mean_confidence_delta: metric,
   }),
-  metrics: z.record(z.enum(DIFF_METRICS), change),
+  metrics: diffMetricsSchema,
   mcnemar_p: metric,
   segments: z.array(
     z.strictObject({ key: z.string(), value: z.string(), size: count, scored: count, accuracy: change }),

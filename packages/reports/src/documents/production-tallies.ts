@@ -1,5 +1,6 @@
 import { count, decisionType, evaluationSchema, productionSchema } from "@decguard/contracts/internal";
-import type { Baseline, RecordTallyState, Tallies } from "@decguard/production/internal";
+import type { StoredScorecard } from "@decguard/metrics/internal";
+import type { Baseline, Tallies } from "@decguard/production/internal";
 import { z } from "zod";
 
 // The production package has no zod, which its workers would have to load. `satisfies` ties these to its types.
@@ -13,22 +14,30 @@ const histogram = z.strictObject({
 });
 const bins = evaluationSchema.shape.calibration_bins.unwrap();
 
+const rate = z.strictObject({ events: count, n: count });
+const calibration = z.strictObject({
+  bins,
+  filled: z.array(z.strictObject({ bin: count, count, correct: count, confidence: exactSum, variance: exactSum })),
+  squared_gaps: exactSum,
+});
+const confusion = z.strictObject({
+  labels: count,
+  cells: z.array(z.strictObject({ expected: count, selected: count, count })),
+});
+
 const tally = z.strictObject({
   counts: z.record(
     z.enum(["total", "covered", "with_action", "abstained", "human_review", "with_fallback", "fell_back", "with_cost"]),
     count,
   ),
   confidence: z.strictObject({ sum: exactSum, bins: z.array(z.tuple([count, count])), histogram }),
-  calibration: z.strictObject({
-    bins,
-    filled: z.array(z.strictObject({ bin: count, count, correct: count, confidence: exactSum, variance: exactSum })),
-    squared_gaps: exactSum,
-  }),
+  calibration,
   brier: moments,
   nll: moments,
   latency_ms: z.strictObject({ sum: exactSum, histogram }),
   cost: exactSum,
-}) satisfies z.ZodType<RecordTallyState>;
+  parts: z.record(z.string(), z.union([rate, moments, calibration, confusion])).optional(),
+}) satisfies z.ZodType<StoredScorecard>;
 
 export const baselineTalliesSchema = z.strictObject({
   settings: z.strictObject({

@@ -11,8 +11,8 @@ export interface Reading {
   interval?: OpenInterval | null;
   /** Why `value` would be null. */
   lacking: string;
-  /** Ends the message of a check that does not pass. */
-  advice?: string;
+  /** Ends the message of a check that does not pass. It may depend on the limit. */
+  advice?: string | ((threshold: number) => string | undefined);
 }
 
 export interface Limit {
@@ -35,7 +35,8 @@ export function limitCheck({ gate, level, threshold, onUncertain }: Limit, readi
     const side = judgeLimit(question).status === "pass" ? within : beyond;
     message = `${metric} ${figureBeside(value, threshold)} is ${side} ${threshold}`;
     if (uncertain) message += `, but the data cannot tell (${range(interval)})`;
-    if (status !== "pass" && reading.advice) message += `; ${reading.advice}`;
+    const advice = typeof reading.advice === "function" ? reading.advice(threshold) : reading.advice;
+    if (status !== "pass" && advice) message += `; ${advice}`;
   }
   return { gate, level, status, message, metric, comparison, threshold, value, interval, uncertain };
 }
@@ -56,19 +57,3 @@ export function worstCheck(limit: Limit, readings: readonly Reading[], none: Omi
 }
 
 const isMinimum = (gate: string) => /(^|\.)min_/.test(gate.replace(/\[.*\]/s, ""));
-
-/** Runs `check` on each gate that is set, requirements first and otherwise in the order of `table`. */
-export function eachGate<Gate extends string, Setting>(
-  table: Record<Gate, unknown>,
-  levels: Record<Level, Partial<Record<NoInfer<Gate>, Setting>>>,
-  check: (gate: Gate, setting: Setting, level: Level) => Check | Check[],
-): Check[] {
-  const checks: Check[] = [];
-  for (const level of ["requirement", "warning"] as const) {
-    for (const gate in table) {
-      const setting = levels[level][gate];
-      if (setting !== undefined) checks.push(...[check(gate, setting, level)].flat());
-    }
-  }
-  return checks;
-}

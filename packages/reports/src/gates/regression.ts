@@ -1,60 +1,55 @@
 import type { RegressionGates } from "@decguard/contracts/internal";
-import { ratio } from "@decguard/metrics/internal";
+import { CATALOGUE, type GateKinds, type Metric, type Needs, negated, ratio } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { DiffEvidence, MetricChange } from "../documents/diff.js";
-import { eachGate, type Limit, limitCheck, type Reading } from "./limit-check.js";
+import { checkGates, type GateCheck, gateTable, type OwnGate, type Reader } from "./gate-table.js";
+import { LACKING } from "./lacking.js";
+import { limitCheck, type Reading } from "./limit-check.js";
 import { segmentCheck } from "./segment-check.js";
 
-type Gate = (limit: Limit, diff: DiffEvidence) => Check;
-
-const UNLABELLED = "the runs share no labelled, decided case";
-const UNDECIDED = "the runs share no decided case";
-
-/** A fall as a positive number. Subtracting from 0 avoids −0, which JSON would not keep. */
-function drop({ delta, interval }: MetricChange): Pick<Reading, "value" | "interval"> {
-  const [low, high] = interval ?? [];
-  const bounded = typeof low === "number" && typeof high === "number";
-  return { value: delta === null ? null : 0 - delta, interval: bounded ? [0 - high, 0 - low] : null };
-}
-
-function falls(name: keyof DiffEvidence["metrics"]): Gate {
-  return (limit, { metrics }) =>
-    limitCheck(limit, { metric: `${name}_drop`, ...drop(metrics[name]), lacking: UNLABELLED });
-}
-
-function rises(name: keyof DiffEvidence["metrics"], lacking = UNLABELLED): Gate {
-  return (limit, { metrics }) => {
-    const { delta, interval } = metrics[name];
-    return limitCheck(limit, { metric: limit.gate.replace("max_", ""), value: delta, interval, lacking });
-  };
-}
-
-function asCounted(read: (diff: DiffEvidence) => number | null, lacking = UNDECIDED): Gate {
-  return (limit, diff) => limitCheck(limit, { metric: limit.gate.replace("max_", ""), value: read(diff), lacking });
-}
-
-const GATES: Record<keyof RegressionGates, Gate> = {
-  max_accuracy_drop: falls("accuracy"),
-  max_macro_f1_drop: falls("macro_f1"),
-  max_segment_accuracy_drop: (limit, { segments, regression }) =>
-    segmentCheck(limit, { segments, minSize: regression.min_segment_size, metric: "accuracy_drop" }, ({ accuracy }) =>
-      drop(accuracy),
-    ),
-  max_newly_wrong_rate: asCounted(({ counts }) => ratio(counts.newly_wrong, counts.scored), UNLABELLED),
-  max_answer_flip_rate: asCounted(({ shift }) => shift.answer_flip_rate),
-  max_ece_increase: rises("ece"),
-  max_brier_increase: rises("brier"),
-  max_nll_increase: rises("nll"),
-  max_mean_tv_distance: asCounted(({ shift }) => shift.mean_tv_distance),
-  max_mean_confidence_shift: asCounted(({ shift }) => shift.mean_confidence_shift),
-  max_latency_p95_increase_ms: rises("latency_p95_ms", "a run has no latency"),
-  max_missing_rate: asCounted(({ counts }) => ratio(counts.only_in_baseline, counts.matched + counts.only_in_baseline)),
-  max_error_rate_increase: rises("error_rate", "the runs share no case"),
-};
-
 export function regressionChecks(diff: DiffEvidence): Check[] {
+  const read: Reader = ({ metric }) => {
+    const change = diff.metrics[metric.name];
+    if (!change) return { value: null, lacking: "this diff did not measure it; run decguard diff again" };
+    return { ...worsening(metric, change), lacking: LACKING[metric.needs.rows].diff };
+  };
+  const table = gateTable("diff", diff.candidate.contract.labels, read, ownGates(diff));
   const levels = { requirement: diff.regression, warning: diff.regression.warnings };
-  return eachGate(GATES, levels, (gate, threshold: number, level) =>
-    GATES[gate]({ gate, level, threshold, onUncertain: diff.evaluation.on_uncertain }, diff),
-  );
+  return checkGates(table, levels, diff.evaluation.on_uncertain);
+}
+
+/** A change as a gate sees it: positive when the candidate is worse. */
+function worsening({ better }: Metric, { delta, interval }: MetricChange): Pick<Reading, "value" | "interval"> {
+  if (better === "lower" || delta === null) return { value: delta, interval };
+  // Subtracting from 0 avoids −0, which JSON would not keep.
+  return { value: 0 - delta, interval: interval && interval[1] !== null ? negated([interval[0], interval[1]]) : null };
+}
+
+/** What only a pair of runs has. All but the first are counts, and are decided as counted. */
+function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, keyof GateKinds<"diff">>, OwnGate> {
+  const { counts, shift, segments, regression } = diff;
+  const asCounted =
+    (value: number | null, needs: Needs["rows"] = "answer"): GateCheck =>
+    (limit) =>
+      limitCheck(limit, { metric: limit.gate.replace("max_", ""), value, lacking: LACKING[needs].diff });
+  return {
+    max_segment_accuracy_drop: {
+      after: "max_macro_f1_drop",
+      check: (limit) =>
+        segmentCheck(limit, { segments, minSize: regression.min_segment_size, metric: "accuracy_drop" }, (segment) =>
+          worsening(CATALOGUE.accuracy, segment.accuracy),
+        ),
+    },
+    max_newly_wrong_rate: {
+      after: "max_segment_accuracy_drop",
+      check: asCounted(ratio(counts.newly_wrong, counts.scored), "truth"),
+    },
+    max_answer_flip_rate: { after: "max_newly_wrong_rate", check: asCounted(shift.answer_flip_rate) },
+    max_mean_tv_distance: { after: "max_nll_increase", check: asCounted(shift.mean_tv_distance) },
+    max_mean_confidence_shift: { after: "max_mean_tv_distance", check: asCounted(shift.mean_confidence_shift) },
+    max_missing_rate: {
+      after: "max_latency_p95_increase_ms",
+      check: asCounted(ratio(counts.only_in_baseline, counts.matched + counts.only_in_baseline)),
+    },
+  };
 }

@@ -1,23 +1,32 @@
-import { byPosition } from "@decguard/contracts/internal";
 import {
-  type Interval,
+  CATALOGUE,
   jsDivergence,
   Moments,
-  PairedTally,
-  pairedRateInterval,
-  percentile,
+  metricsIn,
+  PairedScorecard,
   ratio,
+  type Scored,
+  type Scoring,
   tvDistance,
 } from "@decguard/metrics/internal";
-import type { DiffEvidence, MetricChange } from "../documents/diff.js";
-import type { ContractInfo } from "../documents/envelope.js";
+import { type DiffEvidence, diffMetricsSchema } from "../documents/diff.js";
 import type { CaseResult } from "../documents/test-report.js";
 import type { Match } from "./match-cases.js";
-import { countCases, positionsIn, sortedLatencies, tallyDecisions } from "./measure.js";
+import { Segments } from "./segments.js";
 
+interface Comparing {
+  scoring: Scoring;
+  confidenceLevel: number;
+  segmentBy: readonly string[];
+  scoreBefore(row: CaseResult): Scored;
+  scoreAfter(row: CaseResult): Scored;
+}
+
+/** The matched cases whose answer differs, as a diff lists them. */
 export function changeOf({ before, after }: Match): DiffEvidence["changes"] {
   const { case_id, input, expected } = after;
-  const [was, is] = [before.result?.selected, after.result?.selected];
+  const was = before.result?.selected;
+  const is = after.result?.selected;
   if (was === is) return [];
   const flip = was === expected ? "newly_wrong" : is === expected ? "newly_correct" : "flipped";
   const kind = after.error ? "newly_errored" : before.error ? "recovered" : flip;
@@ -29,81 +38,82 @@ export function changeOf({ before, after }: Match): DiffEvidence["changes"] {
   return [{ case_id, kind, input, expected, baseline: side(before), candidate: side(after) }];
 }
 
-export function compareAnswers(matches: readonly Match[], { labels, type }: ContractInfo, bins: number) {
-  const positionOf = positionsIn(labels);
-  const paired = new PairedTally({ labels: labels.length, type, bins });
-  const [tv, js, moved, delta] = [new Moments(), new Moments(), new Moments(), new Moments()];
-  let largest: number | null = null;
-  for (const { before, after } of matches) {
-    if (!before.result || !after.result) continue;
-    const p = byPosition(before.result.probabilities, labels);
-    const q = byPosition(after.result.probabilities, labels);
-    const distance = tvDistance(p, q);
-    largest = Math.max(largest ?? 0, distance);
-    tv.add(distance);
-    js.add(jsDivergence(p, q));
-    delta.add(after.result.confidence - before.result.confidence);
-    moved.add(Math.abs(after.result.confidence - before.result.confidence));
-    if (after.expected === null) continue;
-    paired.add(
-      { distribution: p, selected: positionOf(before.result.selected) },
-      { distribution: q, selected: positionOf(after.result.selected) },
-      positionOf(after.expected),
-    );
+interface Compared extends Pick<DiffEvidence, "metrics" | "segments"> {
+  correctness: PairedScorecard["correctness"];
+  shift: Shift;
+}
+
+/** Every figure of a diff, in one pass over the matched cases. */
+export function compareMatches(matches: readonly Match[], comparing: Comparing): Compared {
+  const { scoring, confidenceLevel, segmentBy } = comparing;
+  const overall = new PairedScorecard(scoring, metricsIn("diff"));
+  const shift = new Shift();
+  const segments = new Segments(segmentBy, () => ({
+    size: 0,
+    answered: new PairedScorecard(scoring, [CATALOGUE.accuracy]),
+  }));
+  for (const match of matches) {
+    const before = comparing.scoreBefore(match.before);
+    const after = comparing.scoreAfter(match.after);
+    const bothAnswered = before.selected !== undefined && after.selected !== undefined;
+    overall.add(before, after);
+    if (bothAnswered) shift.add(before, after);
+    for (const segment of segments.talliesOf(match.after.metadata)) {
+      segment.size++;
+      if (bothAnswered) segment.answered.add(before, after);
+    }
   }
-  const shift = {
-    mean_tv_distance: tv.mean,
-    max_tv_distance: largest,
-    mean_js_divergence: js.mean,
-    mean_confidence_shift: moved.mean,
-    mean_confidence_delta: delta.mean,
+
+  const changes = metricsIn("diff")
+    .filter(({ perLabel }) => !perLabel)
+    .map((metric) => [metric.name, overall.change(metric, confidenceLevel)] as const);
+  return {
+    correctness: overall.correctness,
+    shift,
+    metrics: diffMetricsSchema.parse(Object.fromEntries(changes)),
+    segments: segments.groups().map(({ key, value, tally: { size, answered } }) => ({
+      key,
+      value,
+      size,
+      scored: answered.correctness.n,
+      accuracy: answered.change(CATALOGUE.accuracy, confidenceLevel),
+    })),
   };
-  return { shift, paired, compared: tv.n };
 }
 
-export function compareMetrics(
-  matches: readonly Match[],
-  contract: ContractInfo,
-  bins: number,
-  intervals: Partial<Record<string, Interval>>,
-): DiffEvidence["metrics"] {
-  function metricsOf(side: "before" | "after") {
-    const rows = matches.map((match) => match[side]);
-    const { classification, calibration } = tallyDecisions(rows, contract, bins).summary();
-    const latency_p95_ms = percentile(sortedLatencies(rows), 0.95);
-    return { ...classification, ...calibration, error_rate: countCases(rows).error_rate, latency_p95_ms };
+/** How far the answers moved, over the cases that both runs answered. It needs no label. */
+class Shift {
+  compared = 0;
+  flipped = 0;
+  #largestDistance: number | null = null;
+  readonly #distance = new Moments();
+  readonly #divergence = new Moments();
+  readonly #confidenceChange = new Moments();
+  readonly #confidenceMove = new Moments();
+
+  add(before: Scored, after: Scored): void {
+    this.compared++;
+    if (before.selected !== after.selected) this.flipped++;
+    if (before.distribution && after.distribution) {
+      const distance = tvDistance(before.distribution, after.distribution);
+      this.#largestDistance = Math.max(this.#largestDistance ?? 0, distance);
+      this.#distance.add(distance);
+      this.#divergence.add(jsDivergence(before.distribution, after.distribution));
+    }
+    if (before.confidence !== undefined && after.confidence !== undefined) {
+      this.#confidenceChange.add(after.confidence - before.confidence);
+      this.#confidenceMove.add(Math.abs(after.confidence - before.confidence));
+    }
   }
-  const [before, after] = [metricsOf("before"), metricsOf("after")];
-  const of = (name: keyof DiffEvidence["metrics"]) => metricChange(before[name], after[name], intervals[name]);
-  return {
-    accuracy: of("accuracy"),
-    macro_f1: of("macro_f1"),
-    ece: of("ece"),
-    brier: of("brier"),
-    nll: of("nll"),
-    error_rate: of("error_rate"),
-    latency_p95_ms: of("latency_p95_ms"),
-  };
-}
 
-export function compareAccuracy(matches: readonly Match[], confidenceLevel: number) {
-  const scored = matches.filter(({ before, after }) => before.result && after.result && after.expected !== null);
-  const right = ({ result, expected }: CaseResult) => result?.selected === expected;
-  const cases = (was: boolean, is: boolean) => scored.filter((m) => right(m.before) === was && right(m.after) === is);
-  const [kept, lost, gained] = [cases(true, true).length, cases(true, false).length, cases(false, true).length];
-  const n = scored.length;
-  const interval = pairedRateInterval(gained, lost, n, confidenceLevel);
-  return { scored: n, accuracy: metricChange(ratio(kept + lost, n), ratio(kept + gained, n), interval) };
-}
-
-function metricChange(baseline: number | null, candidate: number | null, paired?: Interval | null): MetricChange {
-  if (baseline === null || candidate === null) return { baseline, candidate, delta: null, interval: null };
-  const delta = candidate - baseline;
-  // The interval rests on the cases that both runs decided, and each estimate on all that its own run did.
-  return {
-    baseline,
-    candidate,
-    delta,
-    interval: paired ? [Math.min(paired[0], delta), Math.max(paired[1], delta)] : null,
-  };
+  toJSON(): DiffEvidence["shift"] {
+    return {
+      answer_flip_rate: ratio(this.flipped, this.compared),
+      mean_tv_distance: this.#distance.mean,
+      max_tv_distance: this.#largestDistance,
+      mean_js_divergence: this.#divergence.mean,
+      mean_confidence_shift: this.#confidenceMove.mean,
+      mean_confidence_delta: this.#confidenceChange.mean,
+    };
+  }
 }

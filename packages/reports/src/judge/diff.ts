@@ -1,15 +1,14 @@
 import { DecGuardError } from "@decguard/contracts";
 import { type LoadedContract, regressionSchema } from "@decguard/contracts/internal";
-import { ratio } from "@decguard/metrics/internal";
 import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
 import { regressionChecks } from "../gates/regression.js";
 import { holdsPersonalData } from "../personal-data.js";
-import { changeOf, compareAccuracy, compareAnswers, compareMetrics } from "./compare-matches.js";
+import { changeOf, compareMatches } from "./compare-matches.js";
 import { matchCases } from "./match-cases.js";
 import { requireSameDecision } from "./same-decision.js";
-import { segmentsOf } from "./segments.js";
+import { caseScorer, scoringOfRun } from "./scored-cases.js";
 
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
@@ -17,8 +16,19 @@ export function judgeDiff(evidence: DiffEvidence): DiffReport {
   return {
     diff_version,
     ...envelope(evidence, regressionChecks(evidence)),
-    ...{ baseline, candidate, same_dataset, contract, evaluation, regression, personal_data },
-    ...{ counts, shift, metrics, mcnemar_p, segments, changes },
+    baseline,
+    candidate,
+    same_dataset,
+    contract,
+    evaluation,
+    regression,
+    personal_data,
+    counts,
+    shift,
+    metrics,
+    mcnemar_p,
+    segments,
+    changes,
   };
 }
 
@@ -29,7 +39,8 @@ export function diffRuns(
   options: { stamp: Stamp; loaded?: LoadedContract; segmentBy?: readonly string[] },
 ): DiffReport {
   const { loaded } = options;
-  const [old, { contract, results, dataset }] = [baseline.report, candidate.report];
+  const old = baseline.report;
+  const { contract, results, dataset } = candidate.report;
   requireSameDecision(old.contract, contract, "the two reports", { anyOrder: true });
   if (loaded) requireSameDecision(loaded.decision, contract, "the contract and the reports", { anyOrder: true });
 
@@ -43,9 +54,14 @@ export function diffRuns(
 
   const matches = matchCases(old.results, results);
   const changes = matches.flatMap(changeOf);
-  const { shift, paired, compared } = compareAnswers(matches, contract, calibration_bins);
+  const { correctness, shift, metrics, segments } = compareMatches(matches, {
+    scoring: scoringOfRun(contract, evaluation),
+    confidenceLevel: confidence_level,
+    segmentBy: regression.segment_by,
+    scoreBefore: caseScorer(contract.labels, old.policy),
+    scoreAfter: caseScorer(contract.labels, candidate.report.policy),
+  });
   const ofKind = (kind: string) => changes.filter((change) => change.kind === kind).length;
-  const flipped = ofKind("flipped") + paired.newlyWrong + paired.newlyCorrect;
   return judgeDiff({
     diff_version: "1",
     ...options.stamp,
@@ -57,27 +73,22 @@ export function diffRuns(
     regression,
     counts: {
       matched: matches.length,
-      compared,
-      scored: paired.n,
+      compared: shift.compared,
+      scored: correctness.n,
       only_in_baseline: old.results.length - matches.length,
       only_in_candidate: results.length - matches.length,
       relabeled: matches.filter(({ relabeled }) => relabeled).length,
-      flipped,
-      newly_wrong: paired.newlyWrong,
-      newly_correct: paired.newlyCorrect,
+      flipped: shift.flipped,
+      newly_wrong: correctness.lost,
+      newly_correct: correctness.gained,
       newly_errored: ofKind("newly_errored"),
       recovered: ofKind("recovered"),
       still_errored: matches.filter(({ before, after }) => before.error && after.error).length,
     },
-    shift: { answer_flip_rate: ratio(flipped, compared), ...shift },
-    metrics: compareMetrics(matches, contract, calibration_bins, paired.intervals(confidence_level)),
-    mcnemar_p: paired.mcnemarP,
-    segments: segmentsOf(matches, regression.segment_by).map(({ key, value, rows }) => ({
-      key,
-      value,
-      size: rows.length,
-      ...compareAccuracy(rows, confidence_level),
-    })),
+    shift: shift.toJSON(),
+    metrics,
+    mcnemar_p: correctness.mcnemarP,
+    segments,
     changes,
     personal_data: holdsPersonalData(old) || holdsPersonalData(candidate.report),
   });

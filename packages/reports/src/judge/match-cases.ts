@@ -3,12 +3,11 @@ import { canonicalJson, quote } from "@decguard/contracts/internal";
 import type { CaseResult } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 
-/** One case in two runs. Both sides carry the candidate's label, and the metadata is the candidate's. */
+/** One case in two runs. Both sides carry the candidate's label. */
 export interface Match {
   before: CaseResult;
   after: CaseResult;
   relabeled: boolean;
-  metadata: Record<string, unknown>;
 }
 
 export function matchCases(baseline: readonly CaseResult[], candidate: readonly CaseResult[]): Match[] {
@@ -17,8 +16,8 @@ export function matchCases(baseline: readonly CaseResult[], candidate: readonly 
     const before = byId.get(after.case_id);
     if (!before) return [];
     const relabeled = before.expected !== after.expected;
-    const { expected, metadata } = after;
-    return [{ before: relabeled ? { ...before, expected } : before, after, relabeled, metadata }];
+    const { expected } = after;
+    return [{ before: relabeled ? { ...before, expected } : before, after, relabeled }];
   });
   if (matches.length === 0) throw new DecGuardError("report", "the two reports have no case id in common");
 

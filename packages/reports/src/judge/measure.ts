@@ -1,20 +1,27 @@
-import type { Evaluation, PolicyTable } from "@decguard/contracts/internal";
-import { byPosition } from "@decguard/contracts/internal";
+import { type Evaluation, itemAt, type PolicyTable } from "@decguard/contracts/internal";
 import {
-  CalibrationTally,
-  DecisionTally,
-  holds,
-  Moments,
-  percentile,
-  percentileInterval,
+  Breakdown,
+  CALIBRATION,
+  CATALOGUE,
+  CONFUSION,
+  CORRECT,
+  Estimates,
+  f1Of,
+  type Group,
+  LATENCY,
+  latencyFigures,
+  metricsIn,
+  metricValue,
+  partsFor,
   ratio,
-  wilsonInterval,
+  Scorecard,
+  sumOf,
 } from "@decguard/metrics/internal";
-import { routeMatcher } from "@decguard/policy/internal";
 import type { ContractInfo } from "../documents/envelope.js";
 import type { TestMetrics } from "../documents/test-metrics.js";
 import type { CaseResult } from "../documents/test-report.js";
-import { segmentsOf } from "./segments.js";
+import { caseScorer, scoringOfRun } from "./scored-cases.js";
+import { Segments } from "./segments.js";
 
 interface Settings {
   contract: ContractInfo;
@@ -22,123 +29,100 @@ interface Settings {
   policy: PolicyTable | null;
 }
 
-/** Every metric of a golden run. Nothing here depends on the order of `results`. */
-export function measure(results: readonly CaseResult[], settings: Settings): TestMetrics {
-  const { contract, evaluation } = settings;
-  const level = evaluation.confidence_level;
-  const tally = tallyDecisions(results, contract, evaluation.calibration_bins);
-  const { classification, calibration } = tally.summary();
-  const nameOf = (position: number) => contract.labels[position] ?? "";
-  const latencies = sortedLatencies(results);
-  const selective = selectiveRates(results, evaluation);
-
-  const intervals = {
-    ...tally.intervals(level),
-    ...selective.intervals,
-    latency_p95_ms: percentileInterval(latencies, 0.95, level),
-  };
-  return {
-    counts: countCases(results),
-    classification: {
-      ...classification,
-      per_label: Object.fromEntries(classification.per_label.map((scores, position) => [nameOf(position), scores])),
-      confusion: classification.confusion.map(({ expected, selected, count }) => ({
-        expected: nameOf(expected),
-        selected: nameOf(selected),
-        count,
-      })),
-    },
-    calibration,
-    selective: selective.rates,
-    latency: latencyFigures(latencies),
-    segments: measureSegments(results, evaluation),
-    routes: measureRoutes(results, settings),
-    intervals: Object.fromEntries(Object.entries(intervals).flatMap(([name, ends]) => (ends ? [[name, ends]] : []))),
-  };
+/** A golden run, measured. Gates read the estimates, and the report stores `metrics`. */
+export interface Measured {
+  overall: Estimates;
+  segments: Group<Estimates>[];
+  metrics: TestMetrics;
 }
 
-export function tallyDecisions(results: readonly CaseResult[], { labels, type }: ContractInfo, bins: number) {
-  const tally = new DecisionTally({ labels: labels.length, type, bins });
-  const positionOf = positionsIn(labels);
-  for (const { result, expected } of results) {
-    if (!result || expected === null) continue;
-    tally.add(byPosition(result.probabilities, labels), positionOf(result.selected), positionOf(expected));
+const { accuracy, ece, precision, recall } = CATALOGUE;
+
+/** Nothing here depends on the order of `results`. */
+export function measure(results: readonly CaseResult[], { contract, evaluation, policy }: Settings): Measured {
+  const scoring = scoringOfRun(contract, evaluation);
+  const score = caseScorer(contract.labels, policy);
+  const card = new Scorecard(scoring, partsFor(metricsIn("test"), scoring));
+  const bySegment = new Segments(
+    evaluation.segment_by,
+    () => new Scorecard(scoring, partsFor([accuracy, ece], scoring)),
+  );
+  const byRoute = new Breakdown({ key: "route", create: () => new Scorecard(scoring, [CORRECT]) });
+  for (const result of results) {
+    const row = score(result);
+    card.add(row);
+    for (const segment of bySegment.talliesOf(result.metadata)) segment.add(row);
+    if (row.route !== undefined) byRoute.tally(String(row.route)).add(row);
   }
-  return tally;
+
+  const read = (tallied: Scorecard) => new Estimates(tallied, evaluation.confidence_level);
+  const overall = read(card);
+  const segments = bySegment.groups().map((group) => ({ ...group, tally: read(group.tally) }));
+  const { intervals, ...stored } = overall.stored("test");
+  const counts = countCases(results);
+  const calibration = card.tally(CALIBRATION);
+  const metrics: TestMetrics = {
+    ...stored,
+    counts: { ...counts, ...stored.counts },
+    classification: { ...stored.classification, ...labelFigures(overall, contract.labels) },
+    calibration: { ...stored.calibration, ece_floor: calibration.eceFloor, reliability: calibration.reliability() },
+    latency: latencyFigures(card.tally(LATENCY)),
+    segments: segments.map(segmentFigures),
+    routes: (policy?.routes ?? []).map(({ action }, route) => {
+      const taken = byRoute.tally(String(route));
+      const { events: correct, n: scored } = taken.tally(CORRECT);
+      const share = ratio(taken.rows, counts.decided);
+      return { route, action, count: taken.rows, scored, correct, share, accuracy: ratio(correct, scored) };
+    }),
+    intervals,
+  };
+  return { overall, segments, metrics };
 }
 
-export function positionsIn(labels: readonly string[]): (label: string) => number {
-  const positions = new Map(labels.map((label, position) => [label, position]));
-  return (label) => positions.get(label) ?? -1;
-}
-
-export function sortedLatencies(results: readonly CaseResult[]): Float64Array {
-  return Float64Array.from(results.flatMap(({ result }) => result?.latency_ms ?? [])).sort();
-}
-
-export function countCases(results: readonly CaseResult[]): TestMetrics["counts"] {
+function countCases(results: readonly CaseResult[]) {
   const kinds = new Map<string, number>();
-  let [errored, labeled] = [0, 0];
-  for (const { error, expected } of results) {
-    if (expected !== null) labeled++;
-    if (!error) continue;
-    errored++;
-    kinds.set(error.kind, (kinds.get(error.kind) ?? 0) + 1);
-  }
-  const total = results.length;
-  const errors_by_kind = Object.fromEntries([...kinds].sort());
-  return { total, decided: total - errored, errored, labeled, error_rate: ratio(errored, total), errors_by_kind };
+  for (const { error } of results) if (error) kinds.set(error.kind, (kinds.get(error.kind) ?? 0) + 1);
+  const errored = sumOf([...kinds.values()]);
+  return {
+    total: results.length,
+    decided: results.length - errored,
+    errored,
+    labeled: results.filter(({ expected }) => expected !== null).length,
+    errors_by_kind: Object.fromEntries([...kinds].sort()),
+  };
 }
 
-function selectiveRates(results: readonly CaseResult[], { confidence_threshold, confidence_level }: Evaluation) {
-  let [decided, covered, scored, correct] = [0, 0, 0, 0];
-  for (const { result, expected } of results) {
-    if (!result || confidence_threshold === undefined) continue;
-    decided++;
-    if (!holds(result.confidence, ">=", confidence_threshold)) continue;
-    covered++;
-    if (expected !== null) scored++;
-    if (expected === result.selected) correct++;
-  }
-  const each = <T>(of: (events: number, n: number) => T) => ({
-    coverage: of(covered, decided),
-    abstention_rate: of(decided - covered, decided),
-    selective_accuracy: of(correct, scored),
+function labelFigures({ card }: Estimates, labels: readonly string[]) {
+  const confusion = card.tally(CONFUSION);
+  const scores = labels.map((label, position) => {
+    const margin = confusion.margin(position);
+    const figures = {
+      precision: metricValue(precision, card, position),
+      recall: metricValue(recall, card, position),
+      f1: f1Of(margin),
+      support: margin.support,
+    };
+    return [label, figures] as const;
   });
-  return { rates: each(ratio), intervals: each((events, n) => wilsonInterval(events, n, confidence_level)) };
+  return {
+    per_label: Object.fromEntries(scores),
+    confusion: confusion.cells().map(({ expected, selected, count }) => ({
+      expected: itemAt(labels, expected),
+      selected: itemAt(labels, selected),
+      count,
+    })),
+  };
 }
 
-function latencyFigures(sorted: Float64Array): TestMetrics["latency"] {
-  const moments = new Moments();
-  for (const latency of sorted) moments.add(latency);
-  const at = (fraction: number) => percentile(sorted, fraction);
-  return { mean: moments.mean, p50: at(0.5), p90: at(0.9), p95: at(0.95), p99: at(0.99), max: at(1) };
-}
-
-function measureSegments(results: readonly CaseResult[], evaluation: Evaluation): TestMetrics["segments"] {
-  return segmentsOf(results, evaluation.segment_by).map(({ key, value, rows }) => {
-    const tally = new CalibrationTally(evaluation.calibration_bins);
-    for (const { result, expected } of rows) {
-      if (result && expected !== null) tally.add(result.confidence, result.selected === expected);
-    }
-    const { n, correct, ece } = tally;
-    const interval = wilsonInterval(correct, n, evaluation.confidence_level);
-    return { key, value, size: rows.length, scored: n, accuracy: ratio(correct, n), interval, ece };
-  });
-}
-
-function measureRoutes(results: readonly CaseResult[], { contract: { labels }, policy }: Settings) {
-  if (!policy) return [];
-  const match = routeMatcher(policy.routes, labels);
-  const positionOf = positionsIn(labels);
-  const routes = policy.routes.map(({ action }, route) => ({ route, action, count: 0, scored: 0, correct: 0 }));
-  for (const { result, expected } of results) {
-    const taken = result && routes[match(byPosition(result.probabilities, labels), positionOf(result.selected))];
-    if (!taken) continue;
-    taken.count++;
-    if (expected !== null) taken.scored++;
-    if (expected === result.selected) taken.correct++;
-  }
-  const decided = routes.reduce((sum, { count }) => sum + count, 0);
-  return routes.map((r) => ({ ...r, share: ratio(r.count, decided), accuracy: ratio(r.correct, r.scored) }));
+function segmentFigures({ key, value, tally }: Group<Estimates>): TestMetrics["segments"][number] {
+  const right = tally.of(accuracy);
+  return {
+    key,
+    value,
+    size: tally.card.rows,
+    scored: right.rows,
+    accuracy: right.value,
+    interval: right.interval,
+    ece: metricValue(ece, tally.card),
+  };
 }

@@ -1,10 +1,11 @@
 import { DecGuardError } from "@decguard/contracts";
 import type { LoadedContract } from "@decguard/contracts/internal";
-import { byPosition } from "@decguard/contracts/internal";
+import type { Estimates, Group } from "@decguard/metrics/internal";
 import {
   baselineOf,
-  baselineOfResults,
-  driftOf,
+  baselineOfRows,
+  Drift,
+  productionMetrics,
   requireCountedUnder,
   summarise,
   verifyBaseline,
@@ -15,7 +16,7 @@ import type { ProductionEvidence, ProductionReport } from "../documents/producti
 import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 import { productionChecks } from "../gates/production.js";
-import { positionsIn } from "./measure.js";
+import { caseScorer } from "./scored-cases.js";
 
 export function judgeProduction(evidence: ProductionEvidence): ProductionReport {
   const { check_version, partial, contract, evaluation, production, dataset, outcome_join, baseline, tallies } =
@@ -29,16 +30,25 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
       `there is no record to check${leftOut.length > 0 ? `; left out: ${leftOut.join(", ")}` : ""}`,
     );
   }
-  const level = evaluation.confidence_level;
-  const summary = summarise(tallies, level);
-  const drift = baseline && driftOf(tallies, baseline.tallies, level, baseline.path ?? undefined);
-  const checks = partial ? "partial" : productionChecks(summary, drift, production, evaluation.on_uncertain);
-  const { metrics, segments, windows } = summary;
+  const summary = summarise(tallies, evaluation.confidence_level);
+  const drift = baseline && new Drift(tallies, summary.overall, baseline.tallies, baseline.path ?? undefined);
+  const settings = { labels: contract.labels, production, onUncertain: evaluation.on_uncertain };
+  const figures = ({ key, value, tally }: Group<Estimates>) => ({ key, value, metrics: productionMetrics(tally) });
   return {
     check_version,
-    ...envelope(evidence, checks),
-    ...{ partial, contract, evaluation, production, dataset, outcome_join },
-    ...{ metrics, drift, segments, windows, baseline, tallies },
+    ...envelope(evidence, partial ? "partial" : productionChecks(summary, drift, settings)),
+    partial,
+    contract,
+    evaluation,
+    production,
+    dataset,
+    outcome_join,
+    metrics: productionMetrics(summary.overall),
+    drift: drift?.toJSON() ?? null,
+    segments: summary.segments.map(figures),
+    windows: summary.windows.map(figures),
+    baseline,
+    tallies,
   };
 }
 
@@ -68,17 +78,6 @@ export function productionUnder(
 /** An earlier report as a baseline. A test report's results are counted in today's `bins`. */
 export function baselineFrom(report: ProductionReport | TestReport, bins: number) {
   if ("check_version" in report) return { kind: "production_report", tallies: baselineOf(report.tallies) } as const;
-  const { labels } = report.contract;
-  const positionOf = positionsIn(labels);
-  const results = report.results.flatMap(({ result, expected }) =>
-    result
-      ? {
-          distribution: byPosition(result.probabilities, labels),
-          selected: positionOf(result.selected),
-          expected: expected === null ? null : positionOf(expected),
-          latencyMs: result.latency_ms,
-        }
-      : [],
-  );
-  return { kind: "test_report", tallies: baselineOfResults(results, report.contract, bins) } as const;
+  const rows = report.results.map(caseScorer(report.contract.labels, null));
+  return { kind: "test_report", tallies: baselineOfRows(rows, report.contract, bins) } as const;
 }

@@ -1,33 +1,45 @@
 import { DecGuardError } from "@decguard/contracts";
 import { LIMITS, quote } from "@decguard/contracts/internal";
-import { MISSING } from "@decguard/production/internal";
+import { Breakdown, type Group, MISSING } from "@decguard/metrics/internal";
 import { whole } from "../figures.js";
 
-export interface Segment<Row> {
-  key: string;
-  value: string;
-  rows: Row[];
+type Metadata = Readonly<Record<string, unknown>>;
+
+/** A breakdown of cases by each of some metadata keys. */
+export class Segments<Kept> {
+  readonly #breakdowns: Breakdown<Kept>[];
+
+  constructor(keys: readonly string[], create: () => Kept) {
+    this.#breakdowns = keys.map((key) => {
+      const error = () => cannotSegment(key, `it has more than ${whole(LIMITS.segmentGroups)} values`);
+      return new Breakdown({ key, create, limit: { groups: LIMITS.segmentGroups, error } });
+    });
+  }
+
+  /** The tallies that a case counts in, one for each key. */
+  talliesOf(metadata: Metadata): Kept[] {
+    return this.#breakdowns.map((breakdown) => breakdown.tally(segmentValue(metadata, breakdown.key)));
+  }
+
+  groups(): Group<Kept>[] {
+    return this.#breakdowns.flatMap((breakdown) => breakdown.groups());
+  }
 }
 
-/** Groups rows by each metadata key in turn. Groups are sorted by value, so row order does not show. */
-export function segmentsOf<Row extends { metadata: Record<string, unknown> }>(
-  rows: readonly Row[],
-  keys: readonly string[],
-): Segment<Row>[] {
-  return keys.flatMap((key) => {
-    const refuse = (why: string) => new DecGuardError("data", `cannot segment by ${quote(key)}: ${why}`);
-    const groups = new Map<string, Segment<Row>>();
-    for (const row of rows) {
-      const found = (Object.hasOwn(row.metadata, key) ? row.metadata[key] : null) ?? MISSING;
-      if (typeof found === "object") throw refuse(`${quote(found)} is not text, a number or a boolean`);
-      const value = String(found);
-      const group = groups.get(value) ?? { key, value, rows: [] };
-      group.rows.push(row);
-      groups.set(value, group);
-      if (groups.size > LIMITS.segmentGroups) throw refuse(`it has more than ${whole(LIMITS.segmentGroups)} values`);
-    }
-    return [...groups.values()].sort((a, b) => (a.value < b.value ? -1 : 1));
-  });
+/** Throws what judging would, so that a key which cannot be grouped by costs no model call. */
+export function requireSegmentable(cases: readonly { metadata: Metadata }[], keys: readonly string[]): void {
+  const segments = new Segments(keys, () => null);
+  for (const { metadata } of cases) segments.talliesOf(metadata);
+}
+
+function segmentValue(metadata: Metadata, key: string): string {
+  const found = (Object.hasOwn(metadata, key) ? metadata[key] : null) ?? MISSING;
+  if (typeof found === "object") throw cannotSegment(key, `${quote(found)} is not text, a number or a boolean`);
+  return String(found);
+}
+
+function cannotSegment(key: string, why: string): DecGuardError {
+  return new DecGuardError("data", `cannot segment by ${quote(key)}: ${why}`);
 }
 
 /** Those of `keys` that no row has a value for. */

@@ -14,12 +14,13 @@ import { addUsage } from "./usage.js";
 export function judgeTest(evidence: TestEvidence): TestReport {
   const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
   const { results, findings, extra_usage } = evidence;
-  const metrics = measure(results, evidence);
+  const measured = measure(results, evidence);
+  const { metrics } = measured;
   const properties =
     evidence.properties && judgeProperties(evidence.properties, { decision: contract, cases: results });
   const audited = findings && findingChecks(findings, audit?.require ?? []);
   const checks = [
-    ...(mode === "fuzz" ? [] : goldenChecks({ metrics, evaluation, labels: contract.labels }, requirements, warnings)),
+    ...(mode === "fuzz" ? [] : goldenChecks(measured, evidence)),
     ...(properties ? propertyChecks(properties) : []),
     ...(audited?.checks ?? []),
   ];
@@ -46,7 +47,15 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     dataset: { ...evidence.dataset, n_cases: metrics.counts.total, n_labeled: metrics.counts.labeled },
     shard,
     backend: { ...evidence.backend, model_version },
-    ...{ health, usage, extra_usage, evaluation, requirements, warnings, policy, audit, metrics },
+    health,
+    usage,
+    extra_usage,
+    evaluation,
+    requirements,
+    warnings,
+    policy,
+    audit,
+    metrics,
     ...(findings && { findings }),
     failures: results.flatMap(failureOf),
     results,

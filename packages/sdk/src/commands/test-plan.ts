@@ -14,7 +14,7 @@ import {
   shardOf,
 } from "@decguard/contracts/internal";
 import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
-import { segmentsOf } from "@decguard/reports/internal";
+import { requireSegmentable } from "@decguard/reports/internal";
 import type { TestOptions } from "./test-options.js";
 
 const usage = (message: string) => new DecGuardError("usage", message);
@@ -24,8 +24,7 @@ export async function planCases(loaded: LoadedContract, options: TestOptions) {
   const { path, hash, cases: all } = await loadDataset(loaded, options.dataset);
   const { sample: size = Infinity, seed = loaded.contract.fuzz.seed, shard } = options;
   const whole = sampleCases(all, size, seed);
-  // This throws on a key that cannot be grouped by, so that the mistake costs no model call.
-  segmentsOf(whole, loaded.contract.evaluation.segment_by);
+  requireSegmentable(whole, loaded.contract.evaluation.segment_by);
 
   const inShard = whole.map(({ id }) => !shard || shardOf(id, shard.count) === shard.index);
   const cases = whole.filter((_, position) => inShard[position]);

@@ -1,8 +1,9 @@
-import { ratio, wilsonInterval } from "@decguard/metrics/internal";
+import { CALIBRATION, ratio, wilsonInterval } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
-import { calibrationOf, having, rowsHaving } from "../../statistics/answers.js";
+import { having, rowsHaving } from "../../statistics/answers.js";
 import type { Estimate } from "../../statistics/gap.js";
 import type { Group } from "../../statistics/groups.js";
+import { scorecardOf } from "../../statistics/scorecards.js";
 import { CLASSES, type StandardCheck, skipped } from "../standard-check.js";
 import { fixed, named } from "../wording.js";
 import { compareGroups } from "./compare-groups.js";
@@ -87,9 +88,9 @@ export const subgroupCalibration: StandardCheck<"subgroup_calibration"> = {
   run(context, { max_gap }, grouping) {
     const { expected, probabilities } = context;
     if (rowsHaving(expected, probabilities).length === 0) return skipped("No row has both a label and probabilities.");
-    const eceOf = ({ rows }: Group): Estimate => {
-      const tally = calibrationOf(context, rows);
-      return { value: tally.ece ?? 0, interval: (level) => tally.interval(level) };
+    const eceOf = ({ rows }: Group): Estimate | null => {
+      const tally = scorecardOf(context, rows, [CALIBRATION], "likeliest").tally(CALIBRATION);
+      return tally.ece === null ? null : { value: tally.ece, interval: (level) => tally.interval(level) };
     };
     return compareGroups(context, {
       ...grouping,

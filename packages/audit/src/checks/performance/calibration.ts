@@ -1,5 +1,6 @@
-import { holds } from "@decguard/metrics/internal";
-import { calibrationOf, rowsHaving } from "../../statistics/answers.js";
+import { CALIBRATION, holds } from "@decguard/metrics/internal";
+import { rowsHaving } from "../../statistics/answers.js";
+import { scorecardOf } from "../../statistics/scorecards.js";
 import { CLASSES, type StandardCheck, skipped } from "../standard-check.js";
 import { counted, fixed } from "../wording.js";
 
@@ -8,7 +9,8 @@ export const calibration: StandardCheck<"calibration"> = {
   blocking: true,
   supportedTasks: CLASSES,
   run(context, { max_ece: limit }) {
-    const { n, ece, eceFloor } = calibrationOf(context, rowsHaving(context.expected, context.probabilities));
+    const rows = rowsHaving(context.expected, context.probabilities);
+    const { n, ece, eceFloor } = scorecardOf(context, rows, [CALIBRATION], "likeliest").tally(CALIBRATION);
     if (ece === null || eceFloor === null) return skipped("No row has both a label and probabilities.");
     const value = Math.max(0, ece - eceFloor);
     const held = holds(value, "<=", limit);

@@ -1,13 +1,12 @@
-import { type Comparison, ConfusionTally, holds } from "@decguard/metrics/internal";
+import { CATALOGUE, CONFUSION, f1Of, holds, metricsIn, metricValue } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
-import type { ERRORS, SCORES } from "../../standard-settings.js";
 import { residualAt, rowsHaving } from "../../statistics/answers.js";
-import { aucOf, momentsOf, sumOf } from "../../statistics/association.js";
+import { momentsOf, sumOf } from "../../statistics/association.js";
+import { scorecardOf } from "../../statistics/scorecards.js";
 import { type Outcome, type StandardCheck, skipped } from "../standard-check.js";
 import { counted, figure, joined } from "../wording.js";
 
-type Metric = (typeof SCORES | typeof ERRORS)[number];
-type Metrics = Partial<Record<Metric, number | null>>;
+type Metrics = Record<string, number | null>;
 
 export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
   category: "performance",
@@ -16,9 +15,9 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
     const rows = rowsHaving(context.expected, context.predicted);
     if (rows.length === 0) return skipped("No row has both a target and a prediction.");
     const regression = context.task === "regression";
-    const metrics = regression ? regressionMetrics(context, rows) : classMetrics(context, rows);
+    const metrics = regression ? regressionMetrics(context, rows) : classMetrics(context);
 
-    function judge(name: Metric, comparison: Comparison, limit?: number): Outcome[] {
+    function judge(name: string, comparison: ">=" | "<=", limit?: number): Outcome[] {
       if (limit === undefined) return [];
       const value = metrics[name] ?? null;
       const held = holds(value, comparison, limit);
@@ -46,32 +45,20 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
   },
 };
 
-const WHY_NULL: Partial<Record<Metric, string>> = {
+const WHY_NULL: Record<string, string> = {
   f1: "the positive label is never expected or predicted",
   roc_auc: "it needs probabilities, and rows of at least two labels",
   r2: "the target does not vary",
 };
 
-function classMetrics({ task, labels, expected, predicted, probabilities }: CheckContext, rows: number[]): Metrics {
-  const positions = new Map<unknown, number>(labels.map((label, index) => [label, index]));
-  const tally = new ConfusionTally(labels.length);
-  for (const row of rows) tally.add(positions.get(predicted?.[row]) ?? 0, positions.get(expected?.[row]) ?? 0);
-  // With more than two labels: each against the rest, averaged.
-  const scored = rowsHaving(expected, probabilities);
-  const aucs = (task === "binary" ? labels.slice(0, 1) : labels).flatMap(
-    (label) =>
-      aucOf(
-        scored,
-        (row) => probabilities?.[row]?.[label] ?? 0,
-        (row) => expected?.[row] === label,
-      ) ?? [],
-  );
-  return {
-    accuracy: tally.accuracy,
-    balanced_accuracy: tally.balancedAccuracy,
-    f1: task === "binary" ? (tally.perLabel()[0]?.f1 ?? null) : tally.macroF1,
-    roc_auc: aucs.length > 0 ? sumOf(aucs, (auc) => auc) / aucs.length : null,
-  };
+function classMetrics(context: CheckContext): Metrics {
+  const metrics = metricsIn("audit");
+  const parts = metrics.map(({ measure }) => measure.part);
+  const card = scorecardOf(context, rowsHaving(context.expected), [CONFUSION, ...parts]);
+  const values = metrics.map(({ name, measure }) => [name, measure.value(card.tally(measure.part))] as const);
+  const f1 = context.task === "binary" ? f1Of(card.tally(CONFUSION).margin(0)) : metricValue(CATALOGUE.macro_f1, card);
+  // `f1` has its place among the catalogue's metrics.
+  return Object.fromEntries([...values.slice(0, 2), ["f1", f1], ...values.slice(2)]);
 }
 
 function regressionMetrics(context: CheckContext, rows: number[]): Metrics {

@@ -1,29 +1,18 @@
 import { type Bootstrap, bootstrapInterval } from "../intervals/bootstrap.js";
 import type { Interval } from "../intervals/interval.js";
-import { ratio } from "../intervals/rates.js";
+import { sumOf } from "../number-at.js";
 import { type Cells, margins } from "./cell-metrics.js";
 
 /** A label that is this many times rarer than the average one still counts as one that the sample should have had. */
 const RARITY = 10;
-
-/** The mean F1 of the labels that are expected or selected at least once. */
-export function macroF1(cells: Cells, counts: readonly number[]): number | null {
-  const seen = margins(cells, counts).filter(({ support, chosen }) => support + chosen > 0);
-  const sum = seen.reduce((total, { support, chosen, hits }) => total + (2 * hits) / (support + chosen), 0);
-  return ratio(sum, seen.length);
-}
 
 /**
  * The bootstrap interval of a macro F1, or of a change in it between `runs`. The metric weighs a rare label like a
  * common one, which resampling cannot make up for: so it counts as resting on the labels' harmonic mean size, and
  * labels that the sample may have missed by chance may turn out anywhere in the range.
  */
-export function macroF1Interval(
-  runs: readonly Cells[],
-  bootstrap: Bootstrap,
-  confidenceLevel: number,
-): Interval | null {
-  const n = bootstrap.counts.reduce((sum, count) => sum + count, 0);
+export function macroInterval(runs: readonly Cells[], bootstrap: Bootstrap, confidenceLevel: number): Interval | null {
+  const n = sumOf(bootstrap.counts);
   let effectiveSize = n;
   let missed = 0;
   for (const run of runs) {

@@ -1,0 +1,57 @@
+import type { OpenInterval } from "../intervals/interval.js";
+import type { Scorecard } from "../scorecard/scorecard.js";
+import { CATALOGUE, nameIn, placeIn } from "./catalogue.js";
+import { appliesTo, type Metric } from "./metric.js";
+import type { StoredValues } from "./names.js";
+
+export interface Estimate {
+  value: number | null;
+  /** Null with no value, and for what is decided as counted. */
+  interval: OpenInterval | null;
+  /** How many rows it rests on. */
+  rows: number;
+}
+
+const UNKNOWN: Estimate = { value: null, interval: null, rows: 0 };
+
+/** A finished scorecard, read through the catalogue. Documents and gates share it, so a bootstrap runs only once. */
+export class Estimates {
+  readonly #known = new Map<Metric, Estimate>();
+
+  constructor(
+    readonly card: Scorecard,
+    readonly confidenceLevel: number,
+  ) {}
+
+  of(metric: Metric, label?: number): Estimate {
+    if (label !== undefined) return this.#estimate(metric, label);
+    const estimate = this.#known.get(metric) ?? this.#estimate(metric);
+    this.#known.set(metric, estimate);
+    return estimate;
+  }
+
+  /** The values and intervals that a document of this command holds. */
+  stored<U extends "test" | "check">(use: U): StoredValues<U> & { intervals: Record<string, OpenInterval> } {
+    const sections: Record<string, Record<string, number | null>> = {};
+    const intervals: Record<string, OpenInterval> = {};
+    for (const metric of Object.values(CATALOGUE)) {
+      const place = placeIn(metric, use);
+      if (!place) continue;
+      const [section, field] = place;
+      const { value, interval } = this.of(metric);
+      sections[section] = { ...sections[section], [field]: value };
+      if (interval) intervals[nameIn(metric, use)] = interval;
+    }
+    // The type is worked out from the same entries, by the same rule.
+    return { ...(sections as StoredValues<U>), intervals };
+  }
+
+  #estimate(metric: Metric, label?: number): Estimate {
+    const { measure } = metric;
+    const tally = appliesTo(metric, this.card.scoring) && this.card.find(measure.part);
+    if (!tally) return UNKNOWN;
+    const value = measure.value(tally, label);
+    const interval = value === null ? null : (measure.interval?.(tally, this.confidenceLevel, label) ?? null);
+    return { value, interval, rows: measure.rows(tally, label) };
+  }
+}

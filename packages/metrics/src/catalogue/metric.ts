@@ -1,0 +1,67 @@
+import type { Measure } from "../measures/measure.js";
+import type { Part, Scorecard } from "../scorecard/scorecard.js";
+import type { Scoring } from "../scorecard/scored.js";
+
+/** Where a metric can be gated: `drift` is `check` against a baseline, and the others are the commands. */
+export type Use = "test" | "diff" | "check" | "drift" | "audit";
+
+/** What a metric takes. A gate that lacks it is refused if the contract shows that, and otherwise fails and says so. */
+export interface Needs {
+  /** What a row must have to count. */
+  rows: "nothing" | "answer" | "correctness" | "truth" | "action" | "fallback" | "latency" | "cost";
+  /** What the contract must set. */
+  setting?: "confidence_threshold" | "accept_route";
+  /** The one type of decision that it is for. */
+  type?: Scoring["type"];
+  /** Says why there is no value, for a metric that can lack one although there are such rows. */
+  otherwise?: string;
+}
+
+/** One entry of the catalogue. Gates, their schemas, their rows in the manual and the views all come from it. */
+export interface Entry {
+  /** A sentence for someone who does not know the metric. */
+  meaning: string;
+  better: "higher" | "lower";
+  /** The values that a limit on it can take. */
+  range: readonly [lowest: number, highest: number];
+  needs: Needs;
+  measure: Measure;
+  /** It has a value for each label, and a limit on it is one number for all of them or a map by label. */
+  perLabel?: true;
+  /** A document holds its value at `metrics.<section>.<name>`. */
+  section: "classification" | "calibration" | "selective" | "routing";
+  /** The views of these list it only where a check does, as it would say little beside the others. */
+  quietIn?: readonly Use[];
+
+  // The rest is for released names and places that do not fit the pattern.
+
+  /** Its name in gates and documents, where two entries share one. Default its key. */
+  name?: string;
+  /** Its name in `check`. */
+  nameInLogs?: string;
+  /** The name of its change between two runs. */
+  changeName?: string;
+  /** Its place under `metrics` in a test or a production report. Null is no place. */
+  path?: { test?: string | null; check?: string | null };
+  notIn?: readonly Use[];
+}
+
+/** An entry with its name filled in. */
+export interface Metric extends Entry {
+  name: string;
+}
+
+export function appliesTo({ needs }: Metric, { type }: Pick<Scoring, "type">): boolean {
+  return needs.type === undefined || needs.type === type;
+}
+
+/** The parts that a scorecard must keep to give these metrics. */
+export function partsFor(metrics: readonly Metric[], scoring: Pick<Scoring, "type">): Part[] {
+  return metrics.filter((metric) => appliesTo(metric, scoring)).map(({ measure }) => measure.part);
+}
+
+/** The value alone, which spares the work of an interval. */
+export function metricValue(metric: Metric, card: Scorecard, label?: number): number | null {
+  const tally = appliesTo(metric, card.scoring) && card.find(metric.measure.part);
+  return tally ? metric.measure.value(tally, label) : null;
+}

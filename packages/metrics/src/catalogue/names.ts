@@ -1,0 +1,59 @@
+import type { ENTRIES } from "./entries.js";
+import type { Use } from "./metric.js";
+
+// What catalogue.ts works out at run time, for the compiler: a new entry types its own gates and fields.
+
+type Entries = typeof ENTRIES;
+export type MetricKey = keyof Entries;
+
+/** A member of an entry, or `Default` if the entry leaves it out. */
+type Member<Key extends MetricKey, Name extends string, Default> =
+  Entries[Key] extends Record<Name, infer Value> ? Value : Default;
+
+type KeysIn<U extends Use> = {
+  [Key in MetricKey]: Entries[Key] extends { notIn: readonly (infer Lacking)[] }
+    ? U extends Lacking
+      ? never
+      : Key
+    : Key;
+}[MetricKey];
+
+type NameIn<Key extends MetricKey, U extends Use> = string &
+  (U extends "check" | "drift" ? Member<Key, "nameInLogs", Member<Key, "name", Key>> : Member<Key, "name", Key>);
+
+type IfHigher<Key extends MetricKey, Then, Else> = Entries[Key]["better"] extends "higher" ? Then : Else;
+
+type ChangeNameIn<Key extends MetricKey, U extends Use> = string &
+  Member<Key, "changeName", `${NameIn<Key, U>}_${IfHigher<Key, "drop", "increase">}`>;
+
+type GateIn<Key extends MetricKey, U extends Use> = U extends "diff" | "drift"
+  ? `max_${ChangeNameIn<Key, U>}`
+  : `${IfHigher<Key, "min", "max">}_${NameIn<Key, U>}`;
+
+/** Gate → the kind of limit that it takes. */
+export type GateKinds<U extends Use> = {
+  [Key in KeysIn<U> as GateIn<Key, U>]: Entries[Key] extends { perLabel: true } ? "by label" : "number";
+};
+
+/** The names of the metrics that have one value. */
+export type MetricNameIn<U extends Use> = {
+  [Key in KeysIn<U>]: Entries[Key] extends { perLabel: true } ? never : NameIn<Key, U>;
+}[KeysIn<U>];
+
+type PathIn<U extends "test" | "check"> = {
+  [Key in MetricKey]: Entries[Key] extends { path: Record<U, infer Path> }
+    ? Path
+    : Entries[Key] extends { perLabel: true }
+      ? never
+      : Key extends KeysIn<U>
+        ? `${Entries[Key]["section"]}.${NameIn<Key, U>}`
+        : never;
+}[MetricKey];
+
+type SectionOf<Path> = Path extends `${infer Section}.${string}` ? Section : never;
+type FieldOf<Path, Section extends string> = Path extends `${Section}.${infer Field}` ? Field : never;
+
+/** The catalogue's values as a test or a production report holds them under `metrics`. */
+export type StoredValues<U extends "test" | "check"> = {
+  [Section in SectionOf<PathIn<U>>]: Record<FieldOf<PathIn<U>, Section>, number | null>;
+};

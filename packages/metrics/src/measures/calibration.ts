@@ -1,0 +1,42 @@
+import type { Scored } from "../scorecard/scored.js";
+import { CalibrationTally, type Outcome } from "../tallies/calibration.js";
+import { PairedCalibration } from "../tallies/paired-calibration.js";
+import type { Measure } from "./measure.js";
+
+/** The expected calibration error of a stated chance against whether it came true. Undefined leaves a row out. */
+function calibrationError(name: string, claimOf: (row: Scored) => Outcome | undefined): Measure<CalibrationTally> {
+  return {
+    part: {
+      create: ({ bins }) => new CalibrationTally(bins),
+      add(tally, row) {
+        const claim = claimOf(row);
+        if (claim) tally.add(claim.confidence, claim.correct);
+      },
+      stored: {
+        name,
+        save: (tally) => tally.toJSON(),
+        restore: (state) => ("filled" in state ? CalibrationTally.fromJSON(state) : undefined),
+      },
+    },
+    value: ({ ece }) => ece,
+    rows: ({ n }) => n,
+    interval: (tally, level) => tally.interval(level),
+    paired({ bins }) {
+      const pairs = new PairedCalibration(bins);
+      return {
+        add(before, after) {
+          const was = claimOf(before);
+          const is = claimOf(after);
+          if (was && is) pairs.add(was, is);
+        },
+        interval: (level) => pairs.interval(level),
+      };
+    },
+  };
+}
+
+export const topLabelEce = calibrationError("calibration", ({ confidence, correct }) =>
+  confidence === undefined || correct === undefined ? undefined : { confidence, correct },
+);
+
+export const CALIBRATION = topLabelEce.part;

@@ -1,0 +1,87 @@
+import { bootstrapInterval } from "../intervals/bootstrap.js";
+import type { Interval } from "../intervals/interval.js";
+import { boundedMeanInterval } from "../intervals/mean.js";
+import { ratio, wilsonInterval } from "../intervals/rates.js";
+import type { Part } from "../scorecard/scorecard.js";
+import { cellMean, chanceDisagreement, macroF1, meanRecall, quadraticKappa } from "../tallies/cell-metrics.js";
+import { ConfusionTally } from "../tallies/confusion.js";
+import { macroInterval } from "../tallies/macro-interval.js";
+import { PairedConfusion } from "../tallies/paired-confusion.js";
+import type { Measure, Paired } from "./measure.js";
+
+export const CONFUSION: Part<ConfusionTally> = {
+  create: ({ labels }) => new ConfusionTally(labels),
+  add(tally, { selected, truth }) {
+    if (selected !== undefined && truth !== undefined) tally.add(selected, truth);
+  },
+  stored: {
+    name: "confusion",
+    save: (tally) => tally.toJSON(),
+    restore: (state) => ("cells" in state ? ConfusionTally.fromJSON(state) : undefined),
+  },
+};
+
+const OVER_ALL_CELLS = { part: CONFUSION, rows: ({ n }: ConfusionTally) => n };
+
+function pairedCells(labels: number, interval: (pairs: PairedConfusion, level: number) => Interval | null): Paired {
+  const pairs = new PairedConfusion(labels);
+  return {
+    add({ selected: was, truth }, { selected: is }) {
+      if (was !== undefined && is !== undefined && truth !== undefined) pairs.add(truth, was, is);
+    },
+    interval: (level) => interval(pairs, level),
+  };
+}
+
+export const macroF1Score: Measure<ConfusionTally> = {
+  ...OVER_ALL_CELLS,
+  value: ({ table }) => macroF1(table, table.counts),
+  interval({ table }, level) {
+    const statistic = (counts: readonly number[]) => macroF1(table, counts);
+    return macroInterval([table], { counts: table.counts, statistic, range: [0, 1] }, level);
+  },
+  paired: ({ labels }) =>
+    pairedCells(labels, (pairs, level) => {
+      const { runs, counts, statistic } = pairs.changeIn(macroF1);
+      return macroInterval(runs, { counts, statistic, range: [-1, 1] }, level);
+    }),
+};
+
+export const balancedAccuracy: Measure<ConfusionTally> = {
+  ...OVER_ALL_CELLS,
+  value: ({ table }) => meanRecall(table, table.counts),
+};
+
+/** The right answers among the rows that selected a label, or among those that expect it. */
+export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally> {
+  return {
+    part: CONFUSION,
+    value: (tally, label) => ratio(tally.margin(label).hits, tally.margin(label)[side]),
+    rows: (tally, label) => tally.margin(label)[side],
+    interval: (tally, level, label) => wilsonInterval(tally.margin(label).hits, tally.margin(label)[side], level),
+  };
+}
+
+const levelsApart = (expected: number, selected: number) => Math.abs(expected - selected);
+
+export const ordinalMae: Measure<ConfusionTally> = {
+  ...OVER_ALL_CELLS,
+  value: ({ n, table }) => (n === 0 ? null : cellMean(table, table.counts, levelsApart)),
+  interval({ n, labels, table }, level) {
+    if (n === 0) return null;
+    const mean = cellMean(table, table.counts, levelsApart);
+    const scatter = n * cellMean(table, table.counts, (...cell) => (levelsApart(...cell) - mean) ** 2);
+    return boundedMeanInterval({ n, mean, variance: ratio(scatter, n - 1) }, level, [0, labels - 1]);
+  },
+};
+
+export const kappa: Measure<ConfusionTally> = {
+  ...OVER_ALL_CELLS,
+  value: ({ table }) => quadraticKappa(table, table.counts),
+  interval({ n, table }, level) {
+    const statistic = (counts: readonly number[]) => quadraticKappa(table, counts);
+    // Two even levels disagree by ½. With less than that, most cases share a level and kappa rests on the few others.
+    const effectiveSize = n * Math.min(1, 2 * chanceDisagreement(table, table.counts));
+    return bootstrapInterval({ counts: table.counts, statistic, range: [-1, 1], effectiveSize }, level);
+  },
+};

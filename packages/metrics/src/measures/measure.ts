@@ -1,0 +1,22 @@
+import type { Interval, OpenInterval } from "../intervals/interval.js";
+import type { Part, Tally } from "../scorecard/scorecard.js";
+import type { Scored, Scoring } from "../scorecard/scored.js";
+
+/** How a metric is computed. `label` is given to the metrics that have a value for each label, and to no others. */
+export interface Measure<Kept extends Tally = Tally> {
+  part: Part<Kept>;
+  /** Null when the rows do not give it. */
+  value(tally: Kept, label?: number): number | null;
+  /** How many rows the value rests on. */
+  rows(tally: Kept, label?: number): number;
+  /** Left out for what is decided as counted. */
+  interval?(tally: Kept, confidenceLevel: number, label?: number): OpenInterval | null;
+  /** Starts the tally behind the interval of a change between two runs. */
+  paired?(scoring: Scoring): Paired;
+}
+
+/** Sees each case that two runs both answered, and gives the interval of candidate − baseline. */
+export interface Paired {
+  add(before: Scored, after: Scored): void;
+  interval(confidenceLevel: number, label?: number): Interval | null;
+}

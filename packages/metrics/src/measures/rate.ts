@@ -1,0 +1,58 @@
+import { negated } from "../intervals/interval.js";
+import { ratio, wilsonInterval } from "../intervals/rates.js";
+import type { Scored, Scoring } from "../scorecard/scored.js";
+import { PairedRate, RateTally } from "../tallies/rate.js";
+import type { Measure } from "./measure.js";
+
+/** Whether something happened in a row. Undefined leaves the row out of the rate. */
+type Event = (row: Scored, scoring: Scoring) => boolean | undefined;
+
+/** The share of rows in which something happened. `name` is the one that its tally is stored under. */
+export function rateOf(name: string, happened: Event): Required<Measure<RateTally>> {
+  return {
+    part: {
+      create: () => new RateTally(),
+      add: (tally, row, scoring) => tally.add(happened(row, scoring)),
+      stored: {
+        name,
+        save: (tally) => tally.toJSON(),
+        restore: (state) => ("events" in state ? RateTally.fromJSON(state) : undefined),
+      },
+    },
+    value: ({ events, n }) => ratio(events, n),
+    rows: ({ n }) => n,
+    interval: ({ events, n }, level) => wilsonInterval(events, n, level),
+    paired(scoring) {
+      const pairs = new PairedRate();
+      return {
+        add: (before, after) => pairs.add(happened(before, scoring), happened(after, scoring)),
+        interval: (level) => pairs.interval(level),
+      };
+    },
+  };
+}
+
+/** The share of the same rows in which it did not happen. */
+export function complementOf({ part, rows, paired }: Required<Measure<RateTally>>): Measure<RateTally> {
+  return {
+    part,
+    value: ({ events, n }) => ratio(n - events, n),
+    rows,
+    interval: ({ events, n }, level) => wilsonInterval(n - events, n, level),
+    paired(scoring) {
+      const pairs = paired(scoring);
+      return {
+        add: pairs.add,
+        interval(level) {
+          const interval = pairs.interval(level);
+          return interval && negated(interval);
+        },
+      };
+    },
+  };
+}
+
+/** The same rate with no interval, for what is a count and not an estimate. */
+export function asCounted({ part, value, rows }: Measure<RateTally>): Measure<RateTally> {
+  return { part, value, rows };
+}

@@ -1,0 +1,47 @@
+import type { Production } from "@decguard/contracts/internal";
+import { ALWAYS_STORED, gatesIn, metricsIn, type Part, partsFor, type Scoring } from "@decguard/metrics/internal";
+
+/** The parts that each scorecard of a log keeps. Those of a group are among those of the whole. */
+export interface KeptParts {
+  overall: readonly Part[];
+  segments: readonly Part[];
+  windows: readonly Part[];
+}
+
+/** The gates that a contract sets, by name. Unlike parts, names can be posted to a worker. */
+export interface GateNames {
+  overall: string[];
+  segments: string[];
+}
+
+type GateMaps = Pick<Production, "requirements" | "warnings" | "segment_requirements" | "segment_warnings">;
+
+export function gateNamesOf(production: GateMaps): GateNames {
+  return {
+    overall: Object.keys({ ...production.requirements, ...production.warnings }),
+    segments: Object.keys({ ...production.segment_requirements, ...production.segment_warnings }),
+  };
+}
+
+/**
+ * The whole log keeps every part that is cheap, and the costly ones that a gate reads. There can be thousands of
+ * groups, so they keep only what every report has, and what a gate on segments reads.
+ */
+export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">): KeptParts {
+  const readBy = (names: string[]) => {
+    const gated = [...gatesIn("check"), ...gatesIn("drift")].filter(({ gate }) => names.includes(gate));
+    return partsFor(
+      gated.map(({ metric }) => metric),
+      decision,
+    );
+  };
+  const cheap = everyPart(decision).overall.filter(({ costly }) => !costly);
+  const segments = [...ALWAYS_STORED, ...readBy(gates.segments)];
+  return { overall: [...cheap, ...segments, ...readBy(gates.overall)], segments, windows: ALWAYS_STORED };
+}
+
+/** For adding up stored tallies: a merge then drops whatever one of them lacks. */
+export function everyPart(decision: Pick<Scoring, "type">): KeptParts {
+  const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision)];
+  return { overall: parts, segments: parts, windows: parts };
+}

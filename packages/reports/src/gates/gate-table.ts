@@ -1,0 +1,61 @@
+import { isObject } from "@decguard/contracts/internal";
+import { type CatalogueGate, gatesIn, type Level, type OnUncertain, type Use } from "@decguard/metrics/internal";
+import type { Check } from "../documents/check.js";
+import { type Limit, limitCheck, type Reading, worstCheck } from "./limit-check.js";
+
+/** Checks one limit. With `label`, the limit is one entry of a map by label. */
+export type GateCheck = (limit: Limit, label?: string) => Check | Check[];
+
+/** A command's gates, in the order in which their checks are listed. */
+export type GateTable = [gate: string, check: GateCheck][];
+
+/** Where a command finds the value that a catalogue gate limits. `label` is a position. */
+export type Reader = (gate: CatalogueGate, label?: number) => Omit<Reading, "metric">;
+
+/** A gate that only one command has. Its checks are listed after those of the gate that it names. */
+export interface OwnGate {
+  after: string;
+  check: GateCheck;
+}
+
+/** The gates that the catalogue gives a command, with the command's own among them. */
+export function gateTable(
+  use: Exclude<Use, "audit">,
+  labels: readonly string[],
+  read: Reader,
+  own: Readonly<Record<string, OwnGate>> = {},
+): GateTable {
+  const table: GateTable = gatesIn(use).map((gate) => [gate.gate, metricGate(gate, labels, read)]);
+  for (const [gate, { after, check }] of Object.entries(own)) {
+    table.splice(table.findIndex(([other]) => other === after) + 1, 0, [gate, check]);
+  }
+  return table;
+}
+
+export function metricGate(gate: CatalogueGate, labels: readonly string[], read: Reader): GateCheck {
+  const { subject, metric } = gate;
+  if (!metric.perLabel) return (limit) => limitCheck(limit, { metric: subject, ...read(gate) });
+  return (limit, only) => {
+    const readings = labels.flatMap((label, position) =>
+      only === undefined || only === label ? { metric: `${subject}[${label}]`, ...read(gate, position) } : [],
+    );
+    return worstCheck(limit, readings, { metric: subject, lacking: "the decision has no such label" });
+  };
+}
+
+/** Checks each gate that is set, requirements first. */
+export function checkGates(
+  table: GateTable,
+  levels: Record<Level, Readonly<Record<string, unknown>>>,
+  onUncertain: OnUncertain,
+): Check[] {
+  return (["requirement", "warning"] as const).flatMap((level) =>
+    table.flatMap(([gate, check]) => {
+      const setting = levels[level][gate];
+      if (typeof setting === "number") return check({ gate, level, threshold: setting, onUncertain });
+      return Object.entries(isObject(setting) ? setting : {}).flatMap(([label, threshold]) =>
+        check({ gate: `${gate}[${label}]`, level, threshold: Number(threshold), onUncertain }, label),
+      );
+    }),
+  );
+}
