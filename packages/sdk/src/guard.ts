@@ -7,7 +7,7 @@ import { type Action, createPolicy, type Policy } from "@decguard/policy";
 import { policySpec } from "./commands/export.js";
 import type { ContractSource } from "./define-contract.js";
 import { type ModelOptions, openModel } from "./model.js";
-import { anyValue, checkOptions, type OptionSchema } from "./option-schema.js";
+import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
 
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
@@ -52,7 +52,7 @@ export class DecGuard<Label extends string = string> {
     source: ContractSource<Label>,
     options: GuardOptions = {},
   ): Promise<DecGuard<Label>> {
-    checkOptions(options, GUARD_OPTIONS);
+    checkSharedOptions(options, GUARD_OPTIONS);
     const { runner, policy } = await openGuarded(source, options);
     return new DecGuard(runner, policy);
   }
@@ -65,7 +65,7 @@ export class DecGuard<Label extends string = string> {
       caseId?: string;
     } = {},
   ): Promise<RoutedDecision<Label>> {
-    checkOptions(options, { caseId: anyValue });
+    checkSharedOptions(options, { caseId: anyValue });
     // The runner accepts only a distribution over exactly the contract's labels.
     const result = (await askOne(this.#runner, input, options.caseId)) as RoutedDecision<Label>["result"];
     const routed = this.#policy.route(result.probabilities);

@@ -18,6 +18,24 @@ export function checkOptions<Options extends object>(options: Options, schema: N
   for (const key in schema) schema[key](options[key], optionName(key));
 }
 
+/** The options of the functions that make a document, as of 0.1.0. */
+const RELEASED_OPTIONS = `
+  backend baseDir baseline caseId checkHealth checks confidenceLevel config contract dataset failOnWarn favourable ids
+  maxCalls maxConcurrency maxError minimize mode modelCard onNotice onProgress only outcomes output partial positive
+  prediction properties protected reference resume sample saveFailures seed segmentBy selectedIn shard signal since
+  stdin target task threshold until weight workers`.split(/\s+/);
+
+/**
+ * For the functions that make no document. Programs hand them the options of a run as well, as in
+ * `validateContract(path, options)` before `runTest(path, options)`, so those are let through.
+ */
+export function checkSharedOptions<Options extends object>(
+  options: Options,
+  schema: NoInfer<OptionSchema<Options>>,
+): void {
+  checkOptions(options, { ...Object.fromEntries(RELEASED_OPTIONS.map((name) => [name, anyValue])), ...schema });
+}
+
 /** For an option that has no bounds, or that is checked where it is used. */
 export function anyValue(): void {}
 

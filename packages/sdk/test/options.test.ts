@@ -33,6 +33,12 @@ describe("an unknown option is refused", () => {
   });
 });
 
+test("one object of options serves a run and the functions around it", async () => {
+  const options = { dataset: [{ input: "hello" }], mode: "test", failOnWarn: true, onNotice() {} } as const;
+  expect(await sdk.validateContract(CONTRACT, options)).toHaveProperty("hash");
+  sdk.assertPassed(await sdk.runTest(CONTRACT, options), options);
+});
+
 test("an error names the option in code and the flag on the command line, and quotes a value as it is", async () => {
   const at = folder({ "decguard.yaml": CONTRACT, "log.jsonl": jsonLines([{ probabilities: leaning("billing") }]) });
   const since = "--until `until`";

@@ -6,8 +6,6 @@ import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
 import { storedSettings } from "./settings.js";
 import { inputSchema, provenanceSchema } from "./test-report.js";
 
-export const DIFF_METRICS = ["accuracy", "macro_f1", "ece", "brier", "nll", "error_rate", "latency_p95_ms"] as const;
-
 /** `delta` is candidate − baseline, and `interval` is its paired interval. */
 const change = z.strictObject({ baseline: metric, candidate: metric, delta: metric, interval: interval.nullable() });
 

@@ -1,6 +1,6 @@
 import { count, productionSchema } from "@decguard/contracts/internal";
 import { z } from "zod";
-import { interval, metric } from "./check.js";
+import { figuresSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
 import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
 import { storedSettings } from "./settings.js";
@@ -15,7 +15,7 @@ const metricsSchema = z.strictObject({
     count,
   ),
   outcomes: figures("accuracy", "error_rate"),
-  calibration: z.strictObject({
+  calibration: figuresSchema({
     ece: metric,
     ece_floor: metric,
     brier: metric,
@@ -30,7 +30,7 @@ const metricsSchema = z.strictObject({
   intervals,
 });
 
-const driftSchema = z.strictObject({
+const driftSchema = figuresSchema({
   confidence_tv_distance: metric,
   confidence_mean_delta: metric,
   label_tv_distance: metric,

@@ -1,7 +1,7 @@
 import { count, textMap } from "@decguard/contracts/internal";
 import { ACTIONS } from "@decguard/policy/internal";
 import { z } from "zod";
-import { interval, metric } from "./check.js";
+import { figuresSchema, interval, metric } from "./check.js";
 
 export const reliabilitySchema = z.array(
   z.strictObject({ lower: z.number(), upper: z.number(), count, mean_confidence: metric, accuracy: metric }),
@@ -18,7 +18,7 @@ export const testMetricsSchema = z.strictObject({
     error_rate: metric,
     errors_by_kind: z.record(z.string(), count),
   }),
-  classification: z.strictObject({
+  classification: figuresSchema({
     accuracy: metric,
     macro_f1: metric,
     per_label: textMap(z.strictObject({ precision: metric, recall: metric, f1: metric, support: count })),
@@ -27,14 +27,14 @@ export const testMetricsSchema = z.strictObject({
     quadratic_kappa: metric,
     roc_auc: metric,
   }),
-  calibration: z.strictObject({
+  calibration: figuresSchema({
     ece: metric,
     ece_floor: metric,
     reliability: reliabilitySchema,
     brier: metric,
     nll: metric,
   }),
-  selective: z.strictObject({ coverage: metric, abstention_rate: metric, selective_accuracy: metric }),
+  selective: figuresSchema({ coverage: metric, abstention_rate: metric, selective_accuracy: metric }),
   latency: z.strictObject({ mean: metric, p50: metric, p90: metric, p95: metric, p99: metric, max: metric }),
   segments: z.array(
     z.strictObject({

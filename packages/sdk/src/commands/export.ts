@@ -5,7 +5,7 @@ import type { PolicySpec } from "@decguard/policy";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
-import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 
 export interface ExportOptions extends ContractOptions {
@@ -31,7 +31,7 @@ export interface ExportedPolicy {
 
 /** `decguard export`. The file holds only what routing needs, so other edits to the contract leave it as it is. */
 export async function exportPolicy(source: ContractSource, options: ExportOptions = {}): Promise<ExportedPolicy> {
-  checkOptions(options, EXPORT_OPTIONS);
+  checkSharedOptions(options, EXPORT_OPTIONS);
   const { output, check = false } = options;
   if (check && output === undefined)
     throw new DecGuardError(

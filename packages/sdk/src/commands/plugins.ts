@@ -2,7 +2,7 @@ import { checksSchema, loadCheckPlugin } from "@decguard/audit/internal";
 import { loadBackendPlugin, providerSchemas } from "@decguard/backends/internal";
 import { discoverPlugins, messageOf, type PluginEntry } from "@decguard/contracts/internal";
 import { loadParaphraserPlugin, paraphraserSchemas } from "@decguard/fuzz/internal";
-import { anyValue, checkOptions } from "../option-schema.js";
+import { anyValue, checkSharedOptions } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 
 export interface PluginInfo {
@@ -23,7 +23,7 @@ const GROUPS = [
 
 /** `decguard plugins`. Each installed plugin is imported, to see whether it loads. */
 export async function listPlugins(options: ContractOptions = {}): Promise<PluginInfo[]> {
-  checkOptions(options, { baseDir: anyValue });
+  checkSharedOptions(options, { baseDir: anyValue });
   const { baseDir = "." } = options;
   const installed = discoverPlugins(baseDir);
   const found: PluginInfo[] = [];

@@ -3,7 +3,7 @@ import { backendsOf, datasetOptions, PROPERTY_NAMES } from "@decguard/contracts/
 import { readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
-import { anyValue, checkOptions } from "../option-schema.js";
+import { anyValue, checkSharedOptions } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 import { planCases } from "./test-plan.js";
 
@@ -29,7 +29,7 @@ export async function validateContract(
   source: ContractSource,
   options: ValidateOptions = {},
 ): Promise<ContractSummary> {
-  checkOptions(options, { baseDir: anyValue, dataset: anyValue });
+  checkSharedOptions(options, { baseDir: anyValue, dataset: anyValue });
   const loaded = await readContract(source, options, { backend: () => true, paraphraser: true, audit: [] });
   const { contract, decision, hash } = loaded;
   const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;

@@ -5,7 +5,7 @@ import { listOf, loadDataset, optionName, quote } from "@decguard/contracts/inte
 import { writeWhole } from "@decguard/reports/internal";
 import { readContract } from "../contract.js";
 import { contractJsonSchema } from "../json-schemas.js";
-import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
 import { chooseColumns, chooseDecision, INPUT_NAMES, LABEL_NAMES } from "./choose.js";
 import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "./contract-text.js";
 import { labelsIn, profileColumns } from "./profile.js";
@@ -44,7 +44,7 @@ export interface InitResult {
 
 /** `decguard init`. It writes nothing unless the contract and its dataset load, and never replaces a file. */
 export async function initContract(dir = ".", options: InitOptions = {}): Promise<InitResult> {
-  checkOptions(options, INIT_OPTIONS);
+  checkSharedOptions(options, INIT_OPTIONS);
   const { from, provider = "mock" } = options;
   if (from === undefined && (options.input ?? options.expected ?? options.type)) {
     const given = `${optionName("input")}, ${optionName("expected")} and ${optionName("type")}`;

@@ -1,4 +1,4 @@
-import { DIFF_METRICS, type DiffReport, type MetricChange } from "../../documents/diff.js";
+import type { DiffReport, MetricChange } from "../../documents/diff.js";
 import { counted, figure, lowestFirst, percent, range, signed, whole } from "../../figures.js";
 import { checksReason, checksSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
@@ -40,8 +40,10 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
         "Metrics",
         {
           head: ["metric", ...changeHead],
-          items: DIFF_METRICS.filter((name) => metrics[name].baseline !== null || metrics[name].candidate !== null),
-          row: (name) => [name, ...changeCells(metrics[name])],
+          items: Object.entries(metrics)
+            .map(([name, change]) => ({ name, ...change }))
+            .filter(({ baseline, candidate }) => baseline !== null || candidate !== null),
+          row: (metric) => [metric.name, ...changeCells(metric)],
         },
         shift.answer_flip_rate !== null &&
           note(

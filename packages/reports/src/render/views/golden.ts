@@ -1,24 +1,12 @@
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, figure, lowestFirst, percent, range, whole } from "../../figures.js";
-import { type FigureRow, figuresSection, tableSection } from "../blocks.js";
+import { figuresSection, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
+import { metricRows } from "./metric-rows.js";
 
 export function metricsSection({ metrics, evaluation }: TestReport) {
-  const { classification, calibration, selective, latency, intervals } = metrics;
-  const threshold = `at confidence ${evaluation.confidence_threshold} or more`;
-  const rows: FigureRow[] = [
-    ["accuracy", classification.accuracy],
-    ["macro_f1", classification.macro_f1],
-    ["roc_auc", classification.roc_auc],
-    ["ordinal_mae", classification.ordinal_mae],
-    ["quadratic_kappa", classification.quadratic_kappa],
-    ["ece", calibration.ece, `chance alone would give ${figure(calibration.ece_floor)}`],
-    ["brier", calibration.brier],
-    ["coverage", selective.coverage, threshold],
-    ["selective_accuracy", selective.selective_accuracy, threshold],
-    ["latency_p95_ms", latency.p95],
-  ];
-  return figuresSection("Metrics", { rows, intervals, level: evaluation.confidence_level });
+  const rows = metricRows({ use: "test", metrics, confidenceThreshold: evaluation.confidence_threshold });
+  return figuresSection("Metrics", { rows, intervals: metrics.intervals, level: evaluation.confidence_level });
 }
 
 export function routesSection({ metrics }: TestReport) {

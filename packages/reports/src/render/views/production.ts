@@ -1,10 +1,13 @@
+import { changeNameIn, type Metric, metricsIn } from "@decguard/metrics/internal";
 import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { segmentGatePrefix } from "../../gates/production.js";
 import { keysWithoutValues } from "../../judge/segments.js";
+import { valueAt } from "../../verify/difference.js";
 import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
+import { metricRows } from "./metric-rows.js";
 
 type Group = ProductionReport["segments"][number];
 
@@ -93,16 +96,13 @@ function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segm
 }
 
 function metricsSection({ metrics, evaluation }: ProductionReport) {
-  const { outcomes, calibration, confidence, threshold, routing, latency_ms, cost, intervals } = metrics;
+  const { confidence, threshold, cost, intervals } = metrics;
+  const stored = { use: "check", metrics, confidenceThreshold: threshold.confidence_threshold } as const;
+  const isQuality = ({ section }: Metric) => section === "classification" || section === "calibration";
   const rows: FigureRow[] = [
-    ["accuracy", outcomes.accuracy],
-    ["ece", calibration.ece, `chance alone would give ${figure(calibration.ece_floor)}`],
-    ["brier", calibration.brier],
-    ["nll", calibration.nll],
+    ...metricRows(stored, isQuality),
     ["mean_confidence", confidence.mean],
-    ["threshold_coverage", threshold.coverage, `at confidence ${threshold.confidence_threshold} or more`],
-    ...Object.entries(routing).filter(([, rate]) => rate !== 0),
-    ["latency_p95_ms", latency_ms.p95],
+    ...metricRows(stored, (metric) => !isQuality(metric)),
     ["total_cost", cost.total],
   ];
   return figuresSection("Metrics", { rows, intervals, level: evaluation.confidence_level });
@@ -111,8 +111,11 @@ function metricsSection({ metrics, evaluation }: ProductionReport) {
 function driftSection({ drift, evaluation }: ProductionReport) {
   if (!drift) return [];
   const rows: FigureRow[] = [
-    ["accuracy_drop", drift.accuracy_drop],
-    ["ece_increase", drift.ece_increase],
+    ...metricsIn("drift").map((metric): FigureRow => {
+      const name = changeNameIn(metric, "drift");
+      const value = valueAt(drift, [name]);
+      return [name, typeof value === "number" ? value : null];
+    }),
     ["confidence_tv_distance", drift.confidence_tv_distance, `mean confidence ${signed(drift.confidence_mean_delta)}`],
     ["label_tv_distance", drift.label_tv_distance],
     ["estimated_accuracy", drift.estimated_accuracy, "from confidence alone; assumes that calibration has held"],

@@ -1,4 +1,5 @@
 import { itemAt } from "@decguard/contracts/internal";
+import { metricsIn } from "@decguard/metrics/internal";
 import type { DiffReport, MetricChange } from "../../../documents/diff.js";
 import { figure, whole } from "../../../figures.js";
 import { type diffView, surestFirst } from "../../views/diff.js";
@@ -17,8 +18,6 @@ const GROUPS: [Changed["kind"], Omit<CaseGroup<Changed>, "cases">][] = [
   ["recovered", { name: "answered again", tone: "pass" }],
 ];
 
-const HIGHER_IS_BETTER = ["accuracy", "macro_f1"];
-
 const deltaMark = ({ delta, interval }: MetricChange) => markOf(delta, interval, 0);
 
 const CHANCE = "An interval that crosses the upright line may be chance.";
@@ -29,7 +28,7 @@ export function diffPage(diff: DiffReport, sections: Sections, options: PageOpti
     title: "Diff",
     sections: {
       checks: sections.checks,
-      metrics: sections.metrics.map((section) => metricsSection(diff, section)),
+      metrics: sections.metrics.map(metricsSection),
       segments: sections.segments.map((section) =>
         plotted(section, `The change in accuracy. ${CHANCE}`, ({ accuracy }) => deltaMark(accuracy)),
       ),
@@ -38,10 +37,11 @@ export function diffPage(diff: DiffReport, sections: Sections, options: PageOpti
   };
 }
 
-function metricsSection({ metrics }: DiffReport, section: Sections["metrics"][number]): PageSection {
+function metricsSection(section: Sections["metrics"][number]): PageSection {
   // Milliseconds do not belong on the scale of the others.
-  const markFor = (name: keyof typeof metrics) => (name === "latency_p95_ms" ? null : deltaMark(metrics[name]));
-  const directions = section.items.map((name) => directionOf(name, markFor(name)));
+  const markFor = (change: (typeof section.items)[number]) =>
+    change.name === "latency_p95_ms" ? null : deltaMark(change);
+  const directions = section.items.map((change) => directionOf(change.name, markFor(change)));
   const extended = withTable(section, ({ head, rows }) => ({
     head: [...head, ""],
     rows: rows.map((cells, row) => [...cells, itemAt(directions, row) ?? ""]),
@@ -57,7 +57,9 @@ function directionOf(name: string, change: Mark | null): keyof typeof TONES | nu
   const rose = low > 0;
   const fell = high !== null && high < 0;
   if (!rose && !fell) return null;
-  return rose === HIGHER_IS_BETTER.includes(name) ? "better" : "worse";
+  return rose === metricsIn("diff").some((metric) => metric.name === name && metric.better === "higher")
+    ? "better"
+    : "worse";
 }
 
 function changesSection({ changes, counts }: DiffReport, options: PageOptions): PageSection {
