@@ -1,6 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { contractInfo, type Stamp, withFailOnWarn } from "./documents/envelope.js";
-export type { ProductionEvidence } from "./documents/production.js";
 export { type CaseResult, provenanceOf, type Run } from "./documents/test-report.js";
 export { jsonSchemaOf } from "./json-schema.js";
 export { judgeAudit } from "./judge/audit.js";

@@ -2,7 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { optionName, readText } from "@decguard/contracts/internal";
 import { baselineOf, type ProductionContract, readRecords } from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
-import { ALL_KINDS, baselineFrom, type ProductionEvidence } from "@decguard/reports/internal";
+import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
 
@@ -18,7 +18,7 @@ export interface BaselineOptions extends DocumentOptions {
 export async function readBaseline(
   contract: ProductionContract,
   options: BaselineOptions,
-): Promise<ProductionEvidence["baseline"]> {
+): Promise<ProductionReport["baseline"]> {
   const { baseline, workers, signal } = options;
   if (baseline === undefined) return null;
   if (baseline === "-")

@@ -41,19 +41,21 @@ export function certifyRun(
   });
 }
 
+const NOTHING_ACCEPTED = { threshold: null, coverage: 0, accepted: 0, errors: 0, error_upper_bound: null };
+
 export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
   const { threshold_version, ...rest } = evidence;
   const lowest = evidence.curve.findLast((point) => point.certified);
-  const { threshold = null, coverage = 0, accepted = 0, errors = 0, error_upper_bound = null } = lowest ?? {};
   const target = percent(evidence.max_error);
   const check: Check = {
     gate: "max_error",
     level: "requirement",
     status: lowest ? "pass" : "fail",
     message: lowest
-      ? `answers with a confidence of ${figure(threshold)} or more are wrong at most ${target} of the time`
+      ? `answers with a confidence of ${figure(lowest.threshold)} or more are wrong at most ${target} of the time`
       : `no threshold can be certified for an error of ${target}: ${whyNot(evidence)}`,
   };
+  const { threshold, coverage, accepted, errors, error_upper_bound } = lowest ?? NOTHING_ACCEPTED;
   const found = { threshold, coverage, accepted, errors, error_upper_bound };
   return { threshold_version, ...envelope(evidence, [check]), ...found, ...rest };
 }

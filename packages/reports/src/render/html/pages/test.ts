@@ -77,8 +77,10 @@ function failures({ properties, results, contract }: TestReport, options: PageOp
 }
 
 function casesSection({ results }: TestReport, options: PageOptions): PageSection {
-  const confidence = ({ result }: CaseResult) => result?.confidence ?? 0;
-  const answered = results.filter(({ result }) => result).sort((a, b) => confidence(a) - confidence(b));
+  const answered = results
+    .flatMap((row) => (row.result ? { row, confidence: row.result.confidence } : []))
+    .sort((a, b) => a.confidence - b.confidence)
+    .map(({ row }) => row);
   const labelled = answered.filter(({ expected }) => expected !== null);
   const isRight = ({ result, expected }: CaseResult) => result?.selected === expected;
   const describe = ({ case_id, input, expected, metadata, result, error }: CaseResult) => {
