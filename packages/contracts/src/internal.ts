@@ -13,7 +13,7 @@ export {
   pathFrom,
   type SettingsReview,
 } from "./load.js";
-export { discoverPlugins, type PluginEntry, type PluginGroup } from "./plugins/discover.js";
+export { discoverPlugins, type PluginEntry } from "./plugins/discover.js";
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
 export * from "./reading.js";
 export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
@@ -22,17 +22,16 @@ export { decisionType, LABELS_KEY } from "./schema/decision.js";
 export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schema/evaluation.js";
 export { type Gates, gatesSchema, requirementsSchema } from "./schema/gates.js";
 export { type PolicyTable, policySchema } from "./schema/policy.js";
-export { type Production, type ProductionGates, productionSchema, type SegmentGates } from "./schema/production.js";
+export { type Production, type ProductionGates, productionSchema } from "./schema/production.js";
 export {
   type FuzzSettings,
   fuzzSchema,
-  type ParaphraserConfig,
   PROPERTY_NAMES,
   type Properties,
   type PropertyName,
   type PropertySettings,
   propertiesSchema,
 } from "./schema/properties.js";
-export { type Regression, type RegressionGates, regressionSchema } from "./schema/regression.js";
+export { type RegressionGates, regressionSchema } from "./schema/regression.js";
 export { amount, count, distinct, label, share, text, textMap } from "./schema/values.js";
 export { readSource } from "./source.js";

@@ -8,9 +8,9 @@ export {
   nameIn,
   placeIn,
 } from "./catalogue/catalogue.js";
-export { type Estimate, Estimates } from "./catalogue/estimates.js";
+export { Estimates } from "./catalogue/estimates.js";
 export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
-export type { GateKinds, MetricNameIn, StoredValues } from "./catalogue/names.js";
+export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
 export { certifyThreshold } from "./certify.js";
 export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
 export { ExactSum } from "./exact-sum.js";

@@ -57,12 +57,13 @@ function strangerIn(answer: object, labels: readonly string[], prefix: string): 
 export function selectLabel(distribution: readonly number[]): number {
   let selected = 0;
   let top = -1;
-  for (let index = 0; index < distribution.length; index++) {
-    const p = distribution[index] ?? 0;
+  let index = 0;
+  for (const p of distribution) {
     if (p > top) {
       top = p;
       selected = index;
     }
+    index++;
   }
   return selected;
 }

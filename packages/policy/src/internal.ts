@@ -6,4 +6,4 @@ export {
   selectLabel,
 } from "./distribution.js";
 export { routeMatcher } from "./match-route.js";
-export { ACTIONS, type RouteSpec } from "./spec.js";
+export { ACTIONS } from "./spec.js";

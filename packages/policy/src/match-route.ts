@@ -14,11 +14,12 @@ export function routeMatcher(
     allowed: when?.selected_in && new Set<unknown>(when.selected_in),
   }));
   return (distribution, selected) => {
-    const top = distribution[selected] ?? 0;
+    let top = 0;
     let runnerUp = 0;
-    for (let index = 0; index < distribution.length; index++) {
-      const p = distribution[index] ?? 0;
-      if (p > runnerUp && index !== selected) runnerUp = p;
+    let index = 0;
+    for (const p of distribution) {
+      if (index++ === selected) top = p;
+      else if (p > runnerUp) runnerUp = p;
     }
     return conditions.findIndex(
       ({ confidence, margin, allowed }) =>

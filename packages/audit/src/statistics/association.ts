@@ -1,3 +1,4 @@
+import { itemAt, valueFor } from "@decguard/contracts/internal";
 import { ExactSum, Moments, RocTally } from "@decguard/metrics/internal";
 
 // Each measure runs from 0 to 1 over the given rows, and is null when a column does not vary there.
@@ -57,11 +58,11 @@ export function cramersV(
 ): number | null {
   const n = rows.length;
   const levels = rowsByValue(first, rows);
-  const sizes = new Map(rowsByValue(second, rows).map((level) => [second[level[0] ?? 0], level.length]));
+  const sizes = new Map(rowsByValue(second, rows).map((level) => [second[itemAt(level, 0)], level.length]));
   if (levels.length < 2 || sizes.size < 2 || levels.length === n || sizes.size === n) return null;
   const cells = levels.flatMap((level) =>
     rowsByValue(second, level).map(
-      (cell) => cell.length ** 2 / (level.length * (sizes.get(second[cell[0] ?? 0]) ?? 1)),
+      (cell) => cell.length ** 2 / (level.length * valueFor(sizes, second[itemAt(cell, 0)])),
     ),
   );
   const phiSquared = sumOf(cells, (term) => term) - 1 - ((levels.length - 1) * (sizes.size - 1)) / (n - 1);
@@ -74,7 +75,8 @@ export function cramersV(
 export function correlation(first: Numbers, second: Numbers, rows: Rows): number | null {
   const x = momentsOf(rows, (row) => Number(first[row]));
   const y = momentsOf(rows, (row) => Number(second[row]));
-  const [xMean, yMean, xVariance, yVariance] = [x.mean, y.mean, x.variance, y.variance];
+  const { mean: xMean, variance: xVariance } = x;
+  const { mean: yMean, variance: yVariance } = y;
   if (xMean === null || yMean === null || !xVariance || !yVariance) return null;
   const products = sumOf(rows, (row) => (Number(first[row]) - xMean) * (Number(second[row]) - yMean));
   return steady(Math.abs(products / (rows.length - 1) / Math.sqrt(xVariance) / Math.sqrt(yVariance)));

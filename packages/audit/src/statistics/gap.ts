@@ -37,16 +37,21 @@ export function gapBetween(estimates: readonly (Estimate & GroupValue)[], gapsCo
       return { name, value, below: (value - low) ** 2, above: (high - value) ** 2 };
     })
     .sort((a, b) => b.value - a.value);
-  const [highest, lowest] = [groups[0], groups.at(-1)];
+  const highest = groups[0];
+  const lowest = groups.at(-1);
   if (!highest || !lowest || highest === lowest) return null;
 
-  let [low, high] = [0, 0];
+  let low = 0;
+  let high = 0;
   let surest: Gap["surest"] = [highest, lowest];
   for (const a of groups) {
     for (const b of groups) {
       if (a === b) continue;
       const atLeast = a.value - b.value - Math.sqrt(a.below + b.above);
-      if (atLeast > low) [low, surest] = [atLeast, [a, b]];
+      if (atLeast > low) {
+        low = atLeast;
+        surest = [a, b];
+      }
       high = Math.max(high, a.value - b.value + Math.sqrt(a.above + b.below));
     }
   }

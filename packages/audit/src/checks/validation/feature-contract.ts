@@ -9,7 +9,8 @@ export const featureContract: StandardCheck<"feature_contract"> = {
   run({ inputs, reference, protected: attributes }) {
     if (!reference?.length) return NO_REFERENCE;
     if (!inputs?.length) return NO_INPUTS;
-    const [ours, theirs] = [featuresOf(inputs), featuresOf(reference)];
+    const ours = featuresOf(inputs);
+    const theirs = featuresOf(reference);
     const missing = onlyIn(theirs, ours);
     // Protected attributes are often kept out of training, and joined on for the audit.
     const joinedOn = Object.keys(attributes).map(fold);

@@ -84,9 +84,11 @@ function meanShift(before: Feature, now: Feature, size: (value: string | number)
     for (const value of values) if (value !== null) moments.add(size(value));
     return moments;
   };
-  const [a, b] = [momentsOf(before), momentsOf(now)];
-  const distance = Math.abs((b.mean ?? 0) - (a.mean ?? 0));
-  return distance === 0 ? 0 : steady(distance / Math.sqrt(a.variance || b.variance || 0));
+  const reference = momentsOf(before);
+  const inputs = momentsOf(now);
+  if (reference.mean === null || inputs.mean === null) throw new RangeError(`${now.name} has no mean on one side`);
+  const distance = Math.abs(inputs.mean - reference.mean);
+  return distance === 0 ? 0 : steady(distance / Math.sqrt(reference.variance || inputs.variance || 0));
 }
 
 function mixShift(before: string[], now: string[]): number {
