@@ -13,4 +13,4 @@ export { Runner } from "./runner/runner.js";
 export { issuesIn } from "./settings.js";
 export { Endpoint } from "./transport/endpoint.js";
 export { urlSchema, variableName } from "./transport/url-rules.js";
-export { type Usage, usageOf, usageSchema } from "./usage.js";
+export { type Usage, usageFigure, usageOf, usageSchema } from "./usage.js";

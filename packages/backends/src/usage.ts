@@ -17,6 +17,15 @@ export type Usage = z.output<typeof usageSchema>;
 
 const FIGURES = ["input_tokens", "output_tokens", "cost"] as const;
 
+/** What one answer says that it used, if that is a number which can be added up. */
+export function usageFigure(
+  { metadata }: Pick<DecisionResult, "metadata">,
+  figure: (typeof FIGURES)[number],
+): number | undefined {
+  const value = isObject(metadata.usage) ? metadata.usage[figure] : undefined;
+  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
+}
+
 /**
  * Totals each result's `metadata.usage`, and counts the model versions. The sums are exact, so the results of several
  * shards, in any order, give the same digits as one run.
@@ -26,10 +35,9 @@ export function usageOf(results: Iterable<Pick<DecisionResult, "model_version" |
   const counts = new Map<string, number>();
   for (const { model_version: version, metadata } of results) {
     if (version !== null) counts.set(version, (counts.get(version) ?? 0) + 1);
-    if (!isObject(metadata.usage)) continue;
     for (const figure of FIGURES) {
-      const value = metadata.usage[figure];
-      if (typeof value !== "number" || !(value >= 0 && value <= Number.MAX_SAFE_INTEGER)) continue;
+      const value = usageFigure({ metadata }, figure);
+      if (value === undefined) continue;
       sums[figure] ??= new ExactSum();
       sums[figure].add(value);
     }

@@ -37,6 +37,7 @@ export function* gateMaps(contract: ParsedContract): Iterable<GateMap> {
     const bySegment = `segment_${level}` as const;
     const segments = { ...testSegments, only: "min_segment_accuracy" };
     yield { path: [level], limits: contract[level], uses: ["test"], segments };
+    yield { path: [bySegment], limits: contract[bySegment], uses: ["test"], segments: testSegments };
     yield { path: ["production", level], limits: production[level], uses: ["check", "drift"] };
     yield { path: ["production", bySegment], limits: production[bySegment], uses: ["check"], segments: logSegments };
   }
@@ -51,22 +52,25 @@ export function* gatesCanBeComputed(subject: Subject): Iterable<Issue> {
       const message =
         noSegments && (segments.only ?? gate) === gate
           ? `needs ${segments.setting.join(".")}`
-          : unmetNeed(needs.get(gate), subject);
+          : unmetNeed(needs.get(gate), subject, uses.includes("check"));
       if (message) yield { path: [...path, gate], message };
     }
   }
 }
 
-function unmetNeed(needs: Needs | undefined, { contract, decision, refused }: Subject): string | undefined {
+function unmetNeed(
+  needs: Needs | undefined,
+  { contract, decision, refused }: Subject,
+  inLog: boolean,
+): string | undefined {
   if (needs?.type !== undefined && needs.type !== decision.type) return `is for ${needs.type} decisions only`;
   if (needs?.setting === "confidence_threshold") {
     const isSet =
       contract.evaluation.confidence_threshold !== undefined || refused("evaluation", "confidence_threshold");
     return isSet ? undefined : "needs evaluation.confidence_threshold";
   }
-  if (needs?.setting === "accept_route") {
-    const accepts = contract.policy?.routes.some(({ action }) => action === "accept") || refused("policy");
-    return accepts ? undefined : "needs a policy with an accept route";
-  }
-  return undefined;
+  if (needs?.setting === undefined || inLog || refused("policy")) return undefined;
+  if (needs.setting === "policy") return contract.policy ? undefined : "needs a policy";
+  const accepts = contract.policy?.routes.some(({ action }) => action === "accept");
+  return accepts ? undefined : "needs a policy with an accept route";
 }

@@ -3,6 +3,7 @@ export { type Case, isInput } from "./dataset/case.js";
 export { datasetOptions, loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
 export { backendsOf } from "./decision.js";
+export { groupNames, spellingsByGroup } from "./group-names.js";
 export { canonicalJson, sha256 } from "./hash.js";
 export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
 export { byLabel, byPosition, Labels } from "./labels.js";
@@ -20,7 +21,7 @@ export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
 export { type ContractInput, contractSchema } from "./schema/contract.js";
 export { decisionType, LABELS_KEY } from "./schema/decision.js";
 export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schema/evaluation.js";
-export { type Gates, gatesSchema, requirementsSchema } from "./schema/gates.js";
+export { type Gates, gatesSchema, requirementsSchema, type SegmentGates, segmentGatesSchema } from "./schema/gates.js";
 export { type PolicyTable, policySchema } from "./schema/policy.js";
 export { type Production, type ProductionGates, productionSchema } from "./schema/production.js";
 export {

@@ -69,8 +69,9 @@ export class ExactSum {
     return this.dividedBy(1);
   }
 
-  /** The sum over a positive whole number, rounded once: the mean of equal values is that value. */
+  /** The sum over a positive number. Over a whole one it is rounded once, so the mean of equal values is that value. */
   dividedBy(count: number): number {
+    if (!Number.isSafeInteger(count)) return this.value / count;
     const units = this.units();
     return units === null ? this.#nonFinite : nearestDouble(units, BigInt(count), UNIT_EXPONENT);
   }

@@ -10,7 +10,7 @@ export {
 } from "./catalogue/catalogue.js";
 export { Estimates } from "./catalogue/estimates.js";
 export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
-export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
+export type { GateKinds, MetricNameIn, StoredValues } from "./catalogue/names.js";
 export { certifyThreshold } from "./certify.js";
 export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
 export { ExactSum } from "./exact-sum.js";
@@ -21,7 +21,7 @@ export { tCritical, zCritical } from "./intervals/quantiles.js";
 export { ratio, wilsonInterval } from "./intervals/rates.js";
 export { holds, judgeLimit, type Level, type OnUncertain, SLACK } from "./limit.js";
 export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";
-export { CALIBRATION } from "./measures/calibration.js";
+export { CALIBRATION, calibrationFigures, POSITIVE_CALIBRATION } from "./measures/calibration.js";
 export { CONFUSION } from "./measures/confusion.js";
 export { sumOf } from "./number-at.js";
 export { type RandomStream, randomStream } from "./random.js";
@@ -36,7 +36,7 @@ export {
   type StoredScorecard,
   storeScorecard,
 } from "./scorecard/stored-scorecard.js";
-export type { ReliabilityBin } from "./tallies/calibration.js";
 export { f1Of } from "./tallies/cell-metrics.js";
 export { Moments } from "./tallies/moments.js";
-export { RocTally } from "./tallies/roc.js";
+export { areaUnderRoc } from "./tallies/rank-metrics.js";
+export { ExactRanking } from "./tallies/ranking.js";

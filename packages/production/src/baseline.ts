@@ -1,22 +1,29 @@
 import type { Decision } from "@decguard/contracts";
 import { itemAt } from "@decguard/contracts/internal";
 import { Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
-import { scoringOf, type TallySettings } from "./settings.js";
+import { type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
 import type { Tallies } from "./tallies/log-tally.js";
 
 /** The part of tallies that drift is measured against, and so all that a report must store of its baseline. */
 export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
-  settings: Pick<TallySettings, "decision" | "calibration_bins">;
+  /** A baseline that 0.1.0 stored does not say under which confidence threshold it was counted. */
+  settings: Pick<TallySettings, "decision" | "calibration_bins"> & Partial<Pick<TallySettings, "confidence_threshold">>;
 }
 
-export function baselineOf({ settings: { decision, calibration_bins }, selected, overall }: Baseline): Baseline {
-  return { settings: { decision, calibration_bins }, selected, overall };
+export function baselineOf({ settings, selected, overall }: Baseline): Baseline {
+  const { decision, calibration_bins, confidence_threshold } = settings;
+  return { settings: { decision, calibration_bins, confidence_threshold }, selected, overall };
 }
 
-/** A golden run as a baseline. Its rows can be counted in any number of `bins`, so give today's. */
-export function baselineOfRows(rows: Iterable<Scored>, { name, type, labels }: Decision, bins: number): Baseline {
-  const settings = { decision: { name, type, labels: [...labels] }, calibration_bins: bins };
+/** A golden run as a baseline. Its rows can be counted in any way, so give today's `evaluation`. */
+export function baselineOfRows(
+  rows: Iterable<Scored>,
+  { name, type, labels }: Decision,
+  evaluation: ProductionContract["evaluation"],
+): Baseline {
+  const { calibration_bins, confidence_threshold = null } = evaluation;
+  const settings = { decision: { name, type, labels: [...labels] }, calibration_bins, confidence_threshold };
   const card = new Scorecard(scoringOf(settings), everyPart({ type }).overall);
   const selected = labels.map(() => 0);
   for (const row of rows) {

@@ -42,8 +42,8 @@ const UNKNOWN: Estimate = { value: null, interval: null };
 
 /** Today's records beside a baseline's. */
 export class Drift {
-  readonly #now: Estimates;
-  readonly #then: Estimates;
+  readonly today: Estimates;
+  readonly past: Estimates;
   /** How far the mixes of confidences and of answers have moved, and what that predicts. No outcome is needed. */
   readonly shifts: {
     confidence_tv_distance: Estimate;
@@ -53,26 +53,34 @@ export class Drift {
 
   /** `name` is the baseline's, for the error when it describes another decision or has other bins. */
   constructor(current: Baseline, now: Estimates, baseline: Baseline, name = "the baseline") {
-    const other = otherSetting(baseline.settings, baselineOf(current).settings);
+    const { confidence_threshold: _, ...shaping } = baselineOf(current).settings;
+    const other = otherSetting(baseline.settings, shaping);
     if (other !== undefined) {
       const advice = "give a baseline for this decision, or its records, which are counted afresh";
       throw new DecGuardError("report", `${name} was counted under ${other}; ${advice}`);
     }
     const level = now.confidenceLevel;
-    this.#now = now;
-    this.#then = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
+    this.today = now;
+    this.past = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
     const { bins } = now.card.tally(CONFIDENCE);
     this.shifts = {
-      confidence_tv_distance: distance(bins, this.#then.card.tally(CONFIDENCE).bins, level),
+      confidence_tv_distance: distance(bins, this.past.card.tally(CONFIDENCE).bins, level),
       label_tv_distance: distance(current.selected, baseline.selected, level),
       estimated_accuracy: estimatedAccuracy(bins, baseline.overall.calibration.filled, level),
     };
   }
 
+  /** What counts as covered depends on the confidence threshold, which a baseline need not share. */
+  isComparable({ needs }: Metric): boolean {
+    const sameThreshold = this.today.card.scoring.confidenceThreshold === this.past.card.scoring.confidenceThreshold;
+    return sameThreshold || needs.setting !== "confidence_threshold";
+  }
+
   /** How much worse a metric is than in the baseline. It is negative when the metric is better. */
   worsening(metric: Metric, label?: number): Estimate {
-    const now = this.#now.of(metric, label);
-    const then = this.#then.of(metric, label);
+    if (!this.isComparable(metric)) return UNKNOWN;
+    const now = this.today.of(metric, label);
+    const then = this.past.of(metric, label);
     const [first, second] = metric.better === "higher" ? [then, now] : [now, then];
     if (first.value === null || second.value === null) return UNKNOWN;
     return { value: first.value - second.value, interval: differenceInterval(first, second) };
@@ -84,8 +92,8 @@ export class Drift {
       .filter(({ perLabel }) => !perLabel)
       .map((metric): [string, Estimate] => [changeNameIn(metric, "drift"), this.worsening(metric)]);
     const estimates = [...Object.entries(this.shifts), ...changes];
-    const now = this.#now.card.tally(CONFIDENCE).amounts.mean;
-    const then = this.#then.card.tally(CONFIDENCE).amounts.mean;
+    const now = this.today.card.tally(CONFIDENCE).amounts.mean;
+    const then = this.past.card.tally(CONFIDENCE).amounts.mean;
     return {
       confidence_tv_distance: confidence_tv_distance.value,
       confidence_mean_delta: now === null || then === null ? null : now - then,

@@ -1,23 +1,27 @@
+import { groupNames, spellingsByGroup, valueFor } from "@decguard/contracts/internal";
 import {
-  CALIBRATION,
+  Breakdown,
   CATALOGUE,
   CONFIDENCE,
   COST,
+  calibrationFigures,
   Estimates,
   type Group,
   LATENCY,
   latencyFigures,
   type MetricNameIn,
   type OpenInterval,
-  type ReliabilityBin,
   restoreScorecard,
+  Scorecard,
+  type Scoring,
   type StoredScorecard,
+  type StoredValues,
 } from "@decguard/metrics/internal";
 import { scoringOf } from "./settings.js";
 import type { Tallies } from "./tallies/log-tally.js";
 
 /** What a set of production records shows. What cannot be computed is null. */
-export interface ProductionMetrics {
+export type ProductionMetrics = StoredValues<"check"> & {
   counts: {
     total: number;
     with_correctness: number;
@@ -27,17 +31,15 @@ export interface ProductionMetrics {
     with_latency: number;
     with_cost: number;
   };
-  outcomes: Figures<"accuracy" | "error_rate">;
-  calibration: Figures<"ece" | "ece_floor" | "brier" | "nll"> & { reliability: ReliabilityBin[] };
+  calibration: ReturnType<typeof calibrationFigures>;
   /** `histogram` counts the records in each calibration bin. */
   confidence: Figures<"mean" | "p50" | "p95"> & { histogram: number[] };
-  threshold: Figures<"confidence_threshold" | "coverage">;
-  routing: Figures<"abstention_rate" | "fallback_rate" | "human_review_rate">;
+  threshold: Figures<"confidence_threshold">;
   latency_ms: Figures<"mean" | "p50" | "p90" | "p95" | "p99" | "max">;
   cost: Figures<"total" | "mean">;
   /** A metric has an interval exactly when it has a value. Only that of latency can be open above. */
-  intervals: Partial<Record<MetricNameIn<"check"> | "human_review_rate", OpenInterval>>;
-}
+  intervals: Partial<Record<MetricNameIn<"check">, OpenInterval>>;
+};
 
 export type Figures<Name extends string> = Record<Name, number | null>;
 
@@ -50,20 +52,31 @@ export interface Summary {
 
 export function summarise(tallies: Tallies, confidenceLevel: number): Summary {
   const scoring = scoringOf(tallies.settings);
-  const read = (stored: StoredScorecard) => new Estimates(restoreScorecard(stored, scoring), confidenceLevel);
-  const readGroup = (group: Group<StoredScorecard>) => ({ ...group, tally: read(group.tally) });
+  const read = (card: Scorecard) => new Estimates(card, confidenceLevel);
+  const restored = (group: Group<StoredScorecard>) => ({ ...group, tally: restoreScorecard(group.tally, scoring) });
+  const segments = tallies.settings.segments.flatMap((key) =>
+    joinSpellings(key, tallies.segments.filter((group) => group.key === key).map(restored), scoring),
+  );
   return {
-    overall: read(tallies.overall),
-    segments: tallies.segments.map(readGroup),
-    windows: tallies.windows.map(readGroup),
+    overall: read(restoreScorecard(tallies.overall, scoring)),
+    segments: segments.map((group) => ({ ...group, tally: read(group.tally) })),
+    windows: tallies.windows.map(restored).map((group) => ({ ...group, tally: read(group.tally) })),
   };
+}
+
+/** Tallies keep each value as it was written, so that any parts can be merged. Only judging joins spellings. */
+function joinSpellings(key: string, written: Group<Scorecard>[], scoring: Scoring): Group<Scorecard>[] {
+  const names = groupNames(new Map(written.map(({ value, tally }) => [value, tally.rows])));
+  const parts = new Set(written.flatMap(({ tally }) => tally.parts));
+  const joined = new Breakdown({ key, create: () => new Scorecard(scoring, parts) });
+  for (const { value, tally } of written) joined.tally(valueFor(names, value)).merge(tally);
+  return joined.groups(spellingsByGroup(names));
 }
 
 /** What a production report holds under `metrics`, for all records or for a group. */
 export function productionMetrics(estimates: Estimates): ProductionMetrics {
   const { card } = estimates;
   const stored = estimates.stored("check");
-  const calibration = card.tally(CALIBRATION);
   const { amounts: confidences, bins } = card.tally(CONFIDENCE);
   const cost = card.tally(COST);
   const counts = {
@@ -78,7 +91,7 @@ export function productionMetrics(estimates: Estimates): ProductionMetrics {
   return {
     counts,
     ...stored,
-    calibration: { ...stored.calibration, ece_floor: calibration.eceFloor, reliability: calibration.reliability() },
+    calibration: { ...stored.calibration, ...calibrationFigures(card) },
     confidence: {
       mean: confidences.mean,
       p50: confidences.percentile(0.5),

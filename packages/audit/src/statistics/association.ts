@@ -1,5 +1,5 @@
 import { itemAt, valueFor } from "@decguard/contracts/internal";
-import { ExactSum, Moments, RocTally } from "@decguard/metrics/internal";
+import { areaUnderRoc, ExactRanking, ExactSum, Moments } from "@decguard/metrics/internal";
 
 // Each measure runs from 0 to 1 over the given rows, and is null when a column does not vary there.
 
@@ -87,7 +87,7 @@ export function aucOf(
   scoreAt: (row: number) => number,
   isPositive: (row: number) => boolean,
 ): number | null {
-  const tally = new RocTally();
+  const tally = new ExactRanking();
   for (const row of rows) tally.add(scoreAt(row), isPositive(row));
-  return tally.auc;
+  return areaUnderRoc(tally.steps())?.value ?? null;
 }

@@ -4,7 +4,7 @@ import { backendSchema } from "./backend.js";
 import { datasetSchema } from "./dataset.js";
 import { decisionSchema } from "./decision.js";
 import { type Evaluation, evaluationSchema } from "./evaluation.js";
-import { gatesSchema, requirementsSchema } from "./gates.js";
+import { gatesSchema, requirementsSchema, segmentGatesSchema } from "./gates.js";
 import { policySchema } from "./policy.js";
 import { productionSchema } from "./production.js";
 import { fuzzSchema, propertiesSchema } from "./properties.js";
@@ -20,6 +20,8 @@ export const contractSchema = z.strictObject({
   evaluation: evaluationSchema.prefault({}).describe("How the model is asked and measured."),
   requirements: requirementsSchema.prefault({}).describe("Gates that fail the run."),
   warnings: gatesSchema.prefault({}).describe("Gates that warn."),
+  segment_requirements: segmentGatesSchema.prefault({}).describe("Gates on each segment that fail the run."),
+  segment_warnings: segmentGatesSchema.prefault({}).describe("Gates on each segment that warn."),
   properties: propertiesSchema.prefault({}).describe("Changes to a case that should not move the answer."),
   fuzz: fuzzSchema.prefault({}).describe("Settings shared by the properties."),
   regression: regressionSchema.prefault({}).describe("Gates for decguard diff."),

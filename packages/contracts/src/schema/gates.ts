@@ -36,8 +36,12 @@ function boundOf({ name, better }: Metric, onChange: boolean): string {
   return `${better === "higher" ? "Lowest" : "Highest"} ${name}.`;
 }
 
+const metricGates = catalogueGates("test");
+
+export const segmentGatesSchema = z.strictObject(metricGates).partial();
+
 const goldenGates = {
-  ...catalogueGates("test"),
+  ...metricGates,
   min_segment_accuracy: share.describe("Lowest accuracy in any segment of evaluation.segment_by."),
 };
 
@@ -50,4 +54,5 @@ export function zeroUnlessSet(limit: z.ZodNumber) {
   return limit.default(0).describe(`${limit.description} Default 0.`);
 }
 
+export type SegmentGates = z.output<typeof segmentGatesSchema>;
 export type Gates = z.output<typeof gatesSchema>;

@@ -14,7 +14,9 @@ const overallGates = segmentGates
   .partial();
 
 export const productionSchema = z.strictObject({
-  segments: distinct(text).default([]).describe("Metadata keys, or model, model_version or backend, to group by."),
+  segments: distinct(text)
+    .default([])
+    .describe("Metadata keys, or model, model_version, backend, selected or action, to group by."),
   min_segment_size: z
     .int()
     .min(1)

@@ -2,7 +2,7 @@ import { ENTRIES } from "./entries.js";
 import type { Entry, Metric, Use } from "./metric.js";
 import type { MetricKey } from "./names.js";
 
-const withName = ([key, entry]: [string, Entry]) => [key, { name: key, ...entry }] as const;
+const withName = ([key, entry]: [string, Entry]) => [key, { ...entry, name: entry.twin?.name ?? key }] as const;
 
 // `fromEntries` forgets which keys it was given.
 export const CATALOGUE = Object.fromEntries(Object.entries(ENTRIES).map(withName)) as Record<MetricKey, Metric>;
@@ -18,8 +18,10 @@ export function nameIn(metric: Metric, use: Use): string {
 
 /** What they call its change for the worse, such as `accuracy_drop` or `ece_increase`. */
 export function changeNameIn(metric: Metric, use: Use): string {
-  return metric.changeName ?? `${nameIn(metric, use)}_${metric.better === "higher" ? "drop" : "increase"}`;
+  return metric.changeName ?? changeOf(metric, nameIn(metric, use));
 }
+
+const changeOf = ({ better }: Metric, name: string) => `${name}_${better === "higher" ? "drop" : "increase"}`;
 
 export interface CatalogueGate {
   /** Its key in a contract. */
@@ -32,19 +34,17 @@ export interface CatalogueGate {
 /** The gates that the catalogue gives a command. `diff` and `drift` limit a change, and the others a value. */
 export function gatesIn(use: Exclude<Use, "audit">): CatalogueGate[] {
   const onChange = use === "diff" || use === "drift";
-  return metricsIn(use).map((metric) => {
-    const subject = onChange ? changeNameIn(metric, use) : nameIn(metric, use);
+  return metricsIn(use).flatMap((metric) => {
+    const names = [metric.name, metric.nameInLogs].filter((name) => name !== undefined);
+    const subjects = onChange ? [metric.changeName, ...names.map((name) => changeOf(metric, name))] : names;
     const bound = !onChange && metric.better === "higher" ? "min" : "max";
-    return { gate: `${bound}_${subject}`, subject, metric };
+    return subjects.flatMap((subject) => (subject ? { gate: `${bound}_${subject}`, subject, metric } : []));
   });
 }
 
 /** Where a test or a production report holds a metric under `metrics`, if it does. */
 export function placeIn(metric: Metric, use: "test" | "check"): [section: string, field: string] | undefined {
-  const path = metric.path?.[use];
-  if (path === undefined) {
-    return metric.perLabel || metric.notIn?.includes(use) ? undefined : [metric.section, nameIn(metric, use)];
-  }
-  const [section, field] = path?.split(".") ?? [];
-  return section && field ? [section, field] : undefined;
+  if (metric.perLabel || metric.notIn?.includes(use)) return undefined;
+  const [section = metric.section, field = nameIn(metric, use)] = metric.path?.[use]?.split(".") ?? [];
+  return [section, field];
 }

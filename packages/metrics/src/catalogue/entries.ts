@@ -1,10 +1,10 @@
 import { holds } from "../limit.js";
 import { BRIER_RANGE, brierScore, NLL_RANGE, negativeLogLikelihood } from "../losses.js";
-import { latencyP95 } from "../measures/amounts.js";
-import { topLabelEce } from "../measures/calibration.js";
+import { latencyP95, meanCost } from "../measures/amounts.js";
+import { positiveEce, topLabelEce } from "../measures/calibration.js";
 import { balancedAccuracy, hitRateAmong, kappa, macroF1Score, ordinalMae } from "../measures/confusion.js";
 import { meanOf } from "../measures/mean.js";
-import { rocAuc } from "../measures/ranking.js";
+import { meanAveragePrecision, rocAuc } from "../measures/ranking.js";
 import { asCounted, complementOf, rateOf } from "../measures/rate.js";
 import type { Scored, Scoring } from "../scorecard/scored.js";
 import type { Entry } from "./metric.js";
@@ -43,9 +43,9 @@ export const ENTRIES = {
     measure: complementOf(accuracy),
     section: "classification",
     quietIn: ["check"],
-    name: "error_rate",
+    twin: { name: "error_rate", which: "wrong answers" },
     path: { check: "outcomes.error_rate" },
-    notIn: ["test", "diff", "drift", "audit"],
+    notIn: ["test", "diff", "audit"],
   },
   balanced_accuracy: {
     meaning: "The mean recall of the labels that were expected, so that a rare label counts like a common one.",
@@ -54,7 +54,6 @@ export const ENTRIES = {
     needs: { rows: "truth" },
     measure: balancedAccuracy,
     section: "classification",
-    notIn: ["test", "diff", "check", "drift"],
   },
   macro_f1: {
     meaning:
@@ -64,7 +63,6 @@ export const ENTRIES = {
     needs: { rows: "truth" },
     measure: macroF1Score,
     section: "classification",
-    notIn: ["check", "drift", "audit"],
   },
   precision: {
     meaning: "Of the answers that select a label, the share that are right.",
@@ -74,7 +72,6 @@ export const ENTRIES = {
     measure: hitRateAmong("chosen"),
     perLabel: true,
     section: "classification",
-    notIn: ["diff", "check", "drift", "audit"],
   },
   recall: {
     meaning: "Of the cases that expect a label, the share that get it.",
@@ -84,17 +81,23 @@ export const ENTRIES = {
     measure: hitRateAmong("support"),
     perLabel: true,
     section: "classification",
-    notIn: ["diff", "check", "drift", "audit"],
   },
   roc_auc: {
     meaning:
-      "The chance that a case of a label gets a higher probability for it than another case does. A tie counts half.",
+      "The chance that a case of a label gets a higher probability for it than another case does. A tie counts half. With more than two labels, it is the mean over them.",
     better: "higher",
     range: SHARE,
-    needs: { rows: "truth", type: "noul", otherwise: "it takes decided cases of both labels" },
+    needs: { rows: "truth", answer: "distribution", otherwise: "it takes cases of two labels or more" },
     measure: rocAuc,
     section: "classification",
-    notIn: ["diff", "check", "drift"],
+  },
+  average_precision: {
+    meaning: "The mean precision at the probability of each positive case: the area under the precision-recall steps.",
+    better: "higher",
+    range: SHARE,
+    needs: { rows: "truth", answer: "distribution", type: "noul", otherwise: "it takes cases of both labels" },
+    measure: meanAveragePrecision,
+    section: "classification",
   },
   ordinal_mae: {
     meaning: "The mean number of levels between the answer and the right level.",
@@ -103,7 +106,6 @@ export const ENTRIES = {
     needs: { rows: "truth", type: "score" },
     measure: ordinalMae,
     section: "classification",
-    notIn: ["diff", "check", "drift", "audit"],
   },
   quadratic_kappa: {
     meaning: "Cohen's kappa with squared weights: 1 when every level is right, and 0 for answers given at random.",
@@ -112,56 +114,60 @@ export const ENTRIES = {
     needs: { rows: "truth", type: "score", otherwise: "it takes two levels or more" },
     measure: kappa,
     section: "classification",
-    notIn: ["diff", "check", "drift", "audit"],
   },
   ece: {
     meaning: "Expected calibration error: the mean gap between confidence and accuracy, over bins of confidence.",
     better: "lower",
     range: SHARE,
-    needs: { rows: "correctness" },
+    needs: { rows: "correctness", answer: "confidence" },
     measure: topLabelEce,
     section: "calibration",
-    notIn: ["audit"],
+  },
+  positive_ece: {
+    meaning: "The mean gap between P(positive) and the share of positives, over bins of P(positive).",
+    better: "lower",
+    range: SHARE,
+    needs: { rows: "correctness", answer: "distribution", type: "noul" },
+    measure: positiveEce,
+    section: "calibration",
   },
   brier: {
     meaning: "The mean squared distance between the probabilities and the truth, from 0 to 2.",
     better: "lower",
     range: BRIER_RANGE,
-    needs: { rows: "truth" },
+    needs: { rows: "truth", answer: "distribution" },
     measure: meanOf("brier", brierScore, BRIER_RANGE),
     section: "calibration",
-    notIn: ["drift", "audit"],
   },
   nll: {
     meaning: "Negative log-likelihood: the mean of −ln p for the right label, with p at least 1e-15.",
     better: "lower",
     range: AMOUNT,
-    needs: { rows: "truth" },
+    needs: { rows: "truth", answer: "distribution" },
     measure: meanOf("nll", negativeLogLikelihood, NLL_RANGE),
     section: "calibration",
     quietIn: ["test"],
-    notIn: ["drift", "audit"],
   },
   coverage: {
     meaning: "The share of answers whose confidence reaches evaluation.confidence_threshold.",
     better: "higher",
     range: SHARE,
-    needs: { rows: "answer", setting: "confidence_threshold" },
+    needs: { rows: "answer", answer: "confidence", setting: "confidence_threshold" },
     measure: coverage,
     section: "selective",
     nameInLogs: "threshold_coverage",
     path: { check: "threshold.coverage" },
-    notIn: ["diff", "drift", "audit"],
   },
   abstention_rate: {
     meaning: "The share of answers whose confidence is below evaluation.confidence_threshold.",
     better: "lower",
     range: SHARE,
-    needs: { rows: "answer", setting: "confidence_threshold" },
+    needs: { rows: "answer", answer: "confidence", setting: "confidence_threshold" },
     measure: complementOf(coverage),
     section: "selective",
-    quietIn: ["test"],
-    notIn: ["diff", "check", "drift", "audit"],
+    quietIn: ["test", "diff"],
+    twin: { name: "abstention_rate", which: "answers below the confidence threshold" },
+    notIn: ["check", "drift"],
   },
   selective_accuracy: {
     meaning: "The share of right answers among those that reach evaluation.confidence_threshold.",
@@ -169,12 +175,21 @@ export const ENTRIES = {
     range: SHARE,
     needs: {
       rows: "correctness",
+      answer: "confidence",
       setting: "confidence_threshold",
       otherwise: "no labelled case reaches the confidence threshold",
     },
     measure: rateOf("covered_correct", (row, scoring) => (isCovered(row, scoring) ? row.correct : undefined)),
     section: "selective",
-    notIn: ["diff", "check", "drift", "audit"],
+  },
+  accept_rate: {
+    meaning: "The share of decisions that are accepted.",
+    better: "higher",
+    range: SHARE,
+    needs: { rows: "action", setting: "accept_route" },
+    measure: actionRate("accept"),
+    section: "routing",
+    quietIn: ["test"],
   },
   abstain_rate: {
     meaning: "The share of records whose action is abstain.",
@@ -183,39 +198,36 @@ export const ENTRIES = {
     needs: { rows: "action" },
     measure: actionRate("abstain"),
     section: "routing",
-    name: "abstention_rate",
-    notIn: ["test", "diff", "drift", "audit"],
+    twin: { name: "abstention_rate", which: "records whose action is abstain" },
+    notIn: ["test", "diff", "audit"],
   },
   fallback_rate: {
     meaning: "The share of decisions that go to a fallback model.",
     better: "lower",
     range: SHARE,
-    needs: { rows: "fallback" },
+    needs: { rows: "fallback", setting: "policy" },
     measure: rateOf("fell_back", ({ fallback }) => fallback),
     section: "routing",
-    notIn: ["test", "diff", "drift", "audit"],
+    quietIn: ["test"],
   },
   human_review_rate: {
     meaning: "The share of decisions that go to a person.",
     better: "lower",
     range: SHARE,
-    needs: { rows: "action" },
+    needs: { rows: "action", setting: "policy" },
     measure: actionRate("human_review"),
     section: "routing",
-    path: { check: "routing.human_review_rate" },
-    notIn: ["test", "diff", "check", "drift", "audit"],
+    quietIn: ["test"],
   },
   accept_error_rate: {
     meaning: "The share of wrong answers among those that are accepted.",
     better: "lower",
     range: SHARE,
-    needs: { rows: "correctness", setting: "accept_route", otherwise: "the policy accepts no labelled case" },
+    needs: { rows: "correctness", setting: "accept_route", otherwise: "no labelled case was accepted" },
     measure: rateOf("accepted_wrong", ({ action, correct }) =>
       action === "accept" && correct !== undefined ? !correct : undefined,
     ),
     section: "routing",
-    path: { test: null },
-    notIn: ["diff", "check", "drift", "audit"],
   },
   latency_p95_ms: {
     meaning: "The time within which 95% of the answers came, in milliseconds.",
@@ -223,10 +235,18 @@ export const ENTRIES = {
     range: AMOUNT,
     needs: { rows: "latency" },
     measure: latencyP95,
-    section: "routing",
+    section: "cost",
     changeName: "latency_p95_increase_ms",
     path: { test: "latency.p95", check: "latency_ms.p95" },
-    notIn: ["drift", "audit"],
+  },
+  cost_per_call: {
+    meaning: "The mean cost of the answers that say what they cost, in the provider's currency.",
+    better: "lower",
+    range: AMOUNT,
+    needs: { rows: "cost" },
+    measure: meanCost,
+    section: "cost",
+    path: { test: "cost.mean", check: "cost.mean" },
   },
   error_rate: {
     meaning: "The share of cases with no valid answer.",
@@ -236,7 +256,8 @@ export const ENTRIES = {
     measure: asCounted(rateOf("unanswered", ({ selected }) => selected === undefined)),
     section: "classification",
     quietIn: ["test"],
+    twin: { name: "error_rate", which: "cases with no valid answer" },
     path: { test: "counts.error_rate" },
-    notIn: ["check", "drift", "audit"],
+    notIn: ["check", "drift"],
   },
 } as const satisfies Record<string, Entry>;

@@ -10,9 +10,11 @@ export interface Estimate {
   interval: OpenInterval | null;
   /** How many rows it rests on. */
   rows: number;
+  /** False when the rows were counted without the tally that it needs, as an earlier release's were. */
+  tallied: boolean;
 }
 
-const UNKNOWN: Estimate = { value: null, interval: null, rows: 0 };
+const UNTALLIED: Estimate = { value: null, interval: null, rows: 0, tallied: false };
 
 /** A finished scorecard, read through the catalogue. Documents and gates share it, so a bootstrap runs only once. */
 export class Estimates {
@@ -49,9 +51,9 @@ export class Estimates {
   #estimate(metric: Metric, label?: number): Estimate {
     const { measure } = metric;
     const tally = appliesTo(metric, this.card.scoring) && this.card.find(measure.part);
-    if (!tally) return UNKNOWN;
+    if (!tally) return UNTALLIED;
     const value = measure.value(tally, label);
     const interval = value === null ? null : (measure.interval?.(tally, this.confidenceLevel, label) ?? null);
-    return { value, interval, rows: measure.rows(tally, label) };
+    return { value, interval, rows: measure.rows(tally, label), tallied: true };
   }
 }

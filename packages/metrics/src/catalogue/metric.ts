@@ -9,8 +9,10 @@ export type Use = "test" | "diff" | "check" | "drift" | "audit";
 export interface Needs {
   /** What a row must have to count. */
   rows: "nothing" | "answer" | "correctness" | "truth" | "action" | "fallback" | "latency" | "cost";
-  /** What the contract must set. */
-  setting?: "confidence_threshold" | "accept_route";
+  /** How much of an answer it takes. Left out when the selected label is enough. */
+  answer?: "confidence" | "distribution";
+  /** What the contract must set. A log says its own actions, so it needs no policy. */
+  setting?: "confidence_threshold" | "policy" | "accept_route";
   /** The one type of decision that it is for. */
   type?: Scoring["type"];
   /** Says why there is no value, for a metric that can lack one although there are such rows. */
@@ -29,20 +31,21 @@ export interface Entry {
   /** It has a value for each label, and a limit on it is one number for all of them or a map by label. */
   perLabel?: true;
   /** A document holds its value at `metrics.<section>.<name>`. */
-  section: "classification" | "calibration" | "selective" | "routing";
+  section: "classification" | "calibration" | "selective" | "routing" | "cost";
   /** The views of these list it only where a check does, as it would say little beside the others. */
   quietIn?: readonly Use[];
 
   // The rest is for released names and places that do not fit the pattern.
 
-  /** Its name in gates and documents, where two entries share one. Default its key. */
-  name?: string;
-  /** Its name in `check`. */
+  /** For two entries that share a name: that name, and the words with which a check says which of them is meant. */
+  twin?: { name: string; which: string };
+  /** Its name in `check`. Gates take either name, in every command. */
   nameInLogs?: string;
-  /** The name of its change between two runs. */
+  /** The name of its change, which gates take beside the regular one. */
   changeName?: string;
-  /** Its place under `metrics` in a test or a production report. Null is no place. */
-  path?: { test?: string | null; check?: string | null };
+  /** Its place under `metrics` in a test or a production report. */
+  path?: { test?: string; check?: string };
+  /** Where it has no meaning, or where its twin has the name. */
   notIn?: readonly Use[];
 }
 

@@ -18,17 +18,18 @@ type KeysIn<U extends Use> = {
     : Key;
 }[MetricKey];
 
+type OwnName<Key extends MetricKey> = Entries[Key] extends { twin: { name: infer Name extends string } } ? Name : Key;
+
 type NameIn<Key extends MetricKey, U extends Use> = string &
-  (U extends "check" | "drift" ? Member<Key, "nameInLogs", Member<Key, "name", Key>> : Member<Key, "name", Key>);
+  (U extends "check" | "drift" ? Member<Key, "nameInLogs", OwnName<Key>> : OwnName<Key>);
+
+type EitherName<Key extends MetricKey> = NameIn<Key, "test" | "check">;
 
 type IfHigher<Key extends MetricKey, Then, Else> = Entries[Key]["better"] extends "higher" ? Then : Else;
 
-type ChangeNameIn<Key extends MetricKey, U extends Use> = string &
-  Member<Key, "changeName", `${NameIn<Key, U>}_${IfHigher<Key, "drop", "increase">}`>;
-
 type GateIn<Key extends MetricKey, U extends Use> = U extends "diff" | "drift"
-  ? `max_${ChangeNameIn<Key, U>}`
-  : `${IfHigher<Key, "min", "max">}_${NameIn<Key, U>}`;
+  ? `max_${(string & Member<Key, "changeName", never>) | `${EitherName<Key>}_${IfHigher<Key, "drop", "increase">}`}`
+  : `${IfHigher<Key, "min", "max">}_${EitherName<Key>}`;
 
 /** Gate → the kind of limit that it takes. */
 export type GateKinds<U extends Use> = {
@@ -41,14 +42,12 @@ export type MetricNameIn<U extends Use> = {
 }[KeysIn<U>];
 
 type PathIn<U extends "test" | "check"> = {
-  [Key in MetricKey]: Entries[Key] extends { path: Record<U, infer Path> }
-    ? Path
-    : Entries[Key] extends { perLabel: true }
-      ? never
-      : Key extends KeysIn<U>
-        ? `${Entries[Key]["section"]}.${NameIn<Key, U>}`
-        : never;
-}[MetricKey];
+  [Key in KeysIn<U>]: Entries[Key] extends { perLabel: true }
+    ? never
+    : Entries[Key] extends { path: Record<U, infer Path> }
+      ? Path
+      : `${Entries[Key]["section"]}.${NameIn<Key, U>}`;
+}[KeysIn<U>];
 
 type SectionOf<Path> = Path extends `${infer Section}.${string}` ? Section : never;
 type FieldOf<Path, Section extends string> = Path extends `${Section}.${infer Field}` ? Field : never;

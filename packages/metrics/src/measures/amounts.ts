@@ -20,8 +20,8 @@ export const LATENCY: Part<Amounts> = {
 
 export const COST: Part<Total> = {
   create: () => new Total(),
-  add(tally, { cost }) {
-    if (cost !== undefined) tally.add(cost);
+  add(tally, { cost, weight }) {
+    if (cost !== undefined) tally.add(cost, weight);
   },
 };
 
@@ -31,6 +31,8 @@ export const latencyP95: Measure<Amounts> = {
   rows: ({ n }) => n,
   interval: (tally, level) => tally.percentileInterval(0.95, level),
 };
+
+export const meanCost: Measure<Total> = { part: COST, value: ({ mean }) => mean, rows: ({ n }) => n };
 
 /** What a document says of latency. */
 export function latencyFigures(tally: Amounts) {

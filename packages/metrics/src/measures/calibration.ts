@@ -1,4 +1,6 @@
-import type { Scored } from "../scorecard/scored.js";
+import { numberAt } from "../number-at.js";
+import type { Scorecard } from "../scorecard/scorecard.js";
+import { POSITIVE, type Scored } from "../scorecard/scored.js";
 import { CalibrationTally, type Outcome } from "../tallies/calibration.js";
 import { PairedCalibration } from "../tallies/paired-calibration.js";
 import type { Measure } from "./measure.js";
@@ -10,7 +12,7 @@ function calibrationError(name: string, claimOf: (row: Scored) => Outcome | unde
       create: ({ bins }) => new CalibrationTally(bins),
       add(tally, row) {
         const claim = claimOf(row);
-        if (claim) tally.add(claim.confidence, claim.correct);
+        if (claim) tally.add(claim.confidence, claim.correct, row.weight);
       },
       stored: {
         name,
@@ -40,3 +42,22 @@ export const topLabelEce = calibrationError("calibration", ({ confidence, correc
 );
 
 export const CALIBRATION = topLabelEce.part;
+
+export const positiveEce = calibrationError("positive_calibration", ({ distribution, selected, correct }) => {
+  if (distribution === undefined || correct === undefined) return undefined;
+  // With two labels, knowing whether the answer was right is knowing the truth.
+  return { confidence: numberAt(distribution, POSITIVE), correct: correct === (selected === POSITIVE) };
+});
+
+export const POSITIVE_CALIBRATION = positiveEce.part;
+
+/** What a document says of calibration beside the catalogue's metrics. */
+export function calibrationFigures(card: Scorecard) {
+  const topLabel = card.tally(CALIBRATION);
+  const positive = card.find(POSITIVE_CALIBRATION);
+  return {
+    ece_floor: topLabel.eceFloor,
+    reliability: topLabel.reliability(),
+    ...(positive && { positive_ece_floor: positive.eceFloor, positive_reliability: positive.reliability() }),
+  };
+}

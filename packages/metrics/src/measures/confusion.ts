@@ -2,17 +2,28 @@ import { bootstrapInterval } from "../intervals/bootstrap.js";
 import type { Interval } from "../intervals/interval.js";
 import { boundedMeanInterval } from "../intervals/mean.js";
 import { ratio, wilsonInterval } from "../intervals/rates.js";
+import { sumOf } from "../number-at.js";
 import type { Part } from "../scorecard/scorecard.js";
-import { cellMean, chanceDisagreement, macroF1, meanRecall, quadraticKappa } from "../tallies/cell-metrics.js";
+import type { Scored } from "../scorecard/scored.js";
+import {
+  type Cells,
+  cellMean,
+  chanceDisagreement,
+  macroF1,
+  meanRecall,
+  quadraticKappa,
+} from "../tallies/cell-metrics.js";
 import { ConfusionTally } from "../tallies/confusion.js";
 import { macroInterval } from "../tallies/macro-interval.js";
+import { Moments } from "../tallies/moments.js";
 import { PairedConfusion } from "../tallies/paired-confusion.js";
+import { PairedRate } from "../tallies/rate.js";
 import type { Measure, Paired } from "./measure.js";
 
 export const CONFUSION: Part<ConfusionTally> = {
   create: ({ labels }) => new ConfusionTally(labels),
-  add(tally, { selected, truth }) {
-    if (selected !== undefined && truth !== undefined) tally.add(selected, truth);
+  add(tally, { selected, truth, weight }) {
+    if (selected !== undefined && truth !== undefined) tally.add(selected, truth, weight);
   },
   stored: {
     name: "confusion",
@@ -47,9 +58,21 @@ export const macroF1Score: Measure<ConfusionTally> = {
     }),
 };
 
+/** A recall rests on the cases that expect its label, however often that label is selected. */
+const asIfAllRight = (cells: Cells): Cells => ({ ...cells, selected: cells.expected });
+
 export const balancedAccuracy: Measure<ConfusionTally> = {
   ...OVER_ALL_CELLS,
   value: ({ table }) => meanRecall(table, table.counts),
+  interval({ table }, level) {
+    const statistic = (counts: readonly number[]) => meanRecall(table, counts);
+    return macroInterval([asIfAllRight(table)], { counts: table.counts, statistic, range: [0, 1] }, level);
+  },
+  paired: ({ labels }) =>
+    pairedCells(labels, (pairs, level) => {
+      const { runs, counts, statistic } = pairs.changeIn(meanRecall);
+      return macroInterval(runs.map(asIfAllRight), { counts, statistic, range: [-1, 1] }, level);
+    }),
 };
 
 /** The right answers among the rows that selected a label, or among those that expect it. */
@@ -59,6 +82,24 @@ export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally
     value: (tally, label) => ratio(tally.margin(label).hits, tally.margin(label)[side]),
     rows: (tally, label) => tally.margin(label)[side],
     interval: (tally, level, label) => wilsonInterval(tally.margin(label).hits, tally.margin(label)[side], level),
+    paired() {
+      const byLabel = new Map<number | undefined, PairedRate>();
+      const hit = ({ selected, truth }: Scored, label: number) =>
+        (side === "chosen" ? selected : truth) === label ? selected === truth : undefined;
+      return {
+        add(before, after) {
+          if (after.truth === undefined) return;
+          const labels = side === "support" ? [after.truth] : new Set([before.selected, after.selected]);
+          for (const label of labels) {
+            if (label === undefined) continue;
+            const pairs = byLabel.get(label) ?? new PairedRate();
+            byLabel.set(label, pairs);
+            pairs.add(hit(before, label), hit(after, label));
+          }
+        },
+        interval: (level, label) => byLabel.get(label)?.interval(level) ?? null,
+      };
+    },
   };
 }
 
@@ -73,15 +114,35 @@ export const ordinalMae: Measure<ConfusionTally> = {
     const scatter = n * cellMean(table, table.counts, (...cell) => (levelsApart(...cell) - mean) ** 2);
     return boundedMeanInterval({ n, mean, variance: ratio(scatter, n - 1) }, level, [0, labels - 1]);
   },
+  paired({ labels }) {
+    const changes = new Moments();
+    return {
+      add({ selected: was, truth }, { selected: is }) {
+        if (was === undefined || is === undefined || truth === undefined) return;
+        changes.add(levelsApart(truth, is) - levelsApart(truth, was));
+      },
+      interval: (level) => boundedMeanInterval(changes, level, [1 - labels, labels - 1], labels - 1),
+    };
+  },
 };
+
+/** Two even levels disagree by ½. With less than that, most cases share a level and kappa rests on the few others. */
+function casesBehindKappa(cells: Cells, counts: readonly number[]): number {
+  return sumOf(counts) * Math.min(1, 2 * chanceDisagreement(cells, counts));
+}
 
 export const kappa: Measure<ConfusionTally> = {
   ...OVER_ALL_CELLS,
   value: ({ table }) => quadraticKappa(table, table.counts),
-  interval({ n, table }, level) {
+  interval({ table }, level) {
     const statistic = (counts: readonly number[]) => quadraticKappa(table, counts);
-    // Two even levels disagree by ½. With less than that, most cases share a level and kappa rests on the few others.
-    const effectiveSize = n * Math.min(1, 2 * chanceDisagreement(table, table.counts));
+    const effectiveSize = casesBehindKappa(table, table.counts);
     return bootstrapInterval({ counts: table.counts, statistic, range: [-1, 1], effectiveSize }, level);
   },
+  paired: ({ labels }) =>
+    pairedCells(labels, (pairs, level) => {
+      const { runs, counts, statistic } = pairs.changeIn(quadraticKappa);
+      const effectiveSize = Math.min(...runs.map((run) => casesBehindKappa(run, counts)));
+      return bootstrapInterval({ counts, statistic, range: [-2, 2], span: 2, effectiveSize }, level);
+    }),
 };

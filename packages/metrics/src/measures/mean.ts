@@ -16,7 +16,7 @@ export function meanOf(name: string, score: Score, range: Interval): Measure<Mom
       create: () => new Moments(),
       add(tally, row) {
         const value = scoreOf(row);
-        if (value !== undefined) tally.add(value);
+        if (value !== undefined) tally.add(value, row.weight);
       },
       stored: {
         name,

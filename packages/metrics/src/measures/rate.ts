@@ -12,7 +12,7 @@ export function rateOf(name: string, happened: Event): Required<Measure<RateTall
   return {
     part: {
       create: () => new RateTally(),
-      add: (tally, row, scoring) => tally.add(happened(row, scoring)),
+      add: (tally, row, scoring) => tally.add(happened(row, scoring), row.weight),
       stored: {
         name,
         save: (tally) => tally.toJSON(),

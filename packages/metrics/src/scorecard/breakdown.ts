@@ -6,6 +6,8 @@ export interface Group<Kept> {
   key: string;
   value: string;
   tally: Kept;
+  /** Set when the group joins values that differ only in how they are written. */
+  spellings?: string[];
 }
 
 export interface BreakdownOptions<Kept> {
@@ -14,8 +16,6 @@ export interface BreakdownOptions<Kept> {
   create(): Kept;
   /** Refuses a key with more values than this. */
   limit?: { groups: number; error(): Error };
-  /** Whether `<missing>` is listed last. By default it is sorted like any other value. */
-  missingLast?: boolean;
 }
 
 /** One way to divide rows into groups, with a tally for each: segments, windows, routes or protected groups. */
@@ -42,11 +42,14 @@ export class Breakdown<Kept> {
     return tally;
   }
 
-  /** Sorted by value, so that the order of the rows does not show. */
-  groups(): Group<Kept>[] {
-    const { key, missingLast = false } = this.#options;
+  /** Sorted by value with `<missing>` last, so that the order of the rows does not show. */
+  groups(spellingsByValue?: ReadonlyMap<string, string[]>): Group<Kept>[] {
+    const { key } = this;
     const values = [...this.#tallies.keys()].sort();
-    if (missingLast) values.sort((a, b) => Number(a === MISSING) - Number(b === MISSING));
-    return values.map((value) => ({ key, value, tally: this.tally(value) }));
+    values.sort((a, b) => Number(a === MISSING) - Number(b === MISSING));
+    return values.map((value) => {
+      const spellings = spellingsByValue?.get(value);
+      return { key, value, tally: this.tally(value), ...(spellings && { spellings }) };
+    });
   }
 }

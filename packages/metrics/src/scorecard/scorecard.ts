@@ -1,6 +1,7 @@
 import type { CalibrationState } from "../tallies/calibration.js";
 import type { ConfusionState } from "../tallies/confusion.js";
 import type { MomentsState } from "../tallies/moments.js";
+import type { RankingsState } from "../tallies/rankings.js";
 import type { Rate } from "../tallies/rate.js";
 import type { Scored, Scoring } from "./scored.js";
 
@@ -10,7 +11,7 @@ export interface Tally {
 }
 
 /** The shapes in which a part can be stored. A part that takes one of them needs no change to any document. */
-export type PartState = Rate | MomentsState | CalibrationState | ConfusionState;
+export type PartState = Rate | MomentsState | CalibrationState | ConfusionState | RankingsState;
 
 /** One tally of a scorecard: how it starts, and what a row adds to it. Several metrics can read one part. */
 export interface Part<Kept extends Tally = Tally> {

@@ -12,6 +12,11 @@ export interface Scored {
   truth?: number | undefined;
   /** Whether the answer was right. A log can know this without knowing the right label. */
   correct?: boolean | undefined;
+  /**
+   * How many rows it counts as. Default 1. Sums of other weights are rounded, so for digits that do not depend on the
+   * order of the rows, add them by rising weight.
+   */
+  weight?: number | undefined;
   /** In milliseconds. */
   latency?: number | undefined;
   cost?: number | undefined;

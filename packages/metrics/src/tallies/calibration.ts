@@ -63,16 +63,16 @@ export class CalibrationTally {
     return tally;
   }
 
-  add(confidence: number, correct: boolean): void {
+  add(confidence: number, correct: boolean, weight = 1): void {
     const capped = Math.min(confidence, 1);
     const hit = correct ? 1 : 0;
     const bin = this.#bin(binOf(capped, this.bins));
-    bin.count++;
-    bin.correct += hit;
-    bin.confidence.add(capped);
-    bin.variance.add(capped * (1 - capped));
-    this.#squaredGaps.add((hit - capped) * (hit - capped));
-    this.#n++;
+    bin.count += weight;
+    bin.correct += weight * hit;
+    bin.confidence.add(weight * capped);
+    bin.variance.add(weight * weight * (capped * (1 - capped)));
+    this.#squaredGaps.add(weight * weight * ((hit - capped) * (hit - capped)));
+    this.#n += weight;
   }
 
   merge(other: CalibrationTally): void {

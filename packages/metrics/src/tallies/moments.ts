@@ -23,7 +23,13 @@ export class Moments {
     return moments;
   }
 
-  add(value: number): void {
+  add(value: number, weight = 1): void {
+    if (weight !== 1) {
+      this.#n += weight;
+      this.#sum.add(weight * value);
+      this.#squares.add(weight * value * value);
+      return;
+    }
     const square = value * value;
     const scaled = SPLITTER * value;
     const high = scaled - (scaled - value);
@@ -53,7 +59,10 @@ export class Moments {
   get variance(): number | null {
     const sum = this.#sum.units();
     const squares = this.#squares.units();
-    if (this.#n < 2 || sum === null || squares === null) return null;
+    if (this.#n <= 1 || sum === null || squares === null) return null;
+    if (!Number.isSafeInteger(this.#n)) {
+      return finite(Math.max(0, this.#squares.value - this.#sum.value ** 2 / this.#n) / (this.#n - 1));
+    }
     const n = BigInt(this.#n);
     const scatter = ((n * squares) << BigInt(-UNIT_EXPONENT)) - sum * sum;
     return finite(Math.max(0, nearestDouble(scatter, n * (n - 1n), 2 * UNIT_EXPONENT)));

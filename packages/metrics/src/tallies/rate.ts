@@ -1,5 +1,6 @@
 import { mcnemarP } from "../intervals/binomial.js";
-import type { Interval } from "../intervals/interval.js";
+import { around, type Interval } from "../intervals/interval.js";
+import { zCritical } from "../intervals/quantiles.js";
 import { pairedRateInterval } from "../intervals/rates.js";
 
 /** `events` out of `n`. */
@@ -20,10 +21,10 @@ export class RateTally implements Rate {
     return tally;
   }
 
-  add(happened: boolean | undefined): void {
+  add(happened: boolean | undefined, weight = 1): void {
     if (happened === undefined) return;
-    this.n++;
-    if (happened) this.events++;
+    this.n += weight;
+    if (happened) this.events += weight;
   }
 
   merge(other: RateTally): void {
@@ -44,10 +45,18 @@ export class PairedRate {
   gained = 0;
   /** Those in which it happened only in the first. */
   lost = 0;
+  /** Those in which it happened in both. */
+  #kept = 0;
+  /** Each run's own rate. It rests on more cases where, say, only one of the runs accepted an answer. */
+  readonly #before = new RateTally();
+  readonly #after = new RateTally();
 
   add(before: boolean | undefined, after: boolean | undefined): void {
+    this.#before.add(before);
+    this.#after.add(after);
     if (before === undefined || after === undefined) return;
     this.n++;
+    if (before && after) this.#kept++;
     if (after && !before) this.gained++;
     if (before && !after) this.lost++;
   }
@@ -58,6 +67,20 @@ export class PairedRate {
   }
 
   interval(confidenceLevel: number): Interval | null {
-    return pairedRateInterval(this.gained, this.lost, this.n, confidenceLevel);
+    const before = this.#before;
+    const after = this.#after;
+    if (before.n === 0 || after.n === 0) return null;
+    if (before.n === this.n && after.n === this.n) {
+      return pairedRateInterval(this.gained, this.lost, this.n, confidenceLevel);
+    }
+    const p = before.events / before.n;
+    const q = after.events / after.n;
+    // Only the cases that both rates rest on make them move together.
+    const together = this.#kept - q * (this.#kept + this.lost) - p * (this.#kept + this.gained) + p * q * this.n;
+    // As in Bonett and Price's interval, two more cases keep a rate of 0 or 1 from looking certain.
+    const varianceOf = (rate: number, n: number) => (rate * (1 - rate)) / n + 2 / (n + 2) ** 2;
+    const variance = varianceOf(p, before.n) + varianceOf(q, after.n) - (2 * together) / (before.n * after.n);
+    const reach = zCritical(confidenceLevel) * Math.sqrt(variance);
+    return around(q - p, reach, reach, [-1, 1]);
   }
 }

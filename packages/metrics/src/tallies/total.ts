@@ -10,9 +10,9 @@ export class Total {
     this.#sum = sum === undefined ? new ExactSum() : ExactSum.fromJSON(sum);
   }
 
-  add(value: number): void {
-    this.#n++;
-    this.#sum.add(value);
+  add(value: number, weight = 1): void {
+    this.#n += weight;
+    this.#sum.add(weight * value);
   }
 
   merge(other: Total): void {

@@ -128,7 +128,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
       cost: readAmount("cost", row.cost),
       time: readTime(row.timestamp, needsTime),
       id: readName("id", row.id),
-      segments: segments.map((key) => readSegment(key, row, metadata)),
+      segments: segments.map((key) => readSegment(key, row, metadata, { selected: itemAt(labels, selected), action })),
     };
   };
 }

@@ -1,15 +1,28 @@
 import { quote } from "@decguard/contracts/internal/reading";
 import { BadRow, wrongType } from "./fields.js";
 
-/** The fields that can be segment keys. A metadata key of the same name comes first. */
+/** The fields that are segment keys as they are written. A metadata key of the same name comes first. */
 export const SEGMENT_FIELDS = ["model", "model_version", "backend"];
+
+/** Two more keys, as the record's reader made them out: a record need not say which label was selected. */
+interface Derived {
+  selected: string;
+  action: string | undefined;
+}
+
 /** A segment's value is stored in the report, which must not become a copy of what users wrote. */
 const LONGEST_SEGMENT_VALUE = 1000;
 
 /** As text, so that `2` in JSON and in a table are one group. */
-export function readSegment(key: string, row: Record<string, unknown>, metadata: Record<string, unknown> | undefined) {
+export function readSegment(
+  key: string,
+  row: Record<string, unknown>,
+  metadata: Record<string, unknown> | undefined,
+  derived: Derived,
+) {
   const value =
     (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
+    (key === "selected" || key === "action" ? derived[key] : undefined) ??
     (SEGMENT_FIELDS.includes(key) ? row[key] : undefined);
   if (value === undefined || value === null) return undefined;
   if (typeof value === "object") throw wrongType(`the segment key ${quote(key)}`, value, "text, a number or a boolean");

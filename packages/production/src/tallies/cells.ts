@@ -1,7 +1,9 @@
-import type { Scorecard } from "@decguard/metrics/internal";
+import { type Part, Scorecard, type Scoring } from "@decguard/metrics/internal";
 
 /** Past this, most combinations are rare, and a tally of their own would cost more than it saves. */
 const MOST_CELLS = 256;
+/** A costly part can take a megabyte in each cell. */
+const MOST_COSTLY_CELLS = 32;
 
 /** A record's value for each segment key. */
 export type Combination = readonly (string | undefined)[];
@@ -17,11 +19,13 @@ interface Branch {
  */
 export class Cells {
   readonly #create: () => Scorecard;
+  readonly #most: number;
   #root: Branch = { next: new Map() };
   #cells: [Combination, Scorecard][] = [];
 
-  constructor(create: () => Scorecard) {
-    this.#create = create;
+  constructor(scoring: Scoring, parts: readonly Part[]) {
+    this.#create = () => new Scorecard(scoring, parts);
+    this.#most = parts.some(({ costly }) => costly) ? MOST_COSTLY_CELLS : MOST_CELLS;
   }
 
   /** The combination's tally, or undefined when there is no room for another. */
@@ -30,7 +34,7 @@ export class Cells {
     for (const value of combination) {
       let next = branch.next.get(value);
       if (!next) {
-        if (this.#cells.length === MOST_CELLS) return undefined;
+        if (this.#cells.length === this.#most) return undefined;
         next = { next: new Map() };
         branch.next.set(value, next);
       }

@@ -1,5 +1,13 @@
 import type { Production } from "@decguard/contracts/internal";
-import { ALWAYS_STORED, gatesIn, metricsIn, type Part, partsFor, type Scoring } from "@decguard/metrics/internal";
+import {
+  ALWAYS_STORED,
+  CATALOGUE,
+  gatesIn,
+  metricsIn,
+  type Part,
+  partsFor,
+  type Scoring,
+} from "@decguard/metrics/internal";
 
 /** The parts that each scorecard of a log keeps. Those of a group are among those of the whole. */
 export interface KeptParts {
@@ -30,10 +38,9 @@ export function gateNamesOf(production: GateMaps): GateNames {
 export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">): KeptParts {
   const readBy = (names: string[]) => {
     const gated = [...gatesIn("check"), ...gatesIn("drift")].filter(({ gate }) => names.includes(gate));
-    return partsFor(
-      gated.map(({ metric }) => metric),
-      decision,
-    );
+    const metrics = gated.map(({ metric }) => metric);
+    // A limit on the ECE is held against that of P(positive) too.
+    return partsFor(metrics.includes(CATALOGUE.ece) ? [...metrics, CATALOGUE.positive_ece] : metrics, decision);
   };
   const cheap = everyPart(decision).overall.filter(({ costly }) => !costly);
   const segments = [...ALWAYS_STORED, ...readBy(gates.segments)];

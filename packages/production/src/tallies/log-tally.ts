@@ -59,13 +59,12 @@ export class LogTally {
         key,
         create: () => new Scorecard(scoring, kept),
         limit: { groups: LIMITS.segmentGroups, error: () => new DecGuardError("data", tooMany) },
-        missingLast: true,
       });
 
     this.#settings = settings;
     this.#selected = decision.labels.map(() => 0);
     this.#overall = new Scorecard(scoring, parts.overall);
-    this.#cells = new Cells(() => new Scorecard(scoring, parts.overall));
+    this.#cells = new Cells(scoring, parts.overall);
     this.#segments = segments.map((key) => {
       const advice = "take it out of production.segments, or log a coarser key";
       return breakdown(key, parts.segments, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);

@@ -5,15 +5,14 @@ import { ACCENT, Chart, DASHED, MUTED, PAPER, X_AXIS, Y_AXIS } from "./chart.js"
 
 type Bin = Reliability["bins"][number];
 
-const describe = ({ count, confidence, accuracy, interval }: Bin) =>
-  `${counted(count, "answer")} at confidence ${figure(confidence)}: accuracy ${figure(accuracy)} (${range(interval)})`;
-
-export function ReliabilityChart({ bins }: Reliability) {
+export function ReliabilityChart({ bins, axes: { stated, observed } }: Reliability) {
+  const describe = ({ count, confidence, accuracy, interval }: Bin) =>
+    `${counted(count, "answer")} at ${stated} ${figure(confidence)}: ${observed} ${figure(accuracy)} (${range(interval)})`;
   const diagram = (): PlotOptions => ({
     height: 280,
     marginBottom: 8,
     x: { domain: [0, 1], axis: null },
-    y: { ...Y_AXIS, domain: [0, 1], label: "accuracy" },
+    y: { ...Y_AXIS, domain: [0, 1], label: observed },
     marks: [
       line([0, 1], { x: (end) => end, y: (end) => end, ...DASHED }),
       ruleX(bins, {
@@ -34,7 +33,7 @@ export function ReliabilityChart({ bins }: Reliability) {
     return {
       height: 112,
       marginTop: 22,
-      x: { ...X_AXIS, domain: [0, 1], label: "confidence, with the number of answers" },
+      x: { ...X_AXIS, domain: [0, 1], label: `${stated}, with the number of answers` },
       y: { axis: null },
       marks: [
         rectY(bins, {
@@ -60,7 +59,7 @@ export function ReliabilityChart({ bins }: Reliability) {
   return (
     <>
       <Chart label={`Reliability diagram. ${bins.map(describe).join(". ")}`} options={diagram} />
-      <Chart label="The number of answers at each confidence" options={counts} />
+      <Chart label={`The number of answers at each ${stated}`} options={counts} />
     </>
   );
 }

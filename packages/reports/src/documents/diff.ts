@@ -1,9 +1,10 @@
 import { callErrorSchema } from "@decguard/backends/internal";
-import { count, evaluationSchema, regressionSchema } from "@decguard/contracts/internal";
+import { count, evaluationSchema, regressionSchema, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
 import { storedSettings } from "./settings.js";
+import { groupShape } from "./test-metrics.js";
 import { inputSchema, provenanceSchema } from "./test-report.js";
 
 /** `delta` is candidate − baseline, and `interval` is its paired interval. */
@@ -37,7 +38,12 @@ export const diffEvidenceSchema = z.object({
   /** The contract whose gates were applied, if any. */
   contract: contractInfoSchema.nullable(),
   evaluation: storedSettings(
-    evaluationSchema.pick({ calibration_bins: true, confidence_level: true, on_uncertain: true }),
+    evaluationSchema.pick({
+      calibration_bins: true,
+      confidence_threshold: true,
+      confidence_level: true,
+      on_uncertain: true,
+    }),
   ),
   regression: storedSettings(regressionSchema),
   counts: z.strictObject({
@@ -65,10 +71,10 @@ export const diffEvidenceSchema = z.object({
     mean_confidence_delta: metric,
   }),
   metrics: diffMetricsSchema,
+  /** Label → the change in each metric that has a value for every label. */
+  per_label: textMap(z.record(z.string(), change)).default({}),
   mcnemar_p: metric,
-  segments: z.array(
-    z.strictObject({ key: z.string(), value: z.string(), size: count, scored: count, accuracy: change }),
-  ),
+  segments: z.array(z.strictObject({ ...groupShape, size: count, scored: count, accuracy: change })),
   changes: z.array(
     z.strictObject({
       case_id: z.string(),

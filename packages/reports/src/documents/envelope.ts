@@ -12,7 +12,7 @@ import { type Check, checkSchema } from "./check.js";
 import { storedSettings } from "./settings.js";
 
 /** Raised whenever a formula or a derived field changes, wording included, so that older reports are judged afresh. */
-export const JUDGE_VERSION = 1;
+export const JUDGE_VERSION = 2;
 
 /** Who wrote a document, when, and whether a warning was to fail the run. */
 export const stampShape = {

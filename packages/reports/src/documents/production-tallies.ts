@@ -25,6 +25,11 @@ const confusion = z.strictObject({
   cells: z.array(z.strictObject({ expected: count, selected: count, count })),
 });
 
+const rankings = z.strictObject({
+  n: count,
+  rankings: z.array(z.strictObject({ dropped_bits: count.max(31), buckets: z.array(z.tuple([count, count, count])) })),
+});
+
 const tally = z.strictObject({
   counts: z.record(
     z.enum(["total", "covered", "with_action", "abstained", "human_review", "with_fallback", "fell_back", "with_cost"]),
@@ -36,13 +41,14 @@ const tally = z.strictObject({
   nll: moments,
   latency_ms: z.strictObject({ sum: exactSum, histogram }),
   cost: exactSum,
-  parts: z.record(z.string(), z.union([rate, moments, calibration, confusion])).optional(),
+  parts: z.record(z.string(), z.union([rate, moments, calibration, confusion, rankings])).optional(),
 }) satisfies z.ZodType<StoredScorecard>;
 
 export const baselineTalliesSchema = z.strictObject({
   settings: z.strictObject({
     decision: z.strictObject({ name: z.string(), type: decisionType, labels: z.array(z.string()) }),
     calibration_bins: bins,
+    confidence_threshold: z.number().nullable().optional(),
   }),
   selected: z.array(count),
   overall: tally,

@@ -4,7 +4,7 @@ import { figuresSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
 import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
 import { storedSettings } from "./settings.js";
-import { reliabilitySchema } from "./test-metrics.js";
+import { calibrationSchema, groupShape, labelFiguresShape } from "./test-metrics.js";
 
 const figures = <const Name extends string>(...names: [Name, ...Name[]]) => z.record(z.enum(names), metric);
 const intervals = z.partialRecord(z.string(), interval);
@@ -15,18 +15,30 @@ const metricsSchema = z.strictObject({
     count,
   ),
   outcomes: figures("accuracy", "error_rate"),
-  calibration: figuresSchema({
-    ece: metric,
-    ece_floor: metric,
-    brier: metric,
-    nll: metric,
-    reliability: reliabilitySchema,
+  classification: figuresSchema({
+    balanced_accuracy: metric,
+    macro_f1: metric,
+    roc_auc: metric,
+    average_precision: metric,
+    ordinal_mae: metric,
+    quadratic_kappa: metric,
+    // These two are there for the whole log.
+    per_label: labelFiguresShape.per_label.optional(),
+    confusion: labelFiguresShape.confusion.optional(),
   }),
+  calibration: calibrationSchema,
+  selective: figuresSchema({ selective_accuracy: metric }),
   confidence: z.strictObject({ mean: metric, p50: metric, p95: metric, histogram: z.array(count) }),
   threshold: figures("confidence_threshold", "coverage"),
-  routing: figures("abstention_rate", "fallback_rate", "human_review_rate"),
+  routing: figuresSchema({
+    accept_rate: metric,
+    abstention_rate: metric,
+    fallback_rate: metric,
+    human_review_rate: metric,
+    accept_error_rate: metric,
+  }),
   latency_ms: figures("mean", "p50", "p90", "p95", "p99", "max"),
-  cost: figures("total", "mean"),
+  cost: figuresSchema({ total: metric, mean: metric }),
   intervals,
 });
 
@@ -42,7 +54,7 @@ const driftSchema = figuresSchema({
   intervals,
 });
 
-const groups = z.array(z.strictObject({ key: z.string(), value: z.string(), metrics: metricsSchema }));
+const groups = z.array(z.strictObject({ ...groupShape, metrics: metricsSchema }));
 
 export const productionEvidenceSchema = z.object({
   check_version: z.literal("1"),

@@ -14,6 +14,7 @@ import {
   policySchema,
   propertiesSchema,
   requirementsSchema,
+  segmentGatesSchema,
   textMap,
 } from "@decguard/contracts/internal";
 import { propertiesBlockSchema } from "@decguard/fuzz/internal";
@@ -63,6 +64,8 @@ export const testEvidenceSchema = z.object({
   evaluation: storedEvaluationSchema,
   requirements: storedSettings(requirementsSchema),
   warnings: storedSettings(gatesSchema),
+  segment_requirements: storedSettings(segmentGatesSchema).default({}),
+  segment_warnings: storedSettings(segmentGatesSchema).default({}),
   policy: storedSettings(policySchema).nullable(),
   audit: storedSettings(auditSchema).nullable(),
   findings: z.array(findingSchema).optional(),

@@ -1,4 +1,4 @@
-import { isObject } from "@decguard/contracts/internal";
+import { isObject, notALabel } from "@decguard/contracts/internal";
 import { type CatalogueGate, gatesIn, type Level, type OnUncertain, type Use } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { type Limit, limitCheck, type Reading, worstCheck } from "./limit-check.js";
@@ -32,14 +32,23 @@ export function gateTable(
   return table;
 }
 
-export function metricGate(gate: CatalogueGate, labels: readonly string[], read: Reader): GateCheck {
+/** The check of one of the catalogue's gates. It gives none where `isGated` leaves nothing to check. */
+export function metricGate(
+  gate: CatalogueGate,
+  labels: readonly string[],
+  read: Reader,
+  isGated: (label?: number) => boolean = () => true,
+): GateCheck {
   const { subject, metric } = gate;
-  if (!metric.perLabel) return (limit) => limitCheck(limit, { metric: subject, ...read(gate) });
+  const which = metric.twin?.which;
+  if (!metric.perLabel)
+    return (limit) => (isGated() ? limitCheck(limit, { metric: subject, which, ...read(gate) }) : []);
   return (limit, only) => {
     const readings = labels.flatMap((label, position) =>
-      only === undefined || only === label ? { metric: `${subject}[${label}]`, ...read(gate, position) } : [],
+      (only ?? label) === label && isGated(position) ? { metric: `${subject}[${label}]`, ...read(gate, position) } : [],
     );
-    return worstCheck(limit, readings, { metric: subject, lacking: "the decision has no such label" });
+    if (only !== undefined && !labels.includes(only)) throw new RangeError(notALabel(only, labels));
+    return readings.length === 0 ? [] : worstCheck(limit, readings);
   };
 }
 

@@ -1,9 +1,10 @@
-import type { Evaluation, Gates } from "@decguard/contracts/internal";
-import { CATALOGUE, type GateKinds } from "@decguard/metrics/internal";
+import type { Evaluation, Gates, SegmentGates } from "@decguard/contracts/internal";
+import { CATALOGUE, type Estimates, type GateKinds } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { Measured } from "../judge/measure.js";
-import { checkGates, gateTable, type OwnGate, type Reader } from "./gate-table.js";
+import type { OwnGate, Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
+import { type Gating, overallChecks, type Segmented, segmentChecks } from "./scorecard-gates.js";
 import { segmentCheck } from "./segment-check.js";
 
 interface Settings {
@@ -11,16 +12,32 @@ interface Settings {
   evaluation: Evaluation;
   requirements: Gates;
   warnings: Gates;
+  segment_requirements: SegmentGates;
+  segment_warnings: SegmentGates;
 }
 
-export function goldenChecks({ overall, metrics }: Measured, settings: Settings): Check[] {
-  const { contract, evaluation, requirements, warnings } = settings;
+export function goldenChecks({ overall, segments, metrics }: Measured, settings: Settings): Check[] {
+  const { contract, evaluation, requirements, warnings, segment_requirements, segment_warnings } = settings;
   const errorKinds = Object.entries(metrics.counts.errors_by_kind).map(([kind, count]) => `${count} ${kind}`);
-  const read: Reader = ({ metric }, label) => ({
-    ...overall.of(metric, label),
-    lacking: metric.needs.otherwise ?? LACKING[metric.needs.rows].test,
-    advice: metric === CATALOGUE.error_rate ? errorKinds.join(", ") : undefined,
-  });
+  const readerOf =
+    (estimates: Estimates): Reader =>
+    ({ metric }, label) => {
+      const { otherwise, rows } = metric.needs;
+      const isLabelled = estimates.of(CATALOGUE.accuracy).rows > 0;
+      return {
+        ...estimates.of(metric, label),
+        lacking: otherwise && isLabelled ? otherwise : LACKING[rows].test,
+        advice: metric === CATALOGUE.error_rate && estimates === overall ? errorKinds.join(", ") : undefined,
+      };
+    };
+  const gating: Gating = { use: "test", labels: contract.labels, onUncertain: evaluation.on_uncertain, readerOf };
+  const segmented: Segmented = {
+    keys: evaluation.segment_by,
+    groups: segments,
+    minSize: evaluation.min_segment_size,
+    noun: "case",
+    having: ({ subject }) => ` behind ${subject}`,
+  };
   const own: Record<Exclude<keyof Gates, keyof GateKinds<"test">>, OwnGate> = {
     min_segment_accuracy: {
       after: "min_selective_accuracy",
@@ -32,6 +49,8 @@ export function goldenChecks({ overall, metrics }: Measured, settings: Settings)
         ),
     },
   };
-  const table = gateTable("test", contract.labels, read, own);
-  return checkGates(table, { requirement: requirements, warning: warnings }, evaluation.on_uncertain);
+  return [
+    ...overallChecks(overall, { requirement: requirements, warning: warnings }, gating, own),
+    ...segmentChecks(segmented, { requirement: segment_requirements, warning: segment_warnings }, gating),
+  ];
 }

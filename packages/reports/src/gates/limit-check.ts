@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import { judgeLimit, type Level, type OnUncertain, type OpenInterval } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { worstStatus } from "../documents/envelope.js";
@@ -9,6 +10,8 @@ export interface Reading {
   value: number | null;
   /** Left out for what is decided as counted. */
   interval?: OpenInterval | null;
+  /** For a name that means one thing in `test` and another in `check`: what it counts here. */
+  which?: string | undefined;
   /** Why `value` would be null. */
   lacking: string;
   /** Ends the message of a check that does not pass. It may depend on the limit. */
@@ -34,6 +37,7 @@ export function limitCheck({ gate, level, threshold, onUncertain }: Limit, readi
     const [within, beyond] = comparison === ">=" ? ["at least", "below"] : ["at most", "above"];
     const side = judgeLimit(question).status === "pass" ? within : beyond;
     message = `${metric} ${figureBeside(value, threshold)} is ${side} ${threshold}`;
+    if (reading.which) message += ` (${reading.which})`;
     if (uncertain) message += `, but the data cannot tell (${range(interval)})`;
     const advice = typeof reading.advice === "function" ? reading.advice(threshold) : reading.advice;
     if (status !== "pass" && advice) message += `; ${advice}`;
@@ -42,7 +46,7 @@ export function limitCheck({ gate, level, threshold, onUncertain }: Limit, readi
 }
 
 /** One check for a limit that every reading must keep. It shows the worst reading and counts the others like it. */
-export function worstCheck(limit: Limit, readings: readonly Reading[], none: Omit<Reading, "value">): Check {
+export function worstCheck(limit: Limit, readings: readonly Reading[]): Check {
   const checks = readings.map((reading) => limitCheck(limit, reading));
   const status = worstStatus(checks);
   const alike = checks.filter((check) => check.status === status);
@@ -50,8 +54,10 @@ export function worstCheck(limit: Limit, readings: readonly Reading[], none: Omi
   // Among passes, doubt must not be hidden behind a lower value that is certain.
   const doubt = (check: Check) => Number(status === "pass" && check.uncertain);
   const room = ({ value }: Check) => (typeof value === "number" ? sign * value : Number.MAX_VALUE);
-  const [worst] = alike.sort((a, b) => doubt(b) - doubt(a) || room(a) - room(b));
-  if (!worst) return limitCheck(limit, { ...none, value: null });
+  const worst = itemAt(
+    alike.sort((a, b) => doubt(b) - doubt(a) || room(a) - room(b)),
+    0,
+  );
   if (status === "pass" || alike.length === 1) return worst;
   return { ...worst, message: `${worst.message}; ${whole(alike.length - 1)} more like it` };
 }

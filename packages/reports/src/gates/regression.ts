@@ -1,4 +1,4 @@
-import type { RegressionGates } from "@decguard/contracts/internal";
+import { itemAt, type RegressionGates } from "@decguard/contracts/internal";
 import { CATALOGUE, type GateKinds, type Metric, type Needs, negated, ratio } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { DiffEvidence, MetricChange } from "../documents/diff.js";
@@ -8,12 +8,17 @@ import { limitCheck, type Reading } from "./limit-check.js";
 import { segmentCheck } from "./segment-check.js";
 
 export function regressionChecks(diff: DiffEvidence): Check[] {
-  const read: Reader = ({ metric }) => {
-    const change = diff.metrics[metric.name];
+  const { labels } = diff.candidate.contract;
+  const perLabel = new Map(Object.entries(diff.per_label));
+  const read: Reader = ({ metric }, label) => {
+    const changes = label === undefined ? diff.metrics : perLabel.get(itemAt(labels, label));
+    const change = changes?.[metric.name];
     if (!change) return { value: null, lacking: "this diff did not measure it; run decguard diff again" };
-    return { ...worsening(metric, change), lacking: LACKING[metric.needs.rows].diff };
+    const { otherwise, rows } = metric.needs;
+    const lacking = otherwise && diff.counts.scored > 0 ? `in one of the runs, ${otherwise}` : LACKING[rows].diff;
+    return { ...worsening(metric, change), lacking };
   };
-  const table = gateTable("diff", diff.candidate.contract.labels, read, ownGates(diff));
+  const table = gateTable("diff", labels, read, ownGates(diff));
   const levels = { requirement: diff.regression, warning: diff.regression.warnings };
   return checkGates(table, levels, diff.evaluation.on_uncertain);
 }
@@ -48,7 +53,7 @@ function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, key
     max_mean_tv_distance: { after: "max_nll_increase", check: asCounted(shift.mean_tv_distance) },
     max_mean_confidence_shift: { after: "max_mean_tv_distance", check: asCounted(shift.mean_confidence_shift) },
     max_missing_rate: {
-      after: "max_latency_p95_increase_ms",
+      after: "max_cost_per_call_increase",
       check: asCounted(ratio(counts.only_in_baseline, counts.matched + counts.only_in_baseline)),
     },
   };

@@ -26,5 +26,5 @@ export function segmentCheck<Segment extends Group>(
   )) {
     readings.push({ metric: `${metric}[${key}]`, value: null, lacking: `no case has ${quote(key)}` });
   }
-  return worstCheck(limit, readings, { metric, lacking });
+  return worstCheck(limit, readings.length > 0 ? readings : [{ metric, value: null, lacking }]);
 }

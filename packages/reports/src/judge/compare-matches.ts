@@ -15,6 +15,7 @@ import type { Match } from "./match-cases.js";
 import { Segments } from "./segments.js";
 
 interface Comparing {
+  labels: readonly string[];
   scoring: Scoring;
   confidenceLevel: number;
   segmentBy: readonly string[];
@@ -38,42 +39,49 @@ export function changeOf({ before, after }: Match): DiffEvidence["changes"] {
   return [{ case_id, kind, input, expected, baseline: side(before), candidate: side(after) }];
 }
 
-interface Compared extends Pick<DiffEvidence, "metrics" | "segments"> {
+interface Compared extends Pick<DiffEvidence, "metrics" | "per_label" | "segments"> {
   correctness: PairedScorecard["correctness"];
   shift: Shift;
 }
 
 /** Every figure of a diff, in one pass over the matched cases. */
 export function compareMatches(matches: readonly Match[], comparing: Comparing): Compared {
-  const { scoring, confidenceLevel, segmentBy } = comparing;
+  const { labels, scoring, confidenceLevel, segmentBy } = comparing;
   const overall = new PairedScorecard(scoring, metricsIn("diff"));
   const shift = new Shift();
-  const segments = new Segments(segmentBy, () => ({
-    size: 0,
-    answered: new PairedScorecard(scoring, [CATALOGUE.accuracy]),
-  }));
+  const segments = new Segments(
+    segmentBy,
+    matches.map(({ after }) => after),
+    () => ({
+      size: 0,
+      answered: new PairedScorecard(scoring, [CATALOGUE.accuracy]),
+    }),
+  );
   for (const match of matches) {
     const before = comparing.scoreBefore(match.before);
     const after = comparing.scoreAfter(match.after);
     const bothAnswered = before.selected !== undefined && after.selected !== undefined;
     overall.add(before, after);
     if (bothAnswered) shift.add(before, after);
-    for (const segment of segments.talliesOf(match.after.metadata)) {
+    for (const segment of segments.talliesOf(match.after)) {
       segment.size++;
       if (bothAnswered) segment.answered.add(before, after);
     }
   }
 
-  const changes = metricsIn("diff")
-    .filter(({ perLabel }) => !perLabel)
-    .map((metric) => [metric.name, overall.change(metric, confidenceLevel)] as const);
+  const changes = (label?: number) =>
+    Object.fromEntries(
+      metricsIn("diff")
+        .filter(({ perLabel = false }) => perLabel === (label !== undefined))
+        .map((metric) => [metric.name, overall.change(metric, confidenceLevel, label)]),
+    );
   return {
     correctness: overall.correctness,
     shift,
-    metrics: diffMetricsSchema.parse(Object.fromEntries(changes)),
-    segments: segments.groups().map(({ key, value, tally: { size, answered } }) => ({
-      key,
-      value,
+    metrics: diffMetricsSchema.parse(changes()),
+    per_label: Object.fromEntries(labels.map((label, position) => [label, changes(position)])),
+    segments: segments.groups().map(({ tally: { size, answered }, ...group }) => ({
+      ...group,
       size,
       scored: answered.correctness.n,
       accuracy: answered.change(CATALOGUE.accuracy, confidenceLevel),

@@ -1,5 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { type LoadedContract, regressionSchema } from "@decguard/contracts/internal";
+import { gatesIn } from "@decguard/metrics/internal";
 import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
@@ -12,7 +13,7 @@ import { caseScorer, scoringOfRun } from "./scored-cases.js";
 
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
-  const { counts, shift, metrics, mcnemar_p, segments, changes } = evidence;
+  const { counts, shift, metrics, per_label, mcnemar_p, segments, changes } = evidence;
   return {
     diff_version,
     ...envelope(evidence, regressionChecks(evidence)),
@@ -26,6 +27,7 @@ export function judgeDiff(evidence: DiffEvidence): DiffReport {
     counts,
     shift,
     metrics,
+    per_label,
     mcnemar_p,
     segments,
     changes,
@@ -44,22 +46,26 @@ export function diffRuns(
   requireSameDecision(old.contract, contract, "the two reports", { anyOrder: true });
   if (loaded) requireSameDecision(loaded.decision, contract, "the contract and the reports", { anyOrder: true });
 
-  const { calibration_bins, confidence_level, on_uncertain, segment_by } = (loaded?.contract ?? candidate.report)
-    .evaluation;
+  const { calibration_bins, confidence_threshold, confidence_level, on_uncertain, segment_by } = (
+    loaded?.contract ?? candidate.report
+  ).evaluation;
   const gates = loaded?.contract.regression ?? regressionSchema.parse({});
   // The flag adds to the contract's keys: replacing them would take a gated segment out of sight.
   const keys = [...segmentKeys(gates, { segment_by }), ...(options.segmentBy ?? [])];
   const regression = { ...gates, segment_by: [...new Set(keys)] };
-  const evaluation = { calibration_bins, confidence_level, on_uncertain };
+  const evaluation = { calibration_bins, confidence_threshold, confidence_level, on_uncertain };
 
+  // A change of policy is part of what is compared, so each run is routed by its own if it had one.
+  const givenPolicy = loaded?.contract.policy ?? null;
   const matches = matchCases(old.results, results);
   const changes = matches.flatMap(changeOf);
-  const { correctness, shift, metrics, segments } = compareMatches(matches, {
+  const { correctness, shift, metrics, per_label, segments } = compareMatches(matches, {
+    labels: contract.labels,
     scoring: scoringOfRun(contract, evaluation),
     confidenceLevel: confidence_level,
     segmentBy: regression.segment_by,
-    scoreBefore: caseScorer(contract.labels, old.policy),
-    scoreAfter: caseScorer(contract.labels, candidate.report.policy),
+    scoreBefore: caseScorer(contract.labels, old.policy ?? givenPolicy),
+    scoreAfter: caseScorer(contract.labels, candidate.report.policy ?? givenPolicy),
   });
   const ofKind = (kind: string) => changes.filter((change) => change.kind === kind).length;
   return judgeDiff({
@@ -87,6 +93,7 @@ export function diffRuns(
     },
     shift: shift.toJSON(),
     metrics,
+    per_label,
     mcnemar_p: correctness.mcnemarP,
     segments,
     changes,
@@ -101,12 +108,13 @@ export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvide
   const measured = diff.regression.segment_by;
   if (
     evaluation.calibration_bins !== diff.evaluation.calibration_bins ||
+    (gatesCoverage(regression) && evaluation.confidence_threshold !== diff.evaluation.confidence_threshold) ||
     evaluation.confidence_level !== diff.evaluation.confidence_level ||
     segmentKeys(regression, evaluation).some((key) => !measured.includes(key))
   ) {
     throw new DecGuardError(
       "report",
-      "the diff has other bins, intervals or segments than the contract; run decguard diff again",
+      "the diff has other bins, intervals, segments or another confidence threshold than the contract; run decguard diff again",
     );
   }
   return {
@@ -115,6 +123,11 @@ export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvide
     evaluation: { ...diff.evaluation, on_uncertain: evaluation.on_uncertain },
     regression: { ...regression, segment_by: measured },
   };
+}
+
+function gatesCoverage(regression: DiffEvidence["regression"]): boolean {
+  const limits = { ...regression, ...regression.warnings };
+  return gatesIn("diff").some(({ gate, metric }) => gate in limits && metric.needs.setting === "confidence_threshold");
 }
 
 function segmentKeys(regression: { segment_by: string[] }, evaluation: { segment_by: string[] }): string[] {

@@ -1,13 +1,12 @@
-import { type Evaluation, itemAt, type PolicyTable } from "@decguard/contracts/internal";
+import type { Evaluation, PolicyTable, SegmentGates } from "@decguard/contracts/internal";
 import {
   Breakdown,
-  CALIBRATION,
   CATALOGUE,
-  CONFUSION,
   CORRECT,
+  calibrationFigures,
   Estimates,
-  f1Of,
   type Group,
+  gatesIn,
   LATENCY,
   latencyFigures,
   metricsIn,
@@ -20,6 +19,7 @@ import {
 import type { ContractInfo } from "../documents/envelope.js";
 import type { TestMetrics } from "../documents/test-metrics.js";
 import type { CaseResult } from "../documents/test-report.js";
+import { labelFigures } from "./label-figures.js";
 import { caseScorer, scoringOfRun } from "./scored-cases.js";
 import { Segments } from "./segments.js";
 
@@ -27,6 +27,8 @@ interface Settings {
   contract: ContractInfo;
   evaluation: Evaluation;
   policy: PolicyTable | null;
+  segment_requirements: SegmentGates;
+  segment_warnings: SegmentGates;
 }
 
 /** A golden run, measured. Gates read the estimates, and the report stores `metrics`. */
@@ -36,22 +38,21 @@ export interface Measured {
   metrics: TestMetrics;
 }
 
-const { accuracy, ece, precision, recall } = CATALOGUE;
+const { accuracy, ece, positive_ece } = CATALOGUE;
 
 /** Nothing here depends on the order of `results`. */
-export function measure(results: readonly CaseResult[], { contract, evaluation, policy }: Settings): Measured {
+export function measure(results: readonly CaseResult[], settings: Settings): Measured {
+  const { contract, evaluation, policy } = settings;
   const scoring = scoringOfRun(contract, evaluation);
   const score = caseScorer(contract.labels, policy);
   const card = new Scorecard(scoring, partsFor(metricsIn("test"), scoring));
-  const bySegment = new Segments(
-    evaluation.segment_by,
-    () => new Scorecard(scoring, partsFor([accuracy, ece], scoring)),
-  );
+  const segmentParts = partsFor([accuracy, ece, positive_ece, ...gatedBySegment(settings)], scoring);
+  const bySegment = new Segments(evaluation.segment_by, results, () => new Scorecard(scoring, segmentParts));
   const byRoute = new Breakdown({ key: "route", create: () => new Scorecard(scoring, [CORRECT]) });
   for (const result of results) {
     const row = score(result);
     card.add(row);
-    for (const segment of bySegment.talliesOf(result.metadata)) segment.add(row);
+    for (const segment of bySegment.talliesOf(result)) segment.add(row);
     if (row.route !== undefined) byRoute.tally(String(row.route)).add(row);
   }
 
@@ -60,12 +61,11 @@ export function measure(results: readonly CaseResult[], { contract, evaluation, 
   const segments = bySegment.groups().map((group) => ({ ...group, tally: read(group.tally) }));
   const { intervals, ...stored } = overall.stored("test");
   const counts = countCases(results);
-  const calibration = card.tally(CALIBRATION);
   const metrics: TestMetrics = {
     ...stored,
     counts: { ...counts, ...stored.counts },
-    classification: { ...stored.classification, ...labelFigures(overall, contract.labels) },
-    calibration: { ...stored.calibration, ece_floor: calibration.eceFloor, reliability: calibration.reliability() },
+    classification: { ...stored.classification, ...labelFigures(card, contract.labels) },
+    calibration: { ...stored.calibration, ...calibrationFigures(card) },
     latency: latencyFigures(card.tally(LATENCY)),
     segments: segments.map(segmentFigures),
     routes: (policy?.routes ?? []).map(({ action }, route) => {
@@ -77,6 +77,11 @@ export function measure(results: readonly CaseResult[], { contract, evaluation, 
     intervals,
   };
   return { overall, segments, metrics };
+}
+
+function gatedBySegment({ segment_requirements, segment_warnings }: Settings) {
+  const limits = { ...segment_requirements, ...segment_warnings };
+  return gatesIn("test").flatMap(({ gate, metric }) => (gate in limits ? metric : []));
 }
 
 function countCases(results: readonly CaseResult[]) {
@@ -92,33 +97,10 @@ function countCases(results: readonly CaseResult[]) {
   };
 }
 
-function labelFigures({ card }: Estimates, labels: readonly string[]) {
-  const confusion = card.tally(CONFUSION);
-  const scores = labels.map((label, position) => {
-    const margin = confusion.margin(position);
-    const figures = {
-      precision: metricValue(precision, card, position),
-      recall: metricValue(recall, card, position),
-      f1: f1Of(margin),
-      support: margin.support,
-    };
-    return [label, figures] as const;
-  });
-  return {
-    per_label: Object.fromEntries(scores),
-    confusion: confusion.cells().map(({ expected, selected, count }) => ({
-      expected: itemAt(labels, expected),
-      selected: itemAt(labels, selected),
-      count,
-    })),
-  };
-}
-
-function segmentFigures({ key, value, tally }: Group<Estimates>): TestMetrics["segments"][number] {
+function segmentFigures({ tally, ...group }: Group<Estimates>): TestMetrics["segments"][number] {
   const right = tally.of(accuracy);
   return {
-    key,
-    value,
+    ...group,
     size: tally.card.rows,
     scored: right.rows,
     accuracy: right.value,

@@ -1,10 +1,11 @@
 import { DecGuardError } from "@decguard/contracts";
 import type { LoadedContract } from "@decguard/contracts/internal";
-import type { Estimates, Group } from "@decguard/metrics/internal";
+import { CONFUSION, type Estimates, type Group } from "@decguard/metrics/internal";
 import {
   baselineOf,
   baselineOfRows,
   Drift,
+  type ProductionContract,
   productionMetrics,
   requireCountedUnder,
   summarise,
@@ -16,6 +17,7 @@ import type { ProductionEvidence, ProductionReport } from "../documents/producti
 import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 import { productionChecks } from "../gates/production.js";
+import { labelFigures } from "./label-figures.js";
 import { caseScorer } from "./scored-cases.js";
 
 export function judgeProduction(evidence: ProductionEvidence): ProductionReport {
@@ -33,7 +35,10 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
   const summary = summarise(tallies, evaluation.confidence_level);
   const drift = baseline && new Drift(tallies, summary.overall, baseline.tallies, baseline.path ?? undefined);
   const settings = { labels: contract.labels, production, onUncertain: evaluation.on_uncertain };
-  const figures = ({ key, value, tally }: Group<Estimates>) => ({ key, value, metrics: productionMetrics(tally) });
+  const figures = ({ tally, ...group }: Group<Estimates>) => ({ ...group, metrics: productionMetrics(tally) });
+  const { card } = summary.overall;
+  const metrics = productionMetrics(summary.overall);
+  const byLabel = card.find(CONFUSION) && labelFigures(card, contract.labels);
   return {
     check_version,
     ...envelope(evidence, partial ? "partial" : productionChecks(summary, drift, settings)),
@@ -43,7 +48,7 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
     production,
     dataset,
     outcome_join,
-    metrics: productionMetrics(summary.overall),
+    metrics: { ...metrics, classification: { ...metrics.classification, ...byLabel } },
     drift: drift?.toJSON() ?? null,
     segments: summary.segments.map(figures),
     windows: summary.windows.map(figures),
@@ -75,9 +80,9 @@ export function productionUnder(
   return { ...evidence, ...productionSettings(loaded) };
 }
 
-/** An earlier report as a baseline. A test report's results are counted in today's `bins`. */
-export function baselineFrom(report: ProductionReport | TestReport, bins: number) {
+/** An earlier report as a baseline. A test report's results are counted by today's `evaluation`. */
+export function baselineFrom(report: ProductionReport | TestReport, evaluation: ProductionContract["evaluation"]) {
   if ("check_version" in report) return { kind: "production_report", tallies: baselineOf(report.tallies) } as const;
-  const rows = report.results.map(caseScorer(report.contract.labels, null));
-  return { kind: "test_report", tallies: baselineOfRows(rows, report.contract, bins) } as const;
+  const rows = report.results.map(caseScorer(report.contract.labels, report.policy));
+  return { kind: "test_report", tallies: baselineOfRows(rows, report.contract, evaluation) } as const;
 }

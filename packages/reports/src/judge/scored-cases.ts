@@ -1,3 +1,4 @@
+import { usageFigure } from "@decguard/backends/internal";
 import { byPosition, itemAt, Labels, type PolicyTable } from "@decguard/contracts/internal";
 import type { Scored, Scoring } from "@decguard/metrics/internal";
 import { routeMatcher } from "@decguard/policy/internal";
@@ -40,6 +41,7 @@ export function caseScorer(names: readonly string[], policy: PolicyTable | null)
       truth,
       correct: truth === undefined ? undefined : truth === selected,
       latency: result.latency_ms ?? undefined,
+      cost: usageFigure(result, "cost"),
       action,
       fallback: action === undefined ? undefined : action === "fallback",
       route,

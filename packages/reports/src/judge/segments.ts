@@ -1,38 +1,52 @@
 import { DecGuardError } from "@decguard/contracts";
-import { LIMITS, quote } from "@decguard/contracts/internal";
+import { groupNames, LIMITS, quote, spellingsByGroup, valueFor } from "@decguard/contracts/internal";
 import { Breakdown, type Group, MISSING } from "@decguard/metrics/internal";
 import { whole } from "../figures.js";
 
-type Metadata = Readonly<Record<string, unknown>>;
+interface Described {
+  metadata: Readonly<Record<string, unknown>>;
+}
 
-/** A breakdown of cases by each of some metadata keys. */
+/** A breakdown of some cases by each of some metadata keys. */
 export class Segments<Kept> {
-  readonly #breakdowns: Breakdown<Kept>[];
+  readonly #keys: { breakdown: Breakdown<Kept>; names: Map<string, string> }[];
 
-  constructor(keys: readonly string[], create: () => Kept) {
-    this.#breakdowns = keys.map((key) => {
-      const error = () => cannotSegment(key, `it has more than ${whole(LIMITS.segmentGroups)} values`);
-      return new Breakdown({ key, create, limit: { groups: LIMITS.segmentGroups, error } });
-    });
+  constructor(keys: readonly string[], cases: readonly Described[], create: () => Kept) {
+    this.#keys = keys.map((key) => ({
+      breakdown: new Breakdown({ key, create }),
+      names: groupNames(countValues(cases, key)),
+    }));
   }
 
-  /** The tallies that a case counts in, one for each key. */
-  talliesOf(metadata: Metadata): Kept[] {
-    return this.#breakdowns.map((breakdown) => breakdown.tally(segmentValue(metadata, breakdown.key)));
+  /** The tallies that one of the cases counts in, one for each key. */
+  talliesOf(item: Described): Kept[] {
+    return this.#keys.map(({ breakdown, names }) =>
+      breakdown.tally(valueFor(names, segmentValue(item, breakdown.key))),
+    );
   }
 
   groups(): Group<Kept>[] {
-    return this.#breakdowns.flatMap((breakdown) => breakdown.groups());
+    return this.#keys.flatMap(({ breakdown, names }) => breakdown.groups(spellingsByGroup(names)));
   }
 }
 
 /** Throws what judging would, so that a key which cannot be grouped by costs no model call. */
-export function requireSegmentable(cases: readonly { metadata: Metadata }[], keys: readonly string[]): void {
-  const segments = new Segments(keys, () => null);
-  for (const { metadata } of cases) segments.talliesOf(metadata);
+export function requireSegmentable(cases: readonly Described[], keys: readonly string[]): void {
+  for (const key of keys) countValues(cases, key);
 }
 
-function segmentValue(metadata: Metadata, key: string): string {
+function countValues(cases: readonly Described[], key: string): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const item of cases) {
+    const value = segmentValue(item, key);
+    counts.set(value, (counts.get(value) ?? 0) + 1);
+    if (counts.size > LIMITS.segmentGroups)
+      throw cannotSegment(key, `it has more than ${whole(LIMITS.segmentGroups)} values`);
+  }
+  return counts;
+}
+
+function segmentValue({ metadata }: Described, key: string): string {
   const found = (Object.hasOwn(metadata, key) ? metadata[key] : null) ?? MISSING;
   if (typeof found === "object") throw cannotSegment(key, `${quote(found)} is not text, a number or a boolean`);
   return String(found);

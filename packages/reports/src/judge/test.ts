@@ -13,7 +13,7 @@ import { addUsage } from "./usage.js";
 /** From evidence to a verdict. A fresh run, verification, `report --contract` and `merge` all come through here. */
 export function judgeTest(evidence: TestEvidence): TestReport {
   const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
-  const { results, findings, extra_usage } = evidence;
+  const { segment_requirements, segment_warnings, results, findings, extra_usage } = evidence;
   const measured = measure(results, evidence);
   const { metrics } = measured;
   const properties =
@@ -53,6 +53,8 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     evaluation,
     requirements,
     warnings,
+    segment_requirements,
+    segment_warnings,
     policy,
     audit,
     metrics,
@@ -72,8 +74,25 @@ function failureOf({ case_id, expected, result, error }: CaseResult): TestReport
 
 /** What a test report keeps of its contract. */
 export function testSettings(loaded: LoadedContract) {
-  const { evaluation, requirements, warnings, policy = null, audit = null } = loaded.contract;
-  return { contract: contractInfo(loaded), evaluation, requirements, warnings, policy, audit };
+  const {
+    evaluation,
+    requirements,
+    warnings,
+    segment_requirements,
+    segment_warnings,
+    policy = null,
+    audit = null,
+  } = loaded.contract;
+  return {
+    contract: contractInfo(loaded),
+    evaluation,
+    requirements,
+    warnings,
+    segment_requirements,
+    segment_warnings,
+    policy,
+    audit,
+  };
 }
 
 /** The same evidence under another contract's gates and property limits. A property that was not run fails. */

@@ -4,20 +4,48 @@ import type { TestMetrics } from "../../documents/test-metrics.js";
 import type { TestReport } from "../../documents/test-report.js";
 import { drawn } from "./arrange.js";
 import type { PageSection } from "./page.js";
-import type { RiskPoint } from "./widgets.js";
+import type { Reliability, RiskPoint } from "./widgets.js";
 
-export function reliabilitySection(
-  reliability: TestMetrics["calibration"]["reliability"],
-  level: number,
-): PageSection[] {
-  const bins = reliability.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }) => {
-    if (confidence === null || accuracy === null) return [];
-    const interval = wilsonInterval(Math.round(accuracy * count), count, level);
-    return interval ? { lower, upper, count, confidence, accuracy, interval } : [];
-  });
-  if (bins.length === 0) return [];
-  const lead = "How often answers of each confidence are right. Below the diagonal, the model is too sure of itself.";
-  return [{ title: "Reliability", lead, half: true, blocks: [drawn({ kind: "reliability", bins })] }];
+interface Calibrated {
+  contract: { labels: readonly string[] };
+  evaluation: { confidence_level: number };
+  metrics: { calibration: TestMetrics["calibration"] };
+}
+
+/** The chart of the selected label's confidence and, for a yes/no decision, that of P(positive). */
+export function reliabilitySections({ contract, evaluation, metrics }: Calibrated): PageSection[] {
+  const { reliability, positive_reliability = [] } = metrics.calibration;
+  const chart = (
+    stored: typeof reliability,
+    heading: Pick<PageSection, "title" | "lead">,
+    axes: Reliability["axes"],
+  ) => {
+    const bins = stored.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }) => {
+      if (confidence === null || accuracy === null) return [];
+      const interval = wilsonInterval(Math.round(accuracy * count), count, evaluation.confidence_level);
+      return interval ? { lower, upper, count, confidence, accuracy, interval } : [];
+    });
+    return bins.length === 0 ? [] : [{ ...heading, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
+  };
+  const positive = itemAt(contract.labels, 0);
+  return [
+    ...chart(
+      reliability,
+      {
+        title: "Reliability",
+        lead: "How often answers of each confidence are right. Below the diagonal, the model is too sure of itself.",
+      },
+      { stated: "confidence", observed: "accuracy" },
+    ),
+    ...chart(
+      positive_reliability,
+      {
+        title: "Reliability of the score",
+        lead: `How often the truth is ${positive} at each P(${positive}). Below the diagonal, the scores are too high.`,
+      },
+      { stated: "P(positive)", observed: "share of positives" },
+    ),
+  ];
 }
 
 export function riskSection({ results, evaluation, metrics }: TestReport): PageSection[] {

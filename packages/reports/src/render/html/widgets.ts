@@ -6,6 +6,8 @@ export interface Reliability {
   kind: "reliability";
   /** Only those that hold a labelled answer. */
   bins: { lower: number; upper: number; count: number; confidence: number; accuracy: number; interval: Span }[];
+  /** What `confidence` and `accuracy` stand for. */
+  axes: { stated: string; observed: string };
 }
 
 export type Span = readonly [low: number, high: number];

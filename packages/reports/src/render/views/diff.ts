@@ -1,7 +1,9 @@
+import { metricsIn } from "@decguard/metrics/internal";
 import type { DiffReport, MetricChange } from "../../documents/diff.js";
 import { counted, figure, lowestFirst, percent, range, signed, whole } from "../../figures.js";
 import { checksReason, checksSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
+import { joinedFact } from "./joined-groups.js";
 import { runLine } from "./provenance.js";
 
 const CHANGES = {
@@ -13,7 +15,7 @@ const CHANGES = {
 };
 
 export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
-  const { baseline, candidate, metrics, shift, checks } = diff;
+  const { baseline, candidate, shift, checks } = diff;
   const changeCells = (c: MetricChange) => [
     figure(c.baseline),
     figure(c.candidate),
@@ -31,6 +33,7 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
     reason: `${conclusion(diff)}; ${ungated && diff.status === "pass" ? "no gate is set but the implicit one on errors" : checksReason(checks)}`,
     facts: [
       ...evidenceLines(diff),
+      ...joinedFact(diff.segments),
       `baseline: ${runLine(baseline)}${baseline.path ? ` (${baseline.path})` : ""}`,
       `candidate: ${runLine(candidate)}${candidate.path ? ` (${candidate.path})` : ""}`,
       ...(diff.contract ? [] : ["--contract would apply a contract's regression gates"]),
@@ -40,9 +43,7 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
         "Metrics",
         {
           head: ["metric", ...changeHead],
-          items: Object.entries(metrics)
-            .map(([name, change]) => ({ name, ...change }))
-            .filter(({ baseline, candidate }) => baseline !== null || candidate !== null),
+          items: shownChanges(diff),
           row: (metric) => [metric.name, ...changeCells(metric)],
         },
         shift.answer_flip_rate !== null &&
@@ -73,6 +74,14 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
 /** By the candidate's confidence, with the cases that it did not answer last. */
 export function surestFirst(changes: DiffReport["changes"]): DiffReport["changes"] {
   return changes.toSorted((a, b) => (b.candidate.confidence ?? 0) - (a.candidate.confidence ?? 0));
+}
+
+function shownChanges({ metrics }: DiffReport) {
+  return metricsIn("diff").flatMap(({ name, quietIn }) => {
+    const change = metrics[name];
+    const isKnown = change && (change.baseline !== null || change.candidate !== null);
+    return isKnown && !quietIn?.includes("diff") ? { name, ...change } : [];
+  });
 }
 
 function conclusion({ counts, mcnemar_p, evaluation }: DiffReport): string {

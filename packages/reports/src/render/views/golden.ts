@@ -5,7 +5,12 @@ import type { ViewOptions } from "../outline.js";
 import { metricRows } from "./metric-rows.js";
 
 export function metricsSection({ metrics, evaluation }: TestReport) {
-  const rows = metricRows({ use: "test", metrics, confidenceThreshold: evaluation.confidence_threshold });
+  const rows = metricRows({
+    use: "test",
+    metrics,
+    byLabel: metrics.classification,
+    confidenceThreshold: evaluation.confidence_threshold,
+  });
   return figuresSection("Metrics", { rows, intervals: metrics.intervals, level: evaluation.confidence_level });
 }
 

@@ -1,12 +1,15 @@
 import { CATALOGUE, type Metric, nameIn, placeIn } from "@decguard/metrics/internal";
+import type { LabelFigures, TestMetrics } from "../../documents/test-metrics.js";
 import { figure } from "../../figures.js";
 import { valueAt } from "../../verify/difference.js";
 import type { FigureRow } from "../blocks.js";
+import { commonestLabelRemark } from "./labels.js";
 
 interface Stored {
   use: "test" | "check";
   /** What the report holds under `metrics`. */
-  metrics: { calibration: { ece_floor: number | null } };
+  metrics: { calibration: TestMetrics["calibration"] };
+  byLabel: LabelFigures | undefined;
   confidenceThreshold: number | null | undefined;
 }
 
@@ -22,7 +25,10 @@ export function metricRows(stored: Stored, wanted: (metric: Metric) => boolean =
   });
 }
 
-function remarkOn(metric: Metric, { metrics, confidenceThreshold }: Stored): string {
+function remarkOn(metric: Metric, { metrics, byLabel, confidenceThreshold }: Stored): string {
+  if (metric === CATALOGUE.accuracy && byLabel) return commonestLabelRemark(byLabel);
+  if (metric === CATALOGUE.positive_ece)
+    return `chance alone would give ${figure(metrics.calibration.positive_ece_floor)}`;
   if (metric === CATALOGUE.ece) return `chance alone would give ${figure(metrics.calibration.ece_floor)}`;
   return metric.needs.setting === "confidence_threshold" ? `at confidence ${confidenceThreshold} or more` : "";
 }

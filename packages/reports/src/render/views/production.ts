@@ -1,12 +1,14 @@
-import { changeNameIn, type Metric, metricsIn } from "@decguard/metrics/internal";
+import { CATALOGUE, changeNameIn, type Metric, metricsIn } from "@decguard/metrics/internal";
 import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
-import { segmentGatePrefix } from "../../gates/production.js";
+import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
 import { keysWithoutValues } from "../../judge/segments.js";
 import { valueAt } from "../../verify/difference.js";
 import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
+import { joinedFact } from "./joined-groups.js";
+import { confusionsSection, labelsSection } from "./labels.js";
 import { metricRows } from "./metric-rows.js";
 
 type Group = ProductionReport["segments"][number];
@@ -14,6 +16,7 @@ type Group = ProductionReport["segments"][number];
 export function productionView(report: ProductionReport, { rows }: ViewOptions) {
   const { status, checks, windows } = report;
   const segments = rankSegments(report);
+  const byLabel = byLabelOf(report.metrics);
   const broken = segments.filter((segment) => segment.status === status && status !== "pass");
   const names = broken.slice(0, 3).map(({ key, value }) => `${key}=${value}`);
   const lead = `${names.join(", ")}${broken.length > 3 ? ` and ${whole(broken.length - 3)} more` : ""}`;
@@ -47,6 +50,8 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
       }),
       metrics: metricsSection(report),
       drift: driftSection(report),
+      labels: byLabel ? labelsSection(report.contract.labels, byLabel, rows) : [],
+      confusions: byLabel ? confusionsSection(byLabel, rows) : [],
       windows: tableSection(`By ${report.production.window}, latest first`, {
         head: ["from", ...head],
         items: windows.toReversed(),
@@ -92,12 +97,24 @@ function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segm
     baseline &&
       `baseline: ${counted(baseline.tallies.overall.counts.total, "decision")} from ${baseline.path ?? "a report"}`,
     absent.length > 0 && metrics.counts.total > 0 && `no record has the segment key ${absent.join(" or ")}`,
-  ].filter((fact) => typeof fact === "string");
+  ]
+    .filter((fact) => typeof fact === "string")
+    .concat(joinedFact(segments));
+}
+
+/** A report lacks them when its tallies are from a release that kept no confusion matrix. */
+export function byLabelOf({ classification: { per_label, confusion } }: ProductionReport["metrics"]) {
+  return per_label && confusion && { per_label, confusion };
 }
 
 function metricsSection({ metrics, evaluation }: ProductionReport) {
   const { confidence, threshold, cost, intervals } = metrics;
-  const stored = { use: "check", metrics, confidenceThreshold: threshold.confidence_threshold } as const;
+  const stored = {
+    use: "check",
+    metrics,
+    byLabel: byLabelOf(metrics),
+    confidenceThreshold: threshold.confidence_threshold,
+  } as const;
   const isQuality = ({ section }: Metric) => section === "classification" || section === "calibration";
   const rows: FigureRow[] = [
     ...metricRows(stored, isQuality),
@@ -111,10 +128,13 @@ function metricsSection({ metrics, evaluation }: ProductionReport) {
 function driftSection({ drift, evaluation }: ProductionReport) {
   if (!drift) return [];
   const rows: FigureRow[] = [
-    ...metricsIn("drift").map((metric): FigureRow => {
+    ...metricsIn("drift").flatMap((metric): FigureRow[] => {
       const name = changeNameIn(metric, "drift");
       const value = valueAt(drift, [name]);
-      return [name, typeof value === "number" ? value : null];
+      const [low = 0, high = 0] = drift.intervals[name] ?? [];
+      const hasSurelyMoved = (low > 0 || (high !== null && high < 0)) && !metric.quietIn?.includes("check");
+      const isShown = metric === CATALOGUE.accuracy || metric === CATALOGUE.ece || hasSurelyMoved;
+      return isShown && typeof value === "number" ? [[name, value]] : [];
     }),
     ["confidence_tv_distance", drift.confidence_tv_distance, `mean confidence ${signed(drift.confidence_mean_delta)}`],
     ["label_tv_distance", drift.label_tv_distance],

@@ -12,11 +12,14 @@ import {
   routesSection,
   segmentsSection,
 } from "./golden.js";
+import { joinedFact } from "./joined-groups.js";
+import { confusionsSection, labelsSection } from "./labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
 import { runLine } from "./provenance.js";
 
 export function testView(report: TestReport, options: ViewOptions) {
   const { status, contract, checks, shard, mode, findings = [] } = report;
+  const { classification } = report.metrics;
   // A shard has no verdict, so it shows only the cases that went unanswered.
   const judged = shard === null;
   const golden = judged && mode !== "fuzz";
@@ -38,12 +41,15 @@ export function testView(report: TestReport, options: ViewOptions) {
       runLine(report),
       ...usageFacts(report),
       ...noiseFact(report),
+      ...(golden ? joinedFact(report.metrics.segments) : []),
       ...(short && golden ? breakdownFacts(report) : []),
     ],
     sections: {
       metrics: golden ? metricsSection(report) : [],
       checks: checksSection(checks),
       errors: errorsSection(report, brief),
+      labels: golden ? labelsSection(contract.labels, classification, options.rows) : [],
+      confusions: golden ? confusionsSection(classification, brief.rows) : [],
       groups: judged ? groupsSection(findings, brief) : [],
       segments: golden && !short ? segmentsSection(report, brief) : [],
       routes: golden && !short ? routesSection(report) : [],

@@ -38,9 +38,11 @@ export function diffPage(diff: DiffReport, sections: Sections, options: PageOpti
 }
 
 function metricsSection(section: Sections["metrics"][number]): PageSection {
-  // Milliseconds do not belong on the scale of the others.
+  // Milliseconds and money do not belong on the scale of the others.
   const markFor = (change: (typeof section.items)[number]) =>
-    change.name === "latency_p95_ms" ? null : deltaMark(change);
+    metricsIn("diff").some(({ name, section }) => name === change.name && section === "cost")
+      ? null
+      : deltaMark(change);
   const directions = section.items.map((change) => directionOf(change.name, markFor(change)));
   const extended = withTable(section, ({ head, rows }) => ({
     head: [...head, ""],

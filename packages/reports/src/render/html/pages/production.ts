@@ -2,9 +2,10 @@ import { itemAt } from "@decguard/contracts/internal";
 import type { ProductionReport } from "../../../documents/production.js";
 import { counted, percent, signed } from "../../../figures.js";
 import { note, tableSection } from "../../blocks.js";
-import type { productionView } from "../../views/production.js";
+import { byLabelOf, type productionView } from "../../views/production.js";
 import { asTiles, drawn, markOf, plotted, withTable } from "../arrange.js";
-import { reliabilitySection } from "../calibration.js";
+import { reliabilitySections } from "../calibration.js";
+import { confusionSection, withLabelsLead } from "../confusion.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
 
 type Sections = SectionsOf<typeof productionView>;
@@ -23,7 +24,8 @@ const TRENDS: Record<string, (metrics: Metrics) => number | null> = {
 };
 
 export function productionPage(report: ProductionReport, sections: Sections): Layout<Sections> {
-  const { metrics, evaluation, partial } = report;
+  const { metrics, partial } = report;
+  const byLabel = byLabelOf(metrics);
   return {
     title: partial ? "Partial production check" : "Production check",
     sections: {
@@ -33,8 +35,10 @@ export function productionPage(report: ProductionReport, sections: Sections): La
       segments: sections.segments.map((section) => segmentsSection(section, metrics.outcomes.accuracy)),
       drift: sections.drift.map(asTiles),
       confidence: [confidenceSection(report)],
-      reliability: reliabilitySection(metrics.calibration.reliability, evaluation.confidence_level),
-      labels: labelsSection(report),
+      reliability: reliabilitySections(report),
+      confusions: byLabel ? confusionSection(report.contract.labels, byLabel, sections.confusions) : [],
+      labels: sections.labels.map(withLabelsLead),
+      answers: answersSection(report),
       windows: sections.windows,
     },
   };
@@ -96,7 +100,7 @@ function confidenceSection({ metrics, baseline }: ProductionReport): PageSection
   };
 }
 
-function labelsSection({ contract, tallies, baseline }: ProductionReport): PageSection[] {
+function answersSection({ contract, tallies, baseline }: ProductionReport): PageSection[] {
   const past = baseline?.tallies;
   if (!past?.overall.counts.total || tallies.overall.counts.total === 0) return [];
   const share = ({ selected, overall }: typeof past, position: number) =>

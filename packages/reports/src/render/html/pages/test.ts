@@ -6,9 +6,9 @@ import { replayCommand } from "../../views/example.js";
 import { showcase } from "../../views/properties.js";
 import type { testView } from "../../views/test.js";
 import { asHalf, asTiles, markOf, plotted } from "../arrange.js";
-import { reliabilitySection, riskSection } from "../calibration.js";
+import { reliabilitySections, riskSection } from "../calibration.js";
 import { caseTable } from "../case-table.js";
-import { confusionSection, labelsSection } from "../confusion.js";
+import { confusionSection, withLabelsLead } from "../confusion.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
 import type { Layout, PageBlock, PageOptions, PageSection, SectionsOf } from "../page.js";
 import { comparisonSections } from "./audit.js";
@@ -28,6 +28,11 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
       checks: sections.checks,
       metrics: sections.metrics.map(asTiles),
       charts: shard || mode === "fuzz" ? [] : goldenCharts(report),
+      confusions:
+        shard || mode === "fuzz"
+          ? []
+          : confusionSection(report.contract.labels, metrics.classification, sections.confusions),
+      labels: sections.labels.map(withLabelsLead),
       segments: sections.segments.map((section) =>
         plotted(section, lead, ({ accuracy, interval }) => markOf(accuracy, interval, metrics.classification.accuracy)),
       ),
@@ -46,12 +51,7 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
 }
 
 function goldenCharts(report: TestReport): PageSection[] {
-  return [
-    ...reliabilitySection(report.metrics.calibration.reliability, report.evaluation.confidence_level),
-    ...riskSection(report),
-    ...confusionSection(report),
-    ...labelsSection(report),
-  ];
+  return [...reliabilitySections(report), ...riskSection(report)];
 }
 
 function failures({ properties, results, contract }: TestReport, options: PageOptions): PageBlock[] {
