@@ -1,12 +1,13 @@
 import { amount, distinct, share, text } from "@decguard/contracts/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import { z } from "zod";
+import { REGRESSION_SCORES } from "./statistics/regression-scores.js";
 
-const namesOf = (better: "higher" | "lower") =>
-  metricsIn("audit").flatMap((metric) => (metric.better === better ? metric.name : []));
-
-const SCORES = [...namesOf("higher"), "f1", "r2"];
-const ERRORS = [...namesOf("lower"), "rmse", "mae"];
+const DIRECTIONS = new Map([
+  ...metricsIn("audit").map(({ name, better }) => [name, better] as const),
+  ["f1", "higher"],
+  ...Object.entries(REGRESSION_SCORES).map(([name, { better }]) => [name, better] as const),
+]);
 
 const gap = (range: z.ZodNumber, limit: number, of: string) =>
   z.strictObject({ max_gap: range.default(limit).describe(`The largest gap between groups in ${of}.`) });
@@ -14,16 +15,17 @@ const gap = (range: z.ZodNumber, limit: number, of: string) =>
 const performance = z
   .strictObject({
     metric: z
-      .enum([...SCORES, ...ERRORS])
+      .enum([...DIRECTIONS.keys()])
       .optional()
       .describe("Default: accuracy or, in a regression, r2 for min_score and rmse for max_error."),
-    min_score: z.number().max(1).optional().describe("The lowest accuracy, balanced_accuracy, f1, roc_auc or r2."),
-    max_error: amount.optional().describe("The highest rmse or mae, in the target's unit."),
+    min_score: z.number().max(1).optional().describe("The limit on a metric that is better when higher."),
+    max_error: amount.optional().describe("The limit on a metric that is better when lower."),
   })
   .superRefine(({ metric, ...limits }, context) => {
-    const [right, wrong] = ERRORS.some((error) => error === metric)
-      ? (["max_error", "min_score"] as const)
-      : (["min_score", "max_error"] as const);
+    const [right, wrong] =
+      metric !== undefined && DIRECTIONS.get(metric) === "lower"
+        ? (["max_error", "min_score"] as const)
+        : (["min_score", "max_error"] as const);
     if (metric === undefined || limits[wrong] === undefined) return;
     context.addIssue({ code: "custom", path: [wrong], message: `does not fit ${metric}; use ${right}` });
   });
@@ -52,7 +54,7 @@ export const STANDARD_SETTINGS = {
   performance_thresholds: performance.describe("Whether a metric meets its limit. Skipped unless a limit is set."),
   calibration: z
     .strictObject({ max_ece: share.default(0.1).describe("The highest ECE, after taking off its floor.") })
-    .describe("Whether confidence matches the chance of being right."),
+    .describe("Whether stated probabilities match how often they come true."),
   actual_vs_expected: z
     .strictObject({
       max_deviation: amount.default(0.05).describe("How far Σ actual / Σ predicted may be from 1."),

@@ -14,6 +14,7 @@ import { type GateReport, ModelGate } from "./model-gate.js";
 import { checkEntries, loadPluginChecks } from "./plugins.js";
 import { entryOf, gatherCustomChecks, type SuiteOptions } from "./review.js";
 import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
+import type { AuditedRun } from "./statistics/scorecards.js";
 
 /** An `audit` section can be passed as it is, with its snake_case names. */
 export interface SuiteConfig {
@@ -60,6 +61,7 @@ export async function discoverPluginChecks(options: Pick<SuiteConfig, "baseDir" 
 export interface AuditOptions extends SuiteOptions {
   /** For each check. */
   timeoutMs?: number;
+  run?: AuditedRun;
   signal?: AbortSignal;
   onNotice?(message: string): void;
 }
@@ -79,10 +81,10 @@ async function buildSuite(settings: AuditSettings, options: AuditOptions): Promi
   const { custom, issues } = await gatherCustomChecks(settings, options, true);
   if (issues.length > 0) throw invalid(issues);
   const { standardCheck } = await import("./checks/standard-suite.js");
-  const grouping = { minGroupSize: settings.min_group_size, intersectional: settings.intersectional };
+  const shared = { minGroupSize: settings.min_group_size, intersectional: settings.intersectional, run: options.run };
   const standard = Object.keys(STANDARD_SETTINGS)
     .filter(isStandard)
-    .map((name) => standardCheck(name, entryOf(settings, name).own, grouping));
+    .map((name) => standardCheck(name, entryOf(settings, name).own, shared));
   for (const { problem } of custom) if (problem) options.onNotice?.(problem);
 
   const { only, require } = settings;

@@ -218,7 +218,8 @@ describe("performance", () => {
     const context = { expected: [1, 1, 1, 0, 0], predicted: [0.9, 0.6, 0.3, 0.6, 0.1] };
     const finding = await findingOf("performance_thresholds", context, { metric: "roc_auc", min_score: 0.75 });
     expect(finding.flag).toBe("OK");
-    expect(finding.metadata.metrics).toEqual({
+    expect(finding.metadata.metrics).toMatchObject({
+      average_precision: expect.closeTo(29 / 36),
       accuracy: 0.6,
       balanced_accuracy: expect.closeTo(7 / 12),
       f1: 2 / 3,

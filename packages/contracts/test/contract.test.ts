@@ -124,7 +124,7 @@ policy:
     ["requirements: {min_recall: {biling: 0.5}}", "did you mean billing?"],
     ["requirements: {min_recall: {billing: 5}}", "min_recall.billing: must be at most 1"],
     ["requirements: {min_coverage: 0.5}", "needs evaluation.confidence_threshold"],
-    ["warnings: {min_roc_auc: 0.5}", "for noul decisions only"],
+    ["warnings: {min_average_precision: 0.5}", "for noul decisions only"],
     ["warnings: {max_ordinal_mae: 0.5}", "for score decisions only"],
     ["warnings: {min_segment_accuracy: 0.5}", "needs evaluation.segment_by"],
     ["warnings: {max_accept_error_rate: 0.5}", "needs a policy with an accept route"],

@@ -40,3 +40,4 @@ export { f1Of } from "./tallies/cell-metrics.js";
 export { Moments } from "./tallies/moments.js";
 export { areaUnderRoc } from "./tallies/rank-metrics.js";
 export { ExactRanking } from "./tallies/ranking.js";
+export { RateTally } from "./tallies/rate.js";

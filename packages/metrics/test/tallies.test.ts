@@ -1,4 +1,4 @@
-import { CATALOGUE, f1Of, Moments, RocTally } from "@decguard/metrics/internal";
+import { CATALOGUE, f1Of, Moments } from "@decguard/metrics/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { boundedMeanInterval } from "../src/intervals/mean.js";
@@ -25,7 +25,6 @@ test.each([
   { kind: Moments, row: [fc.double({ min: -1e100, max: 1e100, noNaN: true })], read: (t) => [t.mean, t.variance] },
   { kind: ConfusionTally, size: 4, row: [fc.nat(3), fc.nat(3)], read: (t) => [t.n, macroF1.interval(t, 0.9)] },
   { kind: CalibrationTally, size: 10, row: [unit, fc.boolean()], read: (t) => [t.correct, t.interval(0.9)] },
-  { kind: RocTally, row: [unit, fc.boolean()], read: (t) => t.interval(0.9) },
   { kind: LogHistogram, row: [size], read: (t) => [t.n, t.percentile(0.5)] },
 ])("$kind.name adds up in any order and split, through JSON", ({ kind, size, row, read }) => {
   const rows = fc.array(fc.tuple(...row));
@@ -156,30 +155,6 @@ describe("calibration", () => {
     expect(edited({ bin: 10 })).toThrow("one of 10 bins");
     expect(edited({ correct: 2 })).toThrow("2 correct of 1");
   });
-});
-
-describe("ROC AUC", () => {
-  test("is the share of pairs in the right order, ties counted half", () => {
-    check(
-      fc.property(fc.array(unit), fc.array(unit), (positives, negatives) => {
-        const rows = [...positives.map((score) => [score, true]), ...negatives.map((score) => [score, false])];
-        const wins = positives.flatMap((p) => negatives.map((n) => (p === n ? 0.5 : Number(p > n))));
-        const auc = wins.length === 0 ? null : wins.reduce((sum, win) => sum + win) / wins.length;
-        expect(filled(new RocTally(), rows).auc).toBe(auc);
-      }),
-    );
-  });
-
-  test("three positives prove little, however many negatives there are", () => {
-    const tally = filled(
-      new RocTally(),
-      Array.from({ length: 500 }, (_, i) => [-i, i < 3]),
-    );
-    expect(tally.auc).toBe(1);
-    expect(tally.interval(0.95)[0]).toBeLessThan(0.7);
-  });
-
-  test("NaN is no score", () => expect(() => new RocTally().add(Number.NaN, true)).toThrow("not a finite"));
 });
 
 describe("log histogram", () => {

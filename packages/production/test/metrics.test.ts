@@ -109,7 +109,7 @@ describe("drift", () => {
       estimated_accuracy: near(0.5 * 0.95 + 0.5 * 0.5),
       unestimated_share: 0,
     });
-    expect(Object.keys(result.intervals)).toHaveLength(5);
+    expect(Object.keys(result.intervals)).toHaveLength(6);
     for (const [name, [low, high]] of Object.entries(result.intervals))
       expect(low < result[name] && result[name] < high).toBe(true);
   });
@@ -138,7 +138,7 @@ describe("drift", () => {
         truth: outcome ? decision.labels.indexOf(outcome) : undefined,
         correct: outcome ? outcome === selected : undefined,
       }));
-      return baselineOfRows(results, decision, 10);
+      return baselineOfRows(results, decision, contract().evaluation);
     };
     const truths = {
       confidence_tv_distance: 0,
@@ -160,7 +160,9 @@ describe("drift", () => {
       { distribution: [1, 0, 0], selected: 0, confidence: 1 },
     ];
     const log = [record({ outcome: "shipping", latency_ms: 12 }, 0.5), record({}, 1)];
-    expect(baselineOfRows(results, contract().decision, 10)).toEqual(baselineOf(await talliesOf(log)));
+    expect(baselineOfRows(results, contract().decision, contract().evaluation)).toEqual(
+      baselineOf(await talliesOf(log)),
+    );
   });
 
   test.each([

@@ -8,6 +8,7 @@ export { diffRuns } from "./judge/diff.js";
 export { baselineFrom, judgeProduction, productionSettings } from "./judge/production.js";
 export { judgeReplay } from "./judge/replay.js";
 export { requireSameDecision } from "./judge/same-decision.js";
+export { caseScorer, scoringOfRun } from "./judge/scored-cases.js";
 export { requireSegmentable } from "./judge/segments.js";
 export { judgeTest, testSettings } from "./judge/test.js";
 export { certifyRun } from "./judge/threshold.js";

@@ -188,9 +188,9 @@ test("segments and routes", async () => {
   const routes = [{ when: { confidence_gte: 0.8, selected_in: [B] }, action: "accept" }, { action: "human_review" }];
   const { metrics } = await runRows([...ROWS, [null, B, 0.9]], { ...SETTINGS, policy: { routes } });
   expect(metrics.segments).toMatchObject([
-    { key: "locale", value: "<missing>", size: 1, accuracy: null },
     { value: "en", size: 5, accuracy: 1, ece: expect.closeTo(0.1) },
     { value: "it", size: 5, accuracy: 0.6 },
+    { key: "locale", value: "<missing>", size: 1, accuracy: null },
   ]);
   expect(metrics.routes).toMatchObject([
     { action: "accept", share: 5 / 11, accuracy: 1 },

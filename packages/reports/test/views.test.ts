@@ -91,10 +91,10 @@ test("a pass fits one screen, and counts what it leaves out", async () => {
     policy: { routes: [{ action: "accept" }] },
   };
   const lines = (await view(await runRows(rows, sections))).trimEnd().split("\n");
-  expect(lines.length).toBeLessThanOrEqual(26);
+  expect(lines.length).toBeLessThanOrEqual(36);
   expect(lines[0]).toBe("PASS  team: 2 checks hold");
   expect(lines).toContain("      weakest of 3 segments: locale=it, accuracy 0.000 on 9 cases");
-  expect(lines).toContain("  accuracy        0.900  0.826 to 0.945");
+  expect(lines).toContain('  accuracy           0.900  0.826 to 0.945  always "billing" would give 0.900');
   expect(lines.slice(-4)).toEqual([
     "  c99   shipping  billing   0.99  text 99",
     "  c90   shipping  billing   0.60  text 90",

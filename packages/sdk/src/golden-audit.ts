@@ -1,7 +1,13 @@
 import type { Check, CheckContext } from "@decguard/audit";
 import { type Finding, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
-import { type AuditSettings, type Case, datasetOptions, type LoadedContract } from "@decguard/contracts/internal";
-import type { CaseResult } from "@decguard/reports/internal";
+import {
+  type AuditSettings,
+  type Case,
+  datasetOptions,
+  itemAt,
+  type LoadedContract,
+} from "@decguard/contracts/internal";
+import { type CaseResult, caseScorer, scoringOfRun } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
 
 export type GoldenAudit = (results: readonly CaseResult[], decide?: CheckContext["decide"]) => Promise<Finding[]>;
@@ -18,7 +24,13 @@ export async function prepareAudit(
   const options = { baseDir, checks, signal, onNotice, timeoutMs: contract.evaluation.timeout_s * 1000 };
   return async (results, decide) => {
     const answers = results.map(({ result }) => result?.probabilities ?? null);
-    return [...(await runAudit(contextOf(answers, decide), settings, options)).findings];
+    const score = caseScorer(decision.labels, contract.policy ?? null);
+    const run = {
+      scoring: scoringOfRun(decision, contract.evaluation),
+      confidenceLevel: contract.evaluation.confidence_level,
+      rowAt: (position: number) => score(itemAt(results, position)),
+    };
+    return [...(await runAudit(contextOf(answers, decide), settings, { ...options, run })).findings];
   };
 }
 

@@ -81,10 +81,14 @@ describe("each gate holds at its value and fails just past it", () => {
 test.each([
   [{ requirements: { max_accuracy_drop: 1 } }, "max_accuracy_drop", "pass --baseline"],
   [{ requirements: { min_accuracy: 0 } }, "min_accuracy", "no record with an outcome"],
-  [{ segment_requirements: { min_accuracy: 0 } }, "segment[*].min_accuracy", "no group has 1 record with an outcome"],
   [
-    { min_segment_size: 4, segment_requirements: { min_threshold_coverage: 0 } },
-    "segment[*].min_threshold_coverage",
+    { segments: ["selected"], segment_requirements: { min_accuracy: 0 } },
+    "segment[selected].min_accuracy",
+    "no group has 1 record with an outcome",
+  ],
+  [
+    { segments: ["selected"], min_segment_size: 4, segment_requirements: { min_threshold_coverage: 0 } },
+    "segment[selected].min_threshold_coverage",
     "4 records",
   ],
 ])("a gate with nothing behind it fails: %j", async (production, gate, why) => {
@@ -96,7 +100,9 @@ test.each([
 
 test("segment gates on a key that no record has do not simply pass", async () => {
   const source = under({ segments: ["local"], segment_requirements: { min_accuracy: 0.5 } });
-  expect(checkOf(await runCheck(source, { dataset: fileOf(log()) }), "segment[local]").status).toBe("warn");
+  expect(checkOf(await runCheck(source, { dataset: fileOf(log()) }), "segment[local].min_accuracy").status).toBe(
+    "fail",
+  );
 });
 
 test("a small group is listed and not gated, or has its ECE floor pointed out", async () => {

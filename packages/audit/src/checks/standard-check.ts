@@ -1,6 +1,7 @@
 import type { CheckContext, Task } from "../context/context.js";
 import type { Category } from "../finding.js";
 import type { SettingsOf, StandardName } from "../standard-settings.js";
+import type { AuditedRun } from "../statistics/scorecards.js";
 
 /** What a standard check found. The suite turns it into a result, and `risk` into the check's own flag. */
 export interface Outcome {
@@ -10,16 +11,18 @@ export interface Outcome {
 }
 
 /** The settings of the whole audit that checks share. */
-export interface Grouping {
+export interface Shared {
   minGroupSize: number;
   intersectional: boolean;
+  /** Undefined for a table. */
+  run?: AuditedRun | undefined;
 }
 
 export interface StandardCheck<Name extends StandardName> {
   category: Category;
   blocking: boolean;
   supportedTasks?: Task[];
-  run(context: CheckContext, settings: SettingsOf<Name>, grouping: Grouping): Outcome | Outcome[];
+  run(context: CheckContext, settings: SettingsOf<Name>, shared: Shared): Outcome | Outcome[];
 }
 
 export const CLASSES: Task[] = ["binary", "multiclass"];

@@ -11,7 +11,7 @@ import { actualVsExpected } from "./performance/actual-vs-expected.js";
 import { calibration } from "./performance/calibration.js";
 import { performanceThresholds } from "./performance/performance-thresholds.js";
 import { piiLeakage } from "./security/pii-leakage.js";
-import type { Grouping, StandardCheck } from "./standard-check.js";
+import type { Shared, StandardCheck } from "./standard-check.js";
 import { featureContract } from "./validation/feature-contract.js";
 import { featureDrift } from "./validation/feature-drift.js";
 import { splitOverlap } from "./validation/split-overlap.js";
@@ -39,7 +39,7 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
 const SCHEMAS: { [Name in StandardName]: z.ZodType<SettingsOf<Name>> } = STANDARD_SETTINGS;
 
 /** One standard check in the shape that the gate runs. `given` are its own settings, already reviewed. */
-export function standardCheck<Name extends StandardName>(name: Name, given: object, grouping: Grouping): Check {
+export function standardCheck<Name extends StandardName>(name: Name, given: object, shared: Shared): Check {
   const { run, ...traits } = CHECKS[name];
   const { category, blocking } = traits;
   const settings = SCHEMAS[name].parse(given);
@@ -50,7 +50,7 @@ export function standardCheck<Name extends StandardName>(name: Name, given: obje
     async run(context) {
       // Lets an interrupt in. It also leaves the watchdog behind: these checks end, however large the table.
       await setImmediate();
-      const outcomes = [run(resolveContext(context), settings, grouping)].flat();
+      const outcomes = [run(resolveContext(context), settings, shared)].flat();
       return outcomes.map(({ verdict, detail, metadata = {} }) => {
         return { check: name, category, flag: flags[verdict], detail, blocking, metadata };
       });

@@ -15,6 +15,13 @@ export function percent(share: number): string {
 export const counted = (count: number, noun: string) =>
   `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
 
+/** What a figure rests on. */
+export const onRows = ({ weights }: { weights?: unknown }, count: number) =>
+  `on ${counted(count, weights ? "weighted row" : "row")}`;
+
+/** `P("good")`, or `P("a" or "b")` for several labels. */
+export const chanceOf = (labels: readonly string[]) => `P(${labels.map(named).join(" or ")})`;
+
 /** Whole, because a name that was cut short could hold personal data that masking no longer recognises. */
 export const named = (name: string) => `"${name}"`;
 

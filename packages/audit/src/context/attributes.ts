@@ -7,12 +7,14 @@ import {
   listOf,
   nameMatcher,
   quote,
+  spellingsByGroup,
   TableCells,
+  valueFor,
 } from "@decguard/contracts/internal";
-import { isBlank, spellingsOf } from "./labels.js";
+import { MISSING } from "@decguard/metrics/internal";
+import type { Value } from "./context.js";
+import { isBlank, spellingsOf, textOf } from "./labels.js";
 import { lineOf, type Origin, readingRows } from "./origin.js";
-
-export const MISSING = "<missing>";
 
 /** The fields that protected attributes can be taken from. */
 export interface Fields extends Origin {
@@ -30,30 +32,33 @@ export function fieldsOfRows(path: string, metadata: readonly unknown[] = [], in
   return { path, names: [...names], column };
 }
 
-/** Each protected attribute's group for each row. Throws for an attribute that no row has. */
+/** Each protected attribute's value for each row. Throws for an attribute that no row has. */
 export function attributesOf(settings: Pick<AuditSettings, "protected" | "groups">, fields: Fields) {
   const groups = new Map(Object.entries(settings.groups));
   const derivedFrom: [string, string][] = [];
-  const columns = settings.protected.map((name): [string, string[]] => {
+  const columns = settings.protected.map((name): [string, readonly unknown[]] => {
     const group = groups.get(name);
     const values = columnOf(fields, group?.from ?? name, group ? `groups.${name}.from` : "protected");
-    if (!group) return [name, groupsOf(name, values)];
+    if (!group) return [name, values];
     derivedFrom.push([name, group.from]);
-    return [
-      name,
-      groupsOf(name, group.cuts ? bands(values, group.cuts, group.from, fields) : renamed(values, group.map)),
-    ];
+    return [name, group.cuts ? bands(values, group.cuts, group.from, fields) : renamed(values, group.map)];
   });
-  return { protected: Object.fromEntries(columns), derivedFrom: Object.fromEntries(derivedFrom) };
+  const asValue = (value: unknown): Value => (isBlank(value) ? null : textOf(value));
+  const values = columns.map(([name, column]) => [name, column.map(asValue)] as const);
+  return { protected: Object.fromEntries(values), derivedFrom: Object.fromEntries(derivedFrom) };
 }
 
-export function groupsOf(attribute: string, values: readonly unknown[]): string[] {
-  const spellings = spellingsOf(values);
-  if (spellings.size > LIMITS.segmentGroups) {
+/** Each row's group, and the groups that join several spellings. */
+export function groupsOf(attribute: string, values: readonly unknown[]) {
+  const names = spellingsOf(values);
+  if (names.size > LIMITS.segmentGroups) {
     const advice = "cut it into bands with audit.groups";
-    throw new DecGuardError("data", `protected: ${quote(attribute)} has ${spellings.size} values; ${advice}`);
+    throw new DecGuardError("data", `protected: ${quote(attribute)} has ${names.size} values; ${advice}`);
   }
-  return Array.from(values, (value) => spellings.get(value) ?? MISSING);
+  return {
+    groups: Array.from(values, (value) => (isBlank(value) ? MISSING : valueFor(names, textOf(value)))),
+    spellings: Object.fromEntries(spellingsByGroup(names)),
+  };
 }
 
 /** A name with dots that is no field itself reaches into objects: `applicant.age`. */

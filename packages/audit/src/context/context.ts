@@ -21,6 +21,8 @@ export interface CheckContext {
   readonly weights?: readonly number[];
   /** Attribute → each row's group, which is `<missing>` where it has none. */
   readonly protected: Readonly<Record<string, readonly string[]>>;
+  /** Attribute → group → the values that it joins, for groups that are written in more than one way. */
+  readonly spellings?: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
   /** Attribute → the field that it was derived from. */
   readonly derivedFrom?: Readonly<Record<string, string>>;
   /** The labels that are good for the person concerned. In a binary task the default is the positive one. */

@@ -1,4 +1,4 @@
-import { fold, withoutZeroFraction } from "@decguard/contracts/internal";
+import { fold, groupNames, withoutZeroFraction } from "@decguard/contracts/internal";
 import type { Task } from "./context.js";
 
 export const isBlank = (value: unknown) =>
@@ -9,26 +9,13 @@ export const byText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 
 const formOf = (text: string) => withoutZeroFraction(fold(text));
 
-/**
- * Each value → the spelling that stands for all those that differ from it only in form (`Yes`, `yes `; `3.0`, `3`).
- * That is the commonest one, so row order has no say.
- */
-export function spellingsOf(values: readonly unknown[]): Map<unknown, string> {
-  const counts = new Map<unknown, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  const written = [...counts]
-    .filter(([value]) => !isBlank(value))
-    .map(([value, count]) => ({ value, count, text: typeof value === "object" ? JSON.stringify(value) : `${value}` }))
-    .sort((a, b) => b.count - a.count || byText(a.text, b.text));
-  const chosen = new Map<string, string>();
-  return new Map(
-    written.map(({ value, text }) => {
-      const form = formOf(text);
-      const spelling = chosen.get(form) ?? (/^-?\d+$/.test(form) ? form : text.trim());
-      chosen.set(form, spelling);
-      return [value, spelling];
-    }),
-  );
+export const textOf = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : `${value}`);
+
+/** Each value that is not blank, as text → the spelling that stands for all those that differ from it only in form. */
+export function spellingsOf(values: readonly unknown[]): Map<string, string> {
+  const counts = new Map<string, number>();
+  for (const value of values) if (!isBlank(value)) counts.set(textOf(value), (counts.get(textOf(value)) ?? 0) + 1);
+  return groupNames(counts);
 }
 
 /** The labels that occur, sorted. Those of `expected` keep its spelling. */

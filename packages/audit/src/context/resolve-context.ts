@@ -43,7 +43,7 @@ export function resolveContext(
     metadata: metadata?.map((row) => row ?? {}),
     weights: weights && [...weights],
     reference: reference && [...reference],
-    protected: protectedOf(given, origin),
+    ...protectedOf(given, origin),
     placeOf: given.placeOf ?? ((row) => `row ${row + 1}`),
   };
   // A check that sorted one list in place would misalign the rows for every check after it.
@@ -56,10 +56,15 @@ export function resolveContext(
 function protectedOf(
   { protected: given = {}, metadata, inputs }: GateInput,
   { path }: Origin,
-): CheckContext["protected"] {
-  if (isList(given))
-    return attributesOf({ protected: [...given], groups: {} }, fieldsOfRows(path, metadata, inputs)).protected;
-  return Object.fromEntries(Object.entries(given).map(([name, values]) => [name, groupsOf(name, values)]));
+): Pick<CheckContext, "protected" | "spellings"> {
+  const columns = isList(given)
+    ? attributesOf({ protected: [...given], groups: {} }, fieldsOfRows(path, metadata, inputs)).protected
+    : given;
+  const attributes = Object.entries(columns).map(([name, values]) => ({ name, ...groupsOf(name, values) }));
+  return {
+    protected: Object.fromEntries(attributes.map(({ name, groups }) => [name, groups])),
+    spellings: Object.fromEntries(attributes.map(({ name, spellings }) => [name, spellings])),
+  };
 }
 
 function checkLists(given: GateInput): void {

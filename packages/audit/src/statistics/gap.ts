@@ -1,9 +1,9 @@
 import { holds, type Interval } from "@decguard/metrics/internal";
 
-export const CONFIDENCE_LEVEL = 0.95;
-
 export interface Estimate {
   value: number;
+  /** With weights: the effective number of rows. */
+  size?: number;
   /** A two-sided interval at any confidence level. */
   interval(level: number): Interval | null;
 }
@@ -28,9 +28,13 @@ export interface Gap {
  * hold for all pairs at once bound it. Each pair's is built from the groups' own (Newcombe's method, for rates), with
  * Bonferroni's correction for the pairs and for the `gapsCompared` that one verdict rests on.
  */
-export function gapBetween(estimates: readonly (Estimate & GroupValue)[], gapsCompared: number): Gap | null {
+export function gapBetween(
+  estimates: readonly (Estimate & GroupValue)[],
+  gapsCompared: number,
+  confidenceLevel: number,
+): Gap | null {
   const pairs = (estimates.length * (estimates.length - 1)) / 2;
-  const level = 1 - (1 - CONFIDENCE_LEVEL) / Math.max(1, pairs * gapsCompared);
+  const level = 1 - (1 - confidenceLevel) / Math.max(1, pairs * gapsCompared);
   const groups = estimates
     .map(({ name, value, interval }) => {
       const [low, high] = interval(level) ?? [-Infinity, Infinity];

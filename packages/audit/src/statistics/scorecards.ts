@@ -1,45 +1,107 @@
 import { byPosition, itemAt, Labels } from "@decguard/contracts/internal";
-import { type Part, Scorecard, type Scored } from "@decguard/metrics/internal";
+import {
+  CALIBRATION,
+  type Metric,
+  POSITIVE_CALIBRATION,
+  partsFor,
+  Scorecard,
+  type Scored,
+  type Scoring,
+  sumOf,
+} from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import type { CheckContext } from "../context/context.js";
+import { forEachWeighted } from "./weights.js";
+
+/** The golden run that an audit is part of. Its checks then measure exactly what the run's own metrics do. */
+export interface AuditedRun {
+  scoring: Scoring;
+  confidenceLevel: number;
+  /** The row of a case, by its position. */
+  rowAt(position: number): Scored;
+}
 
 const CALIBRATION_BINS = 10;
 
-/** Which label counts as a row's answer: the prediction, or the likeliest one wherever a threshold put that. */
-type Answer = "predicted" | "likeliest";
+/** A classifier's answers as rows of a scorecard. */
+export class ScoredTable {
+  readonly scoring: Scoring;
+  /** In the order of their positions. */
+  readonly labels: Labels;
+  readonly rowAt: (position: number) => Scored;
+  readonly #context: CheckContext;
 
-/** The scorecard of some rows of a classifier's table. */
-export function scorecardOf(
-  context: CheckContext,
-  rows: Iterable<number>,
-  parts: readonly Part[],
-  answer: Answer = "predicted",
-): Scorecard {
-  const { task, labels } = context;
-  const type = task === "binary" ? "noul" : "choice";
-  const scoring = {
-    type,
-    labels: labels.length,
-    bins: CALIBRATION_BINS,
-    confidenceThreshold: null,
-    histograms: false,
-  } as const;
-  const card = new Scorecard(scoring, parts);
-  const score = rowScorer(context, answer);
-  for (const row of rows) card.add(score(row));
-  return card;
+  constructor(context: CheckContext, run: AuditedRun | undefined) {
+    // A table does not say whether its labels are levels, but labels that are all numbers have an order.
+    const areLevels =
+      !run && context.task === "multiclass" && context.labels.every((label) => Number.isFinite(Number(label)));
+    const type = context.task === "binary" ? "noul" : areLevels ? "score" : "choice";
+    this.#context = context;
+    this.labels = new Labels(areLevels ? context.labels.toSorted((a, b) => Number(a) - Number(b)) : context.labels);
+    this.rowAt = run?.rowAt ?? rowScorer(context, this.labels);
+    this.scoring = run?.scoring ?? {
+      type,
+      labels: context.labels.length,
+      bins: CALIBRATION_BINS,
+      confidenceThreshold: null,
+      histograms: false,
+    };
+  }
+
+  scorecard(rows: readonly number[], metrics: readonly Metric[]): Scorecard {
+    const card = new Scorecard(this.scoring, partsFor(metrics, this.scoring));
+    forEachWeighted(this.#context, rows, (row, weight) => card.add({ ...this.rowAt(row), weight }));
+    return card;
+  }
+
+  /** The labels whose joint probability is held to the truth. With none, it is the confidence in the likeliest label. */
+  get watchedLabels(): readonly string[] | undefined {
+    const { task, labels, favourable, probabilities } = this.#context;
+    if (!probabilities?.some((row) => row !== null)) return undefined;
+    return task === "binary" ? labels.slice(0, 1) : favourable;
+  }
+
+  /** Whether a row has what calibration takes. */
+  canCalibrate(row: number): boolean {
+    const { expected, probabilities } = this.#context;
+    if ((expected?.[row] ?? null) === null) return false;
+    return Boolean(probabilities?.[row]) || this.rowAt(row).confidence !== undefined;
+  }
+
+  /** Errors on the two sides of one half cancel in the likeliest label's confidence, so a score is held as it is. */
+  calibration(rows: readonly number[]): ReturnType<typeof CALIBRATION.create> {
+    const watched = this.watchedLabels?.map((label) => this.labels.positionOf(label));
+    const part = watched ? POSITIVE_CALIBRATION : CALIBRATION;
+    const card = new Scorecard(this.scoring, [part]);
+    forEachWeighted(this.#context, rows, (row, weight) => {
+      const scored = this.rowAt(row);
+      card.add({ ...(watched ? asYesOrNo(scored, watched) : asLikeliest(scored)), weight });
+    });
+    return card.tally(part);
+  }
 }
 
-function rowScorer(context: CheckContext, answer: Answer): (row: number) => Scored {
-  const labels = new Labels(context.labels);
+function asYesOrNo({ distribution, truth }: Scored, watched: readonly number[]): Scored {
+  if (distribution === undefined || truth === undefined) return { selected: undefined };
+  const chance = sumOf(watched.map((label) => itemAt(distribution, label)));
+  return { selected: undefined, distribution: [chance, 1 - chance], truth: watched.includes(truth) ? 0 : 1 };
+}
+
+function asLikeliest(row: Scored): Scored {
+  const { distribution, truth } = row;
+  if (distribution === undefined || truth === undefined) return row;
+  const selected = selectLabel(distribution);
+  return { selected, confidence: itemAt(distribution, selected), correct: selected === truth };
+}
+
+function rowScorer(context: CheckContext, labels: Labels): (row: number) => Scored {
   const positionOf = (label: string | number | null = null) =>
     label === null ? undefined : labels.positionOf(`${label}`);
   return (row) => {
     const probabilities = context.probabilities?.[row];
     const distribution = probabilities ? byPosition(probabilities, labels.names) : undefined;
     const truth = positionOf(context.expected?.[row]);
-    const selected =
-      answer === "likeliest" ? distribution && selectLabel(distribution) : positionOf(context.predicted?.[row]);
+    const selected = positionOf(context.predicted?.[row]);
     if (selected === undefined) return { selected, distribution, truth };
     const confidence = distribution && itemAt(distribution, selected);
     return { selected, confidence, distribution, truth, correct: truth === undefined ? undefined : truth === selected };

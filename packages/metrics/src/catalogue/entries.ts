@@ -45,7 +45,7 @@ export const ENTRIES = {
     quietIn: ["check"],
     twin: { name: "error_rate", which: "wrong answers" },
     path: { check: "outcomes.error_rate" },
-    notIn: ["test", "diff", "audit"],
+    notIn: ["test", "diff"],
   },
   balanced_accuracy: {
     meaning: "The mean recall of the labels that were expected, so that a rare label counts like a common one.",
@@ -223,7 +223,7 @@ export const ENTRIES = {
     meaning: "The share of wrong answers among those that are accepted.",
     better: "lower",
     range: SHARE,
-    needs: { rows: "correctness", setting: "accept_route", otherwise: "no labelled case was accepted" },
+    needs: { rows: "correctness", setting: "accept_route", otherwise: "the policy accepts no labelled case" },
     measure: rateOf("accepted_wrong", ({ action, correct }) =>
       action === "accept" && correct !== undefined ? !correct : undefined,
     ),
@@ -258,6 +258,6 @@ export const ENTRIES = {
     quietIn: ["test"],
     twin: { name: "error_rate", which: "cases with no valid answer" },
     path: { test: "counts.error_rate" },
-    notIn: ["check", "drift"],
+    notIn: ["check", "drift", "audit"],
   },
 } as const satisfies Record<string, Entry>;

@@ -43,10 +43,11 @@ export const topLabelEce = calibrationError("calibration", ({ confidence, correc
 
 export const CALIBRATION = topLabelEce.part;
 
-export const positiveEce = calibrationError("positive_calibration", ({ distribution, selected, correct }) => {
-  if (distribution === undefined || correct === undefined) return undefined;
+export const positiveEce = calibrationError("positive_calibration", ({ distribution, selected, truth, correct }) => {
+  if (distribution === undefined || (truth === undefined && correct === undefined)) return undefined;
   // With two labels, knowing whether the answer was right is knowing the truth.
-  return { confidence: numberAt(distribution, POSITIVE), correct: correct === (selected === POSITIVE) };
+  const isPositive = truth === undefined ? correct === (selected === POSITIVE) : truth === POSITIVE;
+  return { confidence: numberAt(distribution, POSITIVE), correct: isPositive };
 });
 
 export const POSITIVE_CALIBRATION = positiveEce.part;

@@ -3,9 +3,12 @@ import { z } from "zod";
 const level = z.enum(["requirement", "warning"]);
 export const metric = z.number().nullable();
 
-/** Some named figures. Its JSON Schema allows more, because a new metric adds its own without a new format. */
-export function figuresSchema<Shape extends z.ZodRawShape>(shape: Shape) {
-  return z.strictObject(shape).meta({ additionalProperties: { type: ["number", "null"] } });
+/**
+ * Some named figures, and any more: a new metric adds its own without a new format. The type keeps to the named ones,
+ * since an index signature would have to cover the lists that stand beside them.
+ */
+export function figuresSchema<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.output<z.ZodObject<Shape>>> {
+  return z.object(shape).catchall(metric) as z.ZodObject<Shape>;
 }
 
 /** `high` is null where the data put no upper bound on the value. */

@@ -1,4 +1,4 @@
-import { type AuditSettings, canonicalJson, type LoadedContract } from "@decguard/contracts/internal";
+import { canonicalJson, type LoadedContract } from "@decguard/contracts/internal";
 import type { DiffReport } from "../documents/diff.js";
 import type { ProductionReport } from "../documents/production.js";
 import type { TestReport } from "../documents/test-report.js";
@@ -36,9 +36,24 @@ export function rejudgeDiff({ evidence }: Part<DiffReport>, loaded: LoadedContra
 async function findingsUnder(report: TestReport, loaded: LoadedContract, context: RejudgeContext) {
   const { findings } = report;
   const { audit } = loaded.contract;
-  const limits = (settings: AuditSettings | null) => canonicalJson({ ...settings, require: [] });
-  if (!audit || !findings || limits(audit) === limits(report.audit)) return findings;
+  if (!audit || !findings || auditInputs(loaded.contract) === auditInputs(report)) return findings;
   const fresh = await context.audit(loaded, audit, report.results);
   const stands = (name: string) => !fresh.some(({ check }) => check === name) && audit.checks[name]?.enabled !== false;
   return [...fresh, ...findings.filter(({ check }) => stands(check))];
+}
+
+/** Every setting that a standard check reads. */
+function auditInputs({
+  audit,
+  evaluation,
+  policy,
+}: Pick<LoadedContract["contract"], "evaluation"> & Partial<Pick<TestReport, "audit" | "policy">>): string {
+  const { calibration_bins, confidence_level, confidence_threshold } = evaluation;
+  return canonicalJson([
+    { ...audit, require: [] },
+    calibration_bins,
+    confidence_level,
+    confidence_threshold ?? null,
+    policy ?? null,
+  ]);
 }

@@ -1,8 +1,8 @@
 import { usageFigure } from "@decguard/backends/internal";
+import type { Decision } from "@decguard/contracts";
 import { byPosition, itemAt, Labels, type PolicyTable } from "@decguard/contracts/internal";
 import type { Scored, Scoring } from "@decguard/metrics/internal";
 import { routeMatcher } from "@decguard/policy/internal";
-import type { ContractInfo } from "../documents/envelope.js";
 import type { CaseResult } from "../documents/test-report.js";
 
 export interface ScoredCase extends Scored {
@@ -13,7 +13,7 @@ export interface ScoredCase extends Scored {
 type Counting = { calibration_bins: number; confidence_threshold?: number | undefined };
 
 /** A golden run is in memory anyway, so its percentiles and ranks are exact. */
-export function scoringOfRun({ type, labels }: ContractInfo, evaluation: Counting): Scoring {
+export function scoringOfRun({ type, labels }: Pick<Decision, "type" | "labels">, evaluation: Counting): Scoring {
   return {
     type,
     labels: labels.length,

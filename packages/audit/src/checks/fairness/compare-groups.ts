@@ -1,15 +1,9 @@
 import type { Interval } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
-import {
-  CONFIDENCE_LEVEL,
-  type Estimate,
-  type Gap,
-  type GroupValue,
-  gapBetween,
-  gapVerdict,
-} from "../../statistics/gap.js";
+import { type Estimate, type Gap, type GroupValue, gapBetween, gapVerdict } from "../../statistics/gap.js";
 import { attributesIn, type Group, splitRows } from "../../statistics/groups.js";
-import { type Grouping, NO_ATTRIBUTE, type Outcome, skipped } from "../standard-check.js";
+import { hasWeight } from "../../statistics/weights.js";
+import { NO_ATTRIBUTE, type Outcome, type Shared, skipped } from "../standard-check.js";
 import { counted, fixed, named, percent } from "../wording.js";
 
 /** Something that each group has a value of. */
@@ -31,7 +25,7 @@ export interface Comparison {
   annotate?(gap: Gap): { metadata: Record<string, unknown>; remark?: string };
 }
 
-interface Question extends Grouping {
+interface Question extends Shared {
   limit: number;
   usable(row: number): boolean;
   /** Several comparisons are alternatives, such as one for each label, and the worst is reported. */
@@ -40,23 +34,27 @@ interface Question extends Grouping {
 
 /** With more of the rows in groups that are too small to score, no gap can be called fine. */
 const MOST_UNSCORED = 0.1;
+const DEFAULT_CONFIDENCE_LEVEL = 0.95;
 const SEVERITY = { within: 0, unsure: 1, past: 2 };
 
 /** One outcome for each protected attribute. */
 export function compareGroups(context: CheckContext, question: Question): Outcome | Outcome[] {
   const attributes = attributesIn(context, question.intersectional);
   if (attributes.length === 0) return NO_ATTRIBUTE;
-  return attributes.map(([attribute, values]) => compareBy(attribute, splitRows(values, question.usable), question));
+  const usable = (row: number) => question.usable(row) && hasWeight(context, row);
+  return attributes.map(([attribute, values]) => compareBy(context, attribute, splitRows(values, usable), question));
 }
 
-function compareBy(attribute: string, groups: Group[], { limit, minGroupSize, compare }: Question): Outcome {
+function compareBy(context: CheckContext, attribute: string, groups: Group[], question: Question): Outcome {
+  const { limit, minGroupSize, compare, run } = question;
+  const level = run?.confidenceLevel ?? DEFAULT_CONFIDENCE_LEVEL;
   const scored = groups.filter(({ rows }) => rows.length >= minGroupSize);
   const comparisons = scored.length < 2 ? [] : compare(scored);
   const gapsCompared = comparisons.reduce((sum, { measures }) => sum + measures.length, 0);
   const [worst] = comparisons
-    .flatMap((comparison) => judged(comparison, scored, gapsCompared, limit) ?? [])
+    .flatMap((comparison) => judged(comparison, scored, { gapsCompared, limit, level }) ?? [])
     .sort((a, b) => SEVERITY[b.verdict] - SEVERITY[a.verdict] || b.value - a.value);
-  const listed = listGroups(groups, scored, worst?.measures ?? []);
+  const listed = listGroups(groups, scored, worst?.measures ?? [], spellingsIn(context, attribute));
   if (!worst) {
     const why = scored.length < 2 ? `have at least ${counted(minGroupSize, "usable row")}` : "have a value to compare";
     return skipped(`Fewer than two groups of ${attribute} ${why}.`, { attribute, limit, groups: listed });
@@ -73,21 +71,27 @@ function compareBy(attribute: string, groups: Group[], { limit, minGroupSize, co
     within: `${gaps.length > 1 ? "both are" : "that is"} within the limit of ${shownLimit}`,
   }[verdict];
   const caveat = tooMany ? `, but ${percent(unscored)} of the rows are in groups too small to score` : "";
-  const found = gaps.map(({ measure, gap }) => describe(measure, gap, limit)).join(", and ");
+  const found = gaps.map(({ measure, gap }) => describe(measure, gap, limit, level)).join(", and ");
   return {
     verdict: verdict === "past" ? "risk" : verdict === "unsure" || tooMany ? "uncertain" : "ok",
-    detail: `By ${attribute}, ${found}${remark ?? ""}; ${conclusion}${caveat}.`,
-    metadata: { attribute, value, limit, interval, ...metadata, groups: listed },
+    detail: `By ${attribute}${context.weights ? " and with weights" : ""}, ${found}${remark ?? ""}; ${conclusion}${caveat}.`,
+    metadata: { attribute, value, limit, interval, confidence_level: level, ...metadata, groups: listed },
   };
 }
 
-function judged({ measures, annotate }: Comparison, scored: Group[], gapsCompared: number, limit: number) {
+interface Judging {
+  gapsCompared: number;
+  limit: number;
+  level: number;
+}
+
+function judged({ measures, annotate }: Comparison, scored: Group[], { gapsCompared, limit, level }: Judging) {
   const gaps = measures.flatMap((measure) => {
     const estimates = scored.flatMap(({ name }, index) => {
       const estimate = measure.estimates[index];
       return estimate ? { name, ...estimate } : [];
     });
-    const gap = gapBetween(estimates, gapsCompared);
+    const gap = gapBetween(estimates, gapsCompared, level);
     return gap ? { measure, gap: scaled(gap, measure) } : [];
   });
   if (!gaps[0]) return null;
@@ -104,24 +108,33 @@ function scaled(gap: Gap, { relativeTo }: Measure): Gap {
   return { ...gap, value: share(gap.value), interval: [share(low), share(high)] };
 }
 
-function describe({ phrase, relativeTo }: Measure, gap: Gap, limit: number): string {
+function describe({ phrase, relativeTo }: Measure, gap: Gap, limit: number, level: number): string {
   const size = relativeTo ? percent : fixed;
   const at = ({ name, value }: GroupValue) => `${(relativeTo?.show ?? fixed)(value)} for ${named(name)}`;
   const [higher, lower] = gap.surest;
   const elsewhere = gapVerdict(gap.interval, limit) === "past" && (higher !== gap.highest || lower !== gap.lowest);
   const surest = elsewhere ? `, surest between ${at(lower)} and ${at(higher)}` : "";
-  const interval = `${percent(CONFIDENCE_LEVEL)} interval ${gap.interval.map(size).join(" to ")}${surest}`;
+  const interval = `${percent(level)} interval ${gap.interval.map(size).join(" to ")}${surest}`;
   const whole = relativeTo ? ` of ${relativeTo.phrase}` : "";
   return `${phrase} runs from ${at(gap.lowest)} to ${at(gap.highest)}, a gap of ${size(gap.value)}${whole} (${interval})`;
 }
 
-function listGroups(groups: Group[], scored: Group[], measures: Measure[]): Record<string, unknown> {
+function spellingsIn({ spellings = {} }: CheckContext, attribute: string): Map<string, readonly string[]> {
+  return new Map(Object.entries((Object.hasOwn(spellings, attribute) && spellings[attribute]) || {}));
+}
+
+function listGroups(groups: Group[], scored: Group[], measures: Measure[], joined: Map<string, readonly string[]>) {
   const positions = new Map(scored.map((group, index) => [group, index]));
   const entries = groups.map((group) => {
     const index = positions.get(group);
-    if (index === undefined) return [group.name, { n: group.rows.length, scored: false }];
+    const spellings = joined.get(group.name);
+    const about = { n: group.rows.length, ...(spellings && { spellings }) };
+    if (index === undefined) return [group.name, { ...about, scored: false }];
     const values = measures.map(({ key, estimates }) => [key, estimates[index]?.value ?? null]);
-    return [group.name, { n: group.rows.length, ...Object.fromEntries(values) }];
+    // The rate of favourable predictions rests on the whole group, so its size is the group's.
+    const size = measures[0]?.key === "rate" ? measures[0].estimates[index]?.size : undefined;
+    const effective = size !== undefined && size !== about.n && { effective_n: size };
+    return [group.name, { ...about, ...effective, ...Object.fromEntries(values) }];
   });
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,5 @@
 import { fold } from "@decguard/contracts/internal";
-import { holds } from "@decguard/metrics/internal";
-import { MISSING } from "../../context/attributes.js";
+import { holds, MISSING } from "@decguard/metrics/internal";
 import { having } from "../../statistics/answers.js";
 import { cramersV, etaSquared } from "../../statistics/association.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";

@@ -1,8 +1,9 @@
 import { type Moments, tCritical } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
 import { having, residualAt, rowsHaving } from "../../statistics/answers.js";
-import { momentsOf, sumOf } from "../../statistics/association.js";
+import { sumOf } from "../../statistics/association.js";
 import type { Estimate } from "../../statistics/gap.js";
+import { weightedMoments } from "../../statistics/weights.js";
 import { type StandardCheck, skipped } from "../standard-check.js";
 import { figure } from "../wording.js";
 import { compareGroups } from "./compare-groups.js";
@@ -20,11 +21,11 @@ interface MeanGap {
  * Amounts such as claims are skewed. A small group that happens to miss the tail has a low mean and a low variance at
  * once, and so looks sure of a gap that is not there. No group's variance is therefore taken as below the pooled one.
  */
-function meansOf(groups: Moments[]): Estimate[] {
+function meansOf(groups: Moments[]): (Estimate | null)[] {
   const freedom = sumOf(groups, ({ n }) => n - 1);
   const pooled = sumOf(groups, ({ n, variance }) => (n - 1) * (variance ?? 0)) / freedom;
-  return groups.map(({ n, mean, variance }) => {
-    const value = mean ?? 0;
+  return groups.map(({ n, mean: value, variance }) => {
+    if (value === null) return null;
     const interval: Estimate["interval"] = (level) => {
       if (variance === null) return null;
       const reach = tCritical(level, n - 1) * Math.sqrt(Math.max(variance, pooled) / n);
@@ -39,21 +40,23 @@ function meanGapCheck(gap: MeanGap): StandardCheck<"group_mean_gap" | "error_par
     category: "fairness",
     blocking: false,
     supportedTasks: ["regression"],
-    run(context, { max_gap }, grouping) {
+    run(context, { max_gap }, shared) {
       const lists = gap.needs.map((name) => context[name]);
       const rows = rowsHaving(...lists);
-      const whole = momentsOf(rows, (row) => gap.whole.valueAt(context, row)).mean;
+      const whole = weightedMoments(context, rows, (row) => gap.whole.valueAt(context, row)).mean;
       if (whole === null) return skipped(`No row has ${lists.length > 1 ? "both a target and " : ""}a prediction.`);
       if (whole === 0 && rows.some((row) => gap.valueAt(context, row) !== 0)) {
         return skipped(`A gap cannot be measured against ${gap.whole.phrase}, which is 0.`);
       }
       const relativeTo = { value: whole, phrase: gap.whole.phrase, show: figure };
       return compareGroups(context, {
-        ...grouping,
+        ...shared,
         limit: max_gap,
         usable: having(...lists),
         compare(groups) {
-          const estimates = meansOf(groups.map((group) => momentsOf(group.rows, (row) => gap.valueAt(context, row))));
+          const estimates = meansOf(
+            groups.map((group) => weightedMoments(context, group.rows, (row) => gap.valueAt(context, row))),
+          );
           return [{ measures: [{ key: gap.key, phrase: gap.phrase, estimates, relativeTo }] }];
         },
       });

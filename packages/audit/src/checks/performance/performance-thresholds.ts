@@ -1,32 +1,54 @@
-import { CATALOGUE, CONFUSION, f1Of, holds, metricsIn, metricValue } from "@decguard/metrics/internal";
+import { itemAt } from "@decguard/contracts/internal";
+import {
+  CATALOGUE,
+  CONFUSION,
+  f1Of,
+  holds,
+  type Metric,
+  metricsIn,
+  metricValue,
+  type Needs,
+  type Scorecard,
+} from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
-import { residualAt, rowsHaving } from "../../statistics/answers.js";
-import { momentsOf, sumOf } from "../../statistics/association.js";
-import { scorecardOf } from "../../statistics/scorecards.js";
-import { type Outcome, type StandardCheck, skipped } from "../standard-check.js";
-import { counted, figure, joined } from "../wording.js";
+import { rowsHaving } from "../../statistics/answers.js";
+import { REGRESSION_SCORES } from "../../statistics/regression-scores.js";
+import { ScoredTable } from "../../statistics/scorecards.js";
+import { hasWeight } from "../../statistics/weights.js";
+import { type Outcome, type Shared, type StandardCheck, skipped } from "../standard-check.js";
+import { figure, joined, named, onRows } from "../wording.js";
 
-type Metrics = Record<string, number | null>;
+interface Score {
+  value: number | null;
+  whyNone: string;
+  /** Says more closely what the value is of. */
+  remark?: string | undefined;
+}
 
 export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
   category: "performance",
   blocking: true,
-  run(context, { metric, min_score, max_error }) {
-    const rows = rowsHaving(context.expected, context.predicted);
+  run(context, { metric, min_score, max_error }, shared) {
+    const rows = rowsHaving(context.expected, context.predicted).filter((row) => hasWeight(context, row));
     if (rows.length === 0) return skipped("No row has both a target and a prediction.");
     const regression = context.task === "regression";
-    const metrics = regression ? regressionMetrics(context, rows) : classMetrics(context);
+    const scores = regression ? regressionScores(context, rows) : classScores(context, shared);
+    const headline = regression ? [...scores.keys()] : ["accuracy", "balanced_accuracy", "f1", "roc_auc"];
+    const listed = [...scores].filter(([name, { value }]) => value !== null || headline.includes(name));
+    const metrics = Object.fromEntries(listed.map(([name, { value }]) => [name, value]));
 
     function judge(name: string, comparison: ">=" | "<=", limit?: number): Outcome[] {
       if (limit === undefined) return [];
-      const value = metrics[name] ?? null;
+      const { value, whyNone, remark } = scores.get(name) ?? {
+        value: null,
+        whyNone: `it is not for a ${context.task} task`,
+      };
       const held = holds(value, comparison, limit);
       const bound = `the ${comparison === ">=" ? "minimum" : "maximum"} of ${limit}`;
-      const lack = name in metrics ? WHY_NULL[name] : `it is not for a ${context.task} task`;
       const detail =
         value === null
-          ? `${name} cannot be held to ${bound}, because ${lack ?? "it cannot be computed"}.`
-          : `${name} is ${figure(value)} on ${counted(rows.length, "row")}, which ${held ? "meets" : "misses"} ${bound}.`;
+          ? `${name} cannot be held to ${bound}, because ${whyNone}.`
+          : `${name}${remark ? ` (${remark})` : ""} is ${figure(value)} ${onRows(context, rows.length)}, which ${held ? "meets" : "misses"} ${bound}.`;
       return [
         { verdict: held ? "ok" : "risk", detail, metadata: { metric: name, value, limit, n: rows.length, metrics } },
       ];
@@ -37,37 +59,78 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
       ...judge(metric ?? "rmse", "<=", max_error),
     ];
     if (outcomes.length > 0) return outcomes;
-    const figures = Object.entries(metrics).flatMap(([name, value]) =>
-      value === null ? [] : `${name} ${figure(value)}`,
-    );
-    const limits = regression ? "min_score or max_error" : "min_score";
-    return skipped(`No limit is set (${limits}); the model has ${joined(figures)}.`, { n: rows.length, metrics });
+    const figures = headline.flatMap((name) => {
+      const value = metrics[name];
+      return typeof value === "number" ? `${name} ${figure(value)}` : [];
+    });
+    const detail = `No limit is set (min_score or max_error); the model has ${joined(figures, figures.length)}.`;
+    return skipped(detail, { n: rows.length, metrics });
   },
 };
 
-const WHY_NULL: Record<string, string> = {
-  f1: "the positive label is never expected or predicted",
-  roc_auc: "it needs probabilities, and rows of at least two labels",
-  r2: "the target does not vary",
-};
-
-function classMetrics(context: CheckContext): Metrics {
-  const metrics = metricsIn("audit");
-  const parts = metrics.map(({ measure }) => measure.part);
-  const card = scorecardOf(context, rowsHaving(context.expected), [CONFUSION, ...parts]);
-  const values = metrics.map(({ name, measure }) => [name, measure.value(card.tally(measure.part))] as const);
-  const f1 = context.task === "binary" ? f1Of(card.tally(CONFUSION).margin(0)) : metricValue(CATALOGUE.macro_f1, card);
-  // `f1` has its place among the catalogue's metrics.
-  return Object.fromEntries([...values.slice(0, 2), ["f1", f1], ...values.slice(2)]);
+function regressionScores({ expected, predicted, weights }: CheckContext, rows: number[]): Map<string, Score> {
+  const pairs = rows.map((row) => ({
+    actual: Number(expected?.[row]),
+    predicted: Number(predicted?.[row]),
+    weight: weights ? itemAt(weights, row) : 1,
+  }));
+  return new Map(
+    Object.entries(REGRESSION_SCORES).map(([name, score]) => {
+      const value = score.of(pairs);
+      const known = value !== null && Number.isFinite(value);
+      return [name, { value: known ? value : null, whyNone: score.whyNone ?? "it is too large to compute" }];
+    }),
+  );
 }
 
-function regressionMetrics(context: CheckContext, rows: number[]): Metrics {
-  const n = rows.length;
-  const squares = sumOf(rows, (row) => residualAt(context, row) ** 2);
-  const { variance } = momentsOf(rows, (row) => Number(context.expected?.[row]));
-  return {
-    rmse: Math.sqrt(squares / n),
-    mae: sumOf(rows, (row) => Math.abs(residualAt(context, row))) / n,
-    r2: variance ? 1 - squares / (variance * (n - 1)) : null,
-  };
+function classScores(context: CheckContext, { run }: Shared): Map<string, Score> {
+  const table = new ScoredTable(context, run);
+  const everyRow = Array.from(context.expected?.keys() ?? []);
+  const card = table.scorecard(everyRow, metricsIn("audit"));
+  const scores = new Map<string, Score>();
+  for (const metric of metricsIn("audit")) {
+    const whyNone = whyNoValue(metric, card, run !== undefined);
+    const found = metric.perLabel
+      ? weakestLabel(metric, card, table.labels.names)
+      : { value: metricValue(metric, card) };
+    scores.set(metric.name, { whyNone, remark: metric.twin?.which, ...found });
+  }
+  const f1 = context.task === "binary" ? f1Of(card.tally(CONFUSION).margin(0)) : metricValue(CATALOGUE.macro_f1, card);
+  return scores.set("f1", { value: f1, whyNone: "the positive label is never expected or predicted" });
+}
+
+/** As in a gate, a limit on precision or recall is one on every label. */
+function weakestLabel(
+  metric: Metric,
+  card: Scorecard,
+  labels: readonly string[],
+): Partial<Score> & Pick<Score, "value"> {
+  let weakest = { value: Infinity, remark: "" };
+  for (const [position, label] of labels.entries()) {
+    const value = metricValue(metric, card, position);
+    if (value === null) return { value, whyNone: `for ${named(label)} ${metric.needs.otherwise}` };
+    if (value < weakest.value) weakest = { value, remark: `of the weakest label, ${named(label)}` };
+  }
+  return weakest;
+}
+
+const FIELDS: Partial<Record<Needs["rows"], string>> = {
+  action: "the action that a policy took",
+  fallback: "the action that a policy took",
+  latency: "each answer's latency",
+  cost: "each answer's cost",
+};
+
+function whyNoValue({ needs, measure }: Metric, card: Scorecard, inRun: boolean): string {
+  const lacks = (what: string) => `it needs ${what}, which ${inRun ? "this run" : "a table"} does not have`;
+  if (needs.type === "noul" && card.scoring.type !== "noul") return "it is for a binary task";
+  if (needs.type === "score" && card.scoring.type !== "score") return "it needs labels that are levels or numbers";
+  if (needs.setting === "confidence_threshold" && card.scoring.confidenceThreshold === null) {
+    return lacks("evaluation.confidence_threshold");
+  }
+  const field = needs.setting === "accept_route" && !inRun ? FIELDS.action : FIELDS[needs.rows];
+  if (field) return lacks(field);
+  const hasRows = measure.rows(card.tally(measure.part), 0) > 0;
+  if (needs.answer && !hasRows && !needs.setting) return "it needs probabilities";
+  return needs.otherwise ?? "no row has what it needs";
 }

@@ -1,27 +1,59 @@
 import type { Finding } from "@decguard/audit/internal";
 import { isObject } from "@decguard/contracts/internal";
+import { z } from "zod";
 import type { AuditReport } from "../../documents/audit.js";
 import { counted, figure, whole } from "../../figures.js";
 import { checksReason, checksSection, tableSection } from "../blocks.js";
 import type { Section, ViewOptions } from "../outline.js";
+import { joinedFact } from "./joined-groups.js";
 
 const MOST_COLUMNS = 8;
 
 export function auditView(report: AuditReport, options: ViewOptions) {
   const { status, checks, dataset, task, labels, findings } = report;
+  const { weight } = report.audit;
   const positive = task === "binary" ? `, with ${labels[0]} as the positive label` : "";
   return {
     status,
     subject: dataset.path,
     reason: checksReason(checks),
     facts: [
-      `${counted(dataset.n_rows, "row")}; the task is ${task}${report.task_inferred ? " (inferred)" : ""}${positive}`,
+      `${counted(dataset.n_rows, "row")}; the task is ${task}${report.task_inferred ? " (inferred)" : ""}${positive}${weight ? `; means and rates are weighted by ${weight}` : ""}`,
+      ...joinedFact(joinedGroups(findings)),
     ],
     sections: {
+      scores: scoresSection(findings),
       checks: checksSection(checks),
       groups: groupsSection(findings, options),
     },
   };
+}
+
+/** The model's scores, which `performance_thresholds` measures whether or not it has a limit. */
+function scoresSection(findings: readonly Finding[]) {
+  const { metrics } = findings.find(({ check }) => check === "performance_thresholds")?.metadata ?? {};
+  // These repeat another score, or are one label's.
+  const left = ["error_rate", "precision", "recall"];
+  const scores = Object.entries(isObject(metrics) ? metrics : {}).flatMap(([name, value]) =>
+    typeof value === "number" && !left.includes(name) ? { name, value } : [],
+  );
+  return tableSection("Scores", {
+    head: ["metric", "value"],
+    items: scores,
+    row: ({ name, value }) => [name, figure(value)],
+  });
+}
+
+const spelledGroup = z.object({ spellings: z.array(z.string()) });
+
+/** The protected groups that join several spellings. */
+export function joinedGroups(findings: readonly Finding[]) {
+  return findings.flatMap(({ metadata: { attribute, groups } }) =>
+    Object.entries(isObject(groups) ? groups : {}).flatMap(([value, figures]) => {
+      const { data } = spelledGroup.safeParse(figures);
+      return data ? { key: String(attribute), value, ...data } : [];
+    }),
+  );
 }
 
 /** The figures behind the fairness findings, gathered into one table for each attribute. */

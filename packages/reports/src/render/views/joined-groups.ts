@@ -7,5 +7,5 @@ export function joinedFact(
   const joined = groups.flatMap(({ key, value, spellings }) =>
     spellings ? `${key}=${value} (${listOf(spellings.map(quote), 4)})` : [],
   );
-  return joined.length > 0 ? [`joined as one group: ${listOf(joined, 5)}`] : [];
+  return joined.length > 0 ? [`joined as one group: ${listOf([...new Set(joined)], 5)}`] : [];
 }

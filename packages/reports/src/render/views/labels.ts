@@ -1,6 +1,6 @@
+import { quote } from "@decguard/contracts/internal";
 import type { LabelFigures } from "../../documents/test-metrics.js";
 import { figure, whole } from "../../figures.js";
-import { shorten } from "../../inert.js";
 import { tableSection } from "../blocks.js";
 
 export function labelsSection(labels: readonly string[], { per_label }: LabelFigures, most: number) {
@@ -33,6 +33,6 @@ export function commonestLabelRemark({ per_label }: LabelFigures): string {
   const total = supports.reduce((sum, { support }) => sum + support, 0);
   const [commonest] = supports.sort((a, b) => b.support - a.support);
   return commonest && total > 0
-    ? `always ${shorten(commonest.label, 30)} would give ${figure(commonest.support / total)}`
+    ? `always ${quote(commonest.label)} would give ${figure(commonest.support / total)}`
     : "";
 }

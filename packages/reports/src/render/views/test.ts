@@ -3,7 +3,7 @@ import type { TestReport } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 import { checksReason, checksSection } from "../blocks.js";
 import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
-import { groupsSection } from "./audit.js";
+import { groupsSection, joinedGroups } from "./audit.js";
 import {
   breakdownFacts,
   errorsSection,
@@ -41,7 +41,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       runLine(report),
       ...usageFacts(report),
       ...noiseFact(report),
-      ...(golden ? joinedFact(report.metrics.segments) : []),
+      ...(golden ? joinedFact([...report.metrics.segments, ...joinedGroups(findings)]) : []),
       ...(short && golden ? breakdownFacts(report) : []),
     ],
     sections: {

@@ -3,7 +3,7 @@ import { wilsonInterval } from "@decguard/metrics/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../../documents/audit.js";
 import { interval } from "../../../documents/check.js";
-import { counted, figure, range, whole } from "../../../figures.js";
+import { counted, figure, percent, range, whole } from "../../../figures.js";
 import { note, tableSection } from "../../blocks.js";
 import type { auditView } from "../../views/audit.js";
 import { asHalf, markOf, plotted } from "../arrange.js";
@@ -11,8 +11,6 @@ import type { Layout, PageSection, SectionsOf } from "../page.js";
 
 const MOST_GROUPS = 20;
 const MOST_COMPARISONS = 40;
-/** The audit's own intervals are at this level too. */
-const LEVEL = 0.95;
 
 /** The metadata of a finding that compares groups. A custom check's may be anything. */
 const comparisonSchema = z.object({
@@ -20,19 +18,21 @@ const comparisonSchema = z.object({
   value: z.number(),
   limit: z.number(),
   interval,
+  confidence_level: z.number().min(0.5).lt(1).default(0.95),
   favourable: z.array(z.string()).optional(),
   groups: z.custom<object>((groups) => typeof groups === "object" && groups !== null),
 });
-const groupSchema = z.looseObject({ n: z.number() });
+const groupSchema = z.looseObject({ n: z.number(), effective_n: z.number().optional() });
 
 type Comparison = z.output<typeof comparisonSchema> & Pick<Finding, "check">;
 
 type Sections = SectionsOf<typeof auditView>;
 
-export function auditPage({ findings }: AuditReport, { checks, groups }: Sections): Layout<Sections> {
+export function auditPage({ findings }: AuditReport, { scores, checks, groups }: Sections): Layout<Sections> {
   return {
     title: "Audit",
     sections: {
+      scores: scores.map(asHalf),
       checks,
       comparisons: comparisonSections(findings),
       groups: groups.map(asHalf),
@@ -64,13 +64,13 @@ export function comparisonSections(findings: readonly Finding[]): PageSection[] 
 }
 
 /** A finding keeps each group's size, which is what its `rate` is a share of. */
-function ratesSection({ attribute, favourable = [], groups }: Comparison): PageSection[] {
+function ratesSection({ attribute, favourable = [], groups, confidence_level: level }: Comparison): PageSection[] {
   const rates = Object.entries(groups)
     .flatMap(([group, figures]) => {
       const { data } = groupSchema.safeParse(figures);
       if (typeof data?.rate !== "number") return [];
-      const { n, rate } = data;
-      return { group, n, rate, interval: wilsonInterval(Math.round(rate * n), n, LEVEL) };
+      const { n, effective_n: size = n, rate } = data;
+      return { group, n, rate, interval: wilsonInterval(rate * size, size, level) };
     })
     .sort((a, b) => b.n - a.n);
   const sections = tableSection(`Rates by ${attribute}`, {
@@ -79,6 +79,6 @@ function ratesSection({ attribute, favourable = [], groups }: Comparison): PageS
     row: ({ group, n, rate, interval }) => [group, whole(n), figure(rate), range(interval)],
     most: MOST_GROUPS,
   });
-  const lead = `How often each group is given ${favourable.map((label) => `“${label}”`).join(" or ") || "the outcome"}, with a 95% interval.`;
+  const lead = `How often each group is given ${favourable.map((label) => `“${label}”`).join(" or ") || "the outcome"}, with a ${percent(level)} interval.`;
   return sections.map((section) => plotted(section, lead, ({ rate, interval }) => markOf(rate, interval)));
 }
