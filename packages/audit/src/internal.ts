@@ -5,5 +5,6 @@ export { loadCheckPlugin } from "./plugins.js";
 export { checksSchema, reviewAudit } from "./review.js";
 export { prepareGoldenAudit } from "./sources/golden-run.js";
 export { readAuditTable } from "./sources/table.js";
+export { isStandard } from "./standard-settings.js";
 export { runAudit } from "./suite.js";
 export { judgeFinding, judgeFindings } from "./verdict.js";

@@ -10,6 +10,7 @@ export { createBackend, providerSchemas, reviewBackend } from "./registry.js";
 export { type Answer, type CallError, callErrorSchema, decisionResultSchema } from "./result.js";
 export type { Asker, Question } from "./runner/question.js";
 export { Runner } from "./runner/runner.js";
+export { reselect, reselectIn } from "./select.js";
 export { issuesIn } from "./settings.js";
 export { Endpoint } from "./transport/endpoint.js";
 export { urlSchema, variableName } from "./transport/url-rules.js";

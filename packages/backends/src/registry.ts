@@ -1,5 +1,5 @@
 import { type BackendConfig, DecGuardError } from "@decguard/contracts";
-import { findPlugin, isDecGuardError, messageOf, type SettingsReview } from "@decguard/contracts/internal";
+import { findPlugin, forModel, isDecGuardError, messageOf, type SettingsReview } from "@decguard/contracts/internal";
 import type { z } from "zod";
 import { adopt } from "./adopt.js";
 import type { BackendContext } from "./backend.js";
@@ -27,7 +27,8 @@ export const providerSchemas: ReadonlyMap<string, z.ZodObject> = new Map(
 type Context = BackendContext & { tolerance?: number };
 
 /** Touches no network, credential or model. The `Runner` that is given the driver closes it. */
-export async function createBackend(config: BackendConfig, context: Context): Promise<Driver> {
+export async function createBackend(config: BackendConfig, given: Context): Promise<Driver> {
+  const context = { ...given, decision: forModel(given.decision) };
   const { name, baseDir, tolerance = 0.1 } = context;
   const provider = BUILT_IN.get(config.provider);
   if (provider) {

@@ -5,6 +5,10 @@ import type { Host } from "./host.js";
 const BAR_WIDTH = 24;
 const EVERY_MS = { terminal: 100, log: 10_000 };
 
+export function showNotice(host: Host, message: string): void {
+  host.err(inertLines(`note: ${message}`));
+}
+
 /** Shows a run's progress and notices on standard error: a bar on a terminal, and otherwise a line every ten seconds. */
 export class ProgressDisplay {
   #latest?: Progress;
@@ -29,7 +33,7 @@ export class ProgressDisplay {
 
   readonly notice = (message: string): void => {
     this.#clear();
-    this.host.err(inertLines(`note: ${message}`));
+    showNotice(this.host, message);
   };
 
   close(): void {

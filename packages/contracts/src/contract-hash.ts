@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DEFAULT_NOUL_LABELS, defaultTolerance } from "./decision.js";
+import { DEFAULT_NOUL_LABELS, decisionOf, defaultAuditThreshold, defaultTolerance } from "./decision.js";
 import { canonicalJson, sha256 } from "./hash.js";
 import { isObject } from "./is-object.js";
 import { contractSchema, type ParsedContract } from "./schema/contract.js";
@@ -18,11 +18,11 @@ export function contractHash(contract: ParsedContract, owned: ReadonlyMap<unknow
     }
     if (schema instanceof z.ZodOptional) return essentials(schema.unwrap(), value);
     if (!isObject(value)) return value;
-    const shape = { ...shapeOf(schema), ...shapeOf(owned.get(value)) };
+    const shape = { ...shapeOf(schema), ...shapeOf(owned.get(value === plain.audit ? audit : value)) };
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, essentials(shape[key], member)]));
   }
 
-  const { decision, evaluation, dataset } = contract;
+  const { decision, evaluation, dataset, audit } = contract;
   const unless = <T>(value: T, fallback: unknown) =>
     canonicalJson(value) === canonicalJson(fallback) ? undefined : value;
   // These defaults are not in the schema, because they depend on other values.
@@ -30,6 +30,10 @@ export function contractHash(contract: ParsedContract, owned: ReadonlyMap<unknow
     ...contract,
     decision: { ...decision, labels: unless(decision.labels, DEFAULT_NOUL_LABELS) },
     dataset: typeof dataset === "string" ? { path: dataset } : dataset,
+    audit: audit && {
+      ...audit,
+      threshold: unless(audit.threshold, defaultAuditThreshold(decisionOf(contract), audit.positive)),
+    },
     evaluation: {
       ...evaluation,
       probability_tolerance: unless(evaluation.probability_tolerance, defaultTolerance(contract)),

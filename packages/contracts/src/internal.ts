@@ -2,18 +2,26 @@
 export { type Case, isInput } from "./dataset/case.js";
 export { datasetOptions, loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
-export { backendsOf } from "./decision.js";
+export {
+  backendsOf,
+  defaultAuditThreshold,
+  forModel,
+  isReversed,
+  type JudgedDecision,
+  type Selection,
+  thresholdField,
+} from "./decision.js";
 export { groupNames, spellingsByGroup } from "./group-names.js";
 export { canonicalJson, sha256 } from "./hash.js";
 export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
 export { byLabel, byPosition, Labels } from "./labels.js";
 export {
   type LoadedContract,
-  loadAuditSettings,
   loadContract,
   pathFrom,
   type SettingsReview,
 } from "./load.js";
+export { type AuditConfig, loadAuditSettings } from "./load-audit.js";
 export { discoverPlugins, type PluginEntry } from "./plugins/discover.js";
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
 export * from "./reading.js";

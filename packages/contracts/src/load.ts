@@ -1,12 +1,12 @@
 import { dirname, isAbsolute, join } from "node:path";
-import { z } from "zod";
+import type { z } from "zod";
 import { contractHash } from "./contract-hash.js";
-import { type Decision, decisionOf, defaultTolerance } from "./decision.js";
+import { decisionOf, defaultTolerance, type JudgedDecision, resolveAudit } from "./decision.js";
 import { below, type Issue, type Path } from "./issues.js";
 import { normalise } from "./normalise.js";
 import { checkRules } from "./rules.js";
 import { salvage } from "./salvage.js";
-import { type AuditSettings, auditSchema } from "./schema/audit.js";
+import type { AuditSettings } from "./schema/audit.js";
 import type { BackendConfig } from "./schema/backend.js";
 import { contractSchema, type ParsedContract, type ResolvedContract } from "./schema/contract.js";
 import type { ParaphraserConfig } from "./schema/properties.js";
@@ -14,7 +14,7 @@ import { invalid, MOST_SHOWN, objectSource, readSource } from "./source.js";
 
 export interface LoadedContract {
   contract: ResolvedContract;
-  decision: Decision;
+  decision: JudgedDecision;
   hash: string;
   /** As it was given. Null for a contract built in code. */
   path: string | null;
@@ -32,7 +32,7 @@ export interface SettingsReview {
 export interface SettingsOwners {
   backend?(
     config: BackendConfig,
-    context: { name: string; decision: Decision; baseDir: string; tolerance: number },
+    context: { name: string; decision: JudgedDecision; baseDir: string; tolerance: number },
   ): Promise<SettingsReview>;
   paraphraser?(config: ParaphraserConfig, context: { baseDir: string }): Promise<SettingsReview>;
   audit?(settings: AuditSettings, context: { baseDir: string }): Promise<SettingsReview>;
@@ -67,18 +67,13 @@ export async function loadContract(from: string | object, options: LoadOptions =
   const all = [...issues, ...broken];
   if (all.length + source.faults.length > 0) throw invalid(source, "contract", all);
 
-  const contract = { ...parsed, evaluation: { ...parsed.evaluation, probability_tolerance: tolerance } };
+  const { audit, ...sections } = parsed;
+  const contract = {
+    ...sections,
+    evaluation: { ...parsed.evaluation, probability_tolerance: tolerance },
+    ...(audit && { audit: resolveAudit(audit, decision) }),
+  };
   return { contract, decision, hash: contractHash(parsed, schemas), path, baseDir };
-}
-
-/** Reads the `audit` section of any YAML or JSON file, and nothing else in it. */
-export async function loadAuditSettings(path: string, owners: SettingsOwners = {}): Promise<AuditSettings> {
-  const source = await readSource(path);
-  const { value, issues } = salvage(z.looseObject({ audit: auditSchema }), normalise(source));
-  const review = value && (await owners.audit?.(value.audit, { baseDir: dirname(path) }));
-  issues.push(...below(["audit"], review?.issues ?? []));
-  if (!value || issues.length + source.faults.length > 0) throw invalid(source, "audit settings", issues);
-  return value.audit;
 }
 
 /** A path from a contract as the user would type it: absolute only if it, or the contract's path, was. */
@@ -89,7 +84,7 @@ export function pathFrom(baseDir: string, path: string): string {
 function* openMaps(
   contract: ParsedContract,
   owners: SettingsOwners,
-  context: { decision: Decision; baseDir: string; tolerance: number },
+  context: { decision: JudgedDecision; baseDir: string; tolerance: number },
 ): Iterable<[at: Path, settings: object, review: () => Promise<SettingsReview> | undefined]> {
   const { backend, backends, properties, audit } = contract;
   if (backend) yield [["backend"], backend, () => owners.backend?.(backend, { ...context, name: "default" })];
@@ -100,5 +95,5 @@ function* openMaps(
     const { source } = properties.paraphrase;
     yield [["properties", "paraphrase", "source"], source, () => owners.paraphraser?.(source, context)];
   }
-  if (audit) yield [["audit"], audit, () => owners.audit?.(audit, context)];
+  if (audit) yield [["audit"], audit, () => owners.audit?.(resolveAudit(audit, context.decision), context)];
 }

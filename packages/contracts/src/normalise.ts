@@ -9,7 +9,9 @@ const OPEN_MAPS = ["backend", "backends.*", "properties.paraphrase.source", "aud
 /** Where a number or a boolean is really text, and so keeps the way it was written: `1.10`, `007`, `True`. */
 const TEXT_PLACES = [
   "schema_version",
-  "decision.*",
+  "decision.name",
+  "decision.type",
+  "decision.description",
   "decision.*.*",
   "*.segment_by.*",
   "production.segments.*",

@@ -11,6 +11,9 @@ import { PROPERTY_NAMES } from "./schema/properties.js";
 import { MOST_SHOWN } from "./source.js";
 import { listOf, notALabel } from "./suggest.js";
 
+export const ONLY_FOR_NOUL =
+  "is for noul decisions only; to act on a confidence, use policy.routes or evaluation.confidence_threshold";
+
 type Rule = (subject: Subject) => Iterable<Issue>;
 
 /** What the schema cannot see, because it takes two sections to tell. */
@@ -29,6 +32,9 @@ function* labelsFitType({ contract, decision, refused }: Subject): Iterable<Issu
   const own = LABELS_KEY[decision.type];
   const wrong = Object.values(LABELS_KEY).filter((key) => key !== own && contract.decision[key]);
   for (const key of wrong) yield { path: ["decision", key], message: `a ${decision.type} decision takes ${own}` };
+  if (contract.decision.threshold !== undefined && decision.type !== "noul") {
+    yield { path: ["decision", "threshold"], message: ONLY_FOR_NOUL };
+  }
   if (decision.labels.length === 0 && wrong.length === 0 && !refused("decision", own)) {
     yield { path: ["decision", own], message: `is required for a ${decision.type} decision` };
   }
@@ -85,7 +91,8 @@ function* backendsAndRoutes({ contract, decision, refused }: Subject): Iterable<
   }
   const routes = contract.policy?.routes;
   if (!routes || decision.labels.length === 0) return;
-  if (!refused("policy")) yield* below(["policy", "routes"], checkRoutes(routes, decision.labels));
+  if (!refused("policy"))
+    yield* below(["policy", "routes"], checkRoutes(routes, decision.labels, contract.decision.threshold));
   const declared = backendsOf(contract);
   for (const [index, { backend }] of routes.entries()) {
     if (!backend || declared.has(backend) || refused("backends", backend) || refused("backend")) continue;

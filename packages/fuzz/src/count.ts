@@ -1,6 +1,5 @@
 import type { Capabilities } from "@decguard/backends";
-import type { Decision } from "@decguard/contracts";
-import type { Case, FuzzSettings, Properties } from "@decguard/contracts/internal";
+import type { Case, FuzzSettings, Properties, Selection } from "@decguard/contracts/internal";
 import { textOf } from "./fields.js";
 import { PROBES } from "./noise.js";
 import { openSource } from "./paraphrasers/registry.js";
@@ -8,7 +7,7 @@ import { changesOf } from "./plan.js";
 import { applicable, rulesOf } from "./setup.js";
 
 export interface FuzzPlan {
-  decision: Pick<Decision, "labels">;
+  decision: Selection;
   properties: Properties;
   fuzz: FuzzSettings;
   /** The folder that a paraphraser's paths and plugins are found from. */
@@ -32,7 +31,7 @@ export async function countCalls(plan: FuzzPlan, cases: readonly Pick<Case, "id"
   const { fuzz, properties, decision } = plan;
   const count = { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
   const changed = new Set<string>();
-  for (const rule of applicable(rulesOf(properties, fuzz, decision.labels), plan.capabilities).toRun) {
+  for (const rule of applicable(rulesOf(properties, fuzz, decision), plan.capabilities).toRun) {
     const paraphrase = rule.property === "paraphrase" ? properties.paraphrase : undefined;
     const source = paraphrase && (await openSource(paraphrase.source, plan.baseDir));
     const free = paraphrase && source?.free ? source.paraphrases(paraphrase.samples) : undefined;

@@ -2,7 +2,7 @@
 export { countCalls, type FuzzPlan } from "./count.js";
 export { failingPairs, failureCases } from "./failures.js";
 export { propertyGates } from "./judge/gates.js";
-export { judgeProperties, resultsIn } from "./judge/judge-block.js";
+export { judgeProperties, reselectBlock, resultsIn } from "./judge/judge-block.js";
 export { mergeProperties } from "./merge.js";
 export { loadParaphraserPlugin } from "./paraphrasers/plugin.js";
 export { checkParaphraser, paraphraserSchemas, reviewParaphraser } from "./paraphrasers/registry.js";

@@ -29,7 +29,7 @@ const LANES = 256;
 
 /** Asks both sides of stored pairs again, and judges them by the block's limits. The block must have been judged. */
 export async function replayPairs(block: PropertiesBlock, replay: Replay): Promise<ReplayOutcome[]> {
-  const rules = rulesOf(block.config, block.fuzz, replay.decision.labels);
+  const rules = rulesOf(block.config, block.fuzz, replay.decision);
   const cases = new Map(replay.cases.map((original) => [original.case_id, original]));
   const chosen = choose(block, replay.ids).map((pair) => {
     const rule = rules.get(pair.property);

@@ -1,7 +1,13 @@
 import type { Capabilities, DecisionResult } from "@decguard/backends";
 import type { CallError } from "@decguard/backends/internal";
-import type { Decision, Input } from "@decguard/contracts";
-import { type FuzzSettings, PROPERTY_NAMES, type Properties, type PropertyName } from "@decguard/contracts/internal";
+import type { Input } from "@decguard/contracts";
+import {
+  type FuzzSettings,
+  PROPERTY_NAMES,
+  type Properties,
+  type PropertyName,
+  type Selection,
+} from "@decguard/contracts/internal";
 import type { Rule } from "./judge/rule.js";
 import { propertyOf } from "./properties/table.js";
 
@@ -17,7 +23,7 @@ export interface AnsweredCase {
 
 /** What a block of evidence belongs to. */
 export interface Context {
-  decision: Pick<Decision, "labels">;
+  decision: Selection;
   cases: readonly AnsweredCase[];
 }
 
@@ -25,12 +31,12 @@ export interface Context {
 export function rulesOf(
   properties: Properties,
   fuzz: FuzzSettings,
-  labels: readonly string[],
+  { labels, threshold }: Selection,
 ): Map<PropertyName, Rule> {
   const rules = new Map<PropertyName, Rule>();
   for (const property of PROPERTY_NAMES) {
     const settings = properties[property];
-    if (settings) rules.set(property, { property, settings, labels, textField: fuzz.text_field });
+    if (settings) rules.set(property, { property, settings, labels, threshold, textField: fuzz.text_field });
   }
   return rules;
 }

@@ -23,7 +23,7 @@ const invoiceAndWeather = flipsWhen((input) => input.includes("invoice") && inpu
 /** The search alone, in this thread, on the first pair that `model` flips. */
 function searchFor(name, settings, input, model, { labels = TEAMS.options, textField = undefined, budget = 100 } = {}) {
   const properties = propertiesSchema.parse({ [name]: { ...STRICT, ...settings } });
-  const rule = rulesOf(properties, fuzzSchema.parse({ text_field: textField }), labels).get(name);
+  const rule = rulesOf(properties, fuzzSchema.parse({ text_field: textField }), { labels }).get(name);
   const ask = ({ input, shown = { labels, positions: [...labels.keys()] } }) => ({
     probabilities: byLabel(model(input, shown), labels),
   });

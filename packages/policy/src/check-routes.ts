@@ -8,11 +8,15 @@ export interface RouteProblem {
 }
 
 /** Everything that is wrong with a routing table. Contracts and `createPolicy` are held to the same rules. */
-export function checkRoutes(routes: readonly RouteSpec[], labels: readonly string[]): RouteProblem[] {
+export function checkRoutes(
+  routes: readonly RouteSpec[],
+  labels: readonly string[],
+  threshold?: number,
+): RouteProblem[] {
   if (routes.length === 0) return [{ path: [], message: "needs a route" }];
   const problems: RouteProblem[] = [];
   const known = new Set(labels);
-  const isReachable = reachability(labels);
+  const isReachable = reachability(labels, threshold === undefined ? 0 : -Infinity);
   for (const [index, route] of routes.entries()) {
     const refuse = (message: string, ...path: string[]) => problems.push({ path: [index, ...path], message });
     const { when, action, backend, ...unknown } = { ...route };
@@ -52,13 +56,14 @@ type Limits = { confidence: number; margin: number };
 
 /**
  * Returns a function that is given each route's condition in turn. It answers false only when, for every label that
- * the route allows, some earlier route asks for no more than this one implies.
+ * the route allows, some earlier route asks for no more than this one implies. `leastMargin` is what every answer has:
+ * 0 when the likeliest label is selected.
  */
-function reachability(labels: readonly string[]): (when: RouteCondition) => boolean {
+function reachability(labels: readonly string[], leastMargin: number): (when: RouteCondition) => boolean {
   const forAll: Limits[] = [];
   const forLabel = new Map(labels.map((label): [string, Limits[]] => [label, []]));
-  return ({ confidence_gte: confidence = 0, margin_gte: margin = 0, selected_in }) => {
-    // The top probability is at least its lead, and the runner-up has at most what the top leaves over.
+  return ({ confidence_gte: confidence = 0, margin_gte: margin = leastMargin, selected_in }) => {
+    // The selected label's probability is at least its lead, and its rival has at most what it leaves over.
     const [top, lead] = [Math.max(confidence, margin), Math.max(margin, 2 * confidence - HIGHEST_SUM)];
     const asksNoMore = (earlier: Limits) => earlier.confidence <= top && earlier.margin <= lead;
     const allowed = [...new Set(selected_in)];

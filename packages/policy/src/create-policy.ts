@@ -21,12 +21,14 @@ export interface Policy<Label extends string = string> {
 export function createPolicy<const Label extends string>(spec: PolicySpec<Label>): Policy<Label> {
   const { decision, policy, evaluation, policy_version = "1" } = spec;
   const tolerance = evaluation?.probability_tolerance ?? DEFAULT_TOLERANCE;
-  if (policy_version !== "1") refuse(`policy_version ${quote(policy_version)} needs a newer @decguard/policy`);
+  if (policy_version !== "1" && policy_version !== "2")
+    refuse(`policy_version ${quote(policy_version)} needs a newer @decguard/policy`);
   if (!decision || !Array.isArray(policy?.routes)) refuse("needs decision and policy.routes");
   if (!(typeof tolerance === "number" && tolerance > 0 && tolerance <= 0.1))
     refuse("probability_tolerance must be above 0, up to 0.1");
   const labels = labelsOf(decision);
-  const problems = checkRoutes(policy.routes, labels);
+  const threshold = thresholdOf(decision, labels);
+  const problems = checkRoutes(policy.routes, labels, threshold);
   if (problems.length > 0) refuse(problems.map((p) => `${["routes", ...p.path].join(".")}: ${p.message}`).join("; "));
 
   const match = routeMatcher(policy.routes, labels);
@@ -35,7 +37,7 @@ export function createPolicy<const Label extends string>(spec: PolicySpec<Label>
   function route(probabilities: Probabilities<Label>): Route<Label> {
     const distribution = readDistribution(probabilities, labels, tolerance);
     if (typeof distribution === "string") throw new RangeError(`${decision.name}: ${distribution}`);
-    const position = selectLabel(distribution);
+    const position = selectLabel(distribution, threshold);
     const route = match(distribution, position);
     const { action, backend } = targets[route] ?? {};
     const selected = labels[position];
@@ -73,6 +75,13 @@ function labelsOf({ type, options, levels, labels }: PolicySpec["decision"]): st
   if (distinct.length < 2 || distinct.length !== named.length)
     refuse("decision needs two or more distinct labels, as text");
   return distinct;
+}
+
+function thresholdOf({ type, threshold }: PolicySpec["decision"], labels: readonly string[]): number | undefined {
+  if (threshold == null) return undefined;
+  if (type !== "noul" || labels.length !== 2) refuse("only a noul decision takes a threshold");
+  if (!(typeof threshold === "number" && threshold >= 0 && threshold <= 1)) refuse("threshold must be from 0 to 1");
+  return threshold;
 }
 
 function refuse(problem: string): never {

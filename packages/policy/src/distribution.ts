@@ -53,8 +53,20 @@ function strangerIn(answer: object, labels: readonly string[], prefix: string): 
   return stranger === undefined ? "" : `${prefix}${quote(stranger)} is not one of the labels`;
 }
 
-/** The position of the top probability. A tie goes to the earlier label. */
-export function selectLabel(distribution: readonly number[]): number {
+/** A value this close to its limit holds: `1 - 0.07` is not 0.93. */
+export const SLACK = 1e-12;
+
+/** The probability of the other of two labels. It is rounded, or 1 - 0.07 would be shown as 0.9299999999999999. */
+export function complementOf(probability: number): number {
+  return Number((1 - probability).toPrecision(15));
+}
+
+/**
+ * The position of the selected label, which is the likeliest one. A tie goes to the earlier label. A yes/no decision
+ * may have a `threshold` instead: its first label is then selected when its probability is at least that.
+ */
+export function selectLabel(distribution: readonly number[], threshold?: number): number {
+  if (threshold !== undefined) return Number(distribution[0]) >= threshold - SLACK ? 0 : 1;
   let selected = 0;
   let top = -1;
   let index = 0;

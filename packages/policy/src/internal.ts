@@ -1,6 +1,7 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { checkRoutes } from "./check-routes.js";
 export {
+  complementOf,
   DEFAULT_TOLERANCE,
   readDistribution,
   selectLabel,

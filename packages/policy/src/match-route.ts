@@ -1,7 +1,5 @@
+import { SLACK } from "./distribution.js";
 import type { RouteSpec } from "./spec.js";
-
-/** A value this close to its limit holds: `1 - 0.07` is not 0.93. */
-const SLACK = 1e-12;
 
 /** Compiles a checked table to a function from a distribution and its selected position to the first matching route. */
 export function routeMatcher(
@@ -10,20 +8,21 @@ export function routeMatcher(
 ): (distribution: readonly number[], selected: number) => number {
   const conditions = routes.map(({ when }) => ({
     confidence: (when?.confidence_gte ?? 0) - SLACK,
-    margin: (when?.margin_gte ?? 0) - SLACK,
+    // A threshold can select the less likely label, whose margin is below 0.
+    margin: (when?.margin_gte ?? -Infinity) - SLACK,
     allowed: when?.selected_in && new Set<unknown>(when.selected_in),
   }));
   return (distribution, selected) => {
-    let top = 0;
-    let runnerUp = 0;
+    let own = 0;
+    let rival = 0;
     let index = 0;
     for (const p of distribution) {
-      if (index++ === selected) top = p;
-      else if (p > runnerUp) runnerUp = p;
+      if (index++ === selected) own = p;
+      else if (p > rival) rival = p;
     }
     return conditions.findIndex(
       ({ confidence, margin, allowed }) =>
-        top >= confidence && top - runnerUp >= margin && (!allowed || allowed.has(labels[selected])),
+        own >= confidence && own - rival >= margin && (!allowed || allowed.has(labels[selected])),
     );
   };
 }

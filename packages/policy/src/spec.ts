@@ -7,7 +7,7 @@ export interface RouteCondition {
   readonly confidence_gte?: number;
   /** The selected label is one of these. */
   readonly selected_in?: readonly string[];
-  /** The top probability leads the runner-up by at least this. */
+  /** The selected label's probability is at least this much above every other label's. */
   readonly margin_gte?: number;
 }
 
@@ -28,6 +28,8 @@ export interface PolicySpec<Label extends string = string> {
     readonly options?: readonly Label[];
     readonly labels?: readonly Label[];
     readonly levels?: readonly Label[];
+    /** For `noul`: the first label is selected when its probability is at least this. Default the likelier label. */
+    readonly threshold?: number;
   };
   readonly policy?: { readonly routes: readonly RouteSpec[] };
   readonly evaluation?: { readonly probability_tolerance?: number };

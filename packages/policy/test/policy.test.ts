@@ -141,7 +141,10 @@ describe("createPolicy", () => {
 
   test.each([
     [{ policy: undefined }, "needs decision and policy.routes"],
-    [{ policy_version: "2" }, "needs a newer"],
+    [{ policy_version: "3" }, "needs a newer"],
+    [{ decision: { ...decision, threshold: 0.3 } }, "only a noul decision takes a threshold"],
+    [{ decision: { name: "d", type: "noul", threshold: 30 } }, "threshold must be from 0 to 1"],
+    [{ decision: { name: "d", type: "noul", threshold: "0.3" } }, "threshold must be from 0 to 1"],
     [{ evaluation: { probability_tolerance: 0.5 } }, "probability_tolerance"],
     [{ decision: { ...decision, options: ["a", "a"] } }, "distinct labels"],
     [{ decision: { ...decision, options: [1, 2] } }, "as text"],
@@ -176,6 +179,32 @@ test("a route that some answer reaches is never called unreachable", () => {
       const match = routeMatcher(table, options);
       const reached = new Set(answers.map((distribution) => match(distribution, selectLabel(distribution))));
       const unreachable = checkRoutes(table, options).map(({ path }) => path[0]);
+      refused += unreachable.length;
+      expect(unreachable.filter((index) => reached.has(index))).toEqual([]);
+      expect(reached).not.toContain(-1);
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+  expect(refused).toBeGreaterThan(100);
+});
+
+test("under a threshold every answer takes a route, and none that is taken is called unreachable", () => {
+  const labels = ["yes", "no"];
+  const answers = Array.from({ length: 21 }, (_, n) => [n / 20, (20 - n) / 20]);
+  const limit = fc.integer({ min: 0, max: 20 }).map((n) => n / 20);
+  const when = fc
+    .record(
+      { confidence_gte: limit, margin_gte: limit, selected_in: fc.subarray(labels, { minLength: 1 }) },
+      { requiredKeys: [] },
+    )
+    .filter((when) => Object.keys(when).length > 0);
+  let refused = 0;
+  fc.assert(
+    fc.property(fc.array(when, { maxLength: 5 }), limit, (whens, threshold) => {
+      const table = [...whens.map((when) => ({ when, action: "accept" })), rest];
+      const match = routeMatcher(table, labels);
+      const reached = new Set(answers.map((distribution) => match(distribution, selectLabel(distribution, threshold))));
+      const unreachable = checkRoutes(table, labels, threshold).map(({ path }) => path[0]);
       refused += unreachable.length;
       expect(unreachable.filter((index) => reached.has(index))).toEqual([]);
       expect(reached).not.toContain(-1);

@@ -1,7 +1,6 @@
-import type { Decision } from "@decguard/contracts";
-import { itemAt } from "@decguard/contracts/internal";
+import { itemAt, type JudgedDecision } from "@decguard/contracts/internal";
 import { Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
-import { type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
+import { countedDecision, type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
 import type { Tallies } from "./tallies/log-tally.js";
 
@@ -19,13 +18,13 @@ export function baselineOf({ settings, selected, overall }: Baseline): Baseline 
 /** A golden run as a baseline. Its rows can be counted in any way, so give today's `evaluation`. */
 export function baselineOfRows(
   rows: Iterable<Scored>,
-  { name, type, labels }: Decision,
+  decision: JudgedDecision,
   evaluation: ProductionContract["evaluation"],
 ): Baseline {
   const { calibration_bins, confidence_threshold = null } = evaluation;
-  const settings = { decision: { name, type, labels: [...labels] }, calibration_bins, confidence_threshold };
-  const card = new Scorecard(scoringOf(settings), everyPart({ type }).overall);
-  const selected = labels.map(() => 0);
+  const settings = { decision: countedDecision(decision), calibration_bins, confidence_threshold };
+  const card = new Scorecard(scoringOf(settings), everyPart(decision).overall);
+  const selected = decision.labels.map(() => 0);
   for (const row of rows) {
     if (row.selected === undefined) continue;
     card.add(row);

@@ -1,18 +1,26 @@
-import { DecGuardError, type Decision, type DecisionType } from "@decguard/contracts";
-import { canonicalJson, type Evaluation, optionName, type Production, quote } from "@decguard/contracts/internal";
+import { DecGuardError, type DecisionType } from "@decguard/contracts";
+import {
+  canonicalJson,
+  type Evaluation,
+  type JudgedDecision,
+  optionName,
+  type Production,
+  quote,
+  thresholdField,
+} from "@decguard/contracts/internal";
 import type { Scoring } from "@decguard/metrics/internal";
 import { parseTimestamp, type Window } from "./records/time.js";
 
 /** The parts of a contract that decide how records are read and counted. */
 export interface ProductionContract {
-  decision: Decision;
+  decision: JudgedDecision;
   evaluation: Pick<Evaluation, "calibration_bins" | "confidence_threshold" | "probability_tolerance">;
   production: Omit<Production, "min_segment_size">;
 }
 
 /** What tallies were counted under. Only those with equal settings add up. */
 export interface TallySettings {
-  decision: { name: string; type: DecisionType; labels: string[] };
+  decision: { name: string; type: DecisionType; labels: string[]; threshold?: number | undefined };
   calibration_bins: number;
   confidence_threshold: number | null;
   probability_tolerance: number;
@@ -40,7 +48,7 @@ export function settingsOf(contract: ProductionContract, range: TimeRange = {}):
     );
   }
   return {
-    decision: { name: decision.name, type: decision.type, labels: [...decision.labels] },
+    decision: countedDecision(decision),
     calibration_bins: evaluation.calibration_bins,
     confidence_threshold: evaluation.confidence_threshold ?? null,
     probability_tolerance: evaluation.probability_tolerance,
@@ -49,6 +57,11 @@ export function settingsOf(contract: ProductionContract, range: TimeRange = {}):
     since,
     until,
   };
+}
+
+export function countedDecision(decision: JudgedDecision): TallySettings["decision"] {
+  const { name, type, labels } = decision;
+  return { name, type, labels: [...labels], ...thresholdField(decision) };
 }
 
 type ScoringSettings = Pick<TallySettings, "decision" | "calibration_bins"> & { confidence_threshold?: number | null };
@@ -74,11 +87,20 @@ function instant(option: string, text: string | undefined): string | null {
 /** The first setting of `ours` that `theirs` has otherwise, as in "calibration_bins 15, not 10". */
 export function otherSetting(theirs: Partial<TallySettings>, ours: Partial<TallySettings>): string | undefined {
   const flat = ({ decision, ...rest }: Partial<TallySettings>) =>
-    new Map(Object.entries({ decision: decision?.name, type: decision?.type, labels: decision?.labels, ...rest }));
+    new Map(
+      Object.entries({
+        decision: decision?.name,
+        type: decision?.type,
+        labels: decision?.labels,
+        "decision.threshold": decision?.threshold,
+        ...rest,
+      }),
+    );
+  const show = (value: unknown) => (value === undefined ? "unset" : quote(value));
   const found = flat(theirs);
   for (const [name, wanted] of flat(ours)) {
     if (canonicalJson(found.get(name)) === canonicalJson(wanted)) continue;
-    return `${name} ${quote(found.get(name) ?? null)}, not ${quote(wanted)}`;
+    return `${name} ${show(found.get(name))}, not ${show(wanted)}`;
   }
   return undefined;
 }

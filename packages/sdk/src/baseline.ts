@@ -37,7 +37,7 @@ export async function readBaseline(
   requireWholeReport(nameOf(baseline), report);
   return {
     path: typeof baseline === "string" ? baseline : null,
-    ...baselineFrom(report, contract.evaluation),
+    ...baselineFrom(report, contract),
   };
 }
 

@@ -1,16 +1,26 @@
-import type { Check, CheckContext } from "@decguard/audit";
+import type { Check } from "@decguard/audit";
 import { type Finding, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
+import type { DecisionResult } from "@decguard/backends";
+import { reselect, reselectIn } from "@decguard/backends/internal";
+import type { Input } from "@decguard/contracts";
 import {
   type AuditSettings,
   type Case,
   datasetOptions,
+  defaultAuditThreshold,
+  isReversed,
   itemAt,
+  type JudgedDecision,
   type LoadedContract,
+  type Selection,
 } from "@decguard/contracts/internal";
 import { type CaseResult, caseScorer, scoringOfRun } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
 
-export type GoldenAudit = (results: readonly CaseResult[], decide?: CheckContext["decide"]) => Promise<Finding[]>;
+export type GoldenAudit = (
+  results: readonly CaseResult[],
+  ask?: (input: Input) => Promise<DecisionResult>,
+) => Promise<Finding[]>;
 
 /** Checks the audit's settings and files now, before any paid call, and returns the audit to run on the answers. */
 export async function prepareAudit(
@@ -22,7 +32,11 @@ export async function prepareAudit(
   const { columns } = datasetOptions(contract);
   const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns });
   const options = { baseDir, checks, signal, onNotice, timeoutMs: contract.evaluation.timeout_s * 1000 };
-  return async (results, decide) => {
+  const selection = auditSelection(decision, settings, onNotice);
+  return async (given, ask) => {
+    const results = given.map((row) => reselectIn(row, selection));
+    const decide = ask && (async (input: Input) => reselect(await ask(input), selection));
+    const predicted = results.map(({ result }) => result?.selected ?? null);
     const answers = results.map(({ result }) => result?.probabilities ?? null);
     const score = caseScorer(decision.labels, contract.policy ?? null);
     const run = {
@@ -30,8 +44,23 @@ export async function prepareAudit(
       confidenceLevel: contract.evaluation.confidence_level,
       rowAt: (position: number) => score(itemAt(results, position)),
     };
-    return [...(await runAudit(contextOf(answers, decide), settings, { ...options, run })).findings];
+    return [...(await runAudit(contextOf(answers, decide, predicted), settings, { ...options, run })).findings];
   };
+}
+
+/** An audit sees the labels that the decision selects, unless it has a threshold of its own. */
+function auditSelection(
+  decision: JudgedDecision,
+  { threshold, positive }: AuditSettings,
+  onNotice: DocumentOptions["onNotice"],
+): Selection {
+  const { type, labels } = decision;
+  if (threshold === defaultAuditThreshold(decision, positive)) return decision;
+  if (type === "noul" || (labels.length === 2 && positive !== undefined)) {
+    return { labels: isReversed(decision, positive) ? labels.toReversed() : labels, threshold };
+  }
+  onNotice?.(`audit.threshold is not used: it takes a noul decision, or one of two labels with audit.positive`);
+  return decision;
 }
 
 /** Audits answers that are on record. No model is at hand. */

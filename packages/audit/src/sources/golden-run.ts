@@ -28,6 +28,8 @@ export interface GoldenAudit {
 export type ContextOfRun = (
   answers: NonNullable<GateInput["probabilities"]>,
   decide?: CheckContext["decide"],
+  /** The label that was selected for each case. Default the likeliest. */
+  predicted?: GateInput["predicted"],
 ) => CheckContext;
 
 /** Reads and checks all that the audit needs besides the model's answers, so that a fault costs no model call. */
@@ -49,7 +51,8 @@ export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfR
   };
   resolveContext(known);
   // The runner has held each sum to the contract's own tolerance.
-  return (probabilities, decide) => resolveContext({ ...known, probabilities, decide }, { path: "cases" }, Infinity);
+  return (probabilities, decide, predicted) =>
+    resolveContext({ ...known, probabilities, predicted, decide }, { path: "cases" }, Infinity);
 }
 
 /** A reference is laid out like the dataset or, when inputs are objects, may have just their fields as its columns. */

@@ -1,7 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import {
-  type AuditSettings,
+  type AuditConfig,
   fold,
+  isReversed,
   itemAt,
   LIMITS,
   listOf,
@@ -11,14 +12,14 @@ import {
   optionName,
   quote,
 } from "@decguard/contracts/internal";
-import { holds } from "@decguard/metrics/internal";
+import { complementOf, selectLabel } from "@decguard/policy/internal";
 import type { GateInput, Task, Value } from "../context/context.js";
 import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "../context/labels.js";
 import { readingRows } from "../context/origin.js";
 import { roundingTolerance } from "../context/outcomes.js";
 import { type Columns, numbersIn } from "./columns.js";
 
-type Settings = AuditSettings & { target: string; prediction: string };
+type Settings = AuditConfig & { target: string; prediction: string };
 
 interface TableOutcomes extends Pick<GateInput, "labels" | "expected" | "predicted" | "probabilities"> {
   task: Task;
@@ -127,7 +128,7 @@ function multiclass(file: Columns, { target, prediction }: Settings) {
 }
 
 function binary(file: Columns, settings: Settings) {
-  const { target, prediction, threshold } = settings;
+  const { target, prediction } = settings;
   const truths = labelsIn(file.column(target));
   if (truths.length > 2) {
     throw fault(file, `a binary target has two labels, and ${quote(target)} has ${listOf(truths)}`);
@@ -142,7 +143,7 @@ function binary(file: Columns, settings: Settings) {
   const given = labels.flatMap((label) => columns.get(label) ?? []);
   if (scores) {
     const probabilities = amounts(file, prediction, { probability: true });
-    const predicted = probabilities.map((p) => labels[holds(p, ">=", threshold) ? 0 : 1]);
+    const predicted = probabilities.map(scoreCutter(labels, settings));
     return { labels, expected, predicted, probabilities, probabilityColumns: given };
   }
   const predicted = labelColumn(
@@ -159,6 +160,20 @@ function binary(file: Columns, settings: Settings) {
   }
   const probabilities = given.length > 0 ? probabilitiesIn(file, given).map(ofBothLabels) : undefined;
   return { labels, expected, predicted, probabilities, probabilityColumns: given };
+}
+
+/** Returns the function from P(positive) to a label. A decision's threshold is about that decision's positive label. */
+function scoreCutter(
+  labels: readonly string[],
+  { threshold, cutBy }: Settings,
+): (score: number | null) => string | null {
+  const reversed = cutBy !== undefined && isReversed(cutBy, labels[0]);
+  const order = reversed ? labels.toReversed() : labels;
+  return (score) => {
+    if (score === null) return null;
+    const p = reversed ? complementOf(score) : score;
+    return itemAt(order, selectLabel([p, 1 - p], cutBy?.threshold ?? threshold));
+  };
 }
 
 /** With `scores`, a wrong guess at the positive label would turn every answer around, so none is made. */

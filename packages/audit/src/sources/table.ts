@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditSettings, didYouMean, listOf, optionName, pathFrom, quote } from "@decguard/contracts/internal";
+import { type AuditConfig, didYouMean, listOf, optionName, pathFrom, quote } from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
 import { filledRows, lineOf } from "../context/origin.js";
@@ -20,7 +20,7 @@ export interface AuditTable {
 }
 
 /** Reads a table of predictions. `path` is used as it is; paths in `settings` are relative to `baseDir`. */
-export async function readAuditTable(path: string, settings: AuditSettings, baseDir: string): Promise<AuditTable> {
+export async function readAuditTable(path: string, settings: AuditConfig, baseDir: string): Promise<AuditTable> {
   const { target, prediction, weight } = settings;
   if (target === undefined || prediction === undefined) {
     const role = target === undefined ? "target" : "prediction";

@@ -1,4 +1,5 @@
 import { isObject, quote } from "@decguard/contracts/internal";
+import { complementOf } from "@decguard/policy/internal";
 import { InvalidResponse } from "../errors.js";
 import type { ShownDecision } from "../request.js";
 
@@ -32,7 +33,6 @@ export function fromPositive(p: unknown, { labels, positions }: ShownDecision): 
   if (typeof p !== "number" || !(p >= 0 && p <= 1)) {
     throw new InvalidResponse(`the probability of the positive label is ${quote(p)}, not a number from 0 to 1`);
   }
-  // Rounded, or 1 - 0.07 would fall short of a threshold of 0.93.
-  const complement = Number((1 - p).toPrecision(15));
+  const complement = complementOf(p);
   return Object.fromEntries(labels.map((label, index) => [label, positions[index] === 0 ? p : complement]));
 }

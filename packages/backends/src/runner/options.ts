@@ -1,10 +1,9 @@
-import type { Decision } from "@decguard/contracts";
-import type { Evaluation } from "@decguard/contracts/internal";
+import type { Evaluation, JudgedDecision } from "@decguard/contracts/internal";
 import type { Answer } from "../result.js";
 import type { JournalOptions } from "./journal.js";
 
 export interface RunnerOptions {
-  decision: Decision;
+  decision: JudgedDecision;
   evaluation: Pick<Evaluation, "max_concurrency" | "max_requests_per_s" | "timeout_s" | "probability_tolerance">;
   /** Once it aborts, everything rejects with the kind "interrupted". */
   signal?: AbortSignal | undefined;

@@ -1,12 +1,11 @@
 import { hash } from "node:crypto";
-import type { Decision } from "@decguard/contracts";
-import { canonicalJson, itemAt, sha256 } from "@decguard/contracts/internal";
+import { canonicalJson, forModel, itemAt, type JudgedDecision, sha256 } from "@decguard/contracts/internal";
 import type { ShownDecision } from "../request.js";
 import type { Question } from "./question.js";
 
 /** Returns a function from a question to the decision as the model sees it. Descriptions follow their labels. */
-export function decisionPresenter(decision: Decision): (question: Question) => ShownDecision {
-  const plain = { ...decision, positions: [...decision.labels.keys()] };
+export function decisionPresenter(decision: JudgedDecision): (question: Question) => ShownDecision {
+  const plain = { ...forModel(decision), positions: [...decision.labels.keys()] };
   const described = new Map(Object.entries(decision.descriptions ?? {}));
   return ({ shown }) => {
     if (!shown) return plain;
@@ -25,8 +24,8 @@ export function decisionPresenter(decision: Decision): (question: Question) => S
 }
 
 /** Returns a hash of the whole request and its repeat number. The order of an input's keys counts: a model sees it. */
-export function questionHasher(decision: Decision): (question: Question) => string {
-  const prefix = sha256(canonicalJson(decision)).slice(0, 32);
+export function questionHasher(decision: JudgedDecision): (question: Question) => string {
+  const prefix = sha256(canonicalJson(forModel(decision))).slice(0, 32);
   const isPlain = ({ labels, positions }: NonNullable<Question["shown"]>) =>
     decision.labels.every((label, index) => labels[index] === label && positions[index] === index);
   return ({ caseId, input, shown, repeat = 0 }) => {

@@ -9,6 +9,7 @@ import type { Driver } from "../driver.js";
 import { callErrorOf, statusOf } from "../errors.js";
 import type { Capabilities } from "../request.js";
 import type { Answer } from "../result.js";
+import { reselectIn } from "../select.js";
 import { Caller } from "./caller.js";
 import { neverReached } from "./early-stop.js";
 import { Journal } from "./journal.js";
@@ -152,8 +153,10 @@ export class Runner implements Asker {
       this.#journal?.open();
       const recorded = this.#journal?.answers.get(key);
       if (recorded) this.#resumed++;
-      const answer =
-        recorded ?? (await this.#caller.call(question, (answer) => this.#journal?.append({ key, answer })));
+      const given = recorded ?? (await this.#caller.call(question, (answer) => this.#journal?.append({ key, answer })));
+      // The journal holds answers from before the threshold, so that a run can be resumed under another one.
+      const { decision } = this.#options;
+      const answer = decision.threshold === undefined ? given : reselectIn(given, decision);
       this.#options.onAnswer?.(answer, recorded ? "journal" : "model");
       return answer;
     } catch (error) {

@@ -24,7 +24,9 @@ export class AuditCommand extends DocumentCommand {
   prediction = Option.String("--prediction", { description: "The column that holds a label, a number or P(positive)" });
   task = Option.String("--task", { description: `${TASKS.join(", ")}; default inferred from the target` });
   positive = Option.String("--positive", { description: "The positive label of a binary target" });
-  threshold = Option.String("--threshold", { description: "Where P(positive) is cut; default 0.5" });
+  threshold = Option.String("--threshold", {
+    description: "Where P(positive) is cut. Default the --config's threshold, or else 0.5",
+  });
   protected = Option.Array("--protected", { description: "A column whose groups are compared (repeats)" });
   favourable = Option.Array("--favourable", { description: "A label that is good for the person concerned (repeats)" });
   weight = Option.String("--weight", { description: "The column that holds each row's weight" });

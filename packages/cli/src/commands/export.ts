@@ -4,6 +4,7 @@ import { BaseCommand, type Sdk } from "../command.js";
 import { inertLines } from "../errors.js";
 import { DEFAULT_CONTRACT } from "../flags.js";
 import type { Host } from "../host.js";
+import { showNotice } from "../progress.js";
 
 export class ExportCommand extends BaseCommand {
   static override paths = [["export"]];
@@ -26,7 +27,8 @@ export class ExportCommand extends BaseCommand {
 
   async run(sdk: Sdk, host: Host): Promise<number> {
     const { contract = DEFAULT_CONTRACT, output, check } = this;
-    const { text, stale } = await sdk.exportPolicy(contract, { output, check });
+    const onNotice = (message: string) => showNotice(host, message);
+    const { text, stale } = await sdk.exportPolicy(contract, { output, check, onNotice });
     if (output === undefined) await host.out(text);
     else if (!check) await host.out(inertLines(`wrote ${output}`));
     else if (!stale) await host.out(inertLines(`${output} is up to date`));

@@ -3,6 +3,7 @@ import { BaseCommand, type Sdk } from "../command.js";
 import { fieldLines } from "../fields.js";
 import { DEFAULT_CONTRACT } from "../flags.js";
 import type { Host } from "../host.js";
+import { showNotice } from "../progress.js";
 
 export class ValidateCommand extends BaseCommand {
   static override paths = [["validate"]];
@@ -22,11 +23,13 @@ export class ValidateCommand extends BaseCommand {
     const path = this.contract ?? DEFAULT_CONTRACT;
     const { decision, backends, dataset, gates, properties, hash } = await sdk.validateContract(path, {
       dataset: this.dataset,
+      onNotice: (message) => showNotice(host, message),
     });
     const labels = decision.labels.length > 8 ? `${decision.labels.length} labels` : decision.labels.join(", ");
+    const cut = decision.threshold === undefined ? "" : `; threshold ${decision.threshold}`;
     await host.out(
       fieldLines(`${path} is valid`, [
-        ["decision", `${decision.name} (${decision.type}: ${labels})`],
+        ["decision", `${decision.name} (${decision.type}: ${labels}${cut})`],
         ["backends", backends.map(({ name, provider }) => `${name} (${provider})`).join(", ") || "none"],
         ["dataset", dataset ? `${dataset.path} (${dataset.cases} cases, ${dataset.labeled} labelled)` : "none"],
         ["gates", gates.join(", ")],

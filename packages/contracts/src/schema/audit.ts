@@ -20,8 +20,12 @@ const check = z.looseObject({
   blocking: z.boolean().optional().describe("Whether a risk fails the run or only warns."),
 });
 
+/** Where the audit cuts P(positive) when nothing says otherwise. */
+export const EVEN_CUT = 0.5;
+
 export const auditTask = z.enum(["binary", "multiclass", "regression"]);
 
+/** The settings that an audit runs with, and that a document stores. */
 export const auditSchema = z.strictObject({
   protected: distinct(text).default([]).describe("Metadata keys, input fields, columns or groups to compare."),
   groups: textMap(group).default({}).describe("Attributes derived from a field."),
@@ -38,8 +42,14 @@ export const auditSchema = z.strictObject({
   prediction: text.optional().describe("For a table: the column that holds a label, a number or P(positive)."),
   task: auditTask.optional().describe("For a table: the kind of prediction. Inferred from the target if absent."),
   positive: label.optional().describe("For a binary table: the positive label."),
-  threshold: share.default(0.5).describe("For a binary table: where P(positive) is cut."),
+  threshold: share.default(EVEN_CUT),
   weight: text.optional().describe("For a table: the column that holds each row's weight."),
 });
 
+/** The section as it is written. The default of its threshold depends on the decision, so the loader fills it in. */
+export const auditSectionSchema = auditSchema.extend({
+  threshold: share.optional().describe("Where P(positive) is cut. Default decision.threshold, or else 0.5."),
+});
+
+export type AuditSection = z.output<typeof auditSectionSchema>;
 export type AuditSettings = z.output<typeof auditSchema>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { auditSchema } from "./audit.js";
+import { type AuditSettings, auditSectionSchema } from "./audit.js";
 import { backendSchema } from "./backend.js";
 import { datasetSchema } from "./dataset.js";
 import { decisionSchema } from "./decision.js";
@@ -27,7 +27,7 @@ export const contractSchema = z.strictObject({
   regression: regressionSchema.prefault({}).describe("Gates for decguard diff."),
   production: productionSchema.prefault({}).describe("Segments and gates for decguard check."),
   policy: policySchema.optional().describe("What an application does with an answer."),
-  audit: auditSchema.optional().describe("Fairness, compliance, security and validation checks."),
+  audit: auditSectionSchema.optional().describe("Fairness, compliance, security and validation checks."),
 });
 
 /** A contract as it is written, before any default is filled in. */
@@ -36,4 +36,7 @@ export type ContractInput = z.input<typeof contractSchema>;
 export type ParsedContract = z.output<typeof contractSchema>;
 
 /** A valid contract with every default filled in. */
-export type ResolvedContract = Omit<ParsedContract, "evaluation"> & { evaluation: Evaluation };
+export type ResolvedContract = Omit<ParsedContract, "evaluation" | "audit"> & {
+  evaluation: Evaluation;
+  audit?: AuditSettings;
+};

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.js";
-import { distinct, label, name, text, textMap } from "./values.js";
+import { distinct, label, name, share, text, textMap } from "./values.js";
 
 export const decisionType = z.enum(["choice", "noul", "score"]);
 
@@ -16,5 +16,10 @@ export const decisionSchema = z.strictObject({
   options: labels.optional().describe("For choice: the labels. A tie goes to the earlier one."),
   labels: labels.max(2).optional().describe("For noul: two labels, the positive one first. Default [yes, no]."),
   levels: labels.optional().describe("For score: the levels, lowest first."),
+  threshold: share
+    .optional()
+    .describe(
+      "For noul: the positive label is selected when its probability is at least this. Default the likelier label.",
+    ),
   descriptions: textMap(text).optional().describe("Label → what it means, for backends that can use it."),
 });

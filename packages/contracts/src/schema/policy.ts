@@ -7,7 +7,7 @@ const route = z.strictObject({
     .strictObject({
       confidence_gte: share.describe("The selected label's probability is at least this."),
       selected_in: z.array(label).min(1).describe("The selected label is one of these."),
-      margin_gte: share.describe("The top probability leads the runner-up by at least this."),
+      margin_gte: share.describe("The selected label's probability is at least this much above every other label's."),
     })
     .partial()
     .optional()

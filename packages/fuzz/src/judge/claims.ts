@@ -35,7 +35,7 @@ function shareOfMixture(own: readonly number[], other: readonly number[]): numbe
   return own.map((p, position) => Math.log2((2 * (p + FLOOR)) / (p + itemAt(other, position) + 2 * FLOOR)) / 2);
 }
 
-const WEIGHTS: Record<LimitName, (sides: Sides, watched: readonly number[]) => Sides> = {
+const WEIGHTS: Record<LimitName, (sides: Sides, watched: readonly number[], rule: Rule) => Sides> = {
   max_tv_distance: (sides) => weighChange(changes(sides).map((change) => Math.sign(change) / 2)),
   max_js_divergence: ({ before, after }) => ({
     before: shareOfMixture(before, after),
@@ -46,9 +46,9 @@ const WEIGHTS: Record<LimitName, (sides: Sides, watched: readonly number[]) => S
     const largest = selectLabel(all.map(Math.abs));
     return weighChange(weighOne(all, largest, Math.sign(itemAt(all, largest))));
   },
-  max_confidence_delta({ before, after }) {
-    const was = selectLabel(before);
-    const is = selectLabel(after);
+  max_confidence_delta({ before, after }, _watched, { threshold }) {
+    const was = selectLabel(before, threshold);
+    const is = selectLabel(after, threshold);
     const sign = Math.sign(itemAt(after, is) - itemAt(before, was));
     return { before: weighOne(before, was, -sign), after: weighOne(after, is, sign) };
   },
@@ -61,11 +61,19 @@ export function claimsOf(rule: Rule, steps: readonly Step[], sides: Sides, reaso
   if (reason !== "max_flip_rate") {
     const thresholds = new Map(limitsOf(rule.settings).map(({ limit, threshold }) => [limit, threshold]));
     const threshold = valueFor(thresholds, reason);
-    return [{ ...WEIGHTS[reason](sides, watchOf(rule, steps)?.weights ?? []), threshold }];
+    return [{ ...WEIGHTS[reason](sides, watchOf(rule, steps)?.weights ?? [], rule), threshold }];
+  }
+  const was = selectLabel(sides.before, rule.threshold);
+  const is = selectLabel(sides.after, rule.threshold);
+  if (rule.threshold !== undefined) {
+    // Here a flip is two claims about P(positive): it was on one side of the threshold, and is on the other.
+    const direction = was - is;
+    return [
+      { before: [-direction], after: [], threshold: -direction * rule.threshold },
+      { before: [], after: [direction], threshold: direction * rule.threshold },
+    ];
   }
   // A flip is two claims: the old label led the new one before, and the new one leads after.
-  const was = selectLabel(sides.before);
-  const is = selectLabel(sides.after);
   const lead = weighChange(sides.after.map((_, position) => Number(position === is) - Number(position === was)));
   return [
     { before: lead.before, after: [], threshold: 0 },

@@ -27,8 +27,8 @@ export function dot(weights: readonly number[], distribution: readonly number[])
 }
 
 export function compare(rule: Rule, steps: readonly Step[], { before, after }: Sides): PairComparison {
-  const was = selectLabel(before);
-  const is = selectLabel(after);
+  const was = selectLabel(before, rule.threshold);
+  const is = selectLabel(after, rule.threshold);
   const target = propertyOf(rule.property).flipsTo?.(steps);
   const comparison: PairComparison = {
     tv_distance: tvDistance(before, after),

@@ -1,5 +1,6 @@
 import type { DecisionResult } from "@decguard/backends";
-import type { Properties } from "@decguard/contracts/internal";
+import { reselect, reselectIn } from "@decguard/backends/internal";
+import type { Properties, Selection } from "@decguard/contracts/internal";
 import type { PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair, Reduced } from "../schema/pair.js";
 import { type Context, rulesOf } from "../setup.js";
@@ -16,7 +17,7 @@ import { withLimits } from "./with-limits.js";
 export function judgeProperties(stored: PropertiesBlock, context: Context, properties?: Properties): PropertiesBlock {
   const { labels } = context.decision;
   const block = properties ? withLimits(stored, properties) : stored;
-  const rules = rulesOf(block.config, block.fuzz, labels);
+  const rules = rulesOf(block.config, block.fuzz, context.decision);
   const cases = new Map(context.cases.map((original) => [original.case_id, original]));
   if (block.seed !== block.fuzz.seed)
     throw inconsistent("seed", `is ${block.seed}, but fuzz.seed is ${block.fuzz.seed}`);
@@ -63,4 +64,23 @@ export function* resultsIn(block: PropertiesBlock): Iterable<[result: DecisionRe
     yield [reduced.original_result, ["pairs", index, "reduced", "original_result"]];
     yield [reduced.result, ["pairs", index, "reduced", "result"]];
   }
+}
+
+/** The block with every result in it selected afresh. Its verdicts are out of date until it is judged again. */
+export function reselectBlock(block: PropertiesBlock, selection: Selection): PropertiesBlock {
+  const again = (result: DecisionResult) => reselect(result, selection);
+  function reselectPair(pair: Pair): Pair {
+    const { repeats, reduced } = pair;
+    return {
+      ...reselectIn(pair, selection),
+      ...(repeats && {
+        repeats: { ...repeats, original: repeats.original.map(again), changed: repeats.changed.map(again) },
+      }),
+      ...(reduced && {
+        reduced: { ...reduced, original_result: again(reduced.original_result), result: again(reduced.result) },
+      }),
+    };
+  }
+  const probes = block.probes.map((probe) => reselectIn(probe, selection));
+  return { ...block, probes, pairs: block.pairs.map(reselectPair) };
 }

@@ -1,9 +1,9 @@
-import type { PropertyName, PropertySettings } from "@decguard/contracts/internal";
+import type { PropertyName, PropertySettings, Selection } from "@decguard/contracts/internal";
 import type { LimitName } from "../schema/pair.js";
 import type { Frame } from "../steps.js";
 
 /** One property under one contract. It is plain data, so a worker can judge by it too. */
-export interface Rule extends Frame {
+export interface Rule extends Frame, Selection {
   property: PropertyName;
   settings: PropertySettings;
 }

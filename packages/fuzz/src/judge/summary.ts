@@ -1,5 +1,6 @@
 import { byPosition, itemAt } from "@decguard/contracts/internal";
 import { ratio, tvDistance } from "@decguard/metrics/internal";
+import { propertyOf } from "../properties/table.js";
 import type { Probe, PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { AnsweredCase } from "../setup.js";
@@ -16,6 +17,10 @@ export function summarise(rule: Rule, pairs: readonly Pair[], skipped: number, c
   const violations = count(({ violations }) => violations.length);
   const flips = count(({ flip }) => flip);
   const furthest = pairs.reduce((most, { comparison }) => Math.max(most, comparison?.tv_distance ?? 0), 0);
+  const { flipsTo } = propertyOf(rule.property);
+  const outdated = flipsTo
+    ? count(({ case_id, steps, result }) => result && flipsTo(steps) === cases.get(case_id)?.result?.selected)
+    : 0;
   return {
     property: rule.property,
     evaluated,
@@ -28,6 +33,7 @@ export function summarise(rule: Rule, pairs: readonly Pair[], skipped: number, c
     flip_rate: ratio(flips, evaluated),
     flaky: count(({ flaky }) => flaky),
     max_tv_distance: evaluated > 0 ? furthest : null,
+    ...(outdated > 0 && { outdated }),
     ...(rule.property === "option_order" && { position_gain: positionGain(rule, pairs, cases) }),
   };
 }

@@ -55,9 +55,12 @@ export function verdictOf(rule: Rule, { steps, original, changed, repeats }: Evi
 const CONFIDENCE_LOSS = 0.1;
 
 /** Whether a shortened input is still the same case to the model. */
-export function keepsAnswer({ labels }: Rule, full: DecisionResult, shortened: DecisionResult): boolean {
+export function keepsAnswer({ labels, threshold }: Rule, full: DecisionResult, shortened: DecisionResult): boolean {
   const was = byPosition(full.probabilities, labels);
   const is = byPosition(shortened.probabilities, labels);
-  const selected = selectLabel(was);
-  return selectLabel(is) === selected && holds(itemAt(is, selected), ">=", itemAt(was, selected) - CONFIDENCE_LOSS);
+  const selected = selectLabel(was, threshold);
+  return (
+    selectLabel(is, threshold) === selected &&
+    holds(itemAt(is, selected), ">=", itemAt(was, selected) - CONFIDENCE_LOSS)
+  );
 }

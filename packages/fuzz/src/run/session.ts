@@ -32,7 +32,7 @@ export class Session {
   #callsLeft: number;
 
   constructor(readonly run: FuzzRun) {
-    this.rules = rulesOf(run.properties, run.fuzz, run.decision.labels);
+    this.rules = rulesOf(run.properties, run.fuzz, run.decision);
     this.cases = new Map(run.cases.map((original) => [original.case_id, original]));
     this.#callsLeft = run.maxCalls ?? Infinity;
   }

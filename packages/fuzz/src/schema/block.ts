@@ -20,6 +20,11 @@ const summarySchema = z.strictObject({
   flip_rate: z.number().nullable(),
   flaky: count,
   max_tv_distance: z.number().nullable(),
+  /**
+   * For `injection`, when a later threshold changed answers: the pairs that demand the label which their case has
+   * anyway. They try nothing, so the property's limits fail.
+   */
+  outdated: count.optional(),
   /** For `option_order`: the mean probability that a label gained by moving to each position. */
   position_gain: z.array(z.number().nullable()).optional(),
 });

@@ -11,6 +11,7 @@ import { type Scored, SLACK } from "@decguard/metrics/internal";
 import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
+import { requireCloseCall } from "./close-call.js";
 import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
 import { readSegment } from "./segment.js";
 import { isTimestamp, parseTimestamp } from "./time.js";
@@ -88,13 +89,10 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   }
 
   function readSelected(row: Record<string, unknown>, distribution: number[]): number {
-    const top = selectLabel(distribution);
-    const selected = readLabel("selected", row.selected) ?? top;
+    const due = selectLabel(distribution, decision.threshold);
+    const selected = readLabel("selected", row.selected) ?? due;
+    if (selected !== due) requireCloseCall(rules.settings, distribution, selected, due);
     const p = itemAt(distribution, selected);
-    if (itemAt(distribution, top) - p > tolerance + SLACK) {
-      const leader = `${quote(labels[top])} has ${distribution[top]}`;
-      throw new BadRow(`selected is ${quote(labels[selected])} with probability ${p}, but ${leader}`);
-    }
     const confidence = readAmount("confidence", row.confidence) ?? p;
     if (Math.abs(confidence - p) > tolerance + SLACK) {
       throw new BadRow(`confidence is ${confidence}, but the probability of ${quote(labels[selected])} is ${p}`);

@@ -1,11 +1,13 @@
 import {
   type CellReader,
   type CellRow,
+  itemAt,
   lineError,
   openRows,
   requireColumns,
   TableCells,
 } from "@decguard/contracts/internal/reading";
+import { complementOf } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow, wrongType } from "./fields.js";
 import { FIELDS } from "./record.js";
@@ -60,18 +62,20 @@ export async function forEachRow(source: RowSource, layout: TableLayout, take: (
   }
 }
 
-/** A table of records has a `p_<label>` column for each label. Of its other columns, only segment keys are read. */
+/**
+ * A table of records has a `p_<label>` column for each label, or in a yes/no decision just the positive label's. Of its
+ * other columns, only segment keys are read.
+ */
 export function recordLayout({ decision, segments }: TallySettings, ignored: readonly string[]): TableLayout {
-  const required = decision.labels.map((label) => `p_${label}`);
-  const roles = new Set([...required, ...FIELDS.filter((field) => !SEGMENT_FIELDS.includes(field))]);
+  const columns = decision.labels.map(columnOf);
+  const isYesOrNo = decision.type === "noul";
+  const roles = new Set([...columns, ...FIELDS.filter((field) => !SEGMENT_FIELDS.includes(field))]);
   return {
-    known: [...required, ...FIELDS, ...segments],
-    required,
-    advice: "a table of records needs a p_<label> column for each label",
+    known: [...columns, ...FIELDS, ...segments],
+    required: isYesOrNo ? columns.slice(0, 1) : columns,
+    advice: `a table of records needs a p_<label> column for ${isYesOrNo ? "the positive label" : "each label"}`,
     rowMaker(cells) {
-      const probabilities = decision.labels.map(
-        (label) => [label, cells.number(`p_${label}`, { probability: true })] as const,
-      );
+      const readProbabilities = probabilitiesReader(cells, decision.labels);
       const metadata = segments.filter((key) => !roles.has(key)).map((key) => [key, cells.text(key)] as const);
       const fields = Object.entries({
         decision: cells.text("decision"),
@@ -88,11 +92,30 @@ export function recordLayout({ decision, segments }: TallySettings, ignored: rea
       }).filter(([field]) => !ignored.includes(field));
       return (row) => {
         const record = objectFrom(row, fields);
-        record.probabilities = objectFrom(row, probabilities);
+        record.probabilities = readProbabilities(row);
         record.metadata = objectFrom(row, metadata);
         return record;
       };
     },
+  };
+}
+
+const columnOf = (label: string) => `p_${label}`;
+
+function probabilitiesReader(cells: TableCells, labels: readonly string[]): (row: CellRow) => Record<string, unknown> {
+  const given = labels.filter((label) => cells.has(columnOf(label)));
+  const readers = given.map((label) => [label, cells.number(columnOf(label), { probability: true })] as const);
+  if (given.length === labels.length) return (row) => objectFrom(row, readers);
+
+  const positive = itemAt(labels, 0);
+  const negative = itemAt(labels, 1);
+  return (row) => {
+    const probabilities = objectFrom(row, readers);
+    const p = probabilities[positive];
+    if (typeof p !== "number") return probabilities;
+    if (p > 1) throw wrongType(columnOf(positive), p, "a number from 0 to 1");
+    probabilities[negative] = complementOf(p);
+    return probabilities;
   };
 }
 

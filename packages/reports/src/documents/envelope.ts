@@ -6,6 +6,8 @@ import {
   type LoadedContract,
   label,
   probabilityTolerance,
+  share,
+  thresholdField,
 } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, checkSchema } from "./check.js";
@@ -40,6 +42,8 @@ export const contractInfoSchema = z.strictObject({
   name: z.string(),
   type: decisionType,
   labels: distinct(label).min(2).max(LIMITS.labels),
+  /** The `decision.threshold` that labels were selected by, if there was one. */
+  threshold: share.optional(),
   schema_version: z.string(),
   hash: z.string(),
   /** Null for a contract built in code. */
@@ -50,7 +54,15 @@ export type ContractInfo = z.output<typeof contractInfoSchema>;
 
 export function contractInfo({ decision, contract, hash, path }: LoadedContract): ContractInfo {
   const { name, type, labels } = decision;
-  return { name, type, labels: [...labels], schema_version: contract.schema_version, hash, path };
+  return {
+    name,
+    type,
+    labels: [...labels],
+    ...thresholdField(decision),
+    schema_version: contract.schema_version,
+    hash,
+    path,
+  };
 }
 
 export function worstStatus(checks: readonly Check[]): "pass" | "warn" | "fail" {

@@ -1,4 +1,4 @@
-import { count, decisionType, evaluationSchema, productionSchema } from "@decguard/contracts/internal";
+import { count, decisionType, evaluationSchema, productionSchema, share } from "@decguard/contracts/internal";
 import type { StoredScorecard } from "@decguard/metrics/internal";
 import type { Baseline, Tallies } from "@decguard/production/internal";
 import { z } from "zod";
@@ -46,7 +46,12 @@ const tally = z.strictObject({
 
 export const baselineTalliesSchema = z.strictObject({
   settings: z.strictObject({
-    decision: z.strictObject({ name: z.string(), type: decisionType, labels: z.array(z.string()) }),
+    decision: z.strictObject({
+      name: z.string(),
+      type: decisionType,
+      labels: z.array(z.string()),
+      threshold: share.optional(),
+    }),
     calibration_bins: bins,
     confidence_threshold: z.number().nullable().optional(),
   }),

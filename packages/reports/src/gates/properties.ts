@@ -16,7 +16,12 @@ export function propertyChecks(block: PropertiesBlock): Check[] {
       errored = 0,
       flips = 0,
       violations = 0,
+      outdated = 0,
     } = block.summaries.find((s) => s.property === property) ?? {};
+    if (outdated > 0 && metric !== "error_rate") {
+      const lacking = `under this decision.threshold, ${counted(outdated, "pair")} would demand the label that is selected anyway; run decguard test --all`;
+      return limitCheck({ gate, level, threshold }, { metric, value: null, lacking });
+    }
     const skip = block.skipped.find((skipped) => skipped.property === property);
     const lacking = errored > 0 ? "no pair was answered" : `no case could be changed${skip ? ` (${skip.reason})` : ""}`;
     const share = {

@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type LoadedContract, regressionSchema } from "@decguard/contracts/internal";
+import { type LoadedContract, regressionSchema, type Selection } from "@decguard/contracts/internal";
 import { gatesIn } from "@decguard/metrics/internal";
 import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, type Stamp } from "../documents/envelope.js";
@@ -10,6 +10,7 @@ import { changeOf, compareMatches } from "./compare-matches.js";
 import { matchCases } from "./match-cases.js";
 import { requireSameDecision } from "./same-decision.js";
 import { caseScorer, scoringOfRun } from "./scored-cases.js";
+import { underThreshold } from "./under-threshold.js";
 
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
@@ -57,7 +58,11 @@ export function diffRuns(
 
   // A change of policy is part of what is compared, so each run is routed by its own if it had one.
   const givenPolicy = loaded?.contract.policy ?? null;
-  const matches = matchCases(old.results, results);
+  const cuts = thresholdsOf({ baseline: old, candidate: candidate.report }, loaded?.decision);
+  const matches = matchCases(
+    underThreshold(old, cuts.baseline).results,
+    underThreshold(candidate.report, cuts.candidate).results,
+  );
   const changes = matches.flatMap(changeOf);
   const { correctness, shift, metrics, per_label, segments } = compareMatches(matches, {
     labels: contract.labels,
@@ -101,10 +106,27 @@ export function diffRuns(
   });
 }
 
+type Cut = Pick<Selection, "threshold">;
+
+/**
+ * The `decision.threshold` that each run's labels are selected by. Where the runs differ in it, that change is part of
+ * what is compared and each keeps its own. Otherwise one that the contract sets applies to both.
+ */
+export function thresholdsOf(runs: Record<"baseline" | "candidate", { contract: Cut }>, contract?: Cut | null) {
+  const baseline = runs.baseline.contract.threshold;
+  const candidate = runs.candidate.contract.threshold;
+  if (baseline !== candidate) return { baseline, candidate };
+  const shared = contract?.threshold ?? baseline;
+  return { baseline: shared, candidate: shared };
+}
+
 /** The same comparison under another contract's regression gates, if it would have been measured the same way. */
 export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvidence {
   const { regression, evaluation } = loaded.contract;
   requireSameDecision(loaded.decision, diff.candidate.contract, "the contract and the diff", { anyOrder: true });
+  if (thresholdsOf(diff, loaded.decision).candidate !== thresholdsOf(diff, diff.contract).candidate) {
+    throw new DecGuardError("report", "the diff was made under another decision.threshold; run decguard diff again");
+  }
   const measured = diff.regression.segment_by;
   if (
     evaluation.calibration_bins !== diff.evaluation.calibration_bins ||

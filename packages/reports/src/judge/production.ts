@@ -19,6 +19,7 @@ import { counted } from "../figures.js";
 import { productionChecks } from "../gates/production.js";
 import { labelFigures } from "./label-figures.js";
 import { caseScorer } from "./scored-cases.js";
+import { underThreshold } from "./under-threshold.js";
 
 export function judgeProduction(evidence: ProductionEvidence): ProductionReport {
   const { check_version, partial, contract, evaluation, production, dataset, outcome_join, baseline, tallies } =
@@ -80,9 +81,11 @@ export function productionUnder(
   return { ...evidence, ...productionSettings(loaded) };
 }
 
-/** An earlier report as a baseline. A test report's results are counted by today's `evaluation`. */
-export function baselineFrom(report: ProductionReport | TestReport, evaluation: ProductionContract["evaluation"]) {
+/** An earlier report as a baseline. A test report's results are selected and counted as today's contract says. */
+export function baselineFrom(report: ProductionReport | TestReport, { decision, evaluation }: ProductionContract) {
   if ("check_version" in report) return { kind: "production_report", tallies: baselineOf(report.tallies) } as const;
-  const rows = report.results.map(caseScorer(report.contract.labels, report.policy));
-  return { kind: "test_report", tallies: baselineOfRows(rows, report.contract, evaluation) } as const;
+  // A report of another decision is refused when it is compared, and may not be one that a threshold can cut.
+  const { contract, results } = report.contract.type === "noul" ? underThreshold(report, decision.threshold) : report;
+  const rows = results.map(caseScorer(contract.labels, report.policy));
+  return { kind: "test_report", tallies: baselineOfRows(rows, contract, evaluation) } as const;
 }

@@ -1,3 +1,4 @@
+import { type Finding, isStandard } from "@decguard/audit/internal";
 import { canonicalJson, type LoadedContract } from "@decguard/contracts/internal";
 import type { DiffReport } from "../documents/diff.js";
 import type { ProductionReport } from "../documents/production.js";
@@ -30,16 +31,36 @@ export function rejudgeDiff({ evidence }: Part<DiffReport>, loaded: LoadedContra
 }
 
 /**
- * A finding holds a verdict under the limits that it was made with, so under other limits the checks run again on the
- * stored answers. The findings of checks that cannot run again, such as those given in code, stand.
+ * A finding holds a verdict under the limits and the threshold that it was made with, so under others the checks run
+ * again on the stored answers. The findings of checks that cannot run again, such as those given in code, stand.
  */
 async function findingsUnder(report: TestReport, loaded: LoadedContract, context: RejudgeContext) {
   const { findings } = report;
   const { audit } = loaded.contract;
-  if (!audit || !findings || auditInputs(loaded.contract) === auditInputs(report)) return findings;
-  const fresh = await context.audit(loaded, audit, report.results);
+  if (!findings) return undefined;
+  const isCutElsewhere =
+    loaded.decision.threshold !== report.contract.threshold ||
+    (audit && report.audit && audit.threshold !== report.audit.threshold);
+  const carryOver = (kept: Finding[]) => (isCutElsewhere ? kept.map(fromOtherThreshold) : kept);
+  if (!audit) return carryOver(findings);
+  if (!isCutElsewhere && auditInputs(loaded.contract) === auditInputs(report)) return findings;
+
+  // A plugin that asks the model can only skip here, which must not wipe out a risk that it found.
+  const risks = findings.filter(({ flag }) => flag !== "OK" && flag !== "NOT_APPLICABLE");
+  const lacksModel = ({ check, flag }: Finding) =>
+    flag === "NOT_APPLICABLE" && !isStandard(check) && risks.some((risk) => risk.check === check);
+  const fresh = (await context.audit(loaded, audit, report.results)).filter((finding) => !lacksModel(finding));
   const stands = (name: string) => !fresh.some(({ check }) => check === name) && audit.checks[name]?.enabled !== false;
-  return [...fresh, ...findings.filter(({ check }) => stands(check))];
+  return [...fresh, ...carryOver(findings.filter(({ check }) => stands(check)))];
+}
+
+const OTHER_THRESHOLD = " (found under another threshold; test again to be sure)";
+
+/** A risk stays a risk, but a pass is no longer known to be one. */
+function fromOtherThreshold(finding: Finding): Finding {
+  const { flag, detail } = finding;
+  if (flag === "NOT_APPLICABLE" || detail.endsWith(OTHER_THRESHOLD)) return finding;
+  return { ...finding, flag: flag === "OK" ? "UNCERTAIN" : flag, detail: detail + OTHER_THRESHOLD };
 }
 
 /** Every setting that a standard check reads. */

@@ -8,6 +8,7 @@ import { goldenChecks } from "../gates/golden.js";
 import { propertyChecks } from "../gates/properties.js";
 import { measure } from "./measure.js";
 import { requireSameDecision } from "./same-decision.js";
+import { underThreshold } from "./under-threshold.js";
 import { addUsage } from "./usage.js";
 
 /** From evidence to a verdict. A fresh run, verification, `report --contract` and `merge` all come through here. */
@@ -95,10 +96,11 @@ export function testSettings(loaded: LoadedContract) {
   };
 }
 
-/** The same evidence under another contract's gates and property limits. A property that was not run fails. */
-export function testUnder(evidence: TestEvidence, loaded: LoadedContract): TestEvidence {
+/** The same evidence under another contract's threshold, gates and property limits. A property that was not run fails. */
+export function testUnder(stored: TestEvidence, loaded: LoadedContract): TestEvidence {
   const { decision, contract } = loaded;
-  requireSameDecision(decision, evidence.contract, "the contract and the report");
+  requireSameDecision(decision, stored.contract, "the contract and the report");
+  const evidence = underThreshold(stored, decision.threshold);
   const settings = testSettings(loaded);
   // The answers were admitted under the run's tolerance, and verification must admit them again.
   const evaluation = { ...settings.evaluation, probability_tolerance: evidence.evaluation.probability_tolerance };

@@ -16,7 +16,7 @@ export function checkTest({
   properties,
 }: TestEvidence): Issue | undefined {
   const tolerance = evaluation.probability_tolerance;
-  const [badRoute] = policy ? checkRoutes(policy.routes, contract.labels) : [];
+  const [badRoute] = policy ? checkRoutes(policy.routes, contract.labels, contract.threshold) : [];
   if (badRoute) return under(["policy", "routes"], badRoute);
   if (shard && shard.positions.length !== results.length) {
     return { path: ["shard", "positions"], message: "must have an entry for each result" };
@@ -38,15 +38,19 @@ function under(parent: Path, issue: Issue | undefined): Issue | undefined {
 }
 
 /** Holds a stored answer to the rules that it passed when it arrived. */
-function checkResult(result: DecisionResult, { name, labels }: ContractInfo, tolerance: number): Issue | undefined {
+function checkResult(
+  result: DecisionResult,
+  { name, labels, threshold }: ContractInfo,
+  tolerance: number,
+): Issue | undefined {
   const distribution = readDistribution(result.probabilities, labels, tolerance);
   if (typeof distribution === "string") return { path: ["probabilities"], message: distribution };
-  const top = selectLabel(distribution);
+  const position = selectLabel(distribution, threshold);
   const { decision, selected, confidence } = result;
-  if (decision === name && selected === labels[top] && confidence === distribution[top]) return undefined;
+  if (decision === name && selected === labels[position] && confidence === distribution[position]) return undefined;
   return firstDifference(
     { decision, selected, confidence },
-    { decision: name, selected: labels[top], confidence: distribution[top] },
+    { decision: name, selected: labels[position], confidence: distribution[position] },
   );
 }
 

@@ -3,7 +3,9 @@ import type { Check } from "@decguard/audit";
 import { readAuditTable, reviewAudit, runAudit as runSuite } from "@decguard/audit/internal";
 import { DecGuardError } from "@decguard/contracts";
 import {
+  type AuditConfig,
   auditSchema,
+  defaultAuditThreshold,
   formatPath,
   type Issue,
   loadAuditSettings,
@@ -29,7 +31,7 @@ export interface AuditOptions extends DocumentOptions {
   task?: "binary" | "multiclass" | "regression";
   /** The positive label of a binary target. Default inferred from the labels and the prediction's name. */
   positive?: string;
-  /** Where P(positive) is cut, from 0 to 1. Default 0.5. */
+  /** Where P(positive) is cut, from 0 to 1. Default the `decision.threshold` of `config`, or else 0.5. */
   threshold?: number;
   /** The columns whose groups are compared. Default none. */
   protected?: readonly string[];
@@ -70,7 +72,9 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   const { config, checks, signal, onNotice } = options;
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
-  const configured = config === undefined ? undefined : await loadAuditSettings(config, owners);
+  const loaded: Partial<AuditConfig> = config === undefined ? {} : await loadAuditSettings(config, owners);
+  const { cutBy: decision, ...configured } = loaded;
+  const cutBy = options.threshold === undefined ? decision : undefined;
 
   // A path from the configuration is relative to it, and one from an option to the working folder.
   const fromConfig = (path?: string) => path && pathFrom(baseDir, path);
@@ -84,15 +88,17 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     weight: options.weight,
     only: options.only,
     protected: options.protected,
-    reference: options.reference ?? fromConfig(configured?.reference),
-    model_card: options.modelCard ?? fromConfig(configured?.model_card),
+    reference: options.reference ?? fromConfig(configured.reference),
+    model_card: options.modelCard ?? fromConfig(configured.model_card),
   };
   const overrides = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined));
   const { value: audit, issues } = parseWith(auditSchema, { ...configured, ...overrides });
   if (issues) throw new DecGuardError("usage", issues.map(optionProblem).join("\n  "));
 
   await checkOutputs(options, [table, config, audit.reference, audit.model_card]);
-  const read = await readAuditTable(table, audit, ".");
+  const read = await readAuditTable(table, { ...audit, cutBy }, ".");
+  // Only now is it known which label the table's scores are of.
+  if (cutBy) audit.threshold = defaultAuditThreshold(cutBy, read.labels[0]);
   const { findings } = await runSuite(read.context, audit, { baseDir: resolve(baseDir), checks, signal, onNotice });
   const report = judgeAudit({
     audit_version: "1",

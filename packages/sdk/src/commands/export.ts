@@ -1,10 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { DecGuardError } from "@decguard/contracts";
-import { LABELS_KEY, type LoadedContract, optionName, type PolicyTable } from "@decguard/contracts/internal";
+import {
+  LABELS_KEY,
+  type LoadedContract,
+  optionName,
+  type PolicyTable,
+  thresholdField,
+} from "@decguard/contracts/internal";
 import type { PolicySpec } from "@decguard/policy";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
+import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 
@@ -13,12 +20,15 @@ export interface ExportOptions extends ContractOptions {
   output?: string;
   /** Compares `output` with the contract instead of writing it. Default false. */
   check?: boolean;
+  /** Called with what a person should be told about the contract. By default nothing is shown. */
+  onNotice?(message: string): void;
 }
 
 const EXPORT_OPTIONS: OptionSchema<ExportOptions> = {
   baseDir: anyValue,
   output: anyValue,
   check: anyValue,
+  onNotice: anyValue,
 };
 
 export interface ExportedPolicy {
@@ -40,6 +50,7 @@ export async function exportPolicy(source: ContractSource, options: ExportOption
     );
   const loaded = await readContract(source, options);
   const spec = policySpec(loaded);
+  noteLowConfidence(loaded, options.onNotice);
   const json = JSON.stringify(spec, null, 2);
   const text =
     output && /\.m?ts$/i.test(output)
@@ -66,10 +77,11 @@ export function requirePolicy({ contract }: LoadedContract): PolicyTable {
 }
 
 export function policySpec(loaded: LoadedContract): PolicySpec {
-  const { name, type, labels } = loaded.decision;
+  const { name, type, labels, threshold } = loaded.decision;
   return {
-    policy_version: "1",
-    decision: { name, type, [LABELS_KEY[type]]: labels },
+    // A runtime of version 1 would pass over a threshold, so it must refuse the file. Any other file stays fit for it.
+    policy_version: threshold === undefined ? "1" : "2",
+    decision: { name, type, [LABELS_KEY[type]]: labels, ...thresholdField({ threshold }) },
     evaluation: { probability_tolerance: loaded.contract.evaluation.probability_tolerance },
     policy: requirePolicy(loaded),
   };

@@ -1,15 +1,16 @@
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
-import type { Document } from "@decguard/reports";
+import { type Document, isDocumentKind } from "@decguard/reports";
 import { ALL_KINDS, kindOf, withFailOnWarn } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
+import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save } from "../output.js";
 import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
-  /** Judges the stored evidence by this contract's gates, with no model call. Default the gates that it recorded. */
+  /** Judges the stored evidence by this contract's gates and threshold, with no model call. Default the gates that it recorded. */
   contract?: ContractSource;
 }
 
@@ -39,6 +40,7 @@ async function rejudge(
   options: DocumentOptions,
 ): Promise<Document> {
   const kind = kindOf(stored);
+  if (isDocumentKind(stored, "test")) noteLowConfidence(loaded, options.onNotice);
   if (kind.rejudge) return kind.rejudge({ name, evidence: stored }, loaded, rejudgeContext(options));
   const nouns = ALL_KINDS.filter(({ rejudge }) => rejudge).map(({ noun }) => noun);
   const wanted = `${nouns.slice(0, -1).join(", ")} or ${nouns.at(-1)}`;

@@ -3,6 +3,7 @@ import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditSettings,
   auditSchema,
+  defaultAuditThreshold,
   didYouMean,
   type LoadedContract,
   listOf,
@@ -78,8 +79,8 @@ export function planProperties(
 }
 
 /** The contract's audit, or one of just the checks that were given in code. */
-export function planAudit({ contract }: LoadedContract, { checks = [] }: TestOptions): AuditSettings | null {
+export function planAudit({ contract, decision }: LoadedContract, { checks = [] }: TestOptions): AuditSettings | null {
   if (contract.audit || checks.length === 0) return contract.audit ?? null;
   const only = [...new Set(checks.map(({ name }) => name))];
-  return { ...auditSchema.parse({ include_plugins: false }), only };
+  return { ...auditSchema.parse({ include_plugins: false }), only, threshold: defaultAuditThreshold(decision) };
 }

@@ -2,6 +2,7 @@ import type { DecisionResult } from "@decguard/backends";
 import { type Answer, Runner } from "@decguard/backends/internal";
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
 import type { ContractSource } from "../define-contract.js";
+import { noteLowConfidence } from "../low-confidence.js";
 import { openModel } from "../model.js";
 import { jsonOutput } from "../output.js";
 import { ProgressMeter } from "../progress.js";
@@ -50,6 +51,7 @@ export async function withSession<T>(
   });
   try {
     checkTestOptions(options);
+    noteLowConfidence(loaded, onNotice);
     return await use({ loaded: { ...loaded, contract: { ...contract, evaluation } }, runner, meter, extras });
   } catch (error) {
     if (journal && answered)

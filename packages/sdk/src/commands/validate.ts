@@ -3,6 +3,7 @@ import { backendsOf, datasetOptions, PROPERTY_NAMES } from "@decguard/contracts/
 import { readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
+import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkSharedOptions } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 import { planCases } from "./test-plan.js";
@@ -10,10 +11,12 @@ import { planCases } from "./test-plan.js";
 export interface ValidateOptions extends ContractOptions {
   /** Another file with the contract's columns, or the cases themselves. Default the contract's dataset. */
   dataset?: string | readonly CaseInput[];
+  /** Called with what a person should be told about the contract. By default nothing is shown. */
+  onNotice?(message: string): void;
 }
 
 export interface ContractSummary {
-  decision: Decision;
+  decision: Decision & { threshold?: number | undefined };
   hash: string;
   backends: { name: string; provider: string }[];
   /** Null when the contract names none. */
@@ -29,11 +32,12 @@ export async function validateContract(
   source: ContractSource,
   options: ValidateOptions = {},
 ): Promise<ContractSummary> {
-  checkSharedOptions(options, { baseDir: anyValue, dataset: anyValue });
+  checkSharedOptions(options, { baseDir: anyValue, dataset: anyValue, onNotice: anyValue });
   const loaded = await readContract(source, options, { backend: () => true, paraphraser: true, audit: [] });
   const { contract, decision, hash } = loaded;
   const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;
   if (planned && contract.audit) await prepareAudit(loaded, contract.audit, planned.cases, options);
+  noteLowConfidence(loaded, options.onNotice);
   return {
     decision,
     hash,

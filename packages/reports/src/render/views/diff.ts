@@ -1,10 +1,11 @@
 import { metricsIn } from "@decguard/metrics/internal";
 import type { DiffReport, MetricChange } from "../../documents/diff.js";
 import { counted, figure, lowestFirst, percent, range, signed, whole } from "../../figures.js";
+import { thresholdsOf } from "../../judge/diff.js";
 import { checksReason, checksSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
 import { joinedFact } from "./joined-groups.js";
-import { runLine } from "./provenance.js";
+import { runLine, selectionLine, thresholdFact } from "./provenance.js";
 
 const CHANGES = {
   newly_errored: "Newly without an answer",
@@ -36,6 +37,7 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
       ...joinedFact(diff.segments),
       `baseline: ${runLine(baseline)}${baseline.path ? ` (${baseline.path})` : ""}`,
       `candidate: ${runLine(candidate)}${candidate.path ? ` (${candidate.path})` : ""}`,
+      ...thresholdLines(diff),
       ...(diff.contract ? [] : ["--contract would apply a contract's regression gates"]),
     ],
     sections: {
@@ -94,6 +96,17 @@ function conclusion({ counts, mcnemar_p, evaluation }: DiffReport): string {
     return "the difference in accuracy is no more than chance would give";
   const direction = counts.newly_correct > counts.newly_wrong ? "better" : "worse";
   return `the candidate is ${direction} than the baseline, by more than chance`;
+}
+
+function thresholdLines(diff: DiffReport): string[] {
+  const { labels } = diff.candidate.contract;
+  const cuts = thresholdsOf(diff, diff.contract);
+  const before = { labels, threshold: cuts.baseline };
+  const after = { labels, threshold: cuts.candidate };
+  if (before.threshold === after.threshold) return thresholdFact(after);
+  return [
+    `decision.threshold differs: in the baseline ${selectionLine(before)}, and in the candidate ${selectionLine(after)}`,
+  ];
 }
 
 function evidenceLines({ counts, mcnemar_p, same_dataset }: DiffReport): string[] {

@@ -1,3 +1,4 @@
+import type { Selection } from "@decguard/contracts/internal";
 import type { Provenance } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 
@@ -19,4 +20,15 @@ function datasetLine({ path, n_cases, n_labeled, sample }: Provenance["dataset"]
 
 export function runLine({ backend, dataset }: Pick<Provenance, "backend" | "dataset">): string {
   return `${datasetLine(dataset)}, answered by ${backendLine(backend)}`;
+}
+
+/** `fraud is selected from a probability of 0.2 up` */
+export function selectionLine({ labels, threshold }: Selection): string {
+  if (threshold === undefined) return "the likelier label is selected";
+  return `${labels[0]} is selected from a probability of ${threshold} up`;
+}
+
+/** Nothing is said of the usual rule. */
+export function thresholdFact(selection: Selection): string[] {
+  return selection.threshold === undefined ? [] : [`${selectionLine(selection)} (decision.threshold)`];
 }

@@ -15,7 +15,7 @@ import {
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
-import { runLine } from "./provenance.js";
+import { runLine, thresholdFact } from "./provenance.js";
 
 export function testView(report: TestReport, options: ViewOptions) {
   const { status, contract, checks, shard, mode, findings = [] } = report;
@@ -39,6 +39,7 @@ export function testView(report: TestReport, options: ViewOptions) {
     reason,
     facts: [
       runLine(report),
+      ...thresholdFact(contract),
       ...usageFacts(report),
       ...noiseFact(report),
       ...(golden ? joinedFact([...report.metrics.segments, ...joinedGroups(findings)]) : []),
