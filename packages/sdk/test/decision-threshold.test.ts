@@ -335,6 +335,15 @@ describe("the audit of a test", () => {
     expect(await seenWith({})).toEqual(["yyynnnnn no", expect.stringContaining("audit.threshold is not used")]);
   });
 
+  test("a report that stored an audit's threshold without applying it is mended by its own contract", async () => {
+    const audit = { protected: ["sex"], min_group_size: 1, only: ["disparate_impact"] };
+    const contract = cutAt(undefined, { audit: { ...audit, threshold: 0.3 } });
+    const uncut = await run(cutAt(undefined, { audit }));
+    const { findings } = await loadReport({ ...uncut, audit: { ...uncut.audit, threshold: 0.3 } }, { contract });
+    expect(findings).toEqual((await run(contract)).findings);
+    expect(findings).not.toEqual(uncut.findings);
+  });
+
   test("a risk that a plugin found by asking the model outlives a new threshold", async () => {
     const at = folder({
       "node_modules/live/package.json": {

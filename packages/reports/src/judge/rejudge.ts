@@ -1,5 +1,5 @@
 import { type Finding, isStandard } from "@decguard/audit/internal";
-import { canonicalJson, type LoadedContract } from "@decguard/contracts/internal";
+import { canonicalJson, defaultAuditThreshold, type LoadedContract } from "@decguard/contracts/internal";
 import type { DiffReport } from "../documents/diff.js";
 import type { ProductionReport } from "../documents/production.js";
 import type { TestReport } from "../documents/test-report.js";
@@ -43,12 +43,14 @@ async function findingsUnder(report: TestReport, loaded: LoadedContract, context
     (audit && report.audit && audit.threshold !== report.audit.threshold);
   const carryOver = (kept: Finding[]) => (isCutElsewhere ? kept.map(fromOtherThreshold) : kept);
   if (!audit) return carryOver(findings);
-  if (!isCutElsewhere && auditInputs(loaded.contract) === auditInputs(report)) return findings;
+  const isUnchanged = !isCutElsewhere && auditInputs(loaded.contract) === auditInputs(report);
+  // A test by 0.1.0 stored an audit's own threshold without applying it, so its findings may not be that threshold's.
+  if (isUnchanged && audit.threshold === defaultAuditThreshold(loaded.decision, audit.positive)) return findings;
 
-  // A plugin that asks the model can only skip here, which must not wipe out a risk that it found.
-  const risks = findings.filter(({ flag }) => flag !== "OK" && flag !== "NOT_APPLICABLE");
+  // A plugin that asks the model can only skip here. That wipes out no risk, nor a pass under the same settings.
+  const lasting = findings.filter(({ flag }) => flag !== "NOT_APPLICABLE" && (isUnchanged || flag !== "OK"));
   const lacksModel = ({ check, flag }: Finding) =>
-    flag === "NOT_APPLICABLE" && !isStandard(check) && risks.some((risk) => risk.check === check);
+    flag === "NOT_APPLICABLE" && !isStandard(check) && lasting.some((found) => found.check === check);
   const fresh = (await context.audit(loaded, audit, report.results)).filter((finding) => !lacksModel(finding));
   const stands = (name: string) => !fresh.some(({ check }) => check === name) && audit.checks[name]?.enabled !== false;
   return [...fresh, ...carryOver(findings.filter(({ check }) => stands(check)))];
