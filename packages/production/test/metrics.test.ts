@@ -89,7 +89,7 @@ describe("metrics", () => {
 });
 
 function driftOf(now, then, level, name) {
-  const { overall } = summarise({ segments: [], windows: [], ...now }, level);
+  const { overall } = summarise({ ...now, settings: { ...now.settings, segments: [] }, windows: [] }, level);
   return new Drift(now, overall, then, name).toJSON();
 }
 
