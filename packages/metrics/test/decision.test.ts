@@ -62,7 +62,7 @@ test.each(["choice", "noul", "score"])("a %s with no cases has nulls and no inte
     {},
     null,
   ]);
-  expect(baseline.estimates.of(CATALOGUE.recall, 1)).toEqual({ value: null, interval: null, rows: 0 });
+  expect(baseline.estimates.of(CATALOGUE.recall, 1)).toMatchObject({ value: null, interval: null, basis: { n: 0 } });
 });
 
 test.each(["noul", "score"])("20 faultless %s cases give wide intervals, alone and against themselves", (type) => {

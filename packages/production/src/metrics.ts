@@ -81,10 +81,10 @@ export function productionMetrics(estimates: Estimates): ProductionMetrics {
   const cost = card.tally(COST);
   const counts = {
     total: card.rows,
-    with_correctness: estimates.of(CATALOGUE.accuracy).rows,
-    with_outcome: estimates.of(CATALOGUE.brier).rows,
-    with_action: estimates.of(CATALOGUE.abstain_rate).rows,
-    with_fallback: estimates.of(CATALOGUE.fallback_rate).rows,
+    with_correctness: estimates.of(CATALOGUE.accuracy).basis.n,
+    with_outcome: estimates.of(CATALOGUE.brier).basis.n,
+    with_action: estimates.of(CATALOGUE.abstain_rate).basis.n,
+    with_fallback: estimates.of(CATALOGUE.fallback_rate).basis.n,
     with_latency: card.tally(LATENCY).n,
     with_cost: cost.n,
   };

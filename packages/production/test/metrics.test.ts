@@ -161,7 +161,7 @@ describe("drift", () => {
     ];
     const log = [record({ outcome: "shipping", latency_ms: 12 }, 0.5), record({}, 1)];
     expect(baselineOfRows(results, contract().decision, contract().evaluation)).toEqual(
-      baselineOf(await talliesOf(log)),
+      baselineOf(await talliesOf(log, { warnings: { max_roc_auc_drop: 0 } })),
     );
   });
 

@@ -133,7 +133,7 @@ describe("what cannot be computed fails, and says why", () => {
     ["min_accuracy", times(3, [null, B, 0.9]), "no decided case has an expected label"],
     ["min_recall", times(3, [B, B, 0.9]), "never expected"],
     ["min_selective_accuracy", times(3, [B, B, 0.5]), "no labelled case reaches"],
-    ["min_segment_accuracy", times(4, [B, B, 0.9, { locale: "en" }]), "no segment has 5 or more"],
+    ["min_segment_accuracy", times(4, [B, B, 0.9, { locale: "en" }]), "no group has 5 labelled cases"],
     ["min_segment_accuracy", times(9, [B, B, 0.9, { lang: "en" }]), 'no case has "locale"'],
     ["max_accept_error_rate", times(3, [B, B, 0.4]), "accepts no labelled case"],
   ])("%s", async (gate, rows, why) => {

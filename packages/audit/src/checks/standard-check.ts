@@ -8,6 +8,8 @@ export interface Outcome {
   verdict: "ok" | "risk" | "uncertain" | "skipped";
   detail: string;
   metadata?: Record<string, unknown>;
+  /** How many rows it rests on. Default all. */
+  rows?: number;
 }
 
 /** The settings of the whole audit that checks share. */

@@ -1,6 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { z } from "zod";
 import type { Check } from "../base-check.js";
+import type { CheckContext } from "../context/context.js";
 import { resolveContext } from "../context/resolve-context.js";
 import { type SettingsOf, STANDARD_SETTINGS, type StandardName } from "../standard-settings.js";
 import { modelCard } from "./compliance/model-card.js";
@@ -50,10 +51,18 @@ export function standardCheck<Name extends StandardName>(name: Name, given: obje
     async run(context) {
       // Lets an interrupt in. It also leaves the watchdog behind: these checks end, however large the table.
       await setImmediate();
-      const outcomes = [run(resolveContext(context), settings, shared)].flat();
-      return outcomes.map(({ verdict, detail, metadata = {} }) => {
+      const resolved = resolveContext(context);
+      const outcomes = [run(resolved, settings, shared)].flat();
+      const all = rowsIn(resolved);
+      return outcomes.map(({ verdict, detail, metadata: found = {}, rows = all }) => {
+        const measuresRows = verdict !== "skipped" && category !== "compliance";
+        const metadata = measuresRows ? { ...found, basis: { n: Math.min(rows, all), of: all } } : found;
         return { check: name, category, flag: flags[verdict], detail, blocking, metadata };
       });
     },
   };
+}
+
+function rowsIn({ inputs, expected, predicted, metadata }: CheckContext): number {
+  return (inputs ?? expected ?? predicted ?? metadata)?.length ?? 0;
 }

@@ -3,19 +3,22 @@ import type { CheckContext } from "../context/context.js";
 
 export interface Group {
   name: string;
-  /** Positions in the context's lists. */
+  /** The positions of its usable rows in the context's lists. */
   rows: number[];
+  /** How many rows it has, usable or not. */
+  size: number;
 }
 
 /** The rows that are `usable`, by group, in the order of the groups' names. */
 export function splitRows(values: readonly string[], usable: (row: number) => boolean = () => true): Group[] {
-  const breakdown = new Breakdown({ key: "group", create: (): number[] => [] });
+  const breakdown = new Breakdown({ key: "group", create: (): Omit<Group, "name"> => ({ rows: [], size: 0 }) });
   values.forEach((name, row) => {
     // A group with no usable row is still listed.
-    const rows = breakdown.tally(name);
-    if (usable(row)) rows.push(row);
+    const group = breakdown.tally(name);
+    group.size++;
+    if (usable(row)) group.rows.push(row);
   });
-  return breakdown.groups().map(({ value, tally }) => ({ name: value, rows: tally }));
+  return breakdown.groups().map(({ value, tally }) => ({ name: value, ...tally }));
 }
 
 /** Each protected attribute with its column and, if `intersectional`, each pair of them. */

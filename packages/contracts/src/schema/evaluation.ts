@@ -14,6 +14,7 @@ export const evaluationSchema = z.strictObject({
   timeout_s: z.number().positive().default(300).describe("Seconds for one call to a plugin or callable backend."),
   segment_by: distinct(text).default([]).describe("Metadata keys that the test report breaks down by."),
   min_segment_size: z.int().min(1).default(5).describe("A segment with fewer labelled cases is listed, not gated."),
+  min_evidence: z.int().min(1).optional().describe("A requirement that rests on fewer cases or records fails."),
   confidence_level: z.number().min(0.5).lt(1).default(0.95).describe("The level of every interval."),
   on_uncertain: z
     .enum(["point", "warn", "fail"])

@@ -16,17 +16,21 @@ export interface PropertyGate {
   value: number | null;
   /** Pairs that only their repeats kept out of `value`. With any, the check is at least WARN. */
   flaky: number;
+  /** The cases that gave a pair which counts in `value`. */
+  casesBehind: number;
 }
 
 /** The gates of a judged block. A property that is not applicable has none. */
 export function propertyGates({ summaries, config, pairs }: PropertiesBlock): PropertyGate[] {
   const excused = pairs.filter(({ unconfirmed }) => unconfirmed.length > 0);
   const isFlip = (reason: Reason) => reason === "max_flip_rate";
+  const casesOf = (some: typeof pairs) => new Set(some.map(({ case_id }) => case_id)).size;
   return summaries.flatMap((summary) => {
     const { property } = summary;
     const settings = config[property];
     if (!settings) return [];
     const own = excused.filter((pair) => pair.property === property);
+    const asked = pairs.filter((pair) => pair.property === property);
     const gates: PropertyGate[] = [];
     const add = (metric: PropertyGate["metric"], level: Level, threshold: number, flaky: number) =>
       gates.push({
@@ -37,6 +41,7 @@ export function propertyGates({ summaries, config, pairs }: PropertiesBlock): Pr
         threshold,
         value: summary[metric],
         flaky,
+        casesBehind: casesOf(metric === "error_rate" ? asked : asked.filter(({ comparison }) => comparison)),
       });
 
     if (limitsOf(settings).length > 0) {

@@ -5,7 +5,7 @@ import { positiveEce, topLabelEce } from "../measures/calibration.js";
 import { balancedAccuracy, hitRateAmong, kappa, macroF1Score, ordinalMae } from "../measures/confusion.js";
 import { meanOf } from "../measures/mean.js";
 import { meanAveragePrecision, rocAuc } from "../measures/ranking.js";
-import { asCounted, complementOf, rateOf } from "../measures/rate.js";
+import { among, asCounted, complementOf, rateOf } from "../measures/rate.js";
 import type { Scored, Scoring } from "../scorecard/scored.js";
 import type { Entry } from "./metric.js";
 
@@ -22,6 +22,7 @@ function actionRate(action: NonNullable<Scored["action"]>) {
 }
 
 const accuracy = rateOf("correct", ({ correct }) => correct);
+const acceptance = actionRate("accept");
 const coverage = rateOf("covered", isCovered);
 
 /** Every metric of a decision. Checks and views list them in this order. */
@@ -179,7 +180,10 @@ export const ENTRIES = {
       setting: "confidence_threshold",
       otherwise: "no labelled case reaches the confidence threshold",
     },
-    measure: rateOf("covered_correct", (row, scoring) => (isCovered(row, scoring) ? row.correct : undefined)),
+    measure: among(
+      coverage,
+      rateOf("covered_correct", (row, scoring) => (isCovered(row, scoring) ? row.correct : undefined)),
+    ),
     section: "selective",
   },
   accept_rate: {
@@ -187,7 +191,7 @@ export const ENTRIES = {
     better: "higher",
     range: SHARE,
     needs: { rows: "action", setting: "accept_route" },
-    measure: actionRate("accept"),
+    measure: acceptance,
     section: "routing",
     quietIn: ["test"],
   },
@@ -224,8 +228,11 @@ export const ENTRIES = {
     better: "lower",
     range: SHARE,
     needs: { rows: "correctness", setting: "accept_route", otherwise: "the policy accepts no labelled case" },
-    measure: rateOf("accepted_wrong", ({ action, correct }) =>
-      action === "accept" && correct !== undefined ? !correct : undefined,
+    measure: among(
+      acceptance,
+      rateOf("accepted_wrong", ({ action, correct }) =>
+        action === "accept" && correct !== undefined ? !correct : undefined,
+      ),
     ),
     section: "routing",
   },

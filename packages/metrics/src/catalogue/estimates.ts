@@ -1,20 +1,18 @@
 import type { OpenInterval } from "../intervals/interval.js";
 import type { Scorecard } from "../scorecard/scorecard.js";
 import { CATALOGUE, nameIn, placeIn } from "./catalogue.js";
-import { appliesTo, type Metric } from "./metric.js";
+import { appliesTo, type Metric, metricBasis } from "./metric.js";
 import type { StoredValues } from "./names.js";
 
 export interface Estimate {
   value: number | null;
   /** Null with no value, and for what is decided as counted. */
   interval: OpenInterval | null;
-  /** How many rows it rests on. */
-  rows: number;
+  /** How many rows it rests on, of those that it would if none lacked a label, an answer or a field. */
+  basis: { n: number; of: number };
   /** False when the rows were counted without the tally that it needs, as an earlier release's were. */
   tallied: boolean;
 }
-
-const UNTALLIED: Estimate = { value: null, interval: null, rows: 0, tallied: false };
 
 /** A finished scorecard, read through the catalogue. Documents and gates share it, so a bootstrap runs only once. */
 export class Estimates {
@@ -51,9 +49,10 @@ export class Estimates {
   #estimate(metric: Metric, label?: number): Estimate {
     const { measure } = metric;
     const tally = appliesTo(metric, this.card.scoring) && this.card.find(measure.part);
-    if (!tally) return UNTALLIED;
+    const basis = metricBasis(metric, this.card, label);
+    if (!tally) return { value: null, interval: null, basis, tallied: false };
     const value = measure.value(tally, label);
     const interval = value === null ? null : (measure.interval?.(tally, this.confidenceLevel, label) ?? null);
-    return { value, interval, rows: measure.rows(tally, label), tallied: true };
+    return { value, interval, basis, tallied: true };
   }
 }

@@ -60,11 +60,21 @@ export function appliesTo({ needs }: Metric, { type }: Pick<Scoring, "type">): b
 
 /** The parts that a scorecard must keep to give these metrics. */
 export function partsFor(metrics: readonly Metric[], scoring: Pick<Scoring, "type">): Part[] {
-  return metrics.filter((metric) => appliesTo(metric, scoring)).map(({ measure }) => measure.part);
+  return metrics
+    .filter((metric) => appliesTo(metric, scoring))
+    .flatMap(({ measure }) => (measure.alsoReads ? [measure.part, measure.alsoReads] : measure.part));
 }
 
 /** The value alone, which spares the work of an interval. */
 export function metricValue(metric: Metric, card: Scorecard, label?: number): number | null {
   const tally = appliesTo(metric, card.scoring) && card.find(metric.measure.part);
   return tally ? metric.measure.value(tally, label) : null;
+}
+
+/** How many rows a metric rests on, of those that it would if none lacked a label, an answer or a field. */
+export function metricBasis(metric: Metric, card: Scorecard, label?: number): { n: number; of: number } {
+  const { measure } = metric;
+  const tally = appliesTo(metric, card.scoring) && card.find(measure.part);
+  if (!tally) return { n: 0, of: card.rows };
+  return { n: measure.rows(tally, label), of: measure.possibleRows?.(tally, card, label) ?? card.rows };
 }

@@ -23,7 +23,9 @@ import type { Measure, Paired } from "./measure.js";
 export const CONFUSION: Part<ConfusionTally> = {
   create: ({ labels }) => new ConfusionTally(labels),
   add(tally, { selected, truth, weight }) {
-    if (selected !== undefined && truth !== undefined) tally.add(selected, truth, weight);
+    if (selected === undefined) return;
+    if (truth === undefined) tally.unlabelled.add(selected, weight);
+    else tally.add(selected, truth, weight);
   },
   stored: {
     name: "confusion",
@@ -81,6 +83,14 @@ export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally
     part: CONFUSION,
     value: (tally, label) => ratio(tally.margin(label).hits, tally.margin(label)[side]),
     rows: (tally, label) => tally.margin(label)[side],
+    possibleRows(tally, card, label) {
+      // Where it is not known whose a row is, the label is taken to have its usual share.
+      const own = tally.margin(label)[side];
+      if (side === "support" || label === undefined)
+        return tally.n === 0 ? card.rows : Math.ceil((own * card.rows) / tally.n);
+      const answered = tally.n + tally.unlabelled.total;
+      return answered === 0 ? card.rows : Math.ceil(((own + tally.unlabelled.get(label)) * card.rows) / answered);
+    },
     interval: (tally, level, label) => wilsonInterval(tally.margin(label).hits, tally.margin(label)[side], level),
     paired() {
       const byLabel = new Map<number | undefined, PairedRate>();

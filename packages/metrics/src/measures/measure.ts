@@ -1,5 +1,5 @@
 import type { Interval, OpenInterval } from "../intervals/interval.js";
-import type { Part, Tally } from "../scorecard/scorecard.js";
+import type { Part, Scorecard, Tally } from "../scorecard/scorecard.js";
 import type { Scored, Scoring } from "../scorecard/scored.js";
 
 /** How a metric is computed. `label` is given to the metrics that have a value for each label, and to no others. */
@@ -9,6 +9,10 @@ export interface Measure<Kept extends Tally = Tally> {
   value(tally: Kept, label?: number): number | null;
   /** How many rows the value rests on. */
   rows(tally: Kept, label?: number): number;
+  /** How many it would rest on if no row lacked a label, an answer or a field. Default all the scorecard's. */
+  possibleRows?(tally: Kept, card: Scorecard, label?: number): number;
+  /** Another part that `possibleRows` reads. */
+  alsoReads?: Part;
   /** Left out for what is decided as counted. */
   interval?(tally: Kept, confidenceLevel: number, label?: number): OpenInterval | null;
   /** Starts the tally behind the interval of a change between two runs. */

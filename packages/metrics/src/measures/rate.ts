@@ -7,8 +7,10 @@ import type { Measure } from "./measure.js";
 /** Whether something happened in a row. Undefined leaves the row out of the rate. */
 type Event = (row: Scored, scoring: Scoring) => boolean | undefined;
 
+export type RateMeasure = Measure<RateTally> & Required<Pick<Measure<RateTally>, "paired">>;
+
 /** The share of rows in which something happened. `name` is the one that its tally is stored under. */
-export function rateOf(name: string, happened: Event): Required<Measure<RateTally>> {
+export function rateOf(name: string, happened: Event): RateMeasure {
   return {
     part: {
       create: () => new RateTally(),
@@ -32,8 +34,22 @@ export function rateOf(name: string, happened: Event): Required<Measure<RateTall
   };
 }
 
+/** A rate that is only of the rows in which something else happened, such as the answers that were accepted. */
+export function among({ part }: RateMeasure, rate: RateMeasure): RateMeasure {
+  return {
+    ...rate,
+    alsoReads: part,
+    possibleRows(tally, card) {
+      const condition = card.find(part);
+      if (!condition || condition.n === 0) return card.rows;
+      // The rows that do not say whether it happened are taken to be like those that do.
+      return Math.max(tally.n, Math.ceil((condition.events * card.rows) / condition.n));
+    },
+  };
+}
+
 /** The share of the same rows in which it did not happen. */
-export function complementOf({ part, rows, paired }: Required<Measure<RateTally>>): Measure<RateTally> {
+export function complementOf({ part, rows, paired }: RateMeasure): Measure<RateTally> {
   return {
     part,
     value: ({ events, n }) => ratio(n - events, n),

@@ -1,4 +1,4 @@
-import { appliesTo, type Metric, metricValue, partsFor } from "../catalogue/metric.js";
+import { appliesTo, type Metric, metricBasis, metricValue, partsFor } from "../catalogue/metric.js";
 import type { Interval } from "../intervals/interval.js";
 import type { Paired } from "../measures/measure.js";
 import { PairedRate } from "../tallies/rate.js";
@@ -11,6 +11,8 @@ export interface Change {
   candidate: number | null;
   delta: number | null;
   interval: Interval | null;
+  /** That of the run which lacks the larger share of its rows. */
+  basis: { n: number; of: number };
 }
 
 /** Two runs on the same cases. Pairing removes the noise that they share, such as that of a hard sample. */
@@ -41,11 +43,14 @@ export class PairedScorecard {
   change(metric: Metric, confidenceLevel: number, label?: number): Change {
     const baseline = metricValue(metric, this.baseline, label);
     const candidate = metricValue(metric, this.candidate, label);
-    if (baseline === null || candidate === null) return { baseline, candidate, delta: null, interval: null };
+    const before = metricBasis(metric, this.baseline, label);
+    const after = metricBasis(metric, this.candidate, label);
+    const basis = (before.n * after.of - after.n * before.of || before.n - after.n) < 0 ? before : after;
+    if (baseline === null || candidate === null) return { baseline, candidate, delta: null, interval: null, basis };
     const delta = candidate - baseline;
     const paired = this.#paired.get(metric)?.interval(confidenceLevel, label);
     // The interval rests on the cases that both runs answered, and each value on all that its own run did.
     const interval: Interval | null = paired ? [Math.min(paired[0], delta), Math.max(paired[1], delta)] : null;
-    return { baseline, candidate, delta, interval };
+    return { baseline, candidate, delta, interval, basis };
   }
 }

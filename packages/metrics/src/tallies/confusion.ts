@@ -11,12 +11,16 @@ export interface ConfusionCell {
 export interface ConfusionState {
   labels: number;
   cells: ConfusionCell[];
+  /** The answers to rows with no right label, by the label that they selected. */
+  unlabelled: [selected: number, count: number][];
 }
 
 /** A confusion matrix over label positions that stores only its non-zero cells. */
 export class ConfusionTally {
   readonly labels: number;
   readonly #counts = new SparseCounts();
+  /** The answers to rows with no right label, by the label that they selected. */
+  readonly unlabelled = new SparseCounts();
   #n = 0;
   /** Kept until the next change, because every metric reads them. */
   #table: (Cells & { counts: number[] }) | undefined;
@@ -29,6 +33,7 @@ export class ConfusionTally {
   static fromJSON(state: ConfusionState): ConfusionTally {
     const tally = new ConfusionTally(state.labels);
     for (const { selected, expected, count } of state.cells) tally.add(selected, expected, count);
+    for (const [selected, count] of state.unlabelled) tally.unlabelled.add(position(selected, state.labels), count);
     return tally;
   }
 
@@ -44,6 +49,7 @@ export class ConfusionTally {
       throw new RangeError(`cannot merge tallies over ${this.labels} and ${other.labels} labels`);
     }
     for (const { selected, expected, count } of other.cells()) this.add(selected, expected, count);
+    this.unlabelled.merge(other.unlabelled);
   }
 
   get n(): number {
@@ -80,7 +86,11 @@ export class ConfusionTally {
   }
 
   toJSON(): ConfusionState {
-    return { labels: this.labels, cells: this.cells() };
+    return {
+      labels: this.labels,
+      cells: this.cells(),
+      unlabelled: this.unlabelled.map((selected, count) => [selected, count]),
+    };
   }
 }
 

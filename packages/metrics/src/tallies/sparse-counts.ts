@@ -3,7 +3,11 @@ export class SparseCounts {
   /** Boxed, so that counting a known key takes one look-up and not two. */
   readonly #counts = new Map<number, { count: number }>();
 
+  /** Of all keys together. */
+  total = 0;
+
   add(key: number, count = 1): void {
+    this.total += count;
     const known = this.#counts.get(key);
     if (known) known.count += count;
     else if (count !== 0) this.#counts.set(key, { count });

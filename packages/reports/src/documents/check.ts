@@ -14,11 +14,16 @@ export function figuresSchema<Shape extends z.ZodRawShape>(shape: Shape): z.ZodT
 /** `high` is null where the data put no upper bound on the value. */
 export const interval = z.tuple([z.number(), z.number().nullable()]).readonly();
 
+/** The rows that a check rests on, of those that it would if none lacked a label, an answer or a field. */
+export const basisSchema = z.strictObject({ n: z.int().min(0), of: z.int().min(0) });
+
 export const checkSchema = z.strictObject({
   gate: z.string(),
   level,
   status: z.enum(["pass", "warn", "fail", "skipped"]),
   message: z.string(),
+  /** Left out by a check that measures no rows. */
+  basis: basisSchema.optional(),
   // The rest is there for a limit on a metric.
   metric: z.string().optional(),
   comparison: z.enum([">=", "<="]).optional(),
@@ -28,4 +33,5 @@ export const checkSchema = z.strictObject({
   uncertain: z.boolean().optional(),
 });
 
+export type Basis = z.output<typeof basisSchema>;
 export type Check = z.output<typeof checkSchema>;

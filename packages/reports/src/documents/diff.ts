@@ -1,14 +1,21 @@
 import { callErrorSchema } from "@decguard/backends/internal";
 import { count, evaluationSchema, regressionSchema, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
-import { interval, metric } from "./check.js";
+import { basisSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
 import { storedSettings } from "./settings.js";
 import { groupShape } from "./test-metrics.js";
 import { inputSchema, provenanceSchema } from "./test-report.js";
 
 /** `delta` is candidate − baseline, and `interval` is its paired interval. */
-const change = z.strictObject({ baseline: metric, candidate: metric, delta: metric, interval: interval.nullable() });
+const change = z.strictObject({
+  baseline: metric,
+  candidate: metric,
+  delta: metric,
+  interval: interval.nullable(),
+  /** Among the matched cases. A diff from 0.1.0 has none. */
+  basis: basisSchema.optional(),
+});
 
 /** By the metric's name. Every diff has these, and a diff has the others if its release measured them. */
 export const diffMetricsSchema = z
@@ -42,6 +49,7 @@ export const diffEvidenceSchema = z.object({
       calibration_bins: true,
       confidence_threshold: true,
       confidence_level: true,
+      min_evidence: true,
       on_uncertain: true,
     }),
   ),

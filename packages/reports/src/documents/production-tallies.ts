@@ -23,6 +23,7 @@ const calibration = z.strictObject({
 const confusion = z.strictObject({
   labels: count,
   cells: z.array(z.strictObject({ expected: count, selected: count, count })),
+  unlabelled: z.array(z.tuple([count, count])),
 });
 
 const rankings = z.strictObject({

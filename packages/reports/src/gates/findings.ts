@@ -1,15 +1,23 @@
 import { type Finding, judgeFinding, judgeFindings } from "@decguard/audit/internal";
-import type { Check } from "../documents/check.js";
+import { basisSchema, type Check } from "../documents/check.js";
+import { restingOn, type Standards } from "./basis.js";
 
 /** A check for each finding and each required check without one. `incomplete` means exit code 2. */
-export function findingChecks(findings: readonly Finding[], require: readonly string[]) {
+export function findingChecks(findings: readonly Finding[], require: readonly string[], standards: Standards) {
   const { missing, incomplete } = judgeFindings(findings, require);
   const failed = (gate: string, message: string): Check => ({ gate, level: "requirement", status: "fail", message });
   const checks = findings.map((finding): Check => {
     const { check, flag, detail, blocking } = finding;
     const status = judgeFinding(finding, require);
     const message = flag === "NOT_APPLICABLE" && status === "fail" ? `required, but skipped: ${detail}` : detail;
-    return { gate: check, level: blocking || status === "fail" ? "requirement" : "warning", status, message };
+    const judged: Check = {
+      gate: check,
+      level: blocking || status === "fail" ? "requirement" : "warning",
+      status,
+      message,
+    };
+    const { data: basis } = basisSchema.safeParse(finding.metadata.basis);
+    return basis ? restingOn(basis, judged, standards) : judged;
   });
   checks.push(...missing.map((name) => failed(name, "required, but it did not run")));
   if (incomplete !== null && !findings.some(({ flag }) => flag === "CHECK_ERROR"))

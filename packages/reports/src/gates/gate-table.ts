@@ -1,6 +1,7 @@
 import { isObject, notALabel } from "@decguard/contracts/internal";
-import { type CatalogueGate, gatesIn, type Level, type OnUncertain, type Use } from "@decguard/metrics/internal";
+import { type CatalogueGate, gatesIn, type Level, type Use } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
+import type { Standards } from "./basis.js";
 import { type Limit, limitCheck, type Reading, worstCheck } from "./limit-check.js";
 
 /** Checks one limit. With `label`, the limit is one entry of a map by label. */
@@ -56,14 +57,14 @@ export function metricGate(
 export function checkGates(
   table: GateTable,
   levels: Record<Level, Readonly<Record<string, unknown>>>,
-  onUncertain: OnUncertain,
+  standards: Standards,
 ): Check[] {
   return (["requirement", "warning"] as const).flatMap((level) =>
     table.flatMap(([gate, check]) => {
       const setting = levels[level][gate];
-      if (typeof setting === "number") return check({ gate, level, threshold: setting, onUncertain });
+      if (typeof setting === "number") return check({ gate, level, threshold: setting, standards });
       return Object.entries(isObject(setting) ? setting : {}).flatMap(([label, threshold]) =>
-        check({ gate: `${gate}[${label}]`, level, threshold: Number(threshold), onUncertain }, label),
+        check({ gate: `${gate}[${label}]`, level, threshold: Number(threshold), standards }, label),
       );
     }),
   );

@@ -2,10 +2,11 @@ import type { Evaluation, Gates, SegmentGates } from "@decguard/contracts/intern
 import { CATALOGUE, type Estimates, type GateKinds } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { Measured } from "../judge/measure.js";
+import { standardsOf } from "./basis.js";
 import type { OwnGate, Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
 import { type Gating, overallChecks, type Segmented, segmentChecks } from "./scorecard-gates.js";
-import { segmentCheck } from "./segment-check.js";
+import { weakestSegmentChecks } from "./segment-check.js";
 
 interface Settings {
   contract: { labels: readonly string[] };
@@ -23,28 +24,32 @@ export function goldenChecks({ overall, segments, metrics }: Measured, settings:
     (estimates: Estimates): Reader =>
     ({ metric }, label) => {
       const { otherwise, rows } = metric.needs;
-      const isLabelled = estimates.of(CATALOGUE.accuracy).rows > 0;
+      const isLabelled = estimates.of(CATALOGUE.accuracy).basis.n > 0;
       return {
         ...estimates.of(metric, label),
         lacking: otherwise && isLabelled ? otherwise : LACKING[rows].test,
         advice: metric === CATALOGUE.error_rate && estimates === overall ? errorKinds.join(", ") : undefined,
       };
     };
-  const gating: Gating = { use: "test", labels: contract.labels, onUncertain: evaluation.on_uncertain, readerOf };
+  const gating: Gating = { use: "test", labels: contract.labels, standards: standardsOf(evaluation, "case"), readerOf };
   const segmented: Segmented = {
     keys: evaluation.segment_by,
     groups: segments,
     minSize: evaluation.min_segment_size,
-    noun: "case",
     having: ({ subject }) => ` behind ${subject}`,
   };
   const own: Record<Exclude<keyof Gates, keyof GateKinds<"test">>, OwnGate> = {
     min_segment_accuracy: {
       after: "min_selective_accuracy",
       check: (limit) =>
-        segmentCheck(
+        weakestSegmentChecks(
           limit,
-          { segments: metrics.segments, minSize: evaluation.min_segment_size, metric: "accuracy" },
+          {
+            keys: evaluation.segment_by,
+            segments: metrics.segments,
+            minSize: evaluation.min_segment_size,
+            metric: "accuracy",
+          },
           ({ accuracy, interval }) => ({ value: accuracy, interval }),
         ),
     },

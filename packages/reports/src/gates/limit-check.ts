@@ -1,13 +1,15 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { judgeLimit, type Level, type OnUncertain, type OpenInterval } from "@decguard/metrics/internal";
-import type { Check } from "../documents/check.js";
+import { judgeLimit, type Level, type OpenInterval } from "@decguard/metrics/internal";
+import type { Basis, Check } from "../documents/check.js";
 import { worstStatus } from "../documents/envelope.js";
 import { figureBeside, range, whole } from "../figures.js";
+import { isPartial, onBasis, restingOn, type Standards } from "./basis.js";
 
 /** One value to hold against a limit. */
 export interface Reading {
   metric: string;
   value: number | null;
+  basis: Basis;
   /** Left out for what is decided as counted. */
   interval?: OpenInterval | null;
   /** For a name that means one thing in `test` and another in `check`: what it counts here. */
@@ -23,14 +25,14 @@ export interface Limit {
   gate: string;
   level: Level;
   threshold: number;
-  onUncertain?: OnUncertain;
+  standards: Standards;
 }
 
-export function limitCheck({ gate, level, threshold, onUncertain }: Limit, reading: Reading): Check {
+export function limitCheck({ gate, level, threshold, standards }: Limit, reading: Reading): Check {
   const { metric, value, interval = null } = reading;
   const comparison = isMinimum(gate) ? ">=" : "<=";
   const question = { value, comparison, limit: threshold, level } as const;
-  const { status, uncertain } = judgeLimit({ ...question, interval, onUncertain });
+  const { status, uncertain } = judgeLimit({ ...question, interval, onUncertain: standards.onUncertain });
 
   let message = `${metric} cannot be computed: ${reading.lacking}`;
   if (value !== null) {
@@ -39,10 +41,11 @@ export function limitCheck({ gate, level, threshold, onUncertain }: Limit, readi
     message = `${metric} ${figureBeside(value, threshold)} is ${side} ${threshold}`;
     if (reading.which) message += ` (${reading.which})`;
     if (uncertain) message += `, but the data cannot tell (${range(interval)})`;
-    const advice = typeof reading.advice === "function" ? reading.advice(threshold) : reading.advice;
-    if (status !== "pass" && advice) message += `; ${advice}`;
   }
-  return { gate, level, status, message, metric, comparison, threshold, value, interval, uncertain };
+  const measured = { gate, level, status, message, metric, comparison, threshold, value, interval, uncertain } as const;
+  const check = restingOn(reading.basis, measured, standards);
+  const advice = typeof reading.advice === "function" ? reading.advice(threshold) : reading.advice;
+  return value !== null && status !== "pass" && advice ? { ...check, message: `${check.message}; ${advice}` } : check;
 }
 
 /** One check for a limit that every reading must keep. It shows the worst reading and counts the others like it. */
@@ -58,8 +61,20 @@ export function worstCheck(limit: Limit, readings: readonly Reading[]): Check {
     alike.sort((a, b) => doubt(b) - doubt(a) || room(a) - room(b)),
     0,
   );
-  if (status === "pass" || alike.length === 1) return worst;
+  if (status === "pass") return withAnyGap(worst, checks, limit.standards);
+  if (alike.length === 1) return worst;
   return { ...worst, message: `${worst.message}; ${whole(alike.length - 1)} more like it` };
+}
+
+/** A reading that holds on all its rows must not hide another that holds on only some. */
+function withAnyGap(shown: Check, all: readonly Check[], { noun }: Standards): Check {
+  const gapped = [shown, ...all].find(({ basis }) => basis && isPartial(basis));
+  if (!gapped?.basis || gapped === shown) return shown;
+  return {
+    ...shown,
+    message: `${shown.message}; ${gapped.metric} holds ${onBasis(gapped.basis, noun)}`,
+    basis: gapped.basis,
+  };
 }
 
 const isMinimum = (gate: string) => /(^|\.)min_/.test(gate.replace(/\[.*\]/s, ""));

@@ -6,12 +6,12 @@ import {
   type GateKinds,
   holds,
   type Metric,
-  type OnUncertain,
   POSITIVE_CALIBRATION,
 } from "@decguard/metrics/internal";
 import type { Drift, Summary } from "@decguard/production/internal";
-import type { Check } from "../documents/check.js";
+import type { Basis, Check } from "../documents/check.js";
 import { counted, figure } from "../figures.js";
+import { type Standards, weakerBasis } from "./basis.js";
 import { checkGates, type GateTable, gateTable, type OwnGate, type Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
 import { limitCheck } from "./limit-check.js";
@@ -20,43 +20,65 @@ import { type Gating, overallChecks, type Segmented, segmentChecks } from "./sco
 interface Settings {
   labels: readonly string[];
   production: Production;
-  onUncertain: OnUncertain;
+  standards: Standards;
+  /** Records that a time range left out for want of a timestamp. Every gate would have used them. */
+  unplaced: number;
 }
 
 export function productionChecks(summary: Summary, drift: Drift | null, settings: Settings): Check[] {
-  const { labels, production, onUncertain } = settings;
-  const gating: Gating = { use: "check", labels, onUncertain, readerOf: recordReader };
+  const { labels, production, standards, unplaced } = settings;
+  const gating: Gating = {
+    use: "check",
+    labels,
+    standards,
+    readerOf: (estimates) => recordReader(estimates, estimates === summary.overall ? unplaced : 0),
+  };
   const overall = { requirement: production.requirements, warning: production.warnings };
   const bySegment = { requirement: production.segment_requirements, warning: production.segment_warnings };
   const segmented: Segmented = {
     keys: production.segments,
     groups: summary.segments,
     minSize: production.min_segment_size,
-    noun: "record",
+    unplaced,
     having: ({ metric }) => LACKING[metric.needs.rows].record,
   };
-  return [
+  const checks = [
     ...overallChecks(summary.overall, overall, gating),
-    ...checkGates(driftGates(drift, labels), overall, onUncertain),
+    ...checkGates(driftGates(drift, summary.overall, settings), overall, standards),
     ...segmentChecks(segmented, bySegment, gating),
   ];
+  return checks.length > 0 ? checks : [NO_GATE];
 }
 
-function recordReader(estimates: Estimates): Reader {
+const NO_GATE: Check = {
+  gate: "production",
+  level: "warning",
+  status: "warn",
+  message:
+    "no production gate is set, so nothing was checked; check reads production.requirements, and not the contract's top-level requirements",
+};
+
+function recordReader(estimates: Estimates, unplaced: number): Reader {
   return ({ metric }, label) => {
     const estimate = estimates.of(metric, label);
     const floor = floorOf(metric, estimates);
     return {
       ...estimate,
+      basis: withUnplaced(estimate.basis, estimates.card.rows, unplaced),
       lacking: estimate.tallied
         ? whyNoValue(metric, estimates, "there is no record")
         : "some records were counted without the tally that it needs; check them again with this gate in the contract",
       advice: (threshold) =>
         floor !== null && estimate.value !== null && holds(estimate.value - floor, "<=", threshold)
-          ? `chance alone gives an ECE floor of ${figure(floor)} on ${counted(estimate.rows, "record")}`
+          ? `chance alone gives an ECE floor of ${figure(floor)} on ${counted(estimate.basis.n, "record")}`
           : undefined,
     };
   };
+}
+
+/** Records with no timestamp are taken to be like the `placed` ones, of which a metric may be about only a share. */
+function withUnplaced({ n, of }: Basis, placed: number, unplaced: number): Basis {
+  return { n, of: of + (placed === 0 ? unplaced : Math.ceil((unplaced * of) / placed)) };
 }
 
 function floorOf(metric: Metric, { card }: Estimates): number | null {
@@ -68,35 +90,39 @@ function floorOf(metric: Metric, { card }: Estimates): number | null {
 function whyNoValue({ needs }: Metric, estimates: Estimates, none: string): string {
   const hasRecords =
     needs.rows !== "truth" && needs.rows !== "correctness" ? false : recordsWith(needs.rows, estimates) > 0;
-  if (needs.setting === "accept_route" && estimates.of(CATALOGUE.abstain_rate).rows === 0)
+  if (needs.setting === "accept_route" && estimates.of(CATALOGUE.abstain_rate).basis.n === 0)
     return `${none} with an action`;
   return hasRecords && needs.otherwise ? needs.otherwise : `${none}${LACKING[needs.rows].record}`;
 }
 
 function recordsWith(known: "truth" | "correctness", estimates: Estimates): number {
   const counting = known === "truth" ? [CATALOGUE.brier, CATALOGUE.macro_f1] : [CATALOGUE.accuracy];
-  return Math.max(...counting.map((metric) => estimates.of(metric).rows));
+  return Math.max(...counting.map((metric) => estimates.of(metric).basis.n));
 }
 
 type ShiftGate = Exclude<keyof ProductionGates, keyof GateKinds<"check"> | keyof GateKinds<"drift">>;
 
-const NO_BASELINE = { value: null, lacking: "there is no baseline; pass --baseline" };
-
-function driftGates(drift: Drift | null, labels: readonly string[]): GateTable {
+function driftGates(drift: Drift | null, today: Estimates, { labels, standards, unplaced }: Settings): GateTable {
+  const { rows } = today.card;
+  const noBaseline = { value: null, lacking: "there is no baseline; pass --baseline", basis: { n: 0, of: rows } };
   const read: Reader = (gate, label) => {
-    if (!drift) return NO_BASELINE;
+    if (!drift) return noBaseline;
     const { metric } = gate;
-    const today = recordReader(drift.today)(gate, label);
-    const lacking = today.value === null ? today.lacking : whyNoBaselineValue(metric, drift, label);
-    return { ...drift.worsening(metric, label), lacking };
+    const now = recordReader(today, unplaced)(gate, label);
+    const lacking = now.value === null ? now.lacking : whyNoBaselineValue(metric, drift, label);
+    const basis = weakerBasis(now.basis, drift.past.of(metric, label).basis, standards);
+    return { ...drift.worsening(metric, label), lacking, basis };
   };
   const shiftGate = (metric: keyof Drift["shifts"], after: string): OwnGate => ({
     after,
-    check: (limit) =>
-      limitCheck(limit, {
-        metric,
-        ...(drift ? { ...drift.shifts[metric], lacking: "it takes records with outcomes" } : NO_BASELINE),
-      }),
+    check(limit) {
+      if (!drift) return limitCheck(limit, { metric, ...noBaseline });
+      // The estimate takes the baseline's outcomes, and the distances only its answers.
+      const everyRecord = { n: drift.past.card.rows, of: drift.past.card.rows };
+      const past = metric === "estimated_accuracy" ? drift.past.of(CATALOGUE.ece).basis : everyRecord;
+      const basis = weakerBasis({ n: rows, of: rows + unplaced }, past, standards);
+      return limitCheck(limit, { metric, ...drift.shifts[metric], lacking: "it takes records with outcomes", basis });
+    },
   });
   const own: Record<ShiftGate, OwnGate> = {
     max_confidence_tv_distance: shiftGate("confidence_tv_distance", "max_cost_per_call_increase"),

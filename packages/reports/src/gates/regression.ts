@@ -1,11 +1,12 @@
 import { itemAt, type RegressionGates } from "@decguard/contracts/internal";
 import { CATALOGUE, type GateKinds, type Metric, type Needs, negated, ratio } from "@decguard/metrics/internal";
-import type { Check } from "../documents/check.js";
+import type { Basis, Check } from "../documents/check.js";
 import type { DiffEvidence, MetricChange } from "../documents/diff.js";
+import { restingOn, standardsOf } from "./basis.js";
 import { checkGates, type GateCheck, gateTable, type OwnGate, type Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
 import { limitCheck, type Reading } from "./limit-check.js";
-import { segmentCheck } from "./segment-check.js";
+import { weakestSegmentChecks } from "./segment-check.js";
 
 export function regressionChecks(diff: DiffEvidence): Check[] {
   const { labels } = diff.candidate.contract;
@@ -13,14 +14,49 @@ export function regressionChecks(diff: DiffEvidence): Check[] {
   const read: Reader = ({ metric }, label) => {
     const changes = label === undefined ? diff.metrics : perLabel.get(itemAt(labels, label));
     const change = changes?.[metric.name];
-    if (!change) return { value: null, lacking: "this diff did not measure it; run decguard diff again" };
+    if (!change)
+      return {
+        value: null,
+        lacking: "this diff did not measure it; run decguard diff again",
+        basis: amongAll(diff, 0),
+      };
     const { otherwise, rows } = metric.needs;
     const lacking = otherwise && diff.counts.scored > 0 ? `in one of the runs, ${otherwise}` : LACKING[rows].diff;
-    return { ...worsening(metric, change), lacking };
+    const { n, of } = change.basis ?? { n: matchedWith(rows, diff), of: diff.counts.matched };
+    return { ...worsening(metric, change), lacking, basis: amongAll(diff, Math.min(n, matchedWith(rows, diff)), of) };
   };
   const table = gateTable("diff", labels, read, ownGates(diff));
   const levels = { requirement: diff.regression, warning: diff.regression.warnings };
-  return checkGates(table, levels, diff.evaluation.on_uncertain);
+  const checks = checkGates(table, levels, standardsOf(diff.evaluation, "case"));
+  return [...checks, ...ungatedRegression(diff, checks)];
+}
+
+/** How many matched cases have, in both runs, what a metric needs. */
+function matchedWith(needed: Needs["rows"], { counts }: DiffEvidence): number {
+  if (needed === "nothing") return counts.matched;
+  return needed === "truth" || needed === "correctness" ? counts.scored : counts.compared;
+}
+
+/** A case that only one run has lacks the other's answer, so it counts among those that a gate could have used. */
+function amongAll({ counts }: DiffEvidence, n: number, ofMatched = counts.matched): Basis {
+  const all = counts.matched + counts.only_in_baseline + counts.only_in_candidate;
+  return { n, of: Math.ceil((ofMatched * all) / counts.matched) };
+}
+
+/** Whether the candidate's accuracy differs from the baseline's by more than chance would give. */
+export function differsBeyondChance({ mcnemar_p, evaluation }: DiffEvidence): boolean {
+  return mcnemar_p !== null && mcnemar_p <= 1 - evaluation.confidence_level;
+}
+
+/** With no gate but the one on errors, a candidate that is surely worse would pass. */
+function ungatedRegression(diff: DiffEvidence, checks: readonly Check[]): Check[] {
+  const { newly_wrong, newly_correct, scored } = diff.counts;
+  const isGated = checks.some(({ gate }) => gate !== "max_error_rate_increase");
+  if (isGated || newly_wrong <= newly_correct || !differsBeyondChance(diff)) return [];
+  const message =
+    "the candidate is less accurate by more than chance, and no gate says how much is allowed; set regression.max_accuracy_drop";
+  const check: Check = { gate: "regression", level: "warning", status: "warn", message };
+  return [restingOn(amongAll(diff, scored), check, standardsOf(diff.evaluation, "case"))];
 }
 
 /** A change as a gate sees it: positive when the candidate is worse. */
@@ -33,16 +69,23 @@ function worsening({ better }: Metric, { delta, interval }: MetricChange): Pick<
 /** What only a pair of runs has. All but the first are counts, and are decided as counted. */
 function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, keyof GateKinds<"diff">>, OwnGate> {
   const { counts, shift, segments, regression } = diff;
+  const inBaseline = counts.matched + counts.only_in_baseline;
   const asCounted =
-    (value: number | null, needs: Needs["rows"] = "answer"): GateCheck =>
+    (
+      value: number | null,
+      needs: Needs["rows"] = "answer",
+      basis = amongAll(diff, matchedWith(needs, diff)),
+    ): GateCheck =>
     (limit) =>
-      limitCheck(limit, { metric: limit.gate.replace("max_", ""), value, lacking: LACKING[needs].diff });
+      limitCheck(limit, { metric: limit.gate.replace("max_", ""), value, lacking: LACKING[needs].diff, basis });
   return {
     max_segment_accuracy_drop: {
       after: "max_macro_f1_drop",
       check: (limit) =>
-        segmentCheck(limit, { segments, minSize: regression.min_segment_size, metric: "accuracy_drop" }, (segment) =>
-          worsening(CATALOGUE.accuracy, segment.accuracy),
+        weakestSegmentChecks(
+          limit,
+          { keys: regression.segment_by, segments, minSize: regression.min_segment_size, metric: "accuracy_drop" },
+          (segment) => worsening(CATALOGUE.accuracy, segment.accuracy),
         ),
     },
     max_newly_wrong_rate: {
@@ -54,7 +97,7 @@ function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, key
     max_mean_confidence_shift: { after: "max_mean_tv_distance", check: asCounted(shift.mean_confidence_shift) },
     max_missing_rate: {
       after: "max_cost_per_call_increase",
-      check: asCounted(ratio(counts.only_in_baseline, counts.matched + counts.only_in_baseline)),
+      check: asCounted(ratio(counts.only_in_baseline, inBaseline), "nothing", { n: inBaseline, of: inBaseline }),
     },
   };
 }

@@ -1,4 +1,3 @@
-import { quote } from "@decguard/contracts/internal";
 import {
   CATALOGUE,
   type CatalogueGate,
@@ -7,13 +6,14 @@ import {
   gatesIn,
   holds,
   type Level,
-  MISSING,
-  type OnUncertain,
+  sumOf,
 } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { counted, figure, range } from "../figures.js";
+import { restingOn, type Standards } from "./basis.js";
 import { checkGates, type GateTable, gateTable, metricGate, type OwnGate, type Reader } from "./gate-table.js";
 import { type Limit, limitCheck } from "./limit-check.js";
+import { type Coverage, ungatedChecks, whyUnchecked } from "./segment-coverage.js";
 
 // Limits on the value of a metric, overall and by segment. `test` and `check` differ only in their words.
 
@@ -22,7 +22,7 @@ type Levels = Record<Level, Readonly<Record<string, unknown>>>;
 export interface Gating {
   use: "test" | "check";
   labels: readonly string[];
-  onUncertain: OnUncertain;
+  standards: Standards;
   /** Finds the metrics of one scorecard, and says why one is lacking. */
   readerOf(estimates: Estimates): Reader;
 }
@@ -30,11 +30,11 @@ export interface Gating {
 export function overallChecks(
   estimates: Estimates,
   levels: Levels,
-  { use, labels, onUncertain, readerOf }: Gating,
+  { use, labels, standards, readerOf }: Gating,
   own?: Record<string, OwnGate>,
 ): Check[] {
-  const checks = checkGates(gateTable(use, labels, readerOf(estimates), own), levels, onUncertain);
-  return [...checks, ...hiddenMiscalibration(estimates, levels, "")];
+  const checks = checkGates(gateTable(use, labels, readerOf(estimates), own), levels, standards);
+  return [...checks, ...hiddenMiscalibration(estimates, levels, standards)];
 }
 
 export interface Segmented {
@@ -42,8 +42,8 @@ export interface Segmented {
   groups: readonly Group<Estimates>[];
   /** A group with fewer rows behind a metric is not gated on it. */
   minSize: number;
-  /** What a row is called, such as `record`. */
-  noun: string;
+  /** Rows that could not be put into any group. */
+  unplaced?: number;
   /** What a row needs for a gate's metric, to follow the noun: ` with an outcome`. */
   having(gate: CatalogueGate): string;
 }
@@ -56,10 +56,10 @@ export function segmentChecks(segmented: Segmented, levels: Levels, gating: Gati
     gate.gate,
     (limit, label) => segmented.keys.flatMap((key) => checksOfKey(key, { gate, limit, label }, segmented, gating)),
   ]);
-  const gated = segmented.groups.filter(({ tally }) => tally.of(CATALOGUE.accuracy).rows >= segmented.minSize);
+  const gated = segmented.groups.filter(({ tally }) => tally.of(CATALOGUE.accuracy).basis.n >= segmented.minSize);
   return [
-    ...checkGates(table, levels, gating.onUncertain),
-    ...gated.flatMap((group) => hiddenMiscalibration(group.tally, levels, segmentGatePrefix(group))),
+    ...checkGates(table, levels, gating.standards),
+    ...gated.flatMap((group) => hiddenMiscalibration(group.tally, levels, gating.standards, segmentGatePrefix(group))),
   ];
 }
 
@@ -72,35 +72,42 @@ interface Question {
 
 /** Each key is checked on its own, so that one which was never gated cannot hide behind another that holds. */
 function checksOfKey(key: string, { gate, limit, label }: Question, segmented: Segmented, gating: Gating): Check[] {
-  const { minSize, noun } = segmented;
+  const { minSize, unplaced } = segmented;
+  const { noun } = gating.standards;
   const under = (prefix: string) => ({ ...limit, gate: prefix + limit.gate });
-  const broken = (lacking: string) => [
-    limitCheck(under(`segment[${key}].`), { metric: gate.subject, value: null, lacking }),
-  ];
-  const groups = segmented.groups.filter((group) => group.key === key);
-  // A misspelt key puts every row in one group, and that group passing would say nothing about segments.
-  if (groups.every(({ value }) => value === MISSING)) return broken(`no ${noun} has ${quote(key)}`);
+  const groups = segmented.groups
+    .filter((group) => group.key === key)
+    .map((group) => {
+      const isGated = (position?: number) => {
+        const { basis, tallied } = group.tally.of(gate.metric, position);
+        // A group that was counted without the metric's tally is not small, and must not pass for that.
+        return basis.n >= minSize || !tallied;
+      };
+      const check = metricGate(gate, gating.labels, gating.readerOf(group.tally), isGated);
+      const checks = [check(under(segmentGatePrefix(group)), label)].flat();
+      return { value: group.value, size: group.tally.card.rows, gated: checks.length > 0, checks };
+    });
 
-  const checks = groups.flatMap((group) => {
-    const isGated = (position?: number) => {
-      const { rows, tallied } = group.tally.of(gate.metric, position);
-      // A group that was counted without the metric's tally is not small, and must not pass for that.
-      return rows >= minSize || !tallied;
-    };
-    const check = metricGate(gate, gating.labels, gating.readerOf(group.tally), isGated);
-    return check(under(segmentGatePrefix(group)), label);
-  });
-  return checks.length > 0 ? checks : broken(`no group has ${counted(minSize, noun)}${segmented.having(gate)}`);
+  const coverage: Coverage = { key, groups, unplaced, needed: counted(minSize, noun) + segmented.having(gate) };
+  const lacking = whyUnchecked(coverage, noun);
+  if (!lacking) return [...groups.flatMap(({ checks }) => checks), ...ungatedChecks(coverage, limit)];
+  const basis = { n: 0, of: sumOf(groups.map(({ size }) => size)) };
+  return [limitCheck(under(`segment[${key}].`), { metric: gate.subject, value: null, lacking, basis })];
 }
 
 /**
  * In a yes/no decision, scores that are too high on both sides of one half cancel in the ECE of the selected label. So
  * a limit on that ECE is no comfort when the ECE of P(positive) is surely past it.
  */
-function hiddenMiscalibration(estimates: Estimates, { requirement, warning }: Levels, prefix: string): Check[] {
+function hiddenMiscalibration(
+  estimates: Estimates,
+  { requirement, warning }: Levels,
+  standards: Standards,
+  prefix = "",
+): Check[] {
   const limits = [requirement.max_ece, warning.max_ece].filter((limit) => typeof limit === "number");
   if (limits.length === 0 || "max_positive_ece" in { ...requirement, ...warning }) return [];
-  const { value, interval } = estimates.of(CATALOGUE.positive_ece);
+  const { value, interval, basis } = estimates.of(CATALOGUE.positive_ece);
   if (!interval) return [];
   const ece = estimates.of(CATALOGUE.ece).value;
   const misleading = limits.filter((limit) => holds(ece, "<=", limit) && !holds(interval[0], "<=", limit));
@@ -110,5 +117,11 @@ function hiddenMiscalibration(estimates: Estimates, { requirement, warning }: Le
     `max_ece holds, but P(positive) is off by ${figure(value)} (${range(interval)}), which is above ${threshold}: ` +
     "errors on the two sides of 0.5 cancel in ece; set max_positive_ece";
   const reading = { metric: "positive_ece", comparison: "<=", threshold, value, interval, uncertain: false } as const;
-  return [{ gate: `${prefix}max_positive_ece`, level: "warning", status: "warn", message, ...reading }];
+  return [
+    restingOn(
+      basis,
+      { gate: `${prefix}max_positive_ece`, level: "warning", status: "warn", message, ...reading },
+      standards,
+    ),
+  ];
 }

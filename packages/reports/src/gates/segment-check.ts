@@ -1,30 +1,65 @@
-import { quote } from "@decguard/contracts/internal";
+import { MISSING, sumOf } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
-import { keysWithoutValues } from "../judge/segments.js";
+import { counted } from "../figures.js";
+import { isPartial, onBasis } from "./basis.js";
 import { type Limit, type Reading, worstCheck } from "./limit-check.js";
+import { type Coverage, ungatedChecks, whyUnchecked } from "./segment-coverage.js";
 
 interface Group {
   key: string;
   value: string;
+  size: number;
   scored: number;
 }
 
-/** Holds every segment that is large enough against one limit. */
-export function segmentCheck<Segment extends Group>(
+interface Gated<Segment> {
+  keys: readonly string[];
+  segments: readonly Segment[];
+  minSize: number;
+  metric: string;
+}
+
+/** One check for the weakest of the segments that are large enough, and one for each key that left some out. */
+export function weakestSegmentChecks<Segment extends Group>(
   limit: Limit,
-  { segments, minSize, metric }: { segments: readonly Segment[]; minSize: number; metric: string },
+  { keys, segments, minSize, metric }: Gated<Segment>,
   read: (segment: Segment) => Pick<Reading, "value" | "interval">,
-): Check {
-  const lacking = `no segment has ${minSize} or more labelled cases`;
-  const readings: Reading[] = segments
-    .filter(({ scored }) => scored >= minSize)
-    .map((segment) => ({ ...read(segment), metric: `${metric}[${segment.key}=${segment.value}]`, lacking }));
-  // A misspelt key puts every case in one group, and that group passing would say nothing about segments.
-  for (const key of keysWithoutValues(
-    segments.map(({ key }) => key),
-    segments,
-  )) {
-    readings.push({ metric: `${metric}[${key}]`, value: null, lacking: `no case has ${quote(key)}` });
+): Check[] {
+  const { noun } = limit.standards;
+  const isGated = ({ scored }: Group) => scored >= minSize;
+  const readings: Reading[] = [];
+  const notes: Check[] = [];
+  for (const key of keys) {
+    const own = segments.filter((segment) => segment.key === key);
+    const groups = own.map((segment) => ({ ...segment, gated: isGated(segment) }));
+    const coverage: Coverage = { key, groups, needed: counted(minSize, `labelled ${noun}`) };
+    const lacking = whyUnchecked(coverage, noun);
+    if (lacking) {
+      const basis = { n: 0, of: sumOf(own.map(({ size }) => size)) };
+      readings.push({ metric: `${metric}[${key}]`, value: null, lacking, basis });
+      continue;
+    }
+    notes.push(...ungatedChecks(coverage, limit));
+    for (const segment of own.filter(isGated)) {
+      const basis = { n: segment.scored, of: segment.size };
+      readings.push({
+        ...read(segment),
+        metric: `${metric}[${key}=${segment.value}]`,
+        lacking: "it has no answer",
+        basis,
+      });
+    }
   }
-  return worstCheck(limit, readings.length > 0 ? readings : [{ metric, value: null, lacking }]);
+  if (readings.length === 0)
+    readings.push({ metric, value: null, lacking: "there is no segment key", basis: { n: 0, of: 0 } });
+  return [withUnkeyedRows(worstCheck(limit, readings), segments, noun), ...notes];
+}
+
+/** Rows without a key are gated as one group, in which a weak segment can drown. A pass says how many there are. */
+function withUnkeyedRows(check: Check, segments: readonly Group[], noun: string): Check {
+  const unkeyed = segments.find(({ value }) => value === MISSING);
+  if (!unkeyed || check.status !== "pass" || (check.basis && isPartial(check.basis))) return check;
+  const of = sumOf(segments.filter(({ key }) => key === unkeyed.key).map(({ size }) => size));
+  const basis = { n: of - unkeyed.size, of };
+  return { ...check, message: `${check.message}; ${unkeyed.key} is known ${onBasis(basis, noun)}`, basis };
 }

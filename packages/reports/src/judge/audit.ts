@@ -1,10 +1,11 @@
 import type { AuditEvidence, AuditReport } from "../documents/audit.js";
 import { envelope } from "../documents/envelope.js";
+import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 
 export function judgeAudit(evidence: AuditEvidence): AuditReport {
   const { audit_version, task, task_inferred, labels, dataset, audit, findings } = evidence;
-  const { checks, incomplete } = findingChecks(findings, audit.require);
+  const { checks, incomplete } = findingChecks(findings, audit.require, standardsOf({}, "row"));
   return {
     audit_version,
     ...envelope(evidence, checks, { incomplete }),

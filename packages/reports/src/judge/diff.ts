@@ -47,14 +47,14 @@ export function diffRuns(
   requireSameDecision(old.contract, contract, "the two reports", { anyOrder: true });
   if (loaded) requireSameDecision(loaded.decision, contract, "the contract and the reports", { anyOrder: true });
 
-  const { calibration_bins, confidence_threshold, confidence_level, on_uncertain, segment_by } = (
+  const { calibration_bins, confidence_threshold, confidence_level, min_evidence, on_uncertain, segment_by } = (
     loaded?.contract ?? candidate.report
   ).evaluation;
   const gates = loaded?.contract.regression ?? regressionSchema.parse({});
   // The flag adds to the contract's keys: replacing them would take a gated segment out of sight.
   const keys = [...segmentKeys(gates, { segment_by }), ...(options.segmentBy ?? [])];
   const regression = { ...gates, segment_by: [...new Set(keys)] };
-  const evaluation = { calibration_bins, confidence_threshold, confidence_level, on_uncertain };
+  const evaluation = { calibration_bins, confidence_threshold, confidence_level, min_evidence, on_uncertain };
 
   // A change of policy is part of what is compared, so each run is routed by its own if it had one.
   const givenPolicy = loaded?.contract.policy ?? null;
@@ -142,7 +142,7 @@ export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvide
   return {
     ...diff,
     contract: contractInfo(loaded),
-    evaluation: { ...diff.evaluation, on_uncertain: evaluation.on_uncertain },
+    evaluation: { ...diff.evaluation, min_evidence: evaluation.min_evidence, on_uncertain: evaluation.on_uncertain },
     regression: { ...regression, segment_by: measured },
   };
 }

@@ -102,7 +102,7 @@ function segmentFigures({ tally, ...group }: Group<Estimates>): TestMetrics["seg
   return {
     ...group,
     size: tally.card.rows,
-    scored: right.rows,
+    scored: right.basis.n,
     accuracy: right.value,
     interval: right.interval,
     ece: metricValue(ece, tally.card),

@@ -16,6 +16,7 @@ import { contractInfo, envelope } from "../documents/envelope.js";
 import type { ProductionEvidence, ProductionReport } from "../documents/production.js";
 import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
+import { standardsOf } from "../gates/basis.js";
 import { productionChecks } from "../gates/production.js";
 import { labelFigures } from "./label-figures.js";
 import { caseScorer } from "./scored-cases.js";
@@ -35,7 +36,12 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
   }
   const summary = summarise(tallies, evaluation.confidence_level);
   const drift = baseline && new Drift(tallies, summary.overall, baseline.tallies, baseline.path ?? undefined);
-  const settings = { labels: contract.labels, production, onUncertain: evaluation.on_uncertain };
+  const settings = {
+    labels: contract.labels,
+    production,
+    standards: standardsOf(evaluation, "record"),
+    unplaced: tallies.left_out.no_timestamp,
+  };
   const figures = ({ tally, ...group }: Group<Estimates>) => ({ ...group, metrics: productionMetrics(tally) });
   const { card } = summary.overall;
   const metrics = productionMetrics(summary.overall);

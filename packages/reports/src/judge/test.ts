@@ -3,6 +3,7 @@ import type { FuzzSettings, LoadedContract } from "@decguard/contracts/internal"
 import { judgeProperties, type PropertiesBlock } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
+import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
 import { propertyChecks } from "../gates/properties.js";
@@ -19,10 +20,11 @@ export function judgeTest(evidence: TestEvidence): TestReport {
   const { metrics } = measured;
   const properties =
     evidence.properties && judgeProperties(evidence.properties, { decision: contract, cases: results });
-  const audited = findings && findingChecks(findings, audit?.require ?? []);
+  const standards = standardsOf(evaluation, "case");
+  const audited = findings && findingChecks(findings, audit?.require ?? [], standards);
   const checks = [
     ...(mode === "fuzz" ? [] : goldenChecks(measured, evidence)),
-    ...(properties ? propertyChecks(properties) : []),
+    ...(properties ? propertyChecks(properties, results.length, standards) : []),
     ...(audited?.checks ?? []),
   ];
   if (audit && !findings && mode !== "fuzz") {

@@ -6,6 +6,7 @@ import { envelope, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
 import type { ThresholdEvidence, ThresholdReport } from "../documents/threshold.js";
 import { counted, figure, percent, whole } from "../figures.js";
+import { restingOn, standardsOf } from "../gates/basis.js";
 
 export function certifyRun(
   run: Run,
@@ -47,6 +48,9 @@ export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
   const { threshold_version, ...rest } = evidence;
   const lowest = evidence.curve.findLast((point) => point.certified);
   const target = percent(evidence.max_error);
+  // Under `selected_in`, the cases with other answers are no part of the question.
+  const { n_cases: n, selected_in, source } = evidence;
+  const basis = { n, of: selected_in ? n : source.dataset.n_cases };
   const check: Check = {
     gate: "max_error",
     level: "requirement",
@@ -57,7 +61,12 @@ export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
   };
   const { threshold, coverage, accepted, errors, error_upper_bound } = lowest ?? NOTHING_ACCEPTED;
   const found = { threshold, coverage, accepted, errors, error_upper_bound };
-  return { threshold_version, ...envelope(evidence, [check]), ...found, ...rest };
+  return {
+    threshold_version,
+    ...envelope(evidence, [restingOn(basis, check, standardsOf({}, "case"))]),
+    ...found,
+    ...rest,
+  };
 }
 
 function whyNot({ reason, n_cases }: ThresholdEvidence): string {

@@ -1,10 +1,10 @@
-import type { Interval } from "@decguard/metrics/internal";
+import { type Interval, sumOf } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
 import { type Estimate, type Gap, type GroupValue, gapBetween, gapVerdict } from "../../statistics/gap.js";
 import { attributesIn, type Group, splitRows } from "../../statistics/groups.js";
 import { hasWeight } from "../../statistics/weights.js";
 import { NO_ATTRIBUTE, type Outcome, type Shared, skipped } from "../standard-check.js";
-import { counted, fixed, named, percent } from "../wording.js";
+import { counted, fixed, joined, named, percent } from "../wording.js";
 
 /** Something that each group has a value of. */
 export interface Measure {
@@ -55,13 +55,19 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
     .flatMap((comparison) => judged(comparison, scored, { gapsCompared, limit, level }) ?? [])
     .sort((a, b) => SEVERITY[b.verdict] - SEVERITY[a.verdict] || b.value - a.value);
   const listed = listGroups(groups, scored, worst?.measures ?? [], spellingsIn(context, attribute));
+  const blindSpots = blindSpotsOf(groups, scored, comparisons, minGroupSize);
+  const rows = sumOf(scored.map((group) => group.rows.length));
+  if (!worst && blindSpots.length > 0 && groups.filter(({ size }) => size >= minGroupSize).length > 1) {
+    const detail = `The groups of ${attribute} could not be compared: ${joined(blindSpots)}.`;
+    return { verdict: "uncertain", detail, rows, metadata: { attribute, limit, groups: listed } };
+  }
   if (!worst) {
     const why = scored.length < 2 ? `have at least ${counted(minGroupSize, "usable row")}` : "have a value to compare";
     return skipped(`Fewer than two groups of ${attribute} ${why}.`, { attribute, limit, groups: listed });
   }
 
   const { value, interval, verdict, gaps, metadata, remark } = worst;
-  const size = (some: Group[]) => some.reduce((sum, { rows }) => sum + rows.length, 0);
+  const size = (some: Group[]) => sumOf(some.map((group) => group.size));
   const unscored = (size(groups) - size(scored)) / size(groups);
   const tooMany = unscored > MOST_UNSCORED;
   const shownLimit = gaps[0]?.measure.relativeTo ? percent(limit) : limit;
@@ -70,13 +76,35 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
     unsure: `the data cannot tell whether the limit of ${shownLimit} holds`,
     within: `${gaps.length > 1 ? "both are" : "that is"} within the limit of ${shownLimit}`,
   }[verdict];
-  const caveat = tooMany ? `, but ${percent(unscored)} of the rows are in groups too small to score` : "";
+  const caveats = tooMany
+    ? [...blindSpots, `${percent(unscored)} of the rows are in groups too small to score`]
+    : blindSpots;
+  const caveat = caveats.length > 0 ? `, but ${joined(caveats)}` : "";
   const found = gaps.map(({ measure, gap }) => describe(measure, gap, limit, level)).join(", and ");
   return {
-    verdict: verdict === "past" ? "risk" : verdict === "unsure" || tooMany ? "uncertain" : "ok",
+    verdict: verdict === "past" ? "risk" : verdict === "unsure" || caveats.length > 0 ? "uncertain" : "ok",
+    rows,
     detail: `By ${attribute}${context.weights ? " and with weights" : ""}, ${found}${remark ?? ""}; ${conclusion}${caveat}.`,
     metadata: { attribute, value, limit, interval, confidence_level: level, ...metadata, groups: listed },
   };
+}
+
+/** What could not be measured of the groups that are large enough to matter. No gap is known to be small without it. */
+function blindSpotsOf(groups: Group[], scored: Group[], comparisons: Comparison[], minGroupSize: number): string[] {
+  const unusable = groups
+    .filter(({ size, rows }) => size >= minGroupSize && rows.length < minGroupSize)
+    .map(
+      ({ name, size, rows }) =>
+        `${named(name)} was not compared, with ${counted(rows.length, "usable row")} of ${size.toLocaleString("en-US")}`,
+    );
+  // Where each label is compared in turn, one that no row has is no part of the question.
+  const measures = comparisons
+    .flatMap((comparison) => comparison.measures)
+    .filter(({ estimates }) => comparisons.length === 1 || estimates.some((estimate) => estimate !== null));
+  const unmeasured = measures.flatMap(({ phrase, estimates }) =>
+    scored.flatMap(({ name }, index) => (estimates[index] ? [] : `${named(name)} has no rows that give ${phrase}`)),
+  );
+  return [...unusable, ...unmeasured];
 }
 
 interface Judging {

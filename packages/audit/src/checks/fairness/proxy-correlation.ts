@@ -48,6 +48,7 @@ export const proxyCorrelation: StandardCheck<"proxy_correlation"> = {
       return {
         verdict: proxies.length > 0 ? "risk" : "ok",
         detail,
+        rows: rows.length,
         metadata: { attribute, ...strongest, limit, proxies },
       };
     });

@@ -40,6 +40,7 @@ export const actualVsExpected: StandardCheck<"actual_vs_expected"> = {
     return {
       verdict: overallHolds && bandsHold ? "ok" : "risk",
       detail: `Actual over predicted is ${judged(overall, overallHolds, max_deviation)} overall, and ${judged(worst, bandsHold, max_band_deviation)} in ${band}.`,
+      rows: rows.length,
       metadata: { value, limit, ratio: overall.ratio, n: overall.n, bands },
     };
   },

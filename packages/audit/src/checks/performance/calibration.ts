@@ -22,6 +22,7 @@ export const calibration: StandardCheck<"calibration"> = {
     return {
       verdict: held ? "ok" : "risk",
       detail: `${found}; the excess of ${fixed(value)} is ${held ? "within" : "past"} the limit of ${limit}.`,
+      rows: rows.length,
       metadata: { value, limit, n: rows.length, ece, ece_floor: eceFloor },
     };
   },

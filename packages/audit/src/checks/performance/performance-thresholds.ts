@@ -50,7 +50,12 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
           ? `${name} cannot be held to ${bound}, because ${whyNone}.`
           : `${name}${remark ? ` (${remark})` : ""} is ${figure(value)} ${onRows(context, rows.length)}, which ${held ? "meets" : "misses"} ${bound}.`;
       return [
-        { verdict: held ? "ok" : "risk", detail, metadata: { metric: name, value, limit, n: rows.length, metrics } },
+        {
+          verdict: held ? "ok" : "risk",
+          detail,
+          rows: rows.length,
+          metadata: { metric: name, value, limit, n: rows.length, metrics },
+        },
       ];
     }
 

@@ -44,6 +44,7 @@ export const targetLeakage: StandardCheck<"target_leakage"> = {
         leaks.length > 0
           ? `The target can be read from ${joined(leaks.map(show))} alone${against}, so it may have leaked into the inputs.`
           : `The strongest of ${counted(measured.length, "feature")} is ${show(strongest)}${against}; ${rule}${unexamined(features)}.`,
+      rows: rows.length,
       metadata: { value: strongest.power, limit, feature: strongest.feature, model_power: model, leaks },
     };
   },

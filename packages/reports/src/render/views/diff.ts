@@ -1,6 +1,7 @@
 import { metricsIn } from "@decguard/metrics/internal";
 import type { DiffReport, MetricChange } from "../../documents/diff.js";
 import { counted, figure, lowestFirst, percent, range, signed, whole } from "../../figures.js";
+import { differsBeyondChance } from "../../gates/regression.js";
 import { thresholdsOf } from "../../judge/diff.js";
 import { checksReason, checksSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
@@ -86,14 +87,14 @@ function shownChanges({ metrics }: DiffReport) {
   });
 }
 
-function conclusion({ counts, mcnemar_p, evaluation }: DiffReport): string {
+function conclusion(diff: DiffReport): string {
+  const { counts, mcnemar_p } = diff;
   if (counts.compared === 0) return "no case was decided by both runs, so their answers cannot be compared";
   if (counts.flipped === 0)
     return `the candidate selects the same label in all ${counted(counts.compared, "compared case")}`;
   if (mcnemar_p === null)
     return `${counted(counts.flipped, "answer")} changed, and without labels neither run is better`;
-  if (mcnemar_p > 1 - evaluation.confidence_level)
-    return "the difference in accuracy is no more than chance would give";
+  if (!differsBeyondChance(diff)) return "the difference in accuracy is no more than chance would give";
   const direction = counts.newly_correct > counts.newly_wrong ? "better" : "worse";
   return `the candidate is ${direction} than the baseline, by more than chance`;
 }

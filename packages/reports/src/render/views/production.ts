@@ -22,7 +22,8 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
   const names = broken.slice(0, 3).map(({ key, value }) => `${key}=${value}`);
   const lead = `${names.join(", ")}${broken.length > 3 ? ` and ${whole(broken.length - 3)} more` : ""}`;
 
-  let reason = checks.length > 0 ? checksReason(checks) : "no production gate is set, so nothing was gated";
+  let reason =
+    checks[0]?.gate === "production" ? "no production gate is set, so nothing was checked" : checksReason(checks);
   if (broken.length > 0) reason = `${lead} ${broken.length === 1 ? "is" : "are"} past a limit; ${reason}`;
   if (status === "partial") reason = "tallies with no verdict; decguard merge judges the whole";
 

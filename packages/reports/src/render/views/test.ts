@@ -1,6 +1,7 @@
 import { listOf } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
+import { keysWithoutValues } from "../../judge/segments.js";
 import { checksReason, checksSection } from "../blocks.js";
 import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { groupsSection, joinedGroups } from "./audit.js";
@@ -42,6 +43,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       ...thresholdFact(contract),
       ...usageFacts(report),
       ...noiseFact(report),
+      ...(golden ? absentKeyFacts(report) : []),
       ...(golden ? joinedFact([...report.metrics.segments, ...joinedGroups(findings)]) : []),
       ...(short && golden ? breakdownFacts(report) : []),
     ],
@@ -60,6 +62,11 @@ export function testView(report: TestReport, options: ViewOptions) {
       failures: judged ? failuresSection(report, brief) : [],
     },
   };
+}
+
+function absentKeyFacts({ evaluation, metrics }: TestReport): string[] {
+  const absent = keysWithoutValues(evaluation.segment_by, metrics.segments);
+  return absent.length > 0 ? [`no case has the segment key ${absent.join(" or ")}`] : [];
 }
 
 function usageFacts({ usage }: TestReport): string[] {

@@ -1,0 +1,58 @@
+import { quote } from "@decguard/contracts/internal";
+import { MISSING, sumOf } from "@decguard/metrics/internal";
+import type { Check } from "../documents/check.js";
+import { counted, whole } from "../figures.js";
+import type { Limit } from "./limit-check.js";
+
+/** With more of the rows in groups that could not be gated, a segment gate that holds says too little. */
+const MOST_UNGATED = 0.1;
+
+interface Covered {
+  value: string;
+  /** All its rows, whatever they lack. */
+  size: number;
+  gated: boolean;
+}
+
+/** One key's groups under one segment gate. */
+export interface Coverage {
+  key: string;
+  groups: readonly Covered[];
+  /** What a group needs to be gated, such as `5 records with an outcome`. */
+  needed: string;
+  /** Rows that could not be put into any group. */
+  unplaced?: number;
+}
+
+/**
+ * Why a segment gate has checked nothing of this key, if so. A misspelt key puts every row in `<missing>`, and that
+ * group holding would say nothing about segments.
+ */
+export function whyUnchecked({ key, groups, needed }: Coverage, noun: string): string | undefined {
+  const real = groups.filter(({ value }) => value !== MISSING);
+  if (real.length === 0) return `no ${noun} has ${quote(key)}`;
+  return real.some(({ gated }) => gated) ? undefined : `no group has ${needed}, by the key ${quote(key)}`;
+}
+
+/** Says how many rows a segment gate left out, and warns if that is many. */
+export function ungatedChecks({ key, groups, needed, unplaced = 0 }: Coverage, { gate, standards }: Limit): Check[] {
+  const ungated = groups.filter(({ gated }) => !gated).sort((a, b) => b.size - a.size);
+  const left = sumOf(ungated.map(({ size }) => size)) + unplaced;
+  const of = sumOf(groups.map(({ size }) => size)) + unplaced;
+  if (left === 0) return [];
+  const names = ungated.slice(0, 3).map(({ value }) => `${key}=${value}`);
+  const others = ungated.length - names.length;
+  const reasons = [
+    names.length > 0 && `${names.join(", ")}${others > 0 ? ` and ${whole(others)} more` : ""} had fewer than ${needed}`,
+    unplaced > 0 && `${whole(unplaced)} had no timestamp`,
+  ];
+  return [
+    {
+      gate: `segment[${key}].${gate}`,
+      level: "warning",
+      status: left > MOST_UNGATED * of ? "warn" : "skipped",
+      message: `${whole(left)} of ${counted(of, standards.noun)} could not be gated: ${reasons.filter(Boolean).join(", and ")}`,
+      basis: { n: of - left, of },
+    },
+  ];
+}
