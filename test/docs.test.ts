@@ -40,7 +40,8 @@ async function helpOf(...argv) {
  * contract, and a command must exit with 0 unless its comment says "exits N".
  */
 describe.skipIf(process.platform === "win32")("the manual's commands and snippets run", () => {
-  test.each(["quickstart", "metrics", "diff", "policy", "scores", "reports", "sdk", "plugins"])("%s", (name) => {
+  const pages = ["quickstart", "metrics", "diff", "policy", "scores", "partial-answers", "reports", "sdk", "plugins"];
+  test.each(pages)("%s", (name) => {
     const at = folder({ "bin/decguard": `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n` });
     chmodSync(at("bin/decguard"), 0o755);
     mkdirSync(at("node_modules"));

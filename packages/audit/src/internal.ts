@@ -1,4 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
+export { auditBeyond } from "./answer-needs.js";
 export { type Finding, findingSchema } from "./finding.js";
 export { maskPersonalData } from "./personal-data.js";
 export { loadCheckPlugin } from "./plugins.js";

@@ -1,6 +1,6 @@
-import type { BackendConfig } from "@decguard/contracts";
-import { isObject } from "@decguard/contracts/internal";
-import type { Backend } from "./backend.js";
+import { type BackendConfig, DecGuardError } from "@decguard/contracts";
+import { ANSWER_FORMS, type Answering, answersUnlessDefault, isObject, quote } from "@decguard/contracts/internal";
+import type { AnyBackend } from "./backend.js";
 import { type Health, healthSchema } from "./backend-info.js";
 import { tooLate, withDeadline } from "./deadline.js";
 import { describeBackend } from "./describe.js";
@@ -16,12 +16,12 @@ export interface Origin {
   release: string;
 }
 
-export function isBackend(value: unknown): value is Backend {
+export function isBackend(value: unknown): value is AnyBackend {
   return isObject(value) && typeof value.predict === "function";
 }
 
 /** Drives other people's code, which gets copies of what it is asked, a time limit, and defaults for what it lacks. */
-export function adopt(backend: Backend, origin?: Origin): Driver {
+export function adopt(backend: AnyBackend, origin?: Origin): Driver {
   const declared = origin && { name: origin.name, provider: origin.config.provider, model: origin.config.model };
   const scrub = origin ? pluginScrubber(origin.config) : keepText;
   const describe = () => describeBackend(backend, declared, scrub);
@@ -31,6 +31,7 @@ export function adopt(backend: Backend, origin?: Origin): Driver {
     capabilities: {
       seesLabels: backend.capabilities?.seesLabels !== false,
       seesInput: backend.capabilities?.seesInput !== false,
+      ...declaredAnswers(backend),
     },
     describe,
     identity: () => identity,
@@ -51,7 +52,16 @@ export function adopt(backend: Backend, origin?: Origin): Driver {
   };
 }
 
-export async function healthOf(backend: Backend): Promise<Health> {
+function declaredAnswers({ capabilities }: AnyBackend): Answering {
+  const answers = capabilities?.answers ?? "distribution";
+  if (ANSWER_FORMS.includes(answers)) return answersUnlessDefault({ answers });
+  throw new DecGuardError(
+    "usage",
+    `a backend's answers must be label, confidence or distribution, got ${quote(answers)}`,
+  );
+}
+
+export async function healthOf(backend: AnyBackend): Promise<Health> {
   if (typeof backend.healthcheck !== "function") return { status: "unknown" };
   const said = await backend.healthcheck();
   const status = healthSchema.shape.status.safeParse(said?.status).data;

@@ -1,4 +1,4 @@
-import { textMap } from "@decguard/contracts/internal";
+import { answerForm, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 
 /** A report's `backend` block. */
@@ -7,6 +7,8 @@ export const backendInfoSchema = z.strictObject({
   provider: z.string(),
   model: z.string().nullable(),
   model_version: z.string().nullable(),
+  /** Left out for a backend that gives distributions. */
+  answers: answerForm.optional(),
   details: textMap(z.unknown()),
 });
 

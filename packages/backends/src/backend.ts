@@ -1,5 +1,5 @@
 import type { Decision } from "@decguard/contracts";
-import type { Capabilities, DecisionRequest, Prediction } from "./request.js";
+import type { Capabilities, DecisionRequest, PartialPrediction, Prediction } from "./request.js";
 
 /** What a report says about a model. */
 export interface BackendMetadata {
@@ -25,12 +25,15 @@ export interface BackendContext {
 }
 
 /** Anything that can be asked. Only `predict` is needed; `DecisionBackend` documents the rest. */
-export interface Backend {
+export interface Backend<Predicted extends Prediction | PartialPrediction = Prediction> {
   readonly name?: string;
   readonly model?: string | null;
   readonly capabilities?: Partial<Capabilities>;
-  predict(request: DecisionRequest): Prediction | PromiseLike<Prediction>;
+  predict(request: DecisionRequest): Predicted | PromiseLike<Predicted>;
   metadata?(): BackendMetadata;
   healthcheck?(): HealthStatus | PromiseLike<HealthStatus>;
   close?(): unknown;
 }
+
+/** A backend with answers of any form. */
+export type AnyBackend = Backend<Prediction | PartialPrediction>;

@@ -1,5 +1,5 @@
 import { isObject } from "@decguard/contracts/internal";
-import type { Backend } from "./backend.js";
+import type { AnyBackend } from "./backend.js";
 import type { BackendInfo } from "./backend-info.js";
 import { readMetadata } from "./read-reply.js";
 import { keepText, type Scrub } from "./redact.js";
@@ -12,7 +12,7 @@ export interface Declared {
 }
 
 /** Never throws: a faulty `metadata()` must not cost a finished run its report. */
-export function describeBackend(backend: Backend, declared: Declared = {}, scrub: Scrub = keepText): BackendInfo {
+export function describeBackend(backend: AnyBackend, declared: Declared = {}, scrub: Scrub = keepText): BackendInfo {
   const said: Record<string, unknown> = {};
   let details = {};
   try {

@@ -1,7 +1,7 @@
 import type { BackendConfig } from "@decguard/contracts";
 import { isObject, type PluginEntry } from "@decguard/contracts/internal";
 import { healthOf } from "./adopt.js";
-import type { Backend, BackendContext } from "./backend.js";
+import type { AnyBackend, BackendContext } from "./backend.js";
 import type { BackendInfo, Health } from "./backend-info.js";
 import { describeBackend } from "./describe.js";
 import { type Reply, timed } from "./driver.js";
@@ -31,7 +31,7 @@ export interface TaskResult {
 
 /** Returns the function that does one thread's tasks. */
 export function hostedBackend({ entry, config, context }: Recipe): (task: Task) => Promise<TaskResult> {
-  let loading: Promise<Backend> | undefined;
+  let loading: Promise<AnyBackend> | undefined;
   let described = false;
 
   async function perform(task: Task): Promise<TaskResult> {
@@ -56,10 +56,10 @@ export function hostedBackend({ entry, config, context }: Recipe): (task: Task) 
 /** The parts of a prediction that count, in a form that can cross to the main thread and be judged the same there. */
 function portable(prediction: unknown): unknown {
   if (!isObject(prediction)) return null;
-  const { probabilities, model, modelVersion, metadata = null } = prediction;
+  const { probabilities, selected, confidence, model, modelVersion, metadata = null } = prediction;
   const json = metadata === null ? null : asJsonObject(metadata);
   try {
-    return { ...structuredClone({ probabilities, model, modelVersion }), metadata: json };
+    return { ...structuredClone({ probabilities, selected, confidence, model, modelVersion }), metadata: json };
   } catch {
     throw new InvalidResponse("the answer holds a function or another value that is not data");
   }

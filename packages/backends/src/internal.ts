@@ -1,13 +1,27 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 
+export type { AnyBackend } from "./backend.js";
 export { backendInfoSchema, healthSchema } from "./backend-info.js";
+export { closeDriver } from "./close.js";
 export { withDeadline } from "./deadline.js";
 export type { Driver } from "./driver.js";
 export { loadBackendPlugin } from "./plugin.js";
 export { OPENAI_URL } from "./providers/openai.js";
 export { pluginScrubber } from "./redact.js";
 export { createBackend, providerSchemas, reviewBackend } from "./registry.js";
-export { type Answer, type CallError, callErrorSchema, decisionResultSchema } from "./result.js";
+export {
+  type Answer,
+  type Answered,
+  answerOf,
+  type CallError,
+  callErrorSchema,
+  decisionResultSchema,
+  formOf,
+  hasDistribution,
+  inOwnField,
+  type ModelAnswer,
+  partialAnswerSchema,
+} from "./result.js";
 export type { Asker, Question } from "./runner/question.js";
 export { Runner } from "./runner/runner.js";
 export { reselect, reselectIn } from "./select.js";

@@ -1,7 +1,7 @@
 import type { BackendConfig } from "@decguard/contracts";
 import { importPlugin, type PluginEntry, pluginError } from "@decguard/contracts/internal";
 import { isBackend } from "./adopt.js";
-import type { Backend, BackendContext } from "./backend.js";
+import type { AnyBackend, BackendContext } from "./backend.js";
 
 interface BackendPlugin {
   fromConfig(config: BackendConfig, context: BackendContext): unknown;
@@ -21,7 +21,7 @@ export async function instantiate(
   entry: PluginEntry,
   config: BackendConfig,
   context: BackendContext,
-): Promise<Backend> {
+): Promise<AnyBackend> {
   const plugin = await loadBackendPlugin(entry);
   const { name, decision, baseDir } = context;
   const backend = await plugin.fromConfig(structuredClone(config), structuredClone({ name, decision, baseDir }));

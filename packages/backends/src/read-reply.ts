@@ -1,13 +1,24 @@
-import { byLabel, isObject, itemAt, LIMITS, messageOf, nestsTooDeep } from "@decguard/contracts/internal";
+import {
+  type Answering,
+  byLabel,
+  givesAtLeast,
+  isObject,
+  itemAt,
+  LIMITS,
+  messageOf,
+  nestsTooDeep,
+  notALabel,
+  quote,
+} from "@decguard/contracts/internal";
 import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { BackendInfo } from "./backend-info.js";
 import type { Reply } from "./driver.js";
 import { InvalidResponse } from "./errors.js";
 import { redact, type Scrub } from "./redact.js";
 import type { DecisionRequest } from "./request.js";
-import type { DecisionResult } from "./result.js";
+import type { DecisionResult, ModelAnswer, PartialAnswer } from "./result.js";
 
-export interface ReplyRules {
+export interface ReplyRules extends Answering {
   /** The contract's. */
   labels: readonly string[];
   tolerance: number;
@@ -15,14 +26,25 @@ export interface ReplyRules {
   scrub: Scrub;
 }
 
-/** Validates a reply and maps it back to the contract's labels. The result shares no object with the reply. */
-export function readReply(
+type Asked = Pick<DecisionRequest, "caseId" | "decision">;
+
+/** Ends the message for an answer that has no distribution. */
+export const PARTIAL_ANSWERS_HINT = "for a model that gives only a label, set answers: label or answers: confidence";
+
+/** Validates a reply and maps it back to the contract's labels. The answer shares no object with the reply. */
+export function readReply(reply: Reply, asked: Asked, rules: ReplyRules): ModelAnswer {
+  return givesAtLeast(rules, "distribution") ? readResult(reply, asked, rules) : readPartialAnswer(reply, asked, rules);
+}
+
+export function readResult(
   { prediction, latencyMs }: Reply,
-  { caseId, decision }: Pick<DecisionRequest, "caseId" | "decision">,
-  { labels, tolerance, info, scrub }: ReplyRules,
+  { caseId, decision }: Asked,
+  rules: ReplyRules,
 ): DecisionResult {
+  const { labels, tolerance } = rules;
   if (!isObject(prediction)) throw new InvalidResponse("the answer must be an object with probabilities");
-  if (prediction.probabilities === undefined) throw new InvalidResponse("the answer has no probabilities");
+  if (prediction.probabilities === undefined)
+    throw new InvalidResponse(`the answer has no probabilities; ${PARTIAL_ANSWERS_HINT}`);
   const shown = readDistribution(prediction.probabilities, decision.labels, tolerance);
   if (typeof shown === "string") throw new InvalidResponse(shown);
   const distribution = shown.slice();
@@ -37,6 +59,49 @@ export function readReply(
     probabilities: byLabel(distribution, labels),
     selected: itemAt(labels, selected),
     confidence: itemAt(distribution, selected),
+    ...readOrigin(prediction, latencyMs, rules),
+  };
+}
+
+/** Reads as much as the backend says that it gives. More is passed over, so that all its answers have one form. */
+function readPartialAnswer(
+  { prediction, latencyMs }: Reply,
+  { caseId, decision }: Asked,
+  rules: ReplyRules,
+): PartialAnswer {
+  if (!isObject(prediction)) throw new InvalidResponse("the answer must be an object with selected");
+  const shownAt = readSelected(prediction.selected, decision.labels, rules.scrub);
+  return {
+    case_id: caseId,
+    decision: decision.name,
+    selected: itemAt(rules.labels, itemAt(decision.positions, shownAt)),
+    confidence: givesAtLeast(rules, "confidence") ? readConfidence(prediction.confidence) : null,
+    ...readOrigin(prediction, latencyMs, rules),
+  };
+}
+
+function readSelected(selected: unknown, shown: readonly string[], scrub: Scrub): number {
+  if (selected === undefined || selected === null) throw new InvalidResponse("the answer has no selected label");
+  if (!isScalar(selected)) throw new InvalidResponse("the answer's selected must be one label");
+  const position = shown.indexOf(String(selected));
+  // The message shortens the text, and a credential that was cut short would no longer be recognised.
+  if (position < 0) throw new InvalidResponse(`selected: ${notALabel(scrub(String(selected)), shown)}`);
+  return position;
+}
+
+function readConfidence(confidence: unknown): number {
+  // Adding 0 turns -0 into 0.
+  if (typeof confidence === "number" && confidence >= 0 && confidence <= 1) return confidence + 0;
+  if (confidence === undefined || confidence === null) {
+    throw new InvalidResponse("the answer has no confidence; for a model that gives none, set answers: label");
+  }
+  const shown = isScalar(confidence) ? quote(confidence) : "an object";
+  throw new InvalidResponse(`the confidence is ${shown}, not a number from 0 to 1`);
+}
+
+/** What every form of answer says about the call that it came from. */
+function readOrigin(prediction: Record<string, unknown>, latencyMs: number | null, { info, scrub }: ReplyRules) {
+  return {
     backend: info.name,
     provider: info.provider,
     model: readName(prediction.model, "model", scrub) ?? info.model,
@@ -44,6 +109,11 @@ export function readReply(
     latency_ms: latencyMs,
     metadata: readMetadata(prediction.metadata, scrub),
   };
+}
+
+/** JSON may give a label such as `3` or `true` without quotes. */
+export function isScalar(value: unknown): value is string | number | boolean {
+  return typeof value === "string" || typeof value === "number" || typeof value === "boolean";
 }
 
 function readName(value: unknown, what: string, scrub: Scrub): string | undefined {

@@ -1,4 +1,4 @@
-import type { Decision, Input } from "@decguard/contracts";
+import type { AnswerForm, Decision, Input } from "@decguard/contracts";
 
 /** The decision as the model should see it. Fuzzing reorders and reformats `labels`; the other fields follow them. */
 export interface ShownDecision extends Decision {
@@ -22,8 +22,18 @@ export interface Prediction {
   metadata?: Record<string, unknown> | null;
 }
 
-/** What a backend can be shown. Properties that it cannot see do not apply to it. */
+/** What a model predicts when its capabilities say `answers: "label"` or `answers: "confidence"`. */
+export interface PartialPrediction extends Omit<Prediction, "probabilities"> {
+  /** One of the labels as they were shown. */
+  selected: string;
+  /** The chance that `selected` is right, from 0 to 1. It is required with `confidence`, and not read with `label`. */
+  confidence?: number;
+}
+
+/** What a backend can be shown, and how much it says. Properties that it cannot see do not apply to it. */
 export interface Capabilities {
   seesLabels: boolean;
   seesInput: boolean;
+  /** Default `distribution`. */
+  answers?: AnswerForm | undefined;
 }

@@ -1,3 +1,4 @@
+export type { AnswerForm } from "./answer-form.js";
 export type { CaseInput, Input } from "./dataset/case.js";
 export type { Decision, DecisionType } from "./decision.js";
 export { DecGuardError, type ErrorKind, isDecGuardError } from "./errors.js";

@@ -1,4 +1,13 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
+
+export {
+  answerNeededByGate,
+  answerNeededByPolicy,
+  gatesBeyond,
+  limitsBeyond,
+  routesBeyond,
+  thresholdsBeyond,
+} from "./answer-needs.js";
 export { type Case, isInput } from "./dataset/case.js";
 export { datasetOptions, loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
@@ -42,5 +51,5 @@ export {
   propertiesSchema,
 } from "./schema/properties.js";
 export { type RegressionGates, regressionSchema } from "./schema/regression.js";
-export { amount, count, distinct, label, share, text, textMap } from "./schema/values.js";
+export { amount, answerForm, answersSetting, count, distinct, label, share, text, textMap } from "./schema/values.js";
 export { readSource } from "./source.js";

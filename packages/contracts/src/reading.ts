@@ -1,4 +1,6 @@
 // The part of `internal` that loads neither zod nor yaml, so that a thread which only reads records starts sooner.
+
+export { ANSWER_FORMS, type Answering, answerShortfall, answersUnlessDefault, givesAtLeast } from "./answer-form.js";
 export { LONGEST_TIMER_MS, mapConcurrently, raceAbort } from "./concurrency.js";
 export { fileFault, isDecGuardError, messageOf } from "./errors.js";
 export { type CellReader, TableCells } from "./files/cells.js";

@@ -1,5 +1,6 @@
 import { gatesIn } from "@decguard/metrics/internal";
 import { checkRoutes } from "@decguard/policy/internal";
+import { gatesBeyond } from "./answer-needs.js";
 import { backendsOf, decisionOf } from "./decision.js";
 import { gateMaps, gatesCanBeComputed, type Subject } from "./gate-rules.js";
 import { isObject } from "./is-object.js";
@@ -19,7 +20,14 @@ type Rule = (subject: Subject) => Iterable<Issue>;
 /** What the schema cannot see, because it takes two sections to tell. */
 export function checkRules(contract: ParsedContract, refused: Subject["refused"]): Issue[] {
   const subject = { contract, decision: decisionOf(contract), refused };
-  const rules: Rule[] = [labelsFitType, labelsExist, gatesCanBeComputed, propertiesFit, backendsAndRoutes];
+  const rules: Rule[] = [
+    labelsFitType,
+    labelsExist,
+    gatesCanBeComputed,
+    logGivesEnough,
+    propertiesFit,
+    backendsAndRoutes,
+  ];
   const issues: Issue[] = [];
   for (const rule of rules) {
     // Each suggestion costs a search of the labels, so none is made that would not be shown.
@@ -63,6 +71,12 @@ function* mentionedLabels(contract: ParsedContract): Iterable<[Path, string]> {
   if (properties.monotonic?.label) yield [["properties", "monotonic", "label"], properties.monotonic.label];
   if (audit?.positive) yield [["audit", "positive"], audit.positive];
   for (const [index, label] of audit?.favourable?.entries() ?? []) yield [["audit", "favourable", index], label];
+}
+
+/** A backend's gates are held to its `answers` when it is chosen, as a contract may declare backends of any form. */
+function* logGivesEnough({ contract }: Subject): Iterable<Issue> {
+  yield* gatesBeyond(contract, "check", contract.production, "the log");
+  yield* gatesBeyond(contract, "drift", contract.production, "the log");
 }
 
 function* propertiesFit({ contract: { properties }, decision: { type }, refused }: Subject): Iterable<Issue> {

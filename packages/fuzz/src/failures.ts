@@ -8,8 +8,9 @@ import type { AnsweredCase } from "./setup.js";
 
 type Judged = Pick<PropertiesBlock, "pairs">;
 
-function severity({ comparison }: Pair): number {
-  return comparison ? (comparison.level_decrease ?? comparison.target_gain ?? comparison.tv_distance) : 0;
+function severity({ comparison, violations }: Pair): number {
+  if (!comparison) return violations[0]?.value ?? 0;
+  return comparison.level_decrease ?? comparison.target_gain ?? comparison.tv_distance;
 }
 
 /** Flips first, then the largest move. Ids break ties, so that no order of cases or shards shows through. */

@@ -1,8 +1,9 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
+export { asOriginal, type BothAnswered, originalAnswerOf, reducedOf } from "./answers.js";
 export { countCalls, type FuzzPlan } from "./count.js";
 export { failingPairs, failureCases } from "./failures.js";
 export { propertyGates } from "./judge/gates.js";
-export { judgeProperties, reselectBlock, resultsIn } from "./judge/judge-block.js";
+export { answersIn, judgeProperties, reselectBlock } from "./judge/judge-block.js";
 export { mergeProperties } from "./merge.js";
 export { loadParaphraserPlugin } from "./paraphrasers/plugin.js";
 export { checkParaphraser, paraphraserSchemas, reviewParaphraser } from "./paraphrasers/registry.js";
@@ -13,6 +14,6 @@ export {
   type PropertySummary,
   propertiesBlockSchema,
 } from "./schema/block.js";
-export type { Pair } from "./schema/pair.js";
+export type { Pair, Reduced } from "./schema/pair.js";
 export { type ReplayOutcome, replayOutcomeSchema } from "./schema/replay.js";
 export { whyNotApplicable } from "./setup.js";

@@ -1,5 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, PROPERTY_NAMES } from "@decguard/contracts/internal";
+import { reducedOf } from "./answers.js";
 import { failingPairs, ofDifferentCases, pairsToShrink } from "./failures.js";
 import { judgeProperties } from "./judge/judge-block.js";
 import { PROBES } from "./noise.js";
@@ -27,7 +28,11 @@ export function mergeProperties(shards: readonly PropertiesBlock[], context: Con
   // Each shard shrank and probed its own worst failures, which include its part of the worst overall.
   const failing = failingPairs(whole);
   const worst = new Set(pairsToShrink(failing, whole.fuzz));
-  for (const pair of whole.pairs) if (pair.reduced && !worst.has(pair)) delete pair.reduced;
+  for (const pair of whole.pairs) {
+    if (!reducedOf(pair) || worst.has(pair)) continue;
+    delete pair.reduced;
+    delete pair.reduced_partial;
+  }
   const probed = shards.flatMap((shard) => shard.probes);
   const probes = ofDifferentCases(failing, PROBES).flatMap(
     (pair) => probed.find(({ case_id }) => case_id === pair.case_id) ?? [],

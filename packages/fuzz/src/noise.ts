@@ -17,5 +17,12 @@ export function repeatsOf(question: Question, use: keyof typeof FIRST_REPEAT, ti
 export function storedRepeats(original: readonly Answer[], changed: readonly Answer[]): Repeats {
   const results = (answers: readonly Answer[]) => answers.flatMap(({ result }) => result ?? []);
   const error = [...original, ...changed].find((answer) => answer.error)?.error;
-  return { original: results(original), changed: results(changed), ...(error && { error }) };
+  const partials = (answers: readonly Answer[]) => answers.flatMap(({ answer }) => answer ?? []);
+  const isPartial = [...original, ...changed].some(({ answer }) => answer);
+  return {
+    original: results(original),
+    changed: results(changed),
+    ...(isPartial && { original_answers: partials(original), changed_answers: partials(changed) }),
+    ...(error && { error }),
+  };
 }

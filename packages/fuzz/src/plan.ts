@@ -1,3 +1,4 @@
+import { answerOf } from "@decguard/backends/internal";
 import { quote } from "@decguard/contracts/internal";
 import { randomStream } from "@decguard/metrics/internal";
 import { textOf } from "./fields.js";
@@ -28,7 +29,7 @@ export function changesOf(
   paraphrasesOf?: Paraphrases,
 ): Change[] | string {
   const { property: name, settings, labels, textField } = rule;
-  const { input, case_id, result } = subject;
+  const { input, case_id } = subject;
   const property = propertyOf(name);
   const text = textOf(input, textField);
   const paraphrases = (name === "paraphrase" && paraphrasesOf?.(subject, text ?? "")) || [];
@@ -38,7 +39,7 @@ export function changesOf(
   }
 
   const random = randomStream(seed, name, case_id);
-  const selected = result?.selected;
+  const selected = answerOf(subject)?.selected;
   const seen = new Set([requestKey({ input }, rule)]);
   const changes: Change[] = [];
   for (const steps of property.generate({ input, text: text ?? "", labels, selected, random, paraphrases }, settings)) {

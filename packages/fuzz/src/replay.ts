@@ -1,7 +1,16 @@
 import type { Capabilities } from "@decguard/backends";
-import type { Asker } from "@decguard/backends/internal";
+import { type Asker, answerOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { canonicalJson, didYouMean, mapConcurrently, quote } from "@decguard/contracts/internal";
+import {
+  canonicalJson,
+  didYouMean,
+  formatPath,
+  limitsBeyond,
+  mapConcurrently,
+  quote,
+  thresholdsBeyond,
+} from "@decguard/contracts/internal";
+import { asOriginal, isAnswered, reducedOf } from "./answers.js";
 import { failingPairs } from "./failures.js";
 import { inconsistent } from "./judge/consistency.js";
 import type { Rule } from "./judge/rule.js";
@@ -37,6 +46,16 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
     if (!rule || !original) throw inconsistent("pairs", `${quote(pair.id)} has no property or no case`);
     const blind = whyNotApplicable(pair.property, replay.capabilities);
     if (blind) throw new DecGuardError("backend", `cannot replay ${quote(pair.id)}: ${blind}`);
+    const [beyond] = [
+      ...thresholdsBeyond(replay.decision, null, replay.capabilities, "the backend"),
+      ...limitsBeyond(rule.settings, replay.capabilities, "the backend"),
+    ];
+    if (beyond) {
+      throw new DecGuardError(
+        "backend",
+        `cannot replay ${quote(pair.id)}: ${formatPath(beyond.path)} ${beyond.message}`,
+      );
+    }
     return { pair, rule, original };
   });
   const paraphrases = await freeParaphrases(block, replay.baseDir);
@@ -45,7 +64,8 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
     const { id, property, case_id } = pair;
     const again = (input: Input, example: Sent) => askAgain(block, replay.asker, rule, case_id, input, example);
     const full = await again(original.input, pair);
-    const reduced = pair.reduced && (await again(pair.reduced.original_input, pair.reduced));
+    const smallest = reducedOf(pair);
+    const reduced = smallest && (await again(smallest.original_input, smallest));
     const error = full.error ?? reduced?.error;
     return {
       id,
@@ -65,7 +85,7 @@ function choose(block: PropertiesBlock, ids: readonly string[] = []): Pair[] {
   const pairs = new Map(block.pairs.map((pair) => [pair.id, pair]));
   return [...new Set(ids)].map((id) => {
     const pair = pairs.get(id);
-    if (pair?.result && block.config[pair.property]?.enabled) return pair;
+    if (pair && isAnswered(pair) && block.config[pair.property]?.enabled) return pair;
     if (pair)
       throw new DecGuardError("usage", `the pair ${quote(id)} was not judged, so there is nothing to reproduce`);
     const failing = failingPairs(block).map((failure) => failure.id);
@@ -86,14 +106,15 @@ async function askAgain(
   const before = { caseId, input: original_input };
   const after = { caseId, ...applySteps(original_input, steps, rule), input };
   const [original, changed] = await Promise.all([asker.ask(before), asker.ask(after)]);
-  const evidence = { steps, original: original.result, changed: changed.result };
+  const evidence = { steps, original: answerOf(original), changed: answerOf(changed) };
   const error = original.error ?? changed.error;
   const attempt = {
     original_input,
     input,
     labels,
-    ...(original.result && { original_result: original.result }),
+    ...asOriginal(original),
     ...(changed.result && { result: changed.result }),
+    ...(changed.answer && { answer: changed.answer }),
     ...(error && { error }),
     ...verdictOf(rule, evidence),
   };

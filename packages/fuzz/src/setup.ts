@@ -1,5 +1,5 @@
-import type { Capabilities, DecisionResult } from "@decguard/backends";
-import type { CallError } from "@decguard/backends/internal";
+import type { Capabilities } from "@decguard/backends";
+import type { Answered, CallError } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import {
   type FuzzSettings,
@@ -12,12 +12,11 @@ import type { Rule } from "./judge/rule.js";
 import { propertyOf } from "./properties/table.js";
 
 /** A case and how the model answered it. A report's `results` have this shape. */
-export interface AnsweredCase {
+export interface AnsweredCase extends Answered {
   case_id: string;
   input: Input;
   expected?: string | null;
   metadata?: Record<string, unknown>;
-  result?: DecisionResult | undefined;
   error?: CallError | undefined;
 }
 

@@ -6,7 +6,7 @@ import { type ShrinkJob, type Shrunk, shrink } from "./shrink/search.js";
 export default function shrinkOverPort({ job, port }: { job: ShrinkJob; port: MessagePort }): Promise<Shrunk> {
   return shrink(job, async (request) => {
     port.postMessage(request);
-    const [{ result }] = await once(port, "message");
-    return result;
+    const [{ answer }] = await once(port, "message");
+    return answer;
   });
 }

@@ -1,6 +1,7 @@
 import { propertiesSchema } from "@decguard/contracts/internal";
 import { describe, expect, test } from "vitest";
 import {
+  answersIn,
   failingPairs,
   failureCases,
   judgeProperties,
@@ -8,7 +9,6 @@ import {
   propertiesBlockSchema,
   propertyGates,
   replayOutcomeSchema,
-  resultsIn,
 } from "../src/internal.js";
 import { FIRST, flipsWhen, fuzz, noisy, RISK, SECOND, STRICT, stored } from "./harness.js";
 
@@ -130,7 +130,7 @@ describe("judging stored evidence", () => {
     expect(judgeProperties({ ...edited, summaries: [], noise: null }, context)).toEqual(stored(block));
     expect(edited.pairs[0].flaky).toBe(true);
     const at = (path) => path.reduce((value, key) => value[key], block);
-    expect([...resultsIn(block)].map(([result, path]) => at(path) === result)).toEqual(Array(28 + 4 + 4).fill(true));
+    expect([...answersIn(block)].map(([result, path]) => at(path) === result)).toEqual(Array(28 + 4 + 4).fill(true));
   });
 
   const REDUCED = { original_input: "card", steps: [], input: "CARD", labels: [] };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judgeProperties, propertyGates, resultsIn } from "../src/internal.js";
+import { answersIn, judgeProperties, propertyGates } from "../src/internal.js";
 import { FIRST, flipsWhen, fuzz, noisy, RISK, SECOND, STRICT } from "./harness.js";
 
 const inputs = Array.from({ length: 40 }, (_, index) => `The invoice number ${index} is wrong again`);
@@ -78,7 +78,7 @@ test("noise does not lead the shrinker away from the defect", async () => {
   expect(examples).toEqual(Array(5).fill("INVOICE"));
   // Each failing first answer has its 10 repeats, and each reduced example its 2 answers.
   const repeated = block.pairs.filter(({ repeats }) => repeats).length;
-  expect([...resultsIn(block)]).toHaveLength(block.pairs.length + 10 * repeated + 2 * 5);
+  expect([...answersIn(block)]).toHaveLength(block.pairs.length + 10 * repeated + 2 * 5);
 });
 
 test("a steady model's failure stands, however narrow, and even on a tie", async () => {

@@ -35,6 +35,7 @@ export {
   restoreScorecard,
   type StoredScorecard,
   storeScorecard,
+  WITH_OUTCOME,
 } from "./scorecard/stored-scorecard.js";
 export { f1Of } from "./tallies/cell-metrics.js";
 export { Moments } from "./tallies/moments.js";

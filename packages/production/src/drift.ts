@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { itemAt } from "@decguard/contracts/internal";
+import { type Answering, itemAt } from "@decguard/contracts/internal";
 import {
   bootstrapInterval,
   CATALOGUE,
@@ -44,6 +44,8 @@ const UNKNOWN: Estimate = { value: null, interval: null };
 export class Drift {
   readonly today: Estimates;
   readonly past: Estimates;
+  /** How much the baseline's answers say. */
+  readonly pastAnswers: Answering;
   /** How far the mixes of confidences and of answers have moved, and what that predicts. No outcome is needed. */
   readonly shifts: {
     confidence_tv_distance: Estimate;
@@ -54,13 +56,15 @@ export class Drift {
   /** `name` is the baseline's, for the error when it describes another decision or has other bins. */
   constructor(current: Baseline, now: Estimates, baseline: Baseline, name = "the baseline") {
     const { confidence_threshold: _, ...shaping } = baselineOf(current).settings;
-    const other = otherSetting(baseline.settings, shaping);
+    // Answers of different forms are compared on what both have.
+    const other = otherSetting(baseline.settings, { ...shaping, answers: baseline.settings.answers });
     if (other !== undefined) {
       const advice = "give a baseline for this decision, or its records, which are counted afresh";
       throw new DecGuardError("report", `${name} was counted under ${other}; ${advice}`);
     }
     const level = now.confidenceLevel;
     this.today = now;
+    this.pastAnswers = baseline.settings;
     this.past = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
     const { bins } = now.card.tally(CONFIDENCE);
     this.shifts = {
@@ -117,6 +121,7 @@ function distance(now: readonly number[], then: readonly number[], level: number
   }
   const counts = [...now, ...then];
   const effectiveSize = Math.min(sumOf(now), sumOf(then));
+  if (effectiveSize === 0) return UNKNOWN;
   const interval = bootstrapInterval({ counts, statistic, range: [0, 1], effectiveSize }, level);
   return { value: statistic(counts), interval };
 }

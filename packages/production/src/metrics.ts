@@ -16,6 +16,7 @@ import {
   type Scoring,
   type StoredScorecard,
   type StoredValues,
+  WITH_OUTCOME,
 } from "@decguard/metrics/internal";
 import { scoringOf } from "./settings.js";
 import type { Tallies } from "./tallies/log-tally.js";
@@ -82,7 +83,7 @@ export function productionMetrics(estimates: Estimates): ProductionMetrics {
   const counts = {
     total: card.rows,
     with_correctness: estimates.of(CATALOGUE.accuracy).basis.n,
-    with_outcome: estimates.of(CATALOGUE.brier).basis.n,
+    with_outcome: card.tally(WITH_OUTCOME).events,
     with_action: estimates.of(CATALOGUE.abstain_rate).basis.n,
     with_fallback: estimates.of(CATALOGUE.fallback_rate).basis.n,
     with_latency: card.tally(LATENCY).n,

@@ -1,5 +1,7 @@
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
 import {
+  type Answering,
+  answersUnlessDefault,
   canonicalJson,
   type Evaluation,
   type JudgedDecision,
@@ -19,7 +21,7 @@ export interface ProductionContract {
 }
 
 /** What tallies were counted under. Only those with equal settings add up. */
-export interface TallySettings {
+export interface TallySettings extends Answering {
   decision: { name: string; type: DecisionType; labels: string[]; threshold?: number | undefined };
   calibration_bins: number;
   confidence_threshold: number | null;
@@ -49,6 +51,7 @@ export function settingsOf(contract: ProductionContract, range: TimeRange = {}):
   }
   return {
     decision: countedDecision(decision),
+    ...answersUnlessDefault(production),
     calibration_bins: evaluation.calibration_bins,
     confidence_threshold: evaluation.confidence_threshold ?? null,
     probability_tolerance: evaluation.probability_tolerance,
@@ -86,13 +89,14 @@ function instant(option: string, text: string | undefined): string | null {
 
 /** The first setting of `ours` that `theirs` has otherwise, as in "calibration_bins 15, not 10". */
 export function otherSetting(theirs: Partial<TallySettings>, ours: Partial<TallySettings>): string | undefined {
-  const flat = ({ decision, ...rest }: Partial<TallySettings>) =>
+  const flat = ({ decision, answers = "distribution", ...rest }: Partial<TallySettings>) =>
     new Map(
       Object.entries({
         decision: decision?.name,
         type: decision?.type,
         labels: decision?.labels,
         "decision.threshold": decision?.threshold,
+        answers,
         ...rest,
       }),
     );

@@ -1,8 +1,9 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, isObject, itemAt, messageOf, quote } from "@decguard/contracts/internal";
+import { canonicalJson, givesAtLeast, isObject, itemAt, messageOf, quote } from "@decguard/contracts/internal";
 import {
   CALIBRATION,
   CONFIDENCE,
+  CORRECT,
   COST,
   ExactSum,
   type Group,
@@ -10,10 +11,10 @@ import {
   LATENCY,
   restoreScorecard,
   Scorecard,
-  type Scoring,
   type StoredScorecard,
   storeScorecard,
   sumOf,
+  WITH_OUTCOME,
 } from "@decguard/metrics/internal";
 import type { Baseline } from "./baseline.js";
 import { datasetOf, type Evidence } from "./evidence.js";
@@ -33,14 +34,19 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
   same(at("dataset"), dataset, datasetOf(dataset.files, dataset.skipped_files), "its files give");
   same(at("dataset.n_records"), dataset.n_records, recordsIn(tallies), "the tallies give");
   if (!join) return;
-  within(at("outcome_join.n_joined"), join.n_joined, 0, sumOf(overall.calibration.filled.map((bin) => bin.count)));
+  within(
+    at("outcome_join.n_joined"),
+    join.n_joined,
+    0,
+    restoreScorecard(overall, scoringOf(settings)).tally(CORRECT).n,
+  );
   within(at("outcome_join.n_unmatched"), join.n_unmatched ?? 0, 0, join.n_outcomes ?? 0);
 }
 
 /** As `verifyEvidence`, for a baseline that is stored at `field`. */
 export function verifyBaseline({ settings, selected, overall }: Baseline, name: string, field: string): void {
   const at = `${name}: ${field}`;
-  const total = verifyScorecard(overall, scoringOf(settings), `${at}.overall`).rows;
+  const total = verifyScorecard(overall, settings, `${at}.overall`).rows;
   same(`${at}.selected.length`, selected.length, settings.decision.labels.length, "the labels give");
   addsUp(`${at}.selected`, selected, total);
 }
@@ -59,7 +65,7 @@ function verifyGroups({ settings, overall }: Tallies, groups: Groups, keys: stri
     if (!found) throw damaged(`${at}[${index}].key`, `is ${quote(key)}, which the settings do not have`);
     if (found.values.has(value)) throw damaged(`${at}[${index}].value`, `repeats ${quote(value)}`);
     found.values.add(value);
-    found.sum.merge(verifyScorecard(tally, scoring, `${at}[${index}].tally`));
+    found.sum.merge(verifyScorecard(tally, settings, `${at}[${index}].tally`));
   }
   for (const [key, { sum }] of sums) {
     const shared = new Scorecard(scoring, sum.parts);
@@ -68,7 +74,8 @@ function verifyGroups({ settings, overall }: Tallies, groups: Groups, keys: stri
   }
 }
 
-function verifyScorecard(stored: StoredScorecard, scoring: Scoring, at: string): Scorecard {
+function verifyScorecard(stored: StoredScorecard, settings: Baseline["settings"], at: string): Scorecard {
+  const scoring = scoringOf(settings);
   same(`${at}.calibration.bins`, stored.calibration.bins, scoring.bins, "the settings have");
   let card: Scorecard;
   try {
@@ -76,12 +83,16 @@ function verifyScorecard(stored: StoredScorecard, scoring: Scoring, at: string):
   } catch (error) {
     throw damaged(at, `cannot be read: ${messageOf(error)}`);
   }
-  same(at, stored, storeScorecard(card), "counting gives");
+  same(at, stored, { correct: undefined, with_outcome: undefined, ...storeScorecard(card) }, "counting gives");
 
   const { counts, brier, nll } = stored;
+  const correct = card.tally(CORRECT);
+  const withOutcome = card.tally(WITH_OUTCOME).events;
+  const hasConfidence = givesAtLeast(settings, "confidence");
+  const withConfidence = hasConfidence ? counts.total : 0;
   const bounds: [keyof typeof counts, number][] = [
     ["total", Infinity],
-    ["covered", counts.total],
+    ["covered", withConfidence],
     ["with_cost", counts.total],
     ["with_fallback", counts.total],
     ["fell_back", counts.with_fallback],
@@ -95,14 +106,18 @@ function verifyScorecard(stored: StoredScorecard, scoring: Scoring, at: string):
   const calibration = card.tally(CALIBRATION);
   const latencies = card.tally(LATENCY);
   const buckets = stored.confidence.histogram.buckets.map(([, count]) => count);
-  addsUp(`${at}.confidence.bins`, bins, counts.total);
-  addsUp(`${at}.confidence.histogram`, buckets, counts.total);
+  addsUp(`${at}.confidence.bins`, bins, withConfidence);
+  addsUp(`${at}.confidence.histogram`, buckets, withConfidence);
   for (const [bin, { count, lower, upper, mean_confidence: mean }] of calibration.reliability().entries()) {
     within(`${at}.calibration, bin ${bin}: count`, count, 0, itemAt(bins, bin));
     // A confidence within the slack of an edge belongs below it, and the edge itself is rounded.
     if (mean !== null) within(`${at}.calibration, bin ${bin}: mean confidence`, mean, lower, upper + 1e-9);
   }
-  within(`${at}.brier.n`, brier.n, 0, calibration.n);
+  within(`${at}.correct.n`, correct.n, 0, counts.total);
+  within(`${at}.correct.events`, correct.events, 0, correct.n);
+  same(`${at}.calibration: count`, calibration.n, hasConfidence ? correct.n : 0, "the rest gives");
+  within(`${at}.${stored.with_outcome === undefined ? "brier.n" : "with_outcome"}`, withOutcome, 0, correct.n);
+  same(`${at}.brier.n`, brier.n, givesAtLeast(settings, "distribution") ? withOutcome : 0, "the rest gives");
   same(`${at}.nll.n`, nll.n, brier.n, "brier.n is");
   within(`${at}.latency_ms.histogram: count`, latencies.n, 0, counts.total);
   verifyMean(`${at}.confidence.sum`, stored.confidence.sum, confidences, confidences.max);

@@ -1,7 +1,7 @@
 import type { Check } from "@decguard/audit";
 import { type Finding, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
 import type { DecisionResult } from "@decguard/backends";
-import { reselect, reselectIn } from "@decguard/backends/internal";
+import { answerOf, reselect, reselectIn } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import {
   type AuditSettings,
@@ -36,8 +36,9 @@ export async function prepareAudit(
   return async (given, ask) => {
     const results = given.map((row) => reselectIn(row, selection));
     const decide = ask && (async (input: Input) => reselect(await ask(input), selection));
-    const predicted = results.map(({ result }) => result?.selected ?? null);
-    const answers = results.map(({ result }) => result?.probabilities ?? null);
+    const predicted = results.map((row) => answerOf(row)?.selected ?? null);
+    const isPartial = results.some(({ answer }) => answer);
+    const answers = isPartial ? undefined : results.map(({ result }) => result?.probabilities ?? null);
     const score = caseScorer(decision.labels, contract.policy ?? null);
     const run = {
       scoring: scoringOfRun(decision, contract.evaluation),

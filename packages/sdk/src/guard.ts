@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { DecisionResult } from "@decguard/backends";
 import { Runner } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { isInput, type LoadedContract } from "@decguard/contracts/internal";
+import { answerShortfall, isInput, type LoadedContract } from "@decguard/contracts/internal";
 import { type Action, createPolicy, type Policy } from "@decguard/policy";
 import { policySpec } from "./commands/export.js";
 import type { ContractSource } from "./define-contract.js";
@@ -57,7 +57,10 @@ export class DecGuard<Label extends string = string> {
     return new DecGuard(runner, policy);
   }
 
-  /** Rejects when the model gives no valid answer; the error's `cause` is then a `CallError`. */
+  /**
+   * Rejects when the model gives no valid answer; the error's `cause` is then a `CallError`. It refuses, with no call,
+   * a backend whose `answers` is `label` or `confidence`.
+   */
   async decide(
     input: Input,
     options: {
@@ -104,7 +107,10 @@ export async function openGuarded(
 
 export async function askOne(runner: Runner, input: Input, caseId: string = randomUUID()): Promise<DecisionResult> {
   if (!isInput(input)) throw new DecGuardError("usage", "the input must be text or an object");
+  const shortfall = answerShortfall("distribution", runner.capabilities, "the backend");
+  if (shortfall) throw new DecGuardError("backend", `routing a decision at run time ${shortfall}`);
   const { result, error } = await runner.ask({ caseId, input });
   if (result) return result;
+  if (!error) throw new TypeError("a backend that gives distributions gave a partial answer");
   throw new DecGuardError("backend", `the model gave no answer (${error.kind}): ${error.message}`, { cause: error });
 }

@@ -16,6 +16,7 @@ export {
   type SuiteConfig,
 } from "@decguard/audit";
 export {
+  type AnswerForm,
   type Backend,
   type BackendConfig,
   type BackendContext,
@@ -32,6 +33,9 @@ export {
   type DecisionResult,
   type HealthStatus,
   InvalidResponse,
+  type PartialAnswer,
+  type PartialDecideFunction,
+  type PartialPrediction,
   type Prediction,
   type ShownDecision,
 } from "@decguard/backends";

@@ -1,5 +1,5 @@
-import type { Backend } from "@decguard/backends";
-import { createBackend, type Driver } from "@decguard/backends/internal";
+import type { Backend, PartialPrediction, Prediction } from "@decguard/backends";
+import { type AnyBackend, createBackend, type Driver } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
 import { backendsOf, didYouMean, type LoadedContract, listOf, optionName, quote } from "@decguard/contracts/internal";
 import { readContract, type Uses } from "./contract.js";
@@ -8,7 +8,7 @@ import type { ContractOptions } from "./options.js";
 
 export interface ModelOptions extends ContractOptions {
   /** The name of a declared backend, or an instance, which is closed afterwards. Default `default`. */
-  backend?: string | Backend;
+  backend?: string | Backend<Prediction | PartialPrediction>;
 }
 
 /** Loads a contract with the backend to ask. The `Runner` that is given the backend closes it. */
@@ -16,7 +16,7 @@ export async function openModel(
   source: ContractSource,
   options: ModelOptions,
   uses: Uses = {},
-): Promise<{ loaded: LoadedContract; backend: Backend | Driver }> {
+): Promise<{ loaded: LoadedContract; backend: AnyBackend | Driver }> {
   const { backend: choice = "default" } = options;
   try {
     const loaded = await readContract(source, options, uses);

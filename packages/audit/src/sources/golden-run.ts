@@ -24,9 +24,9 @@ export interface GoldenAudit {
   columns?: { input?: string | string[]; expected?: string; id?: string };
 }
 
-/** `answers` has, for each case in order, its validated probabilities (a map or a list), or null for an error. */
+/** `answers` has, for each case in order, its validated probabilities (a map or a list), or null for an error. A model that gives no distribution has none. */
 export type ContextOfRun = (
-  answers: NonNullable<GateInput["probabilities"]>,
+  answers: GateInput["probabilities"],
   decide?: CheckContext["decide"],
   /** The label that was selected for each case. Default the likeliest. */
   predicted?: GateInput["predicted"],

@@ -1,6 +1,19 @@
-import { distinct, isObject, itemAt, notALabel, text, textMap, valueFor } from "@decguard/contracts/internal";
+import {
+  answersSetting,
+  answersUnlessDefault,
+  distinct,
+  type Issue,
+  isObject,
+  itemAt,
+  notALabel,
+  text,
+  textMap,
+  valueFor,
+} from "@decguard/contracts/internal";
 import { z } from "zod";
+import { SEES_ALL } from "../driver.js";
 import { InvalidResponse } from "../errors.js";
+import { isScalar, PARTIAL_ANSWERS_HINT } from "../read-reply.js";
 import type { DecisionRequest, ShownDecision } from "../request.js";
 import { fromPositive, keyedOnce, member, pointerReader } from "./answer-shapes.js";
 import { capabilitiesOf, checkTemplate, fillTemplate } from "./body-template.js";
@@ -8,7 +21,12 @@ import { defineProvider } from "./provider.js";
 import { checkRemote, remoteDriver, remoteSchema } from "./remote.js";
 
 const PROTOCOL = "decguard.http/0.1";
-const USUAL_PLACE = "/probabilities";
+/** Where the protocol has each part of an answer. */
+const USUAL_PLACES = { probabilities_at: "/probabilities", selected_at: "/selected", confidence_at: "/confidence" };
+
+const jsonPointer = z
+  .string()
+  .regex(/^(\/([^~/]|~[01])*)*$/, 'must be a JSON Pointer, such as /predictions/0, or "" for the whole answer');
 
 const schema = remoteSchema.extend({
   body: z
@@ -17,10 +35,15 @@ const schema = remoteSchema.extend({
     .describe(
       'A JSON template for the request. A string such as "{{input}}" or "{{labels}}" is replaced by its value.',
     ),
-  probabilities_at: z
-    .string()
-    .regex(/^(\/([^~/]|~[01])*)*$/, 'must be a JSON Pointer, such as /predictions/0, or "" for the whole answer')
-    .default(USUAL_PLACE)
+  answers: answersSetting,
+  selected_at: jsonPointer
+    .default(USUAL_PLACES.selected_at)
+    .describe("With answers: label or confidence, a JSON Pointer to the selected label."),
+  confidence_at: jsonPointer
+    .default(USUAL_PLACES.confidence_at)
+    .describe("With answers: confidence, a JSON Pointer to the selected label's confidence."),
+  probabilities_at: jsonPointer
+    .default(USUAL_PLACES.probabilities_at)
     .describe("A JSON Pointer to a label map, a list of {label, score}, a list of numbers, or for noul one number."),
   probabilities_order: z
     .union([distinct(text), z.string().regex(/^shown$/, "must be shown, or a list of the labels")])
@@ -36,6 +59,7 @@ export const http = defineProvider({
   *check(settings, { decision }) {
     yield* checkRemote(settings, decision);
     if (settings.body !== undefined) yield* checkTemplate(settings.body, ["body"]);
+    yield* unreadSettings(settings);
     const order = settings.probabilities_order;
     if (!Array.isArray(order)) return;
     const ours = order.map((name) => String(member(settings.label_map, name) ?? name));
@@ -50,10 +74,15 @@ export const http = defineProvider({
   },
 
   create(settings, context) {
-    const { body, probabilities_at } = settings;
+    const { answers, selected_at, confidence_at, ...others } = settings;
+    const { body } = settings;
     const { model } = context;
-    const readProbabilities = probabilitiesReader(settings, context.decision.labels);
-    const ownShape = body !== undefined || probabilities_at !== USUAL_PLACE;
+    const readAnswer = answerReader(settings, context.decision.labels);
+    const ownShape =
+      body !== undefined ||
+      isMoved(settings, "probabilities_at") ||
+      isMoved(settings, "selected_at") ||
+      isMoved(settings, "confidence_at");
 
     function write({ caseId: case_id, decision: shown, input }: DecisionRequest): string {
       const { name, type, labels, descriptions } = shown;
@@ -62,9 +91,10 @@ export const http = defineProvider({
       return JSON.stringify(fillTemplate(body, { input, labels, decision, case_id, model }));
     }
 
-    return remoteDriver(settings, context, {
+    // Settings that are not read are no part of a journal's identity.
+    return remoteDriver(answers === "distribution" ? others : settings, context, {
       provider: "http",
-      capabilities: body === undefined ? undefined : capabilitiesOf(body),
+      capabilities: { ...(body === undefined ? SEES_ALL : capabilitiesOf(body)), ...answersUnlessDefault(settings) },
       details: ownShape ? {} : { protocol: PROTOCOL },
       write,
       read({ json }, { decision }) {
@@ -72,7 +102,7 @@ export const http = defineProvider({
         const extra = (key: string, fits: (value: unknown) => boolean) =>
           !ownShape || fits(member(json, key)) ? member(json, key) : undefined;
         return {
-          probabilities: readProbabilities(json, decision),
+          ...readAnswer(json, decision),
           model: extra("model", isName),
           modelVersion: extra("model_version", isName),
           metadata: extra("metadata", isObject),
@@ -82,22 +112,74 @@ export const http = defineProvider({
   },
 });
 
+const isMoved = (settings: Settings, place: keyof typeof USUAL_PLACES) => settings[place] !== USUAL_PLACES[place];
+
+/** A setting for another form of answer would be passed over without a word. */
+function* unreadSettings(settings: Settings): Iterable<Issue> {
+  const { answers, probabilities_order } = settings;
+  const onlyFor = (key: keyof Settings, forms: string) => ({
+    path: [key],
+    message: `is read only with answers: ${forms}`,
+  });
+  if (answers === "distribution" && isMoved(settings, "selected_at"))
+    yield onlyFor("selected_at", "label or confidence");
+  if (answers !== "confidence" && isMoved(settings, "confidence_at")) yield onlyFor("confidence_at", "confidence");
+  if (answers === "distribution") return;
+  if (isMoved(settings, "probabilities_at")) yield onlyFor("probabilities_at", "distribution");
+  if (probabilities_order !== undefined) yield onlyFor("probabilities_order", "distribution");
+}
+
+/** Returns a function from an answer to the fields of a prediction that its form has. */
+function answerReader(settings: Settings, labels: readonly string[]): (json: unknown, shown: ShownDecision) => object {
+  if (settings.answers === "distribution") {
+    const readProbabilities = probabilitiesReader(settings, labels);
+    return (json, shown) => ({ probabilities: readProbabilities(json, shown) });
+  }
+  const readSelected = partReader(settings, "selected_at", "selected label");
+  const readConfidence =
+    settings.answers === "confidence" ? partReader(settings, "confidence_at", "confidence") : undefined;
+  return (json, shown) => {
+    const selected = readSelected(json);
+    const ours = isScalar(selected) ? member(settings.label_map, String(selected)) : undefined;
+    return {
+      selected: typeof ours === "string" ? shownLabelAt(shown, labels.indexOf(ours)) : selected,
+      confidence: readConfidence?.(json),
+    };
+  };
+}
+
+/** Returns a function that finds one part of an answer, and throws if it is not there. */
+function partReader(settings: Settings, place: keyof typeof USUAL_PLACES, part: string): (json: unknown) => unknown {
+  const find = pointerReader(settings[place]);
+  const hints = [
+    ...(isMoved(settings, place)
+      ? []
+      : [`if ${place === "probabilities_at" ? "they are" : "it is"} elsewhere, set ${place}`]),
+    ...(place === "probabilities_at" ? [PARTIAL_ANSWERS_HINT] : []),
+  ];
+  return (json) => {
+    const found = find(json);
+    if (found !== undefined) return found;
+    throw new InvalidResponse([`the answer has no ${part} at ${settings[place]}`, ...hints].join("; "));
+  };
+}
+
+/** How the label at a position of the contract was shown. */
+const shownLabelAt = ({ labels, positions }: ShownDecision, position: number) =>
+  itemAt(labels, positions.indexOf(position));
+
 const isName = (value: unknown) => typeof value === "string" || typeof value === "number";
 
 /** Returns a function from an answer, in any of its shapes, to a map by the shown labels. */
 function probabilitiesReader(settings: Settings, labels: readonly string[]) {
   const { probabilities_at: pointer, probabilities_order: order, label_map } = settings;
-  const find = pointerReader(pointer);
+  const find = partReader(settings, "probabilities_at", "probabilities");
   const mapped = new Map(Object.entries(label_map ?? {}).map(([theirs, ours]) => [theirs, labels.indexOf(ours)]));
 
   return (json: unknown, shown: ShownDecision): unknown => {
-    const shownAt = (position: number) => itemAt(shown.labels, shown.positions.indexOf(position));
+    const shownAt = (position: number) => shownLabelAt(shown, position);
     const rename = (name: string) => (mapped.has(name) ? shownAt(valueFor(mapped, name)) : name);
     const found = find(json);
-    if (found === undefined) {
-      const hint = pointer === USUAL_PLACE ? "; if they are elsewhere, set probabilities_at" : "";
-      throw new InvalidResponse(`the answer has no probabilities at ${pointer}${hint}`);
-    }
     if (typeof found === "number" && shown.type === "noul") return fromPositive(found, shown);
     if (!Array.isArray(found)) {
       return label_map && isObject(found)

@@ -1,14 +1,25 @@
 import { hash } from "node:crypto";
-import { byLabel, byPosition, canonicalJson, itemAt, share, text, textMap } from "@decguard/contracts/internal";
-import { readDistribution } from "@decguard/policy/internal";
+import {
+  answersSetting,
+  answersUnlessDefault,
+  byLabel,
+  byPosition,
+  canonicalJson,
+  itemAt,
+  share,
+  text,
+  textMap,
+} from "@decguard/contracts/internal";
+import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import { z } from "zod";
 import { SEES_ALL, timed } from "../driver.js";
-import type { DecisionRequest, Prediction } from "../request.js";
+import type { DecisionRequest, PartialPrediction, Prediction } from "../request.js";
 import { defineProvider } from "./provider.js";
 
 const probabilities = textMap(z.number());
 
 const schema = z.strictObject({
+  answers: answersSetting,
   rules: z
     .array(
       z.strictObject({
@@ -39,7 +50,7 @@ export const mock = defineProvider({
     }
   },
 
-  create(settings, { name, model, decision: { labels } }) {
+  create({ answers, ...settings }, { name, model, decision: { labels } }) {
     const { seed, position_bias: bias, model_version = null } = settings;
     const rules = settings.rules.map((rule) => ({
       contains: loosely(rule.contains),
@@ -56,18 +67,23 @@ export const mock = defineProvider({
       return weights.map((weight) => weight / total);
     }
 
-    function predict({ decision, input }: DecisionRequest): Prediction {
+    function predict({ decision, input }: DecisionRequest): Prediction | PartialPrediction {
       const written = typeof input === "string" ? input : canonicalJson(input);
       const loose = rules.length > 0 ? loosely(written) : "";
       const answer =
         rules.find(({ contains }) => loose.includes(contains))?.distribution ?? fallback ?? hashed(written);
       const shown = decision.positions.map((at, index) => (1 - bias) * itemAt(answer, at) + (index === 0 ? bias : 0));
-      return { probabilities: byLabel(shown, decision.labels) };
+      if (answers === "distribution") return { probabilities: byLabel(shown, decision.labels) };
+      // A tie goes to the contract's earlier label, wherever that is shown.
+      const places = labels.map((_, position) => decision.positions.indexOf(position));
+      const top = itemAt(places, selectLabel(places.map((place) => itemAt(shown, place))));
+      // The tolerance on sums can let a rule's probability pass 1.
+      return { selected: itemAt(decision.labels, top), confidence: Math.min(1, itemAt(shown, top)) };
     }
 
     const details = { rules: rules.length, seed, position_bias: bias };
     return {
-      capabilities: SEES_ALL,
+      capabilities: { ...SEES_ALL, ...answersUnlessDefault({ answers }) },
       describe: () => ({ name, provider: "mock", model, model_version, details }),
       identity: () => ({ name, provider: "mock", model, settings }),
       call: (request) => timed(() => predict(request)),

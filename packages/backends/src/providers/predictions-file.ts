@@ -1,5 +1,6 @@
-import { DecGuardError, type Decision } from "@decguard/contracts";
+import { type AnswerForm, DecGuardError, type Decision } from "@decguard/contracts";
 import {
+  type CellRow,
   isObject,
   itemAt,
   type JsonRows,
@@ -11,17 +12,23 @@ import {
   type Table,
   TableCells,
 } from "@decguard/contracts/internal";
+import { PARTIAL_ANSWERS_HINT } from "../read-reply.js";
 
-/** The probabilities stay unvalidated here: a bad one is its case's error, as it is from any other backend. */
-type Recorded = { probabilities: unknown } | { positive: unknown };
+/** The answer stays unvalidated here: a bad one is its case's error, as it is from any other backend. */
+type Recorded = { probabilities: unknown } | { positive: unknown } | { selected: unknown; confidence: unknown };
 
 export type Recording = Recorded & { line: number; latencyMs: number | null };
 
 type Row = { line: number } & ({ problem: string } | { id: unknown; latency: unknown; recorded: Recorded });
 
 /** By case id. Throws with every row that cannot be tied to one case. */
-export async function readRecordings(path: string, decision: Decision): Promise<Map<string, Recording>> {
-  const file = await openRows(path, { known: ["id", "latency_ms", ...decision.labels.map(columnOf)] });
+export async function readRecordings(
+  path: string,
+  decision: Decision,
+  answers: AnswerForm,
+): Promise<Map<string, Recording>> {
+  const answerColumns = answers === "distribution" ? decision.labels.map(columnOf) : PARTIAL_COLUMNS[answers];
+  const file = await openRows(path, { known: ["id", "latency_ms", ...answerColumns] });
   const errors = new RowErrors(path, "predictions");
   const recordings = new Map<string, Recording>();
 
@@ -39,7 +46,9 @@ export async function readRecordings(path: string, decision: Decision): Promise<
     return undefined;
   }
 
-  for await (const rows of file.format === "json" ? jsonRows(file, decision) : tableRows(file, decision)) {
+  for await (const rows of file.format === "json"
+    ? jsonRows(file, decision, answers)
+    : tableRows(file, decision, answers)) {
     for (const row of rows) {
       const problem = add(row);
       if (problem !== undefined) errors.add(row.line, problem);
@@ -52,8 +61,11 @@ export async function readRecordings(path: string, decision: Decision): Promise<
 
 const columnOf = (label: string) => `p_${label}`;
 
-async function* jsonRows(file: JsonRows, { labels }: Decision): AsyncGenerator<Row[]> {
+const PARTIAL_COLUMNS = { label: ["selected"], confidence: ["selected", "confidence"] };
+
+async function* jsonRows(file: JsonRows, { labels }: Decision, answers: AnswerForm): AsyncGenerator<Row[]> {
   const matchLabel = nameMatcher(labels);
+  const answerField = answers === "distribution" ? "probabilities" : "selected";
   function respelled(probabilities: unknown): unknown {
     if (!isObject(probabilities)) return probabilities;
     const entries = Object.entries(probabilities).map(([name, p]) => [matchLabel(name) ?? name, p]);
@@ -65,31 +77,63 @@ async function* jsonRows(file: JsonRows, { labels }: Decision): AsyncGenerator<R
     yield rows.map((row): Row => {
       const { line } = row;
       if (row.problem !== undefined) return { line, problem: row.problem };
-      if (!isObject(row.value)) return { line, problem: "a prediction must be an object with id and probabilities" };
-      const { id, probabilities, latency_ms } = row.value;
-      return { line, id, latency: latency_ms, recorded: { probabilities: respelled(probabilities) } };
+      if (!isObject(row.value)) return { line, problem: `a prediction must be an object with id and ${answerField}` };
+      const { id, probabilities, selected, confidence, latency_ms } = row.value;
+      const recorded =
+        answers === "distribution"
+          ? { probabilities: respelled(probabilities) }
+          : { selected: matchLabel(selected) ?? selected, confidence };
+      return { line, id, latency: latency_ms, recorded };
     });
   }
 }
 
-async function* tableRows(table: Table, { type, labels }: Decision): AsyncGenerator<Row[]> {
-  const positiveOnly = type === "noul" && !table.columns.includes(columnOf(itemAt(labels, 1)));
-  const given = positiveOnly ? labels.slice(0, 1) : labels;
-  await requireColumns(table, ["id", ...given.map(columnOf)], "a table needs id, and p_<label> for each label");
+async function* tableRows(table: Table, decision: Decision, answers: AnswerForm): AsyncGenerator<Row[]> {
   const cells = new TableCells(table);
+  const readAnswer =
+    answers === "distribution"
+      ? await distributionReader(table, cells, decision)
+      : await partialAnswerReader(table, cells, decision, answers);
   const readId = cells.text("id");
-  const readers = given.map((label) => cells.number(columnOf(label), { probability: true }));
   const readLatency = cells.number("latency_ms");
   for await (const rows of table.batches) {
     yield rows.map((row): Row => {
       const { line } = row;
       if (row.problem !== undefined) return { line, problem: row.problem };
-      const values = readers.map((read) => read(row) ?? null);
-      const recorded = positiveOnly
-        ? { positive: values[0] }
-        : { probabilities: Object.fromEntries(labels.map((label, index) => [label, values[index]])) };
-      return { line, id: readId(row), latency: readLatency(row), recorded };
+      return { line, recorded: readAnswer(row), id: readId(row), latency: readLatency(row) };
     });
   }
   cells.finish();
+}
+
+type AnswerReader = (row: CellRow) => Recorded;
+
+async function distributionReader(table: Table, cells: TableCells, { type, labels }: Decision): Promise<AnswerReader> {
+  const positiveOnly = type === "noul" && !table.columns.includes(columnOf(itemAt(labels, 1)));
+  const columns = (positiveOnly ? labels.slice(0, 1) : labels).map(columnOf);
+  const hint = columns.some((column) => cells.has(column)) ? "" : `; ${PARTIAL_ANSWERS_HINT}`;
+  await requireColumns(table, ["id", ...columns], `a table needs id, and p_<label> for each label${hint}`);
+  const readers = columns.map((column) => cells.number(column, { probability: true }));
+  return (row) => {
+    const values = readers.map((read) => read(row) ?? null);
+    if (positiveOnly) return { positive: values[0] };
+    return { probabilities: Object.fromEntries(labels.map((label, index) => [label, values[index]])) };
+  };
+}
+
+async function partialAnswerReader(
+  table: Table,
+  cells: TableCells,
+  { labels }: Decision,
+  answers: keyof typeof PARTIAL_COLUMNS,
+): Promise<AnswerReader> {
+  const columns = ["id", ...PARTIAL_COLUMNS[answers]];
+  await requireColumns(table, columns, `with answers: ${answers}, a table needs the columns ${columns.join(", ")}`);
+  const matchLabel = nameMatcher(labels);
+  const readSelected = cells.text("selected");
+  const readConfidence = answers === "confidence" ? cells.number("confidence", { probability: true }) : undefined;
+  return (row) => {
+    const selected = readSelected(row);
+    return { selected: matchLabel(selected) ?? selected, confidence: readConfidence?.(row) };
+  };
 }

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { isDataFile, pathFrom, quote, text } from "@decguard/contracts/internal";
+import { answersSetting, answersUnlessDefault, isDataFile, pathFrom, quote, text } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { BackendError } from "../errors.js";
 import { fromPositive } from "./answer-shapes.js";
@@ -10,6 +10,7 @@ const schema = z.strictObject({
   path: text
     .refine(isDataFile, "must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow")
     .describe("Rows of {id, probabilities, latency_ms}, or a table with id and a p_<label> column for each label."),
+  answers: answersSetting,
 });
 
 export const recorded = defineProvider({
@@ -20,24 +21,24 @@ export const recorded = defineProvider({
     if (!existsSync(file)) yield { path: ["path"], message: `no such file: ${file}` };
   },
 
-  create({ path }, { name, model, decision, baseDir }) {
+  create({ path, answers }, { name, model, decision, baseDir }) {
     const file = pathFrom(baseDir, path);
     let recordings = new Map<string, Recording>();
     return {
-      capabilities: { seesLabels: false, seesInput: false },
+      capabilities: { seesLabels: false, seesInput: false, ...answersUnlessDefault({ answers }) },
       describe: () => ({ name, provider: "recorded", model, model_version: null, details: { path } }),
       identity() {
         const { size, mtimeMs } = statSync(file);
         return { name, provider: "recorded", model, path, size, mtimeMs };
       },
       async prepare() {
-        recordings = await readRecordings(file, decision);
+        recordings = await readRecordings(file, decision, answers);
       },
       async call({ caseId, decision: shown }) {
         const row = recordings.get(caseId);
         if (!row) throw new BackendError(`${path} has no prediction with the id ${quote(caseId)}`);
-        const probabilities = "positive" in row ? fromPositive(row.positive, shown) : row.probabilities;
-        return { prediction: { probabilities }, latencyMs: row.latencyMs };
+        const prediction = "positive" in row ? { probabilities: fromPositive(row.positive, shown) } : row;
+        return { prediction, latencyMs: row.latencyMs };
       },
       healthcheck: async () => ({ status: "ok", detail: `${recordings.size} predictions` }),
     };

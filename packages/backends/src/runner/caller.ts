@@ -4,7 +4,7 @@ import type { Driver } from "../driver.js";
 import { callErrorOf, statusOf } from "../errors.js";
 import { type ReplyRules, readReply } from "../read-reply.js";
 import { keepText } from "../redact.js";
-import type { Answer, CallError } from "../result.js";
+import { type Answer, type CallError, inOwnField } from "../result.js";
 import { earlyStop, neverReached } from "./early-stop.js";
 import type { RunnerOptions } from "./options.js";
 import { pacer } from "./pace.js";
@@ -52,7 +52,7 @@ export class Caller {
       let unreached: CallError | undefined;
       try {
         const reply = await this.driver.call(request, this.options.evaluation);
-        answer = { result: readReply(reply, request, this.#replyRules()) };
+        answer = inOwnField(readReply(reply, request, this.#replyRules()));
       } catch (thrown) {
         signal.throwIfAborted();
         const { kind, message } = callErrorOf(thrown);
@@ -81,6 +81,7 @@ export class Caller {
     this.#rules ??= {
       labels: this.options.decision.labels,
       tolerance: this.options.evaluation.probability_tolerance,
+      answers: this.driver.capabilities.answers,
       info: this.driver.describe(),
       scrub: this.driver.scrub ?? keepText,
     };

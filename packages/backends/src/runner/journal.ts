@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { fileFault, optionName } from "@decguard/contracts/internal";
 import { z } from "zod";
-import { type Answer, callErrorSchema, decisionResultSchema } from "../result.js";
+import { type Answer, callErrorSchema, decisionResultSchema, partialAnswerSchema } from "../result.js";
 
 const FORMAT = "decguard.journal/0.1";
 
@@ -12,7 +12,11 @@ const headerSchema = z.object({ format: z.literal(FORMAT), backend: z.string() }
 const entrySchema = z.union([
   z.strictObject({
     key: z.string(),
-    answer: z.union([z.strictObject({ result: decisionResultSchema }), z.strictObject({ error: callErrorSchema })]),
+    answer: z.union([
+      z.strictObject({ result: decisionResultSchema }),
+      z.strictObject({ answer: partialAnswerSchema }),
+      z.strictObject({ error: callErrorSchema }),
+    ]),
   }),
   z.strictObject({ key: z.string(), value: z.unknown() }),
 ]);

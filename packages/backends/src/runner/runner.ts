@@ -1,8 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, mapConcurrently, optionName, sha256 } from "@decguard/contracts/internal";
+import { answersUnlessDefault, canonicalJson, mapConcurrently, optionName, sha256 } from "@decguard/contracts/internal";
 import { adopt, isBackend } from "../adopt.js";
-import type { Backend } from "../backend.js";
+import type { AnyBackend } from "../backend.js";
 import type { BackendInfo, Health } from "../backend-info.js";
 import { closeDriver } from "../close.js";
 import type { Driver } from "../driver.js";
@@ -36,7 +36,7 @@ export class Runner implements Asker {
   #prepared: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
 
-  constructor(backend: Backend | Driver, options: RunnerOptions) {
+  constructor(backend: AnyBackend | Driver, options: RunnerOptions) {
     if (!isBackend(backend) && typeof backend?.identity !== "function") {
       throw new DecGuardError("usage", "a backend must have predict(request); wrap a function in CallableBackend");
     }
@@ -59,7 +59,7 @@ export class Runner implements Asker {
 
   /** The report's `backend` block. A backend may know more once it has been asked. */
   describe(): BackendInfo {
-    return this.#driver.describe();
+    return { ...this.#driver.describe(), ...answersUnlessDefault(this.capabilities) };
   }
 
   /** The report's `health` block. Rejects when the backend is unhealthy. */
@@ -181,7 +181,9 @@ export class Runner implements Asker {
   }
 
   #readJournal(): Promise<void> | undefined {
-    const identity = () => canonicalJson([this.#driver.identity(), this.#options.evaluation.probability_tolerance]);
+    const { probability_tolerance: tolerance } = this.#options.evaluation;
+    const { answers } = answersUnlessDefault(this.capabilities);
+    const identity = () => canonicalJson([this.#driver.identity(), tolerance, ...(answers ? [answers] : [])]);
     this.#journalRead ??= this.#journal?.read(sha256(identity()));
     return this.#journalRead;
   }

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { catalogueGates } from "./gates.js";
-import { distinct, share, text } from "./values.js";
+import { answersSetting, distinct, share, text } from "./values.js";
 
 const segmentGates = z.strictObject(catalogueGates("check")).partial();
 
@@ -14,6 +14,7 @@ const overallGates = segmentGates
   .partial();
 
 export const productionSchema = z.strictObject({
+  answers: answersSetting,
   segments: distinct(text)
     .default([])
     .describe("Metadata keys, or model, model_version, backend, selected or action, to group by."),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ANSWER_FORMS } from "../answer-form.js";
 import { isObject } from "../is-object.js";
 import { quote } from "../quote.js";
 
@@ -39,3 +40,10 @@ export function textMap<Value, Written>(value: z.ZodType<Value, Written>, key: z
     isObject(input) ? renameKey(input, "__proto__", ESCAPED_PROTO) : input;
   return z.preprocess(escaped, z.record(key, value)).transform((map) => renameKey(map, ESCAPED_PROTO, "__proto__"));
 }
+
+export const answerForm = z.enum(ANSWER_FORMS);
+
+/** The `answers` setting of a backend or a log. */
+export const answersSetting = answerForm
+  .default("distribution")
+  .describe("What an answer holds: only a label, a label and its confidence, or a probability for every label.");

@@ -3,6 +3,7 @@ import { selectLabel } from "@decguard/policy/internal";
 import type { LimitName } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";
 import { dot, type Sides, watchOf } from "./compare.js";
+import { confidenceMove, voteLead } from "./partial-sides.js";
 import { limitsOf, type Rule } from "./rule.js";
 
 /** Why a pair fails. */
@@ -61,8 +62,11 @@ export function claimsOf(rule: Rule, steps: readonly Step[], sides: Sides, reaso
   if (reason !== "max_flip_rate") {
     const thresholds = new Map(limitsOf(rule.settings).map(({ limit, threshold }) => [limit, threshold]));
     const threshold = valueFor(thresholds, reason);
+    // The change of confidence is the one limit that partial answers can break.
+    if (sides.partial) return [{ ...weighChange(confidenceMove(sides)), threshold }];
     return [{ ...WEIGHTS[reason](sides, watchOf(rule, steps)?.weights ?? [], rule), threshold }];
   }
+  if (sides.partial) return leadClaims(voteLead(sides));
   const was = selectLabel(sides.before, rule.threshold);
   const is = selectLabel(sides.after, rule.threshold);
   if (rule.threshold !== undefined) {
@@ -73,8 +77,12 @@ export function claimsOf(rule: Rule, steps: readonly Step[], sides: Sides, reaso
       { before: [], after: [direction], threshold: direction * rule.threshold },
     ];
   }
-  // A flip is two claims: the old label led the new one before, and the new one leads after.
-  const lead = weighChange(sides.after.map((_, position) => Number(position === is) - Number(position === was)));
+  return leadClaims(sides.after.map((_, position) => Number(position === is) - Number(position === was)));
+}
+
+/** A flip is two claims: the old label led the new one before, and the new one leads after. */
+function leadClaims(newOverOld: readonly number[]): Claim[] {
+  const lead = weighChange(newOverOld);
   return [
     { before: lead.before, after: [], threshold: 0 },
     { before: [], after: lead.after, threshold: 0 },

@@ -1,19 +1,24 @@
-import type { DecisionResult } from "@decguard/backends";
+import type { ModelAnswer } from "@decguard/backends/internal";
 import { byPosition, itemAt } from "@decguard/contracts/internal";
 import { jsDivergence, maxAbsDelta, tvDistance } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import { propertyOf } from "../properties/table.js";
 import type { PairComparison } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";
+import { partialSidesOf } from "./partial-sides.js";
 import type { Rule } from "./rule.js";
 
 /** The two distributions of a pair, by position and in the same terms. */
 export interface Sides {
   before: readonly number[];
   after: readonly number[];
+  /** Set when they are the votes of `PartialSides` instead. */
+  partial?: true;
 }
 
-export function sidesOf({ property, labels }: Rule, original: DecisionResult, changed: DecisionResult): Sides {
+export function sidesOf(rule: Rule, original: ModelAnswer, changed: ModelAnswer): Sides {
+  if (!("probabilities" in original && "probabilities" in changed)) return partialSidesOf(rule, original, changed);
+  const { property, labels } = rule;
   const after = byPosition(changed.probabilities, labels);
   return { before: byPosition(original.probabilities, labels), after: propertyOf(property).align?.(after) ?? after };
 }

@@ -1,4 +1,5 @@
 import { SLACK, tCritical } from "@decguard/metrics/internal";
+import { repeatedAnswers } from "../answers.js";
 import type { Repeats } from "../schema/pair.js";
 import type { Claim } from "./claims.js";
 import { dot, type Sides, sidesOf } from "./compare.js";
@@ -9,9 +10,12 @@ const FALSE_ALARM_RATE = 0.05;
 
 /** The repeats as pairs of distributions. None when they are incomplete: too few would excuse a real defect. */
 export function freshSides(rule: Rule, repeats: Repeats | undefined): Sides[] {
-  if (!repeats || repeats.error || repeats.original.length < 2) return [];
-  return repeats.original.flatMap((original, nth) => {
-    const changed = repeats.changed[nth];
+  if (!repeats || repeats.error) return [];
+  const originals = repeatedAnswers(repeats, "original");
+  const changes = repeatedAnswers(repeats, "changed");
+  if (originals.length < 2) return [];
+  return originals.flatMap((original, nth) => {
+    const changed = changes[nth];
     return changed ? sidesOf(rule, original, changed) : [];
   });
 }

@@ -1,6 +1,8 @@
+import { answerOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
 import type { PropertyName } from "@decguard/contracts/internal";
 import { quote } from "@decguard/contracts/internal";
+import { isAnswered, reducedOf, repeatedAnswers } from "../answers.js";
 import { sameInput } from "../fields.js";
 import { pairId } from "../plan.js";
 import type { PropertiesBlock } from "../schema/block.js";
@@ -52,17 +54,21 @@ export function checkConsistency(
     if (missing !== undefined) throw inconsistent("pairs", `${property} has no pair and no skip for ${quote(missing)}`);
   }
   block.probes.forEach(({ case_id }, index) => {
-    if (!cases.get(case_id)?.result) throw inconsistent(`probes[${index}]`, `${quote(case_id)} has no first answer`);
+    if (!isAnswered(cases.get(case_id) ?? {}))
+      throw inconsistent(`probes[${index}]`, `${quote(case_id)} has no first answer`);
   });
 }
 
 function faultIn(pair: Pair, original: AnsweredCase, rule: Rule, times: number): string | undefined {
-  const { result, error, repeats, reduced } = pair;
+  const { error, repeats } = pair;
+  const result = answerOf(pair);
+  const reduced = reducedOf(pair);
   if (!result === !error) return "needs either a result or an error";
-  if (result && !original.result) return "has a result, but its case has none";
+  if (result && !isAnswered(original)) return "has a result, but its case has none";
   if (result && result.case_id !== pair.case_id) return `its result is for the case ${quote(result.case_id)}`;
   if (!result && (repeats || reduced)) return "has no result, so it cannot have been repeated or shrunk";
-  if (repeats && !repeats.error && (repeats.original.length !== times || repeats.changed.length !== times)) {
+  const isShort = (side: "original" | "changed") => repeats && repeatedAnswers(repeats, side).length !== times;
+  if (!repeats?.error && (isShort("original") || isShort("changed"))) {
     return `needs ${times} repeats of each side`;
   }
   if (!follows(original.input, pair, rule)) return "its input and labels are not what its steps make of the case";

@@ -1,5 +1,6 @@
 import type { PropertyName } from "@decguard/contracts/internal";
 import type { Level } from "@decguard/metrics/internal";
+import { isAnswered } from "../answers.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import type { Reason } from "./claims.js";
 import { limitsOf } from "./rule.js";
@@ -41,7 +42,7 @@ export function propertyGates({ summaries, config, pairs }: PropertiesBlock): Pr
         threshold,
         value: summary[metric],
         flaky,
-        casesBehind: casesOf(metric === "error_rate" ? asked : asked.filter(({ comparison }) => comparison)),
+        casesBehind: casesOf(metric === "error_rate" ? asked : asked.filter(isAnswered)),
       });
 
     if (limitsOf(settings).length > 0) {

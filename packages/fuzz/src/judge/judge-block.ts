@@ -1,6 +1,7 @@
 import type { DecisionResult } from "@decguard/backends";
-import { reselect, reselectIn } from "@decguard/backends/internal";
-import type { Properties, Selection } from "@decguard/contracts/internal";
+import { answerOf, type ModelAnswer, reselect, reselectIn } from "@decguard/backends/internal";
+import { type Path, type Properties, type Selection, valueFor } from "@decguard/contracts/internal";
+import { type BothAnswered, isAnswered, reducedOf, setReduced } from "../answers.js";
 import type { PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair, Reduced } from "../schema/pair.js";
 import { type Context, rulesOf } from "../setup.js";
@@ -28,41 +29,56 @@ export function judgeProperties(stored: PropertiesBlock, context: Context, prope
   for (const rule of rules.values()) {
     const isOwn = ({ property }: Pick<Pair, "property">) => property === rule.property;
     const own = block.pairs.filter(isOwn);
-    const evaluated = own.filter(({ result }) => result).length;
-    const judged = own.map((pair) => judgePair(rule, pair, cases.get(pair.case_id)?.result, evaluated));
+    const evaluated = own.filter(isAnswered).length;
+    const judged = own.map((pair) => judgePair(rule, pair, answerOf(valueFor(cases, pair.case_id)), evaluated));
     pairs.push(judged);
     if (rule.settings.enabled && !block.not_applicable.some(isOwn)) {
       summaries.push(summarise(rule, judged, block.skipped.filter(isOwn).length, cases));
     }
   }
-  return { ...block, summaries, noise: noiseOf(block.probes, cases, labels), pairs: pairs.flat() };
+  const { noise_partial: _, ...evidence } = block;
+  return { ...evidence, summaries, ...noiseOf(block.probes, cases, labels), pairs: pairs.flat() };
 }
 
-function judgePair(rule: Rule, pair: Pair, original: DecisionResult | undefined, evaluated: number): Pair {
-  const { steps, result: changed, repeats, reduced } = pair;
+function judgePair(rule: Rule, pair: Pair, original: ModelAnswer | undefined, evaluated: number): Pair {
+  const { steps, repeats } = pair;
+  const changed = answerOf(pair);
+  const reduced = reducedOf(pair);
   const judged = { ...pair, ...verdictOf(rule, { steps, original, changed, repeats }, evaluated) };
-  if (reduced && original) judged.reduced = judgeReduced(rule, reduced, original);
+  if (reduced && original) setReduced(judged, judgeReduced(rule, reduced, original));
   return judged;
 }
 
 /** It stands for the full pair only while its original gets the full one's answer. */
-export function judgeReduced(rule: Rule, reduced: Reduced, full: DecisionResult): Reduced {
-  const { steps, original_result: original, result: changed } = reduced;
-  const verdict = verdictOf(rule, { steps, original, changed });
+export function judgeReduced(rule: Rule, reduced: Reduced, full: ModelAnswer): Reduced {
+  const original = "result" in reduced ? reduced.original_result : reduced.original_answer;
+  const verdict = verdictOf(rule, { steps: reduced.steps, original, changed: answerOf(reduced) });
   return { ...reduced, ...verdict, failed: verdict.failed && keepsAnswer(rule, full, original) };
 }
 
-/** Every result in the block, with its path there. One answer may stand in several places. */
-export function* resultsIn(block: PropertiesBlock): Iterable<[result: DecisionResult, path: (string | number)[]]> {
-  for (const [index, { result }] of block.probes.entries()) if (result) yield [result, ["probes", index, "result"]];
-  for (const [index, { result, repeats, reduced }] of block.pairs.entries()) {
-    if (result) yield [result, ["pairs", index, "result"]];
-    for (const side of repeats ? (["original", "changed"] as const) : []) {
-      for (const [nth, again] of repeats?.[side].entries() ?? []) yield [again, ["pairs", index, "repeats", side, nth]];
+type Placed = [answer: ModelAnswer, path: Path];
+
+/** Every answer in the block, with its path there. One answer may stand in several places. */
+export function* answersIn(block: PropertiesBlock): Iterable<Placed> {
+  for (const [index, probe] of block.probes.entries()) yield* answersAt(["probes", index], probe);
+  for (const [index, pair] of block.pairs.entries()) {
+    const { repeats, reduced, reduced_partial } = pair;
+    yield* answersAt(["pairs", index], pair);
+    for (const list of repeats ? (["original", "changed", "original_answers", "changed_answers"] as const) : []) {
+      for (const [nth, again] of repeats?.[list]?.entries() ?? [])
+        yield [again, ["pairs", index, "repeats", list, nth]];
     }
-    if (!reduced) continue;
-    yield [reduced.original_result, ["pairs", index, "reduced", "original_result"]];
-    yield [reduced.result, ["pairs", index, "reduced", "result"]];
+    if (reduced) yield* answersAt(["pairs", index, "reduced"], reduced);
+    if (reduced_partial) yield* answersAt(["pairs", index, "reduced_partial"], reduced_partial);
+  }
+}
+
+const ANSWER_FIELDS = ["original_result", "original_answer", "result", "answer"] as const;
+
+function* answersAt(path: Path, holder: BothAnswered): Iterable<Placed> {
+  for (const field of ANSWER_FIELDS) {
+    const answer = holder[field];
+    if (answer) yield [answer, [...path, field]];
   }
 }
 

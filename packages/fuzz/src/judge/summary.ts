@@ -1,5 +1,7 @@
-import { byPosition, itemAt } from "@decguard/contracts/internal";
+import { formOf } from "@decguard/backends/internal";
+import { byPosition, itemAt, limitsBeyond } from "@decguard/contracts/internal";
 import { ratio, tvDistance } from "@decguard/metrics/internal";
+import { isAnswered } from "../answers.js";
 import { propertyOf } from "../properties/table.js";
 import type { Probe, PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
@@ -13,7 +15,10 @@ type Cases = ReadonlyMap<string, AnsweredCase>;
 /** `pairs` are the property's own, judged. */
 export function summarise(rule: Rule, pairs: readonly Pair[], skipped: number, cases: Cases): PropertySummary {
   const count = (holds: (pair: Pair) => unknown) => pairs.reduce((sum, pair) => sum + (holds(pair) ? 1 : 0), 0);
-  const evaluated = count(({ comparison }) => comparison);
+  const evaluated = count(isAnswered);
+  const partial = pairs.find(({ answer }) => answer)?.answer;
+  // A contract that is applied after the run can set a limit that the answers cannot show to hold.
+  const isMeasured = !partial || limitsBeyond(rule.settings, { answers: formOf(partial) }, "it").length === 0;
   const violations = count(({ violations }) => violations.length);
   const flips = count(({ flip }) => flip);
   const furthest = pairs.reduce((most, { comparison }) => Math.max(most, comparison?.tv_distance ?? 0), 0);
@@ -28,13 +33,13 @@ export function summarise(rule: Rule, pairs: readonly Pair[], skipped: number, c
     errored: pairs.length - evaluated,
     error_rate: ratio(pairs.length - evaluated, pairs.length),
     violations,
-    violation_rate: ratio(violations, evaluated),
+    violation_rate: isMeasured ? ratio(violations, evaluated) : null,
     flips,
     flip_rate: ratio(flips, evaluated),
     flaky: count(({ flaky }) => flaky),
-    max_tv_distance: evaluated > 0 ? furthest : null,
+    max_tv_distance: evaluated > 0 && !partial ? furthest : null,
     ...(outdated > 0 && { outdated }),
-    ...(rule.property === "option_order" && { position_gain: positionGain(rule, pairs, cases) }),
+    ...(rule.property === "option_order" && !partial && { position_gain: positionGain(rule, pairs, cases) }),
   };
 }
 
@@ -58,7 +63,21 @@ function positionGain(rule: Rule, pairs: readonly Pair[], cases: Cases): (number
 /** Single-precision models differ by about this much with the size of a batch. */
 const ROUNDING = 1e-6;
 
-export function noiseOf(probes: readonly Probe[], cases: Cases, labels: readonly string[]): PropertiesBlock["noise"] {
+type Noise = Pick<PropertiesBlock, "noise" | "noise_partial">;
+
+export function noiseOf(probes: readonly Probe[], cases: Cases, labels: readonly string[]): Noise {
+  const moved = probes.flatMap(({ case_id, answer }) => {
+    const first = cases.get(case_id)?.answer;
+    if (!first || !answer) return [];
+    return (
+      first.selected !== answer.selected || Math.abs((first.confidence ?? 0) - (answer.confidence ?? 0)) > ROUNDING
+    );
+  });
+  if (moved.length === 0) return { noise: distributionNoise(probes, cases, labels) };
+  return { noise: null, noise_partial: { repeated: moved.length, differed: moved.filter(Boolean).length } };
+}
+
+function distributionNoise(probes: readonly Probe[], cases: Cases, labels: readonly string[]): Noise["noise"] {
   const distances = probes.flatMap(({ case_id, result }) => {
     const first = cases.get(case_id)?.result;
     if (!first || !result) return [];

@@ -1,4 +1,4 @@
-import type { DecisionResult } from "@decguard/backends";
+import type { ModelAnswer } from "@decguard/backends/internal";
 import { byPosition, itemAt } from "@decguard/contracts/internal";
 import { holds, tvDistance } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
@@ -7,12 +7,13 @@ import type { Step } from "../schema/step.js";
 import { claimsOf, type Reason } from "./claims.js";
 import { compare, sidesOf } from "./compare.js";
 import { confirms, freshSides } from "./confirm.js";
+import { comparePartial } from "./partial-sides.js";
 import { limitsOf, type Rule } from "./rule.js";
 
 export interface Evidence {
   steps: readonly Step[];
-  original: DecisionResult | undefined;
-  changed: DecisionResult | undefined;
+  original: ModelAnswer | undefined;
+  changed: ModelAnswer | undefined;
   repeats?: Repeats | undefined;
 }
 
@@ -24,9 +25,10 @@ export function noVerdict(): Verdict {
 export function verdictOf(rule: Rule, { steps, original, changed, repeats }: Evidence, pairs = 1): Verdict {
   if (!original || !changed) return noVerdict();
   const sides = sidesOf(rule, original, changed);
-  const comparison = compare(rule, steps, sides);
+  const comparison = sides.partial ? null : compare(rule, steps, sides);
   if (!rule.settings.enabled) return { ...noVerdict(), comparison };
 
+  const measured = comparison ?? comparePartial(rule, steps, sides);
   const fresh = freshSides(rule, repeats);
   // Answers that never vary leave nothing to explain, also when a flip rests on a tie.
   const steady = fresh.every(
@@ -38,15 +40,17 @@ export function verdictOf(rule: Rule, { steps, original, changed, repeats }: Evi
   const violations: Verdict["violations"] = [];
   const unconfirmed: Reason[] = [];
   for (const { limit, measure, threshold } of limitsOf(rule.settings)) {
-    const value = comparison[measure];
+    const value = measured[measure];
+    // The property's summary then has no violation rate, and its gate fails.
+    if (value === undefined && sides.partial) continue;
     if (value === undefined) throw new RangeError(`${rule.property} has ${limit}, but does not measure ${measure}`);
     if (holds(value, "<=", threshold)) continue;
     if (stands(limit)) violations.push({ limit, value, threshold });
     else unconfirmed.push(limit);
   }
-  const flip = comparison.flipped && stands("max_flip_rate");
+  const flip = measured.flipped && stands("max_flip_rate");
   const flipsCount = rule.settings.max_flip_rate !== undefined;
-  if (flipsCount && comparison.flipped && !flip) unconfirmed.push("max_flip_rate");
+  if (flipsCount && measured.flipped && !flip) unconfirmed.push("max_flip_rate");
   const failed = violations.length > 0 || (flipsCount && flip);
   return { comparison, violations, unconfirmed, flip, failed, flaky: !failed && unconfirmed.length > 0 };
 }
@@ -55,7 +59,11 @@ export function verdictOf(rule: Rule, { steps, original, changed, repeats }: Evi
 const CONFIDENCE_LOSS = 0.1;
 
 /** Whether a shortened input is still the same case to the model. */
-export function keepsAnswer({ labels, threshold }: Rule, full: DecisionResult, shortened: DecisionResult): boolean {
+export function keepsAnswer({ labels, threshold }: Rule, full: ModelAnswer, shortened: ModelAnswer): boolean {
+  if (!("probabilities" in full && "probabilities" in shortened)) {
+    const isAsSure = full.confidence === null || holds(shortened.confidence, ">=", full.confidence - CONFIDENCE_LOSS);
+    return shortened.selected === full.selected && isAsSure;
+  }
   const was = byPosition(full.probabilities, labels);
   const is = byPosition(shortened.probabilities, labels);
   const selected = selectLabel(was, threshold);

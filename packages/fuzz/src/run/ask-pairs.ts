@@ -1,5 +1,6 @@
 import type { Question } from "@decguard/backends/internal";
 import type { PropertySettings } from "@decguard/contracts/internal";
+import { isAnswered } from "../answers.js";
 import { textOf } from "../fields.js";
 import type { Rule } from "../judge/rule.js";
 import { noVerdict } from "../judge/verdict.js";
@@ -51,8 +52,9 @@ function newPair(rule: Rule, case_id: string, sample: number, { steps, request }
 }
 
 /** An error and not a skip: a run without golden gates would otherwise pass on the few cases that were answered. */
-function originalError({ result, error }: AnsweredCase): PairError | undefined {
-  if (result) return undefined;
+function originalError(original: AnsweredCase): PairError | undefined {
+  if (isAnswered(original)) return undefined;
+  const { error } = original;
   return { kind: "original_error", message: `the case itself got no answer${error ? `: ${error.message}` : ""}` };
 }
 

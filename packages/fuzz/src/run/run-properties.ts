@@ -36,7 +36,7 @@ export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
   const failing = failingPairs(block);
   if (fuzz.confirm_repeats === 0) {
     block.probes = await probeNoise(session, failing);
-    block.noise = noiseOf(block.probes, session.cases, decision.labels);
+    block = { ...block, ...noiseOf(block.probes, session.cases, decision.labels) };
   }
   await shrinkFailures(session, failing);
   return block;

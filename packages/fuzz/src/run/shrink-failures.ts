@@ -1,4 +1,6 @@
+import { answerOf } from "@decguard/backends/internal";
 import { itemAt } from "@decguard/contracts/internal";
+import { asReduced, setReduced } from "../answers.js";
 import { pairsToShrink } from "../failures.js";
 import { claimsOf } from "../judge/claims.js";
 import { sidesOf } from "../judge/compare.js";
@@ -28,17 +30,27 @@ export async function shrinkFailures(session: Session, failing: readonly Pair[])
   for (const [nth, { smallest, calls, exhausted }] of shrunk.entries()) {
     const pair = itemAt(pairs, nth);
     const job = itemAt(jobs, nth);
-    const { input: original_input, steps, original: original_result, changed: result } = smallest;
+    const { input: original_input, steps, original, changed } = smallest;
     const { input, shown: { labels } = job.rule } = applySteps(original_input, steps, job.rule);
-    const evidence = { original_input, steps, input, labels: [...labels], original_result, result, calls, exhausted };
-    pair.reduced = judgeReduced(job.rule, { ...evidence, ...noVerdict() }, job.failure.original);
+    const evidence = {
+      original_input,
+      steps,
+      input,
+      labels: [...labels],
+      ...asReduced(original, changed),
+      calls,
+      exhausted,
+    };
+    setReduced(pair, judgeReduced(job.rule, { ...evidence, ...noVerdict() }, job.failure.original));
   }
 }
 
 function jobFor(session: Session, pair: Pair): Omit<ShrinkJob, "budget"> {
   const { rule, original: subject } = session.originOf(pair);
-  const { steps, result: changed, violations, flip, repeats } = pair;
-  const { input, result: original } = subject;
+  const { steps, violations, flip, repeats } = pair;
+  const { input } = subject;
+  const original = answerOf(subject);
+  const changed = answerOf(pair);
   if (!original || !changed) throw new Error(`${pair.id} failed without an answer`);
   // A changed answer is the plainest failure to look at, so where it counts it is the one to keep.
   const byFlip = flip && rule.settings.max_flip_rate !== undefined;

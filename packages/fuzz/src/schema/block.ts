@@ -1,4 +1,4 @@
-import { callErrorSchema, decisionResultSchema } from "@decguard/backends/internal";
+import { callErrorSchema, decisionResultSchema, partialAnswerSchema } from "@decguard/backends/internal";
 import { count, fuzzSchema, propertiesSchema } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { pairSchema, propertyName } from "./pair.js";
@@ -19,6 +19,7 @@ const summarySchema = z.strictObject({
   flips: count,
   flip_rate: z.number().nullable(),
   flaky: count,
+  /** Null too for a model that gives no distribution. */
   max_tv_distance: z.number().nullable(),
   /**
    * For `injection`, when a later threshold changed answers: the pairs that demand the label which their case has
@@ -33,6 +34,7 @@ const summarySchema = z.strictObject({
 const probeSchema = z.strictObject({
   case_id: z.string(),
   result: decisionResultSchema.optional(),
+  answer: partialAnswerSchema.optional(),
   error: callErrorSchema.optional(),
 });
 
@@ -49,6 +51,8 @@ export const propertiesBlockSchema = z.strictObject({
   probes: z.array(probeSchema),
   /** Null when no probe was answered. The model is noisy when `differed` is above 0. */
   noise: z.strictObject({ repeated: count, differed: count, max_tv_distance: z.number() }).nullable(),
+  /** In place of `noise`, for a model that gives no distribution. */
+  noise_partial: z.strictObject({ repeated: count, differed: count }).optional(),
   pairs: z.array(pairSchema),
   skipped: z.array(skipSchema),
 });

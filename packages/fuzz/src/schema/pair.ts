@@ -1,4 +1,4 @@
-import { callErrorSchema, decisionResultSchema } from "@decguard/backends/internal";
+import { callErrorSchema, decisionResultSchema, partialAnswerSchema } from "@decguard/backends/internal";
 import { count, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { inputSchema, stepSchema } from "./step.js";
@@ -28,7 +28,7 @@ const comparisonSchema = z.strictObject({
 
 /** Derived from two answers, their repeats and the limits. Judging overwrites all of it. */
 export const verdictSchema = z.strictObject({
-  /** Of the first answers. Null when one is missing. */
+  /** Of the first answers. Null when one is missing, or is no distribution. */
   comparison: comparisonSchema.nullable(),
   violations: z.array(z.strictObject({ limit: limitName, value: z.number(), threshold: z.number() })),
   /** What the first answers broke and the repeats did not bear out. */
@@ -45,6 +45,9 @@ export const verdictSchema = z.strictObject({
 export const repeatsSchema = z.strictObject({
   original: z.array(decisionResultSchema),
   changed: z.array(decisionResultSchema),
+  /** Partial answers stand here, and the two lists above are then empty. */
+  original_answers: z.array(partialAnswerSchema).optional(),
+  changed_answers: z.array(partialAnswerSchema).optional(),
   error: callErrorSchema.optional(),
 });
 
@@ -62,6 +65,10 @@ const reducedSchema = z.strictObject({
   ...verdictSchema.shape,
 });
 
+const reducedPartialSchema = reducedSchema
+  .omit({ original_result: true, result: true })
+  .extend({ original_answer: partialAnswerSchema, answer: partialAnswerSchema });
+
 const pairErrorSchema = callErrorSchema.extend({
   kind: z.enum([...callErrorSchema.shape.kind.options, "paraphrase_error", "original_error"]),
 });
@@ -73,16 +80,19 @@ export const pairSchema = z.strictObject({
   case_id: z.string(),
   ...sent,
   result: decisionResultSchema.optional(),
+  answer: partialAnswerSchema.optional(),
   error: pairErrorSchema.optional(),
   repeats: repeatsSchema.optional(),
   ...verdictSchema.shape,
   reduced: reducedSchema.optional(),
+  /** In place of `reduced`, for a model that gives no distribution. */
+  reduced_partial: reducedPartialSchema.optional(),
 });
 
 export type LimitName = z.output<typeof limitName>;
 export type PairComparison = z.output<typeof comparisonSchema>;
 export type Verdict = z.output<typeof verdictSchema>;
 export type Repeats = z.output<typeof repeatsSchema>;
-export type Reduced = z.output<typeof reducedSchema>;
+export type Reduced = z.output<typeof reducedSchema> | z.output<typeof reducedPartialSchema>;
 export type PairError = z.output<typeof pairErrorSchema>;
 export type Pair = z.output<typeof pairSchema>;

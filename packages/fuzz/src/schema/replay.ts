@@ -1,4 +1,4 @@
-import { callErrorSchema, decisionResultSchema } from "@decguard/backends/internal";
+import { callErrorSchema, decisionResultSchema, partialAnswerSchema } from "@decguard/backends/internal";
 import { z } from "zod";
 import { propertyName, repeatsSchema, verdictSchema } from "./pair.js";
 import { inputSchema } from "./step.js";
@@ -10,6 +10,8 @@ const attemptSchema = z.strictObject({
   labels: z.array(z.string()),
   original_result: decisionResultSchema.optional(),
   result: decisionResultSchema.optional(),
+  original_answer: partialAnswerSchema.optional(),
+  answer: partialAnswerSchema.optional(),
   error: callErrorSchema.optional(),
   repeats: repeatsSchema.optional(),
   ...verdictSchema.shape,

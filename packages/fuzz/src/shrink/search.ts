@@ -1,4 +1,4 @@
-import type { DecisionResult } from "@decguard/backends";
+import type { ModelAnswer } from "@decguard/backends/internal";
 import { SLACK } from "@decguard/metrics/internal";
 import { claimsOf, excess, type Reason } from "../judge/claims.js";
 import { sidesOf } from "../judge/compare.js";
@@ -10,8 +10,8 @@ import type { Example } from "./example.js";
 import { dropEnding, dropKeys, dropSentences, dropWords, keepEditedWords } from "./input-passes.js";
 
 export interface AnsweredExample extends Example {
-  original: DecisionResult;
-  changed: DecisionResult;
+  original: ModelAnswer;
+  changed: ModelAnswer;
 }
 
 /** One failure to shrink, as plain data. */
@@ -33,7 +33,7 @@ export interface Shrunk {
 }
 
 /** Undefined for a call that failed. */
-export type Ask = (request: Request) => Promise<DecisionResult | undefined>;
+export type Ask = (request: Request) => Promise<ModelAnswer | undefined>;
 
 const PASSES = [dropSteps, restoreOrder, dropKeys, keepEditedWords, dropSentences, dropWords, dropEnding];
 
@@ -42,14 +42,14 @@ class OutOfCalls extends Error {}
 /** Repeats the passes until none helps or the budget is spent. */
 export async function shrink(job: ShrinkJob, ask: Ask): Promise<Shrunk> {
   const { rule, failure, budget } = job;
-  const answers = new Map<string, DecisionResult | undefined>([
+  const answers = new Map<string, ModelAnswer | undefined>([
     [requestKey({ input: failure.input }, rule), failure.original],
     [requestKey(applySteps(failure.input, failure.steps, rule), rule), failure.changed],
   ]);
   let smallest = failure;
   let calls = 0;
 
-  async function answer(request: Request): Promise<DecisionResult | undefined> {
+  async function answer(request: Request): Promise<ModelAnswer | undefined> {
     const key = requestKey(request, rule);
     if (!answers.has(key)) {
       if (calls >= budget) throw new OutOfCalls();

@@ -7,7 +7,7 @@ import { Amounts, type AmountsState } from "../tallies/amounts.js";
 import { type CalibrationState, CalibrationTally } from "../tallies/calibration.js";
 import { Confidences, type ConfidencesState } from "../tallies/confidences.js";
 import { Moments, type MomentsState } from "../tallies/moments.js";
-import { RateTally } from "../tallies/rate.js";
+import { type Rate, RateTally } from "../tallies/rate.js";
 import { Total } from "../tallies/total.js";
 import { type Part, type PartState, Scorecard } from "./scorecard.js";
 import type { Scoring } from "./scored.js";
@@ -27,9 +27,13 @@ export interface StoredScorecard {
     with_cost: number;
   };
   confidence: ConfidencesState;
-  /** Over records of known correctness. */
+  /** The right answers among those of known correctness. Left out when `calibration` has counted them all. */
+  correct?: Rate;
+  /** The records with an outcome. Left out when `brier` has counted them all. */
+  with_outcome?: number;
+  /** Over records of known correctness that have a confidence. */
   calibration: CalibrationState;
-  /** Over records with an outcome, as is `nll`. */
+  /** Over records with an outcome and a distribution, as is `nll`. */
   brier: MomentsState;
   nll: MomentsState;
   latency_ms: AmountsState;
@@ -46,9 +50,18 @@ const FELL_BACK = ENTRIES.fallback_rate.measure.part;
 const BRIER = ENTRIES.brier.measure.part;
 const NLL = ENTRIES.nll.measure.part;
 
+/** Its events are the rows that have the right label. */
+export const WITH_OUTCOME: Part<RateTally> = {
+  create: () => new RateTally(),
+  add(tally, { truth }) {
+    if (truth !== undefined) tally.add(true);
+  },
+};
+
 /** The parts that have places of their own, and that a scorecard must keep if it is to be stored. */
 export const ALWAYS_STORED: readonly Part[] = [
   CORRECT,
+  WITH_OUTCOME,
   COVERED,
   ABSTAINED,
   REVIEWED,
@@ -67,6 +80,8 @@ export function storeScorecard(card: Scorecard): StoredScorecard {
       ? [[part.stored.name, part.stored.save(card.tally(part))] as const]
       : [],
   );
+  const correct = card.tally(CORRECT);
+  const withOutcome = card.tally(WITH_OUTCOME).events;
   return {
     counts: {
       total: card.rows,
@@ -79,6 +94,8 @@ export function storeScorecard(card: Scorecard): StoredScorecard {
       with_cost: card.tally(COST).n,
     },
     confidence: card.tally(CONFIDENCE).toJSON(),
+    ...(correct.n !== card.tally(CALIBRATION).n && { correct: correct.toJSON() }),
+    ...(withOutcome !== card.tally(BRIER).n && { with_outcome: withOutcome }),
     calibration: card.tally(CALIBRATION).toJSON(),
     brier: card.tally(BRIER).toJSON(),
     nll: card.tally(NLL).toJSON(),
@@ -90,17 +107,19 @@ export function storeScorecard(card: Scorecard): StoredScorecard {
 
 /** The inverse of `storeScorecard`. It throws a `RangeError` on a state that no counting could have given. */
 export function restoreScorecard(stored: StoredScorecard, scoring: Scoring): Scorecard {
-  const { counts } = stored;
+  const { counts, with_outcome: withOutcome = stored.brier.n } = stored;
+  const confidences = Confidences.fromJSON(stored.confidence, scoring.bins);
   const calibration = CalibrationTally.fromJSON(stored.calibration);
   const rate = (events: number, n: number) => RateTally.fromJSON({ events, n });
   const card = new Scorecard(scoring, []);
   card.rows = counts.total;
-  card.restore(CORRECT, rate(calibration.correct, calibration.n));
-  card.restore(COVERED, rate(counts.covered, scoring.confidenceThreshold === null ? 0 : counts.total));
+  card.restore(CORRECT, RateTally.fromJSON(stored.correct ?? { events: calibration.correct, n: calibration.n }));
+  card.restore(WITH_OUTCOME, rate(withOutcome, withOutcome));
+  card.restore(COVERED, rate(counts.covered, scoring.confidenceThreshold === null ? 0 : confidences.amounts.n));
   card.restore(ABSTAINED, rate(counts.abstained, counts.with_action));
   card.restore(REVIEWED, rate(counts.human_review, counts.with_action));
   card.restore(FELL_BACK, rate(counts.fell_back, counts.with_fallback));
-  card.restore(CONFIDENCE, Confidences.fromJSON(stored.confidence, scoring.bins));
+  card.restore(CONFIDENCE, confidences);
   card.restore(CALIBRATION, calibration);
   card.restore(BRIER, Moments.fromJSON(stored.brier));
   card.restore(NLL, Moments.fromJSON(stored.nll));

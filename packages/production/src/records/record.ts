@@ -13,6 +13,7 @@ import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/interna
 import type { TallySettings } from "../settings.js";
 import { requireCloseCall } from "./close-call.js";
 import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
+import { PARTIAL_LOG_HINT, readPartialAnswer } from "./partial-answer.js";
 import { readSegment } from "./segment.js";
 import { isTimestamp, parseTimestamp } from "./time.js";
 
@@ -57,6 +58,7 @@ const matchAction = nameMatcher(ACTIONS);
 /** Validates one record: a `BadRow` is thrown, and another decision's record, if those are skipped, gives undefined. */
 export function recordReader(rules: RecordRules): (row: unknown) => Logged | undefined {
   const { decision, probability_tolerance: tolerance, segments, window, since, until } = rules.settings;
+  const { answers = "distribution" } = rules.settings;
   const needsTime = (window ?? since ?? until) !== null;
   const { labels } = decision;
   const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
@@ -76,7 +78,8 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   }
 
   function readProbabilities(value: unknown): number[] {
-    if (value === undefined || value === null) throw new BadRow("no probabilities; give one for each label");
+    if (value === undefined || value === null)
+      throw new BadRow(`no probabilities; give one for each label, or, ${PARTIAL_LOG_HINT}`);
     const distribution = readDistribution(value, labels, tolerance);
     if (typeof distribution !== "string") return distribution;
     if (!isObject(value)) throw new BadRow(distribution);
@@ -100,14 +103,20 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     return selected;
   }
 
+  function readWholeAnswer(row: Record<string, unknown>) {
+    const distribution = readProbabilities(row.probabilities);
+    const selected = readSelected(row, distribution);
+    return { distribution, selected, confidence: distribution[selected] };
+  }
+
   return (row) => {
     if (!isObject(row)) throw wrongType("this record", row, "an object");
     for (const field of ignoredFields) row[field] = undefined;
     if (!isOurs(row.decision, decision.name, rules.skipOthers)) return undefined;
     requireKnownFields(row);
 
-    const distribution = readProbabilities(row.probabilities);
-    const selected = readSelected(row, distribution);
+    const { distribution, selected, confidence } =
+      answers === "distribution" ? readWholeAnswer(row) : readPartialAnswer(row, answers, readLabel);
     const outcome = readLabel("outcome", row.outcome);
     const action = readAction(row.action);
     const metadata = readMetadata(row);
@@ -117,7 +126,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     return {
       distribution,
       selected,
-      confidence: distribution[selected],
+      confidence,
       truth: outcome,
       correct: correctness(labels, selected, outcome, readFlag("outcome_correct", row.outcome_correct)),
       action,

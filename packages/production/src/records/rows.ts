@@ -10,6 +10,7 @@ import {
 import { complementOf } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow, wrongType } from "./fields.js";
+import { PARTIAL_FIELDS, PARTIAL_LOG_HINT } from "./partial-answer.js";
 import { FIELDS } from "./record.js";
 import { SEGMENT_FIELDS } from "./segment.js";
 
@@ -62,20 +63,37 @@ export async function forEachRow(source: RowSource, layout: TableLayout, take: (
   }
 }
 
-/**
- * A table of records has a `p_<label>` column for each label, or in a yes/no decision just the positive label's. Of its
- * other columns, only segment keys are read.
- */
-export function recordLayout({ decision, segments }: TallySettings, ignored: readonly string[]): TableLayout {
+/** A table of records has a `p_<label>` column for each label, or in a yes/no decision just the positive label's. */
+function answerColumns({
+  decision,
+  answers = "distribution",
+}: TallySettings): Pick<TableLayout, "required" | "advice"> {
+  if (answers !== "distribution") {
+    const required = PARTIAL_FIELDS[answers];
+    return {
+      required,
+      advice: `with production.answers: ${answers}, a table of records needs ${required.join(" and ")}`,
+    };
+  }
   const columns = decision.labels.map(columnOf);
   const isYesOrNo = decision.type === "noul";
+  return {
+    required: isYesOrNo ? columns.slice(0, 1) : columns,
+    advice: `a table of records needs a p_<label> column for ${isYesOrNo ? "the positive label" : "each label"}; ${PARTIAL_LOG_HINT}`,
+  };
+}
+
+/** Of the columns that are no field of a record, only segment keys are read. */
+export function recordLayout(settings: TallySettings, ignored: readonly string[]): TableLayout {
+  const { decision, segments, answers = "distribution" } = settings;
+  const unread = answers === "label" ? [...ignored, "confidence"] : ignored;
+  const columns = decision.labels.map(columnOf);
   const roles = new Set([...columns, ...FIELDS.filter((field) => !SEGMENT_FIELDS.includes(field))]);
   return {
     known: [...columns, ...FIELDS, ...segments],
-    required: isYesOrNo ? columns.slice(0, 1) : columns,
-    advice: `a table of records needs a p_<label> column for ${isYesOrNo ? "the positive label" : "each label"}`,
+    ...answerColumns(settings),
     rowMaker(cells) {
-      const readProbabilities = probabilitiesReader(cells, decision.labels);
+      const readProbabilities = answers === "distribution" ? probabilitiesReader(cells, decision.labels) : undefined;
       const metadata = segments.filter((key) => !roles.has(key)).map((key) => [key, cells.text(key)] as const);
       const fields = Object.entries({
         decision: cells.text("decision"),
@@ -89,10 +107,10 @@ export function recordLayout({ decision, segments }: TallySettings, ignored: rea
         latency_ms: cells.number("latency_ms"),
         cost: cells.number("cost"),
         id: cells.text("id"),
-      }).filter(([field]) => !ignored.includes(field));
+      }).filter(([field]) => !unread.includes(field));
       return (row) => {
         const record = objectFrom(row, fields);
-        record.probabilities = readProbabilities(row);
+        record.probabilities = readProbabilities?.(row);
         record.metadata = objectFrom(row, metadata);
         return record;
       };

@@ -1,4 +1,11 @@
-import { count, decisionType, evaluationSchema, productionSchema, share } from "@decguard/contracts/internal";
+import {
+  answerForm,
+  count,
+  decisionType,
+  evaluationSchema,
+  productionSchema,
+  share,
+} from "@decguard/contracts/internal";
 import type { StoredScorecard } from "@decguard/metrics/internal";
 import type { Baseline, Tallies } from "@decguard/production/internal";
 import { z } from "zod";
@@ -37,6 +44,8 @@ const tally = z.strictObject({
     count,
   ),
   confidence: z.strictObject({ sum: exactSum, bins: z.array(z.tuple([count, count])), histogram }),
+  correct: rate.optional(),
+  with_outcome: count.optional(),
   calibration,
   brier: moments,
   nll: moments,
@@ -53,6 +62,7 @@ export const baselineTalliesSchema = z.strictObject({
       labels: z.array(z.string()),
       threshold: share.optional(),
     }),
+    answers: answerForm.optional(),
     calibration_bins: bins,
     confidence_threshold: z.number().nullable().optional(),
   }),

@@ -4,6 +4,7 @@ import {
   callErrorSchema,
   decisionResultSchema,
   healthSchema,
+  partialAnswerSchema,
   usageSchema,
 } from "@decguard/backends/internal";
 import {
@@ -26,13 +27,15 @@ import { testMetricsSchema } from "./test-metrics.js";
 
 export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
 
-/** A case with one of `result` and `error`. */
+/** A case with one of `result`, `answer` and `error`. */
 const caseResultSchema = z.strictObject({
   case_id: z.string(),
   input: inputSchema,
   expected: z.string().nullable(),
   metadata: textMap(z.unknown()),
   result: decisionResultSchema.optional(),
+  /** In place of `result`, from a backend that gives no distribution. */
+  answer: partialAnswerSchema.optional(),
   error: callErrorSchema.optional(),
 });
 

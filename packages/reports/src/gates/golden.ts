@@ -1,7 +1,8 @@
-import type { Evaluation, Gates, SegmentGates } from "@decguard/contracts/internal";
-import { CATALOGUE, type Estimates, type GateKinds } from "@decguard/metrics/internal";
+import type { Answering, Evaluation, Gates, PolicyTable, SegmentGates } from "@decguard/contracts/internal";
+import { CATALOGUE, type CatalogueGate, type Estimates, type GateKinds } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { Measured } from "../judge/measure.js";
+import { gateShortfall, policyChecks, policyShortfall, readsRoutes } from "./answer-shortfall.js";
 import { standardsOf } from "./basis.js";
 import type { OwnGate, Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
@@ -10,6 +11,8 @@ import { weakestSegmentChecks } from "./segment-check.js";
 
 interface Settings {
   contract: { labels: readonly string[] };
+  backend: Answering;
+  policy: PolicyTable | null;
   evaluation: Evaluation;
   requirements: Gates;
   warnings: Gates;
@@ -20,14 +23,20 @@ interface Settings {
 export function goldenChecks({ overall, segments, metrics }: Measured, settings: Settings): Check[] {
   const { contract, evaluation, requirements, warnings, segment_requirements, segment_warnings } = settings;
   const errorKinds = Object.entries(metrics.counts.errors_by_kind).map(([kind, count]) => `${count} ${kind}`);
+  const { backend, policy } = settings;
+  const shortfallOf = ({ gate, metric }: CatalogueGate) =>
+    readsRoutes(metric.needs)
+      ? policyShortfall(policy, backend)
+      : gateShortfall(gate, "test", { "the backend": backend });
   const readerOf =
     (estimates: Estimates): Reader =>
-    ({ metric }, label) => {
+    (gate, label) => {
+      const { metric } = gate;
       const { otherwise, rows } = metric.needs;
       const isLabelled = estimates.of(CATALOGUE.accuracy).basis.n > 0;
       return {
         ...estimates.of(metric, label),
-        lacking: otherwise && isLabelled ? otherwise : LACKING[rows].test,
+        lacking: shortfallOf(gate) ?? (otherwise && isLabelled ? otherwise : LACKING[rows].test),
         advice: metric === CATALOGUE.error_rate && estimates === overall ? errorKinds.join(", ") : undefined,
       };
     };
@@ -36,6 +45,7 @@ export function goldenChecks({ overall, segments, metrics }: Measured, settings:
     keys: evaluation.segment_by,
     groups: segments,
     minSize: evaluation.min_segment_size,
+    shortfallOf,
     having: ({ subject }) => ` behind ${subject}`,
   };
   const own: Record<Exclude<keyof Gates, keyof GateKinds<"test">>, OwnGate> = {
@@ -57,5 +67,6 @@ export function goldenChecks({ overall, segments, metrics }: Measured, settings:
   return [
     ...overallChecks(overall, { requirement: requirements, warning: warnings }, gating, own),
     ...segmentChecks(segmented, { requirement: segment_requirements, warning: segment_warnings }, gating),
+    ...policyChecks(policy, backend),
   ];
 }

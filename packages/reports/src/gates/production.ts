@@ -7,10 +7,12 @@ import {
   holds,
   type Metric,
   POSITIVE_CALIBRATION,
+  WITH_OUTCOME,
 } from "@decguard/metrics/internal";
 import type { Drift, Summary } from "@decguard/production/internal";
 import type { Basis, Check } from "../documents/check.js";
 import { counted, figure } from "../figures.js";
+import { gateShortfall } from "./answer-shortfall.js";
 import { type Standards, weakerBasis } from "./basis.js";
 import { checkGates, type GateTable, gateTable, type OwnGate, type Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
@@ -96,8 +98,7 @@ function whyNoValue({ needs }: Metric, estimates: Estimates, none: string): stri
 }
 
 function recordsWith(known: "truth" | "correctness", estimates: Estimates): number {
-  const counting = known === "truth" ? [CATALOGUE.brier, CATALOGUE.macro_f1] : [CATALOGUE.accuracy];
-  return Math.max(...counting.map((metric) => estimates.of(metric).basis.n));
+  return known === "truth" ? estimates.card.tally(WITH_OUTCOME).events : estimates.of(CATALOGUE.accuracy).basis.n;
 }
 
 type ShiftGate = Exclude<keyof ProductionGates, keyof GateKinds<"check"> | keyof GateKinds<"drift">>;
@@ -105,13 +106,14 @@ type ShiftGate = Exclude<keyof ProductionGates, keyof GateKinds<"check"> | keyof
 function driftGates(drift: Drift | null, today: Estimates, { labels, standards, unplaced }: Settings): GateTable {
   const { rows } = today.card;
   const noBaseline = { value: null, lacking: "there is no baseline; pass --baseline", basis: { n: 0, of: rows } };
+  const shortfallOf = (gate: string) => drift && gateShortfall(gate, "drift", { "the baseline": drift.pastAnswers });
   const read: Reader = (gate, label) => {
     if (!drift) return noBaseline;
     const { metric } = gate;
     const now = recordReader(today, unplaced)(gate, label);
     const lacking = now.value === null ? now.lacking : whyNoBaselineValue(metric, drift, label);
     const basis = weakerBasis(now.basis, drift.past.of(metric, label).basis, standards);
-    return { ...drift.worsening(metric, label), lacking, basis };
+    return { ...drift.worsening(metric, label), lacking: shortfallOf(gate.gate) ?? lacking, basis };
   };
   const shiftGate = (metric: keyof Drift["shifts"], after: string): OwnGate => ({
     after,
@@ -121,7 +123,8 @@ function driftGates(drift: Drift | null, today: Estimates, { labels, standards, 
       const everyRecord = { n: drift.past.card.rows, of: drift.past.card.rows };
       const past = metric === "estimated_accuracy" ? drift.past.of(CATALOGUE.ece).basis : everyRecord;
       const basis = weakerBasis({ n: rows, of: rows + unplaced }, past, standards);
-      return limitCheck(limit, { metric, ...drift.shifts[metric], lacking: "it takes records with outcomes", basis });
+      const lacking = shortfallOf(limit.gate) ?? "it takes records with outcomes";
+      return limitCheck(limit, { metric, ...drift.shifts[metric], lacking, basis });
     },
   });
   const own: Record<ShiftGate, OwnGate> = {

@@ -1,13 +1,17 @@
+import { formatPath, limitsBeyond } from "@decguard/contracts/internal";
 import { type PropertiesBlock, propertyGates } from "@decguard/fuzz/internal";
 import type { Check } from "../documents/check.js";
+import type { TestEvidence } from "../documents/test-report.js";
 import { counted, whole } from "../figures.js";
 import type { Standards } from "./basis.js";
 import { limitCheck } from "./limit-check.js";
 
 type PropertyGate = ReturnType<typeof propertyGates>[number];
 
-/** Property gates are counts of pairs, so they are decided as counted. `cases` is how many the run had. */
-export function propertyChecks(block: PropertiesBlock, cases: number, standards: Standards): Check[] {
+type Run = Pick<TestEvidence, "results" | "backend">;
+
+/** Property gates are counts of pairs, so they are decided as counted. */
+export function propertyChecks(block: PropertiesBlock, run: Run, standards: Standards): Check[] {
   const skips = block.not_applicable.map(
     ({ property, reason }): Check => ({
       gate: property,
@@ -16,14 +20,15 @@ export function propertyChecks(block: PropertiesBlock, cases: number, standards:
       message: `not applicable: ${reason}`,
     }),
   );
-  return [...propertyGates(block).map((gate) => propertyCheck(gate, block, cases, standards)), ...skips];
+  return [...propertyGates(block).map((gate) => propertyCheck(gate, block, run, standards)), ...skips];
 }
 
 function levelOf(property: PropertyGate["property"], { config }: PropertiesBlock): Check["level"] {
   return config[property]?.level ?? "requirement";
 }
 
-function propertyCheck(found: PropertyGate, block: PropertiesBlock, cases: number, standards: Standards): Check {
+function propertyCheck(found: PropertyGate, block: PropertiesBlock, run: Run, standards: Standards): Check {
+  const cases = run.results.length;
   const { gate, property, metric, level, threshold, value, flaky, casesBehind } = found;
   const limit = { gate, level, threshold, standards };
   const unmeasured = { metric, value: null, basis: { n: 0, of: cases } };
@@ -31,6 +36,9 @@ function propertyCheck(found: PropertyGate, block: PropertiesBlock, cases: numbe
     const lacking = "the run did not include this property; run decguard test --all";
     return limitCheck({ ...limit, level: levelOf(property, block) }, { ...unmeasured, lacking });
   }
+  const settings = block.config[property];
+  const [beyond] = settings && metric === "violation_rate" ? limitsBeyond(settings, run.backend, "the backend") : [];
+  if (beyond) return limitCheck(limit, { ...unmeasured, lacking: `${formatPath(beyond.path)} ${beyond.message}` });
   const summary = block.summaries.find((summarised) => summarised.property === property);
   const { evaluated = 0, errored = 0, flips = 0, violations = 0, outdated = 0 } = summary ?? {};
   if (outdated > 0 && metric !== "error_rate") {

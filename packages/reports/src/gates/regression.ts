@@ -2,6 +2,7 @@ import { itemAt, type RegressionGates } from "@decguard/contracts/internal";
 import { CATALOGUE, type GateKinds, type Metric, type Needs, negated, ratio } from "@decguard/metrics/internal";
 import type { Basis, Check } from "../documents/check.js";
 import type { DiffEvidence, MetricChange } from "../documents/diff.js";
+import { gateShortfall, readsRoutes } from "./answer-shortfall.js";
 import { restingOn, standardsOf } from "./basis.js";
 import { checkGates, type GateCheck, gateTable, type OwnGate, type Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
@@ -11,7 +12,7 @@ import { weakestSegmentChecks } from "./segment-check.js";
 export function regressionChecks(diff: DiffEvidence): Check[] {
   const { labels } = diff.candidate.contract;
   const perLabel = new Map(Object.entries(diff.per_label));
-  const read: Reader = ({ metric }, label) => {
+  const read: Reader = ({ gate, metric }, label) => {
     const changes = label === undefined ? diff.metrics : perLabel.get(itemAt(labels, label));
     const change = changes?.[metric.name];
     if (!change)
@@ -21,7 +22,8 @@ export function regressionChecks(diff: DiffEvidence): Check[] {
         basis: amongAll(diff, 0),
       };
     const { otherwise, rows } = metric.needs;
-    const lacking = otherwise && diff.counts.scored > 0 ? `in one of the runs, ${otherwise}` : LACKING[rows].diff;
+    const usualReason = otherwise && diff.counts.scored > 0 ? `in one of the runs, ${otherwise}` : LACKING[rows].diff;
+    const lacking = shortfallIn(diff, gate) ?? whyUnrouted(diff, metric) ?? usualReason;
     const { n, of } = change.basis ?? { n: matchedWith(rows, diff), of: diff.counts.matched };
     return { ...worsening(metric, change), lacking, basis: amongAll(diff, Math.min(n, matchedWith(rows, diff)), of) };
   };
@@ -59,6 +61,19 @@ function ungatedRegression(diff: DiffEvidence, checks: readonly Check[]): Check[
   return [restingOn(amongAll(diff, scored), check, standardsOf(diff.evaluation, "case"))];
 }
 
+function shortfallIn({ baseline, candidate }: DiffEvidence, gate: string): string | undefined {
+  return gateShortfall(gate, "diff", { "the candidate": candidate.backend, "the baseline": baseline.backend });
+}
+
+/** A diff does not hold the runs' policies, so it can only name both reasons for a run without routes. */
+function whyUnrouted(diff: DiffEvidence, { needs }: Metric): string | undefined {
+  const accepted = diff.metrics[CATALOGUE.accept_rate.name];
+  const unrouted = (["candidate", "baseline"] as const).find((run) => accepted?.[run] === null);
+  const answers = unrouted && diff[unrouted].backend.answers;
+  if (!answers || !readsRoutes(needs)) return undefined;
+  return `the ${unrouted} has no policy, or one whose routes need more than its backend gives (answers: ${answers})`;
+}
+
 /** A change as a gate sees it: positive when the candidate is worse. */
 function worsening({ better }: Metric, { delta, interval }: MetricChange): Pick<Reading, "value" | "interval"> {
   if (better === "lower" || delta === null) return { value: delta, interval };
@@ -77,7 +92,12 @@ function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, key
       basis = amongAll(diff, matchedWith(needs, diff)),
     ): GateCheck =>
     (limit) =>
-      limitCheck(limit, { metric: limit.gate.replace("max_", ""), value, lacking: LACKING[needs].diff, basis });
+      limitCheck(limit, {
+        metric: limit.gate.replace("max_", ""),
+        value,
+        lacking: shortfallIn(diff, limit.gate) ?? LACKING[needs].diff,
+        basis,
+      });
   return {
     max_segment_accuracy_drop: {
       after: "max_macro_f1_drop",

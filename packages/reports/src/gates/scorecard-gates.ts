@@ -46,6 +46,8 @@ export interface Segmented {
   unplaced?: number;
   /** What a row needs for a gate's metric, to follow the noun: ` with an outcome`. */
   having(gate: CatalogueGate): string;
+  /** Why no group can have the metric, if the answers say too little for it. */
+  shortfallOf?(gate: CatalogueGate): string | undefined;
 }
 
 export const segmentGatePrefix = ({ key, value }: { key: string; value: string }) => `segment[${key}=${value}].`;
@@ -89,7 +91,7 @@ function checksOfKey(key: string, { gate, limit, label }: Question, segmented: S
     });
 
   const coverage: Coverage = { key, groups, unplaced, needed: counted(minSize, noun) + segmented.having(gate) };
-  const lacking = whyUnchecked(coverage, noun);
+  const lacking = segmented.shortfallOf?.(gate) ?? whyUnchecked(coverage, noun);
   if (!lacking) return [...groups.flatMap(({ checks }) => checks), ...ungatedChecks(coverage, limit)];
   const basis = { n: 0, of: sumOf(groups.map(({ size }) => size)) };
   return [limitCheck(under(`segment[${key}].`), { metric: gate.subject, value: null, lacking, basis })];

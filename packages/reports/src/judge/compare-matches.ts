@@ -1,3 +1,4 @@
+import { answerOf } from "@decguard/backends/internal";
 import {
   CATALOGUE,
   jsDivergence,
@@ -26,15 +27,15 @@ interface Comparing {
 /** The matched cases whose answer differs, as a diff lists them. */
 export function changeOf({ before, after }: Match): DiffEvidence["changes"] {
   const { case_id, input, expected } = after;
-  const was = before.result?.selected;
-  const is = after.result?.selected;
+  const was = answerOf(before)?.selected;
+  const is = answerOf(after)?.selected;
   if (was === is) return [];
   const flip = was === expected ? "newly_wrong" : is === expected ? "newly_correct" : "flipped";
   const kind = after.error ? "newly_errored" : before.error ? "recovered" : flip;
-  const side = ({ result, error }: CaseResult) => ({
-    selected: result?.selected ?? null,
-    confidence: result?.confidence ?? null,
-    error: error ?? null,
+  const side = (row: CaseResult) => ({
+    selected: answerOf(row)?.selected ?? null,
+    confidence: answerOf(row)?.confidence ?? null,
+    error: row.error ?? null,
   });
   return [{ case_id, kind, input, expected, baseline: side(before), candidate: side(after) }];
 }

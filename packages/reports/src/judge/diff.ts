@@ -1,5 +1,12 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type LoadedContract, regressionSchema, type Selection } from "@decguard/contracts/internal";
+import {
+  type Answering,
+  canonicalJson,
+  givesAtLeast,
+  type LoadedContract,
+  regressionSchema,
+  type Selection,
+} from "@decguard/contracts/internal";
 import { gatesIn } from "@decguard/metrics/internal";
 import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, type Stamp } from "../documents/envelope.js";
@@ -110,21 +117,26 @@ type Cut = Pick<Selection, "threshold">;
 
 /**
  * The `decision.threshold` that each run's labels are selected by. Where the runs differ in it, that change is part of
- * what is compared and each keeps its own. Otherwise one that the contract sets applies to both.
+ * what is compared and each keeps its own. Otherwise one that the contract sets applies to both, but for a run
+ * without distributions, whose labels are the model's own.
  */
-export function thresholdsOf(runs: Record<"baseline" | "candidate", { contract: Cut }>, contract?: Cut | null) {
+export function thresholdsOf(
+  runs: Record<"baseline" | "candidate", { contract: Cut; backend: Answering }>,
+  contract?: Cut | null,
+) {
   const baseline = runs.baseline.contract.threshold;
   const candidate = runs.candidate.contract.threshold;
   if (baseline !== candidate) return { baseline, candidate };
   const shared = contract?.threshold ?? baseline;
-  return { baseline: shared, candidate: shared };
+  const cutOf = ({ backend }: { backend: Answering }) => (givesAtLeast(backend, "distribution") ? shared : undefined);
+  return { baseline: cutOf(runs.baseline), candidate: cutOf(runs.candidate) };
 }
 
 /** The same comparison under another contract's regression gates, if it would have been measured the same way. */
 export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvidence {
   const { regression, evaluation } = loaded.contract;
   requireSameDecision(loaded.decision, diff.candidate.contract, "the contract and the diff", { anyOrder: true });
-  if (thresholdsOf(diff, loaded.decision).candidate !== thresholdsOf(diff, diff.contract).candidate) {
+  if (canonicalJson(thresholdsOf(diff, loaded.decision)) !== canonicalJson(thresholdsOf(diff, diff.contract))) {
     throw new DecGuardError("report", "the diff was made under another decision.threshold; run decguard diff again");
   }
   const measured = diff.regression.segment_by;

@@ -1,4 +1,10 @@
-import type { Evaluation, PolicyTable, SegmentGates } from "@decguard/contracts/internal";
+import {
+  type Answering,
+  type Evaluation,
+  type PolicyTable,
+  routesBeyond,
+  type SegmentGates,
+} from "@decguard/contracts/internal";
 import {
   Breakdown,
   CATALOGUE,
@@ -26,6 +32,7 @@ import { Segments } from "./segments.js";
 interface Settings {
   contract: ContractInfo;
   evaluation: Evaluation;
+  backend: Answering;
   policy: PolicyTable | null;
   segment_requirements: SegmentGates;
   segment_warnings: SegmentGates;
@@ -42,7 +49,8 @@ const { accuracy, ece, positive_ece } = CATALOGUE;
 
 /** Nothing here depends on the order of `results`. */
 export function measure(results: readonly CaseResult[], settings: Settings): Measured {
-  const { contract, evaluation, policy } = settings;
+  const { contract, evaluation, backend } = settings;
+  const policy = routesBeyond(settings.policy, backend, "it").length === 0 ? settings.policy : null;
   const scoring = scoringOfRun(contract, evaluation);
   const score = caseScorer(contract.labels, policy);
   const card = new Scorecard(scoring, partsFor(metricsIn("test"), scoring));

@@ -93,5 +93,6 @@ export function baselineFrom(report: ProductionReport | TestReport, { decision, 
   // A report of another decision is refused when it is compared, and may not be one that a threshold can cut.
   const { contract, results } = report.contract.type === "noul" ? underThreshold(report, decision.threshold) : report;
   const rows = results.map(caseScorer(contract.labels, report.policy));
-  return { kind: "test_report", tallies: baselineOfRows(rows, contract, evaluation) } as const;
+  const answered = { ...contract, answers: report.backend.answers };
+  return { kind: "test_report", tallies: baselineOfRows(rows, answered, evaluation) } as const;
 }

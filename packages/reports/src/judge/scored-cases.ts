@@ -1,6 +1,13 @@
-import { usageFigure } from "@decguard/backends/internal";
+import { answerOf, formOf, type ModelAnswer, usageFigure } from "@decguard/backends/internal";
 import type { Decision } from "@decguard/contracts";
-import { byPosition, itemAt, Labels, type PolicyTable } from "@decguard/contracts/internal";
+import {
+  answerNeededByPolicy,
+  byPosition,
+  givesAtLeast,
+  itemAt,
+  Labels,
+  type PolicyTable,
+} from "@decguard/contracts/internal";
 import type { Scored, Scoring } from "@decguard/metrics/internal";
 import { routeMatcher } from "@decguard/policy/internal";
 import type { CaseResult } from "../documents/test-report.js";
@@ -27,21 +34,36 @@ export function scoringOfRun({ type, labels }: Pick<Decision, "type" | "labels">
 export function caseScorer(names: readonly string[], policy: PolicyTable | null): (row: CaseResult) => ScoredCase {
   const labels = new Labels(names);
   const match = policy && routeMatcher(policy.routes, names);
-  return ({ expected, result }) => {
+  const needed = policy ? answerNeededByPolicy(policy) : undefined;
+
+  /** A policy that asks for more than the answer has routes none of it: an earlier route may have been the one. */
+  function routeOf(answer: ModelAnswer, selected: number, distribution?: number[]): number | undefined {
+    if (distribution) return match?.(distribution, selected);
+    if (!givesAtLeast({ answers: formOf(answer) }, needed)) return undefined;
+    // No route reads the other labels' places, nor the confidence of an answer that has none.
+    return match?.(
+      names.map((_, position) => (position === selected ? (answer.confidence ?? 0) : 0)),
+      selected,
+    );
+  }
+
+  return (row) => {
+    const { expected } = row;
+    const answer = answerOf(row);
     const truth = expected === null ? undefined : labels.positionOf(expected);
-    if (!result) return { selected: undefined, truth };
-    const distribution = byPosition(result.probabilities, names);
-    const selected = labels.positionOf(result.selected);
-    const route = match?.(distribution, selected);
+    if (!answer) return { selected: undefined, truth };
+    const distribution = row.result && byPosition(row.result.probabilities, names);
+    const selected = labels.positionOf(answer.selected);
+    const route = routeOf(answer, selected, distribution);
     const action = policy && route !== undefined ? itemAt(policy.routes, route).action : undefined;
     return {
       selected,
-      confidence: result.confidence,
+      confidence: answer.confidence ?? undefined,
       distribution,
       truth,
       correct: truth === undefined ? undefined : truth === selected,
-      latency: result.latency_ms ?? undefined,
-      cost: usageFigure(result, "cost"),
+      latency: answer.latency_ms ?? undefined,
+      cost: usageFigure(answer, "cost"),
       action,
       fallback: action === undefined ? undefined : action === "fallback",
       route,

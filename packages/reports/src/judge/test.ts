@@ -1,8 +1,9 @@
-import { usageOf } from "@decguard/backends/internal";
+import { answerOf, usageOf } from "@decguard/backends/internal";
 import type { FuzzSettings, LoadedContract } from "@decguard/contracts/internal";
 import { judgeProperties, type PropertiesBlock } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
+import { thresholdChecks } from "../gates/answer-shortfall.js";
 import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
@@ -24,8 +25,9 @@ export function judgeTest(evidence: TestEvidence): TestReport {
   const audited = findings && findingChecks(findings, audit?.require ?? [], standards);
   const checks = [
     ...(mode === "fuzz" ? [] : goldenChecks(measured, evidence)),
-    ...(properties ? propertyChecks(properties, results.length, standards) : []),
+    ...(properties ? propertyChecks(properties, evidence, standards) : []),
     ...(audited?.checks ?? []),
+    ...thresholdChecks(evidence),
   ];
   if (audit && !findings && mode !== "fuzz") {
     checks.push({
@@ -39,7 +41,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
   }
 
-  const usage = addUsage([usageOf(results.flatMap(({ result }) => result ?? [])), extra_usage]);
+  const usage = addUsage([usageOf(results.flatMap((row) => answerOf(row) ?? [])), extra_usage]);
   const [served, ...others] = usage.model_versions;
   const model_version = evidence.backend.model_version ?? (others.length === 0 ? (served?.version ?? null) : null);
   return {
@@ -68,9 +70,11 @@ export function judgeTest(evidence: TestEvidence): TestReport {
   };
 }
 
-function failureOf({ case_id, expected, result, error }: CaseResult): TestReport["failures"] {
-  if (!result) return [{ case_id, kind: "error", expected, selected: null, confidence: null, error: error ?? null }];
-  const { selected, confidence } = result;
+function failureOf(row: CaseResult): TestReport["failures"] {
+  const { case_id, expected, error } = row;
+  const answer = answerOf(row);
+  if (!answer) return [{ case_id, kind: "error", expected, selected: null, confidence: null, error: error ?? null }];
+  const { selected, confidence } = answer;
   if (expected === null || expected === selected) return [];
   return [{ case_id, kind: "wrong", expected, selected, confidence, error: null }];
 }

@@ -1,5 +1,6 @@
+import { answerOf } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { notALabel } from "@decguard/contracts/internal";
+import { answerShortfall, notALabel } from "@decguard/contracts/internal";
 import { certifyThreshold } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { envelope, type Stamp } from "../documents/envelope.js";
@@ -12,22 +13,25 @@ export function certifyRun(
   run: Run,
   options: { stamp: Stamp; maxError: number; confidenceLevel?: number; selectedIn?: readonly string[] },
 ): ThresholdReport {
-  const { contract, evaluation, results } = run.report;
+  const { contract, evaluation, backend, results } = run.report;
+  const shortfall = answerShortfall("confidence", backend, "the report's backend");
+  if (shortfall) throw new DecGuardError("report", `a threshold ${shortfall}`);
   const { maxError, confidenceLevel = evaluation.confidence_level, selectedIn = [] } = options;
   const stranger = selectedIn.find((label) => !contract.labels.includes(label));
   if (stranger !== undefined) throw new DecGuardError("usage", notALabel(stranger, contract.labels));
-  if (!results.some(({ result, expected }) => result && expected !== null)) {
+  const labelled = results.flatMap((row) => {
+    const { selected, confidence = null } = answerOf(row) ?? {};
+    if (selected === undefined || confidence === null || row.expected === null) return [];
+    return { selected, confidence, correct: selected === row.expected };
+  });
+  if (labelled.length === 0) {
     throw new DecGuardError(
       "report",
       "a threshold takes decided cases with an expected label, and the report has none",
     );
   }
 
-  const cases = results.flatMap(({ result, expected }) =>
-    result && expected !== null && (selectedIn.length === 0 || selectedIn.includes(result.selected))
-      ? { confidence: result.confidence, correct: result.selected === expected }
-      : [],
-  );
+  const cases = labelled.filter(({ selected }) => selectedIn.length === 0 || selectedIn.includes(selected));
   const { curve, reason } = certifyThreshold(cases, { maxError, confidenceLevel });
   return judgeThreshold({
     threshold_version: "1",

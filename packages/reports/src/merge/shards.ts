@@ -13,7 +13,7 @@ const SHARED: Record<string, (part: TestEvidence) => unknown> = {
   dataset: ({ dataset }) => dataset.hash,
   sample: ({ dataset, shard }) => [dataset.sample, shard?.of],
   mode: ({ mode }) => mode,
-  backend: ({ backend }) => [backend.name, backend.provider, backend.model],
+  backend: ({ backend }) => [backend.name, backend.provider, backend.model, backend.answers ?? null],
   "seed or set of properties": ({ properties }) => [properties?.fuzz, properties?.config],
 };
 

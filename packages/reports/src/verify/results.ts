@@ -1,6 +1,7 @@
-import type { DecisionResult } from "@decguard/backends";
-import { type Issue, notALabel, type Path, quote } from "@decguard/contracts/internal";
-import { resultsIn } from "@decguard/fuzz/internal";
+import type { DecisionResult, PartialAnswer } from "@decguard/backends";
+import { answerOf, formOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
+import { type Answering, type Issue, notALabel, type Path, quote } from "@decguard/contracts/internal";
+import { answersIn } from "@decguard/fuzz/internal";
 import { checkRoutes, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { RunEvidence } from "../documents/decision-run.js";
 import type { ContractInfo } from "../documents/envelope.js";
@@ -9,6 +10,7 @@ import { firstDifference } from "./difference.js";
 
 export function checkTest({
   contract,
+  backend,
   evaluation,
   policy,
   shard,
@@ -21,11 +23,14 @@ export function checkTest({
   if (shard && shard.positions.length !== results.length) {
     return { path: ["shard", "positions"], message: "must have an entry for each result" };
   }
-  for (const [result, path] of properties ? resultsIn(properties) : []) {
-    const issue = checkResult(result, contract, tolerance);
+  const checkAnswer = (answer: ModelAnswer) =>
+    checkForm(answer, backend) ??
+    (hasDistribution(answer) ? checkResult(answer, contract, tolerance) : checkPartialAnswer(answer, contract));
+  for (const [answer, path] of properties ? answersIn(properties) : []) {
+    const issue = checkAnswer(answer);
     if (issue) return under(["properties", ...path], issue);
   }
-  return checkCases(results, contract, tolerance);
+  return checkCases(results, contract, checkAnswer);
 }
 
 export function checkRun({ result, contract, probability_tolerance }: RunEvidence): Issue | undefined {
@@ -54,19 +59,42 @@ function checkResult(
   );
 }
 
+function checkForm(answer: ModelAnswer, { answers = "distribution" }: Answering): Issue | undefined {
+  const form = formOf(answer);
+  return form === answers
+    ? undefined
+    : { path: [], message: `has the form ${form}, but backend.answers is ${answers}` };
+}
+
+function checkPartialAnswer(answer: PartialAnswer, { name, labels }: ContractInfo): Issue | undefined {
+  const { decision, selected, confidence } = answer;
+  if (!labels.includes(selected)) return { path: ["selected"], message: notALabel(selected, labels) };
+  if (confidence !== null && (confidence < 0 || confidence > 1)) {
+    return { path: ["confidence"], message: `is ${confidence}, not a number from 0 to 1` };
+  }
+  return firstDifference(decision, name, ["decision"]);
+}
+
 /** The first case whose row or answer is unsound. */
-function checkCases(results: readonly CaseResult[], contract: ContractInfo, tolerance: number): Issue | undefined {
+function checkCases(
+  results: readonly CaseResult[],
+  contract: ContractInfo,
+  checkAnswer: (answer: ModelAnswer) => Issue | undefined,
+): Issue | undefined {
   const labels = new Set(contract.labels);
   const ids = new Set<string>();
-  function check({ case_id, expected, result, error }: CaseResult): Issue | undefined {
+  function check(row: CaseResult): Issue | undefined {
+    const { case_id, expected, error } = row;
+    const answer = answerOf(row);
     if (ids.has(case_id)) return { path: ["case_id"], message: `repeats ${quote(case_id)}` };
     ids.add(case_id);
     if (expected !== null && !labels.has(expected))
       return { path: ["expected"], message: notALabel(expected, contract.labels) };
-    if (Boolean(result) === Boolean(error)) return { path: [], message: "must have one of result and error" };
-    if (!result) return undefined;
-    const issue = firstDifference(result.case_id, case_id, ["case_id"]) ?? checkResult(result, contract, tolerance);
-    return under(["result"], issue);
+    const field = row.answer ? "answer" : "result";
+    if (row.result && row.answer) return { path: [], message: "must not have both result and answer" };
+    if (Boolean(answer) === Boolean(error)) return { path: [], message: `must have one of ${field} and error` };
+    if (!answer) return undefined;
+    return under([field], firstDifference(answer.case_id, case_id, ["case_id"]) ?? checkAnswer(answer));
   }
   for (const [index, row] of results.entries()) {
     const issue = check(row);

@@ -16,6 +16,7 @@ import {
 } from "@decguard/contracts/internal";
 import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
 import { requireSegmentable } from "@decguard/reports/internal";
+import { requireEnoughAnswers } from "../enough-answers.js";
 import type { TestOptions } from "./test-options.js";
 
 const usage = (message: string) => new DecGuardError("usage", message);
@@ -76,6 +77,16 @@ export function planProperties(
   const chosen = names.map((name) => [name, contract.properties[name]]);
   const properties: Properties = Object.fromEntries(chosen);
   return { decision, properties, fuzz: { ...contract.fuzz, seed, minimize }, baseDir, capabilities };
+}
+
+/** Refuses a run that would be judged on more than its backend says. What the run does not judge is left alone. */
+export function checkAnswerForm(
+  loaded: LoadedContract,
+  capabilities: Capabilities,
+  fuzzPlan: FuzzPlan | undefined,
+  { mode }: TestOptions,
+): void {
+  requireEnoughAnswers(loaded, capabilities, { golden: mode !== "fuzz", properties: fuzzPlan?.properties ?? {} });
 }
 
 /** The contract's audit, or one of just the checks that were given in code. */

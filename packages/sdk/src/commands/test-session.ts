@@ -1,5 +1,4 @@
-import type { DecisionResult } from "@decguard/backends";
-import { type Answer, Runner } from "@decguard/backends/internal";
+import { type Answer, answerOf, type ModelAnswer, Runner } from "@decguard/backends/internal";
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
 import type { ContractSource } from "../define-contract.js";
 import { noteLowConfidence } from "../low-confidence.js";
@@ -13,8 +12,8 @@ interface Session {
   loaded: LoadedContract;
   runner: Runner;
   meter: ProgressMeter;
-  /** Every result that arrives after those of the cases, once each. */
-  extras: DecisionResult[];
+  /** Every answer that arrives after those of the cases, once each. */
+  extras: ModelAnswer[];
 }
 
 /** Opens the contract and its model for one run, and closes the model whatever happens. */
@@ -32,11 +31,12 @@ export async function withSession<T>(
   const journal = output === undefined ? undefined : { path: `${output}.journal`, resume };
 
   const meter = new ProgressMeter(options);
-  const extras: DecisionResult[] = [];
+  const extras: ModelAnswer[] = [];
   let answered = false;
-  function onAnswer({ result }: Answer): void {
-    answered ||= result !== undefined;
-    if (result && meter.phase !== "cases") extras.push(result);
+  function onAnswer(ended: Answer): void {
+    const answer = answerOf(ended);
+    answered ||= answer !== undefined;
+    if (answer && meter.phase !== "cases") extras.push(answer);
     meter.step();
   }
 

@@ -1,6 +1,6 @@
 import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, itemAt, optionName } from "@decguard/contracts/internal";
+import { type Case, givesAtLeast, itemAt, optionName } from "@decguard/contracts/internal";
 import {
   checkParaphraser,
   countCalls as countFuzzCalls,
@@ -15,7 +15,7 @@ import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
 import type { TestOptions } from "./test-options.js";
-import { planAudit, planCases, planProperties } from "./test-plan.js";
+import { checkAnswerForm, planAudit, planCases, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
@@ -24,6 +24,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
     const { mode = "test", checkHealth = true, saveFailures } = options;
     const { cases, whole, dataset, shard } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
+    checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
     const auditSettings = planAudit(loaded, options);
     const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
     const callsLeft = await callsAfterCases(runner, cases, fuzzPlan, options);
@@ -95,6 +96,7 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
   return withSession(contract, options, async ({ loaded, runner }) => {
     const { cases } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
+    checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
     await callsAfterCases(runner, cases, fuzzPlan, options);
     const golden = await runner.countMissing(cases.map(questionOf));
     const fuzz = fuzzPlan
@@ -141,14 +143,16 @@ async function askCases(runner: Runner, cases: Case[]): Promise<CaseResult[]> {
   }));
 }
 
-/** Lets a check ask the model, through the same runner and within the same budget. */
+/** Lets a check ask the model, through the same runner and within the same budget. Checks are promised a distribution. */
 function decider(runner: Runner, { maxCalls = Infinity }: TestOptions) {
+  if (!givesAtLeast(runner.capabilities, "distribution")) return undefined;
   let started = runner.counts.asked;
   return async (input: Input) => {
     // The report stores this message as the check's finding, so it is the same from code and from the command line.
     if (++started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
     const { result, error } = await runner.ask({ caseId: "audit", input });
     if (error) throw new DecGuardError("backend", `${error.kind}: ${error.message}`);
+    if (!result) throw new TypeError("a backend that gives distributions gave a partial answer");
     return result;
   };
 }

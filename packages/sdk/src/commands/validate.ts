@@ -1,7 +1,9 @@
+import { closeDriver, createBackend } from "@decguard/backends/internal";
 import type { CaseInput, Decision } from "@decguard/contracts";
-import { backendsOf, datasetOptions, PROPERTY_NAMES } from "@decguard/contracts/internal";
+import { backendsOf, datasetOptions, type LoadedContract, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
+import { requireEnoughAnswers } from "../enough-answers.js";
 import { prepareAudit } from "../golden-audit.js";
 import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkSharedOptions } from "../option-schema.js";
@@ -35,6 +37,7 @@ export async function validateContract(
   checkSharedOptions(options, { baseDir: anyValue, dataset: anyValue, onNotice: anyValue });
   const loaded = await readContract(source, options, { backend: () => true, paraphraser: true, audit: [] });
   const { contract, decision, hash } = loaded;
+  await checkDefaultBackend(loaded);
   const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;
   if (planned && contract.audit) await prepareAudit(loaded, contract.audit, planned.cases, options);
   noteLowConfidence(loaded, options.onNotice);
@@ -48,4 +51,17 @@ export async function validateContract(
     gates: Object.keys({ ...contract.requirements, ...contract.warnings }),
     properties: PROPERTY_NAMES.filter((name) => contract.properties[name]?.enabled),
   };
+}
+
+/** Other backends, such as a fallback that gives only labels, are held to the contract when a run chooses them. */
+async function checkDefaultBackend(loaded: LoadedContract): Promise<void> {
+  const { contract, decision, baseDir } = loaded;
+  if (!contract.backend) return;
+  const driver = await createBackend(contract.backend, { name: "default", decision, baseDir });
+  await closeDriver(driver).catch(() => {});
+  requireEnoughAnswers(loaded, driver.capabilities, {
+    golden: true,
+    regression: true,
+    properties: contract.properties,
+  });
 }

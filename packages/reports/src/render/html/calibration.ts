@@ -1,3 +1,4 @@
+import { answerOf } from "@decguard/backends/internal";
 import { itemAt } from "@decguard/contracts/internal";
 import { holds, wilsonInterval } from "@decguard/metrics/internal";
 import type { TestMetrics } from "../../documents/test-metrics.js";
@@ -51,10 +52,12 @@ export function reliabilitySections({ contract, evaluation, metrics }: Calibrate
 export function riskSection({ results, evaluation, metrics }: TestReport): PageSection[] {
   if (metrics.classification.accuracy === null) return [];
   const answers = results
-    .flatMap(({ result, expected }) =>
-      result ? { confidence: result.confidence, scored: expected !== null, right: result.selected === expected } : [],
-    )
+    .flatMap((row) => {
+      const { selected, confidence = null } = answerOf(row) ?? {};
+      return confidence === null ? [] : { confidence, scored: row.expected !== null, right: selected === row.expected };
+    })
     .sort((a, b) => b.confidence - a.confidence);
+  if (answers.length === 0) return [];
   // A model that is nearly always sure needs finer stops.
   const stops = itemAt(answers, Math.floor(answers.length / 4)).confidence > 0.99 ? 1000 : 100;
   const lowest = Math.floor(itemAt(answers, answers.length - 1).confidence * 10) / 10;

@@ -10,14 +10,15 @@ export function failureMarkup({ id, summary, input, labels, distributions, remar
     ({ label, before, after }) =>
       markup`<tr><th scope="row">${breakable(label)}</th>${side("before", before)}${side("after", after)}</tr>`,
   );
+  const table = markup`<table class="distributions">
+    <thead><tr><th scope="col">label</th><th scope="col">before</th><th scope="col">after</th></tr></thead>
+    <tbody>${rows}</tbody></table>`;
   return markup`<article class="failure">
     <h3><code>${id}</code> <span>${summary}</span></h3>
     <div><dl class="change">${changeMarkup(input, "")}${labels && changeMarkup(labels, "labels ")}</dl>
     <p class="note">${remark}</p>
     ${command && markup`<p class="command"><code>${command}</code></p>`}</div>
-    <table class="distributions">
-    <thead><tr><th scope="col">label</th><th scope="col">before</th><th scope="col">after</th></tr></thead>
-    <tbody>${rows}</tbody></table>
+    ${rows.length > 0 ? table : null}
     </article>`;
 }
 

@@ -1,6 +1,6 @@
 import type { DecisionResult } from "@decguard/backends";
 import type { Input } from "@decguard/contracts";
-import type { Pair } from "@decguard/fuzz/internal";
+import type { BothAnswered, Pair } from "@decguard/fuzz/internal";
 import { counted, figure } from "../../figures.js";
 import { answerChange, type Example, veilFor } from "../views/example.js";
 import { changeOf } from "./change.js";
@@ -9,10 +9,7 @@ import type { Failure, PageOptions } from "./page.js";
 export const MOST_FAILURES = 60;
 const LABELS_SHOWN = 5;
 
-interface Failing extends Example, Pick<Pair, "violations"> {
-  original_result?: DecisionResult;
-  result?: DecisionResult;
-}
+interface Failing extends Example, BothAnswered, Pick<Pair, "violations"> {}
 
 interface Origin {
   id: string;
@@ -33,7 +30,7 @@ export function failureOf(example: Failing, { id, input, labels, size }: Origin,
   const { original_result, result, violations } = example;
   const veil = veilFor(input, options);
   const p = (side: DecisionResult | undefined, label: string) => side?.probabilities[label] ?? 0;
-  const distributions = labels
+  const distributions = (result ? labels : [])
     .map((label) => ({ label, before: p(original_result, label), after: p(result, label) }))
     .sort((a, b) => Math.max(b.before, b.after) - Math.max(a.before, a.after));
   const chosen = ({ label }: { label: string }) => label === original_result?.selected || label === result?.selected;
@@ -43,14 +40,14 @@ export function failureOf(example: Failing, { id, input, labels, size }: Origin,
   const remarks = [
     ...violations.map(({ limit, value, threshold }) => `breaks ${limit} ${threshold}, with ${figure(value)}`),
     SIZES[size],
-    shown.length < labels.length && `${counted(labels.length - shown.length, "less likely label")} not shown`,
+    shown.length < distributions.length && `${counted(labels.length - shown.length, "less likely label")} not shown`,
     veil && "the case holds personal data, so words that are not in its masked input are hidden",
   ];
   const text = (side: Input) => (veil ?? String)(options.show(side, Infinity));
   return {
     kind: "failure",
     id,
-    summary: answerChange(original_result, result),
+    summary: answerChange(example),
     input: changeOf(text(example.original_input), text(example.input)),
     labels: relabelled ? changeOf(listed(labels), listed(example.labels)) : null,
     distributions: shown.sort((a, b) => b.before - a.before),

@@ -5,6 +5,7 @@ import { differsBeyondChance } from "../../gates/regression.js";
 import { thresholdsOf } from "../../judge/diff.js";
 import { checksReason, checksSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
+import { answerText } from "./example.js";
 import { joinedFact } from "./joined-groups.js";
 import { runLine, selectionLine, thresholdFact } from "./provenance.js";
 
@@ -25,8 +26,7 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
     range(c.interval, signed),
   ];
   const changeHead = ["baseline", "candidate", "change", `${percent(diff.evaluation.confidence_level)} interval`];
-  const answer = ({ selected, confidence, error }: DiffReport["changes"][number]["baseline"]) =>
-    error?.kind ?? `${selected} ${confidence?.toFixed(2)}`;
+  const answer = (side: DiffReport["changes"][number]["baseline"]) => side.error?.kind ?? answerText(side);
   const ungated = checks.length === 1 && checks[0]?.threshold === 0;
 
   return {
@@ -50,10 +50,7 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
           row: (metric) => [metric.name, ...changeCells(metric)],
         },
         shift.answer_flip_rate !== null &&
-          note(
-            `${percent(shift.answer_flip_rate)} of answers changed; probabilities moved by ${figure(shift.mean_tv_distance)}` +
-              ` on average (total variation), and confidence by ${signed(shift.mean_confidence_delta)}`,
-          ),
+          note(`${percent(shift.answer_flip_rate)} of answers changed${movesOf(shift)}`),
       ),
       checks: checksSection(checks),
       segments: tableSection("Segments, largest drop first", {
@@ -72,6 +69,13 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
       ),
     },
   };
+}
+
+/** How far the answers moved, in as much as both runs say. */
+function movesOf({ mean_tv_distance: distance, mean_confidence_delta: delta }: DiffReport["shift"]): string {
+  if (delta === null) return "";
+  if (distance === null) return `; confidence moved by ${signed(delta)} on average`;
+  return `; probabilities moved by ${figure(distance)} on average (total variation), and confidence by ${signed(delta)}`;
 }
 
 /** By the candidate's confidence, with the cases that it did not answer last. */

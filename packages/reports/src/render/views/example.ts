@@ -1,6 +1,7 @@
-import type { DecisionResult } from "@decguard/backends";
+import { answerOf } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import { listOf } from "@decguard/contracts/internal";
+import { type BothAnswered, originalAnswerOf, type Pair, type Reduced, reducedOf } from "@decguard/fuzz/internal";
 import { shellWord, spelled } from "../../inert.js";
 import type { ViewOptions } from "../outline.js";
 
@@ -11,11 +12,22 @@ export interface Example {
   labels: readonly string[];
 }
 
+/** `billing 0.94`, or `billing` from a model that gives only a label. */
+export function answerText({ selected, confidence }: { selected: string | null; confidence: number | null }): string {
+  return confidence === null ? `${selected}` : `${selected} ${confidence.toFixed(2)}`;
+}
+
 /** `billing 0.94 → shipping 0.71` */
-export function answerChange(before?: DecisionResult, after?: DecisionResult): string {
-  return [before, after]
-    .map((side) => (side ? `${side.selected} ${side.confidence.toFixed(2)}` : "no answer"))
+export function answerChange(example: BothAnswered): string {
+  return [originalAnswerOf(example), answerOf(example)]
+    .map((side) => (side ? answerText(side) : "no answer"))
     .join(" → ");
+}
+
+/** A failing pair's reduced example, if that fails too. */
+export function shrunkOf(pair: Pair): Reduced | undefined {
+  const reduced = reducedOf(pair);
+  return reduced?.failed ? reduced : undefined;
 }
 
 const WIDTH = 70;

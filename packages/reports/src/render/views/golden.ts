@@ -1,3 +1,5 @@
+import { answerOf } from "@decguard/backends/internal";
+import { givesAtLeast } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, figure, lowestFirst, percent, range, whole } from "../../figures.js";
 import { figuresSection, tableSection } from "../blocks.js";
@@ -59,20 +61,23 @@ export function errorsSection({ results }: TestReport, { rows, show }: ViewOptio
   });
 }
 
-export function mistakesSection({ results }: TestReport, { rows, show }: ViewOptions) {
+export function mistakesSection({ results, backend }: TestReport, { rows, show }: ViewOptions) {
   const mistakes = results
-    .flatMap(({ case_id, input, expected, result }) =>
-      result && expected !== null && result.selected !== expected ? { case_id, input, expected, result } : [],
-    )
-    .sort((a, b) => b.result.confidence - a.result.confidence);
-  return tableSection("Most confident mistakes", {
-    head: ["case", "expected", "answered", "p", "input"],
+    .flatMap((row) => {
+      const { case_id, input, expected } = row;
+      const answer = answerOf(row);
+      return answer && expected !== null && answer.selected !== expected ? { case_id, input, expected, answer } : [];
+    })
+    .sort((a, b) => lowestFirst(b.answer.confidence, a.answer.confidence));
+  const hasConfidence = givesAtLeast(backend, "confidence");
+  return tableSection(hasConfidence ? "Most confident mistakes" : "Mistakes", {
+    head: ["case", "expected", "answered", ...(hasConfidence ? ["p"] : []), "input"],
     items: mistakes,
-    row: ({ case_id, expected, result, input }) => [
+    row: ({ case_id, expected, answer: { selected, confidence }, input }) => [
       case_id,
       expected,
-      result.selected,
-      result.confidence.toFixed(2),
+      selected,
+      ...(confidence === null ? [] : [confidence.toFixed(2)]),
       show(input),
     ],
     most: rows,

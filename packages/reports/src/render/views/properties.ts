@@ -1,16 +1,17 @@
-import { failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
+import { asOriginal, failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, figure, signed, whole } from "../../figures.js";
 import { note, section, tableSection } from "../blocks.js";
 import type { Block, ViewOptions } from "../outline.js";
-import { answerChange, exampleLines, replayCommand } from "./example.js";
+import { answerChange, exampleLines, replayCommand, shrunkOf } from "./example.js";
 
 export function noiseFact({ properties }: TestReport): string[] {
-  const noise = properties?.noise;
+  const noise = properties?.noise ?? properties?.noise_partial;
   if (!noise || noise.differed === 0) return [];
+  const howFar = properties?.noise ? `, by up to ${figure(properties.noise.max_tv_distance)}` : "";
   return [
-    `the model is not deterministic: ${noise.differed} of ${counted(noise.repeated, "repeated request")} moved, by up to ` +
-      `${figure(noise.max_tv_distance)}; set fuzz.confirm_repeats: 5 to tell noise from defects`,
+    `the model is not deterministic: ${noise.differed} of ${counted(noise.repeated, "repeated request")} moved` +
+      `${howFar}; set fuzz.confirm_repeats: 5 to tell noise from defects`,
   ];
 }
 
@@ -61,16 +62,18 @@ function remarks({ skipped, errored, flaky }: PropertySummary): string {
 
 /** The properties take turns, so that each is shown. Within one, shrunk failures come first, the shortest in front. */
 export function showcase(failing: readonly Pair[], most: number): Pair[] {
-  const size = ({ reduced }: Pair) => (reduced?.failed ? JSON.stringify(reduced.input).length : Number.MAX_VALUE);
+  const size = (pair: Pair) => {
+    const reduced = shrunkOf(pair);
+    return reduced ? JSON.stringify(reduced.input).length : Number.MAX_VALUE;
+  };
   const turns = new Map<string, number>();
   const minima = new Set<string>();
   const ranked = failing
     .toSorted((a, b) => size(a) - size(b))
     .flatMap((pair) => {
       // Several cases often shrink to the same word.
-      const minimum = pair.reduced?.failed
-        ? JSON.stringify([pair.property, pair.reduced.input, pair.reduced.labels])
-        : pair.id;
+      const reduced = shrunkOf(pair);
+      const minimum = reduced ? JSON.stringify([pair.property, reduced.input, reduced.labels]) : pair.id;
       if (minima.has(minimum)) return [];
       minima.add(minimum);
       const turn = (turns.get(pair.property) ?? 0) + 1;
@@ -89,8 +92,8 @@ export function failuresSection({ results, contract, properties }: TestReport, o
   const entries = shown.flatMap((pair): Block[] => {
     const row = results.find(({ case_id }) => case_id === pair.case_id);
     if (!row) return [];
-    const reduced = pair.reduced?.failed ? pair.reduced : undefined;
-    const example = reduced ?? { ...pair, original_input: row.input, original_result: row.result };
+    const reduced = shrunkOf(pair);
+    const example = reduced ?? { ...pair, original_input: row.input, ...asOriginal(row) };
     const lines = exampleLines(
       reduced ? (reduced.exhausted ? "smaller" : "minimal") : "change",
       example,
@@ -104,7 +107,7 @@ export function failuresSection({ results, contract, properties }: TestReport, o
     if (reduced?.exhausted)
       lines.push(["note", "the budget ran out before shrinking was done; see fuzz.max_minimize_calls"]);
     if (options.path) lines.push(["replay", replayCommand(options.path, pair.id)]);
-    return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example.original_result, example.result)}`, lines }];
+    return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example)}`, lines }];
   });
   const rest = failing.length - shown.length;
   const keep = options.path ? "" : "; -o report.json keeps them for decguard replay";

@@ -3,9 +3,16 @@ import type { Provenance } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 
 /** `default: embedding, universal-sentence-encoder 0.2.0` */
-export function backendLine({ name, provider, model, model_version }: Omit<Provenance["backend"], "details">): string {
+export function backendLine({
+  name,
+  provider,
+  model,
+  model_version,
+  answers,
+}: Omit<Provenance["backend"], "details">): string {
   const served = [model, model_version === model ? null : model_version].filter(Boolean).join(" ");
-  return `${name === "default" || name === provider ? "" : `${name}: `}${provider}${served ? `, ${served}` : ""}`;
+  const form = answers ? ` (answers: ${answers})` : "";
+  return `${name === "default" || name === provider ? "" : `${name}: `}${provider}${served ? `, ${served}` : ""}${form}`;
 }
 
 function datasetLine({ path, n_cases, n_labeled, sample }: Provenance["dataset"]): string {

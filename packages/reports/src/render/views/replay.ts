@@ -16,7 +16,7 @@ export function replayView(report: ReplayReport, options: ViewOptions) {
   if (outcomes.length === 0) reason = "the report has no failure to replay";
   const entries = reproduced.slice(0, options.rows).map(({ id, full, reduced }): Block => {
     const shown = reduced?.failed ? reduced : full;
-    const heading = `${id}   ${answerChange(shown.original_result, shown.result)}`;
+    const heading = `${id}   ${answerChange(shown)}`;
     return {
       kind: "entry",
       heading,

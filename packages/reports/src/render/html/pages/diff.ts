@@ -67,7 +67,7 @@ function directionOf(name: string, change: Mark | null): keyof typeof TONES | nu
 function changesSection({ changes, counts }: DiffReport, options: PageOptions): PageSection {
   const surest = surestFirst(changes);
   const answer = ({ selected, confidence, error }: Changed["baseline"]) =>
-    error?.kind ?? `${selected} ${figure(confidence)}`;
+    error?.kind ?? (confidence === null ? `${selected}` : `${selected} ${figure(confidence)}`);
   const describe = ({ case_id, input, expected, baseline, candidate }: Changed) => ({
     id: case_id,
     input,

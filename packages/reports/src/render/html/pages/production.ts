@@ -1,4 +1,4 @@
-import { itemAt } from "@decguard/contracts/internal";
+import { givesAtLeast, itemAt } from "@decguard/contracts/internal";
 import type { ProductionReport } from "../../../documents/production.js";
 import { counted, percent, signed } from "../../../figures.js";
 import { note, tableSection } from "../../blocks.js";
@@ -84,7 +84,7 @@ function trendSection({ windows, production, checks }: ProductionReport): PageSe
 
 function confidenceSection({ metrics, baseline }: ProductionReport): PageSection {
   const { histogram } = metrics.confidence;
-  const past = baseline?.tallies.overall;
+  const past = baseline && givesAtLeast(baseline.tallies.settings, "confidence") ? baseline.tallies.overall : undefined;
   const counts = new Map(past?.confidence.bins);
   const bins = histogram.map((count, bin) => ({
     lower: bin / histogram.length,
@@ -96,7 +96,7 @@ function confidenceSection({ metrics, baseline }: ProductionReport): PageSection
     title: "Confidence",
     lead: `The share of records at each confidence${past ? ". A shift from the baseline shows before any outcome is known" : ""}.`,
     half: true,
-    blocks: metrics.counts.total > 0 ? [drawn({ kind: "histogram", bins })] : [],
+    blocks: metrics.confidence.mean !== null ? [drawn({ kind: "histogram", bins })] : [],
   };
 }
 

@@ -1,8 +1,10 @@
-import { failingPairs } from "@decguard/fuzz/internal";
+import { answerOf } from "@decguard/backends/internal";
+import { givesAtLeast } from "@decguard/contracts/internal";
+import { asOriginal, failingPairs } from "@decguard/fuzz/internal";
 import type { CaseResult, TestReport } from "../../../documents/test-report.js";
-import { counted, figure } from "../../../figures.js";
+import { counted, figure, lowestFirst } from "../../../figures.js";
 import { note } from "../../blocks.js";
-import { replayCommand } from "../../views/example.js";
+import { replayCommand, shrunkOf } from "../../views/example.js";
 import { showcase } from "../../views/properties.js";
 import type { testView } from "../../views/test.js";
 import { asHalf, asTiles, markOf, plotted } from "../arrange.js";
@@ -56,7 +58,7 @@ function goldenCharts(report: TestReport): PageSection[] {
 
 function failures({ properties, results, contract }: TestReport, options: PageOptions): PageBlock[] {
   const failing = properties ? failingPairs(properties) : [];
-  const shrunk = failing.filter(({ reduced }) => reduced?.failed);
+  const shrunk = failing.filter(shrunkOf);
   const first = showcase(shrunk, MOST_FAILURES);
   const seen = new Set(first.map(({ property }) => property));
   const others = showcase(failing, MOST_UNSHRUNK).filter(
@@ -66,9 +68,9 @@ function failures({ properties, results, contract }: TestReport, options: PageOp
   const blocks = [...first, ...others].flatMap((pair): PageBlock[] => {
     const row = rows.get(pair.case_id);
     if (!row) return [];
-    const reduced = pair.reduced?.failed ? pair.reduced : undefined;
+    const reduced = shrunkOf(pair);
     const size = reduced ? (reduced.exhausted ? "smaller" : "minimal") : "full";
-    const example = reduced ?? { ...pair, original_input: row.input, original_result: row.result };
+    const example = reduced ?? { ...pair, original_input: row.input, ...asOriginal(row) };
     const failure = failureOf(example, { id: pair.id, input: row.input, labels: contract.labels, size }, options);
     return [{ ...failure, command: options.path ? replayCommand(options.path, pair.id) : null }];
   });
@@ -76,25 +78,31 @@ function failures({ properties, results, contract }: TestReport, options: PageOp
   return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")} in the JSON report`)] : blocks;
 }
 
-function casesSection({ results }: TestReport, options: PageOptions): PageSection {
+function casesSection({ results, backend }: TestReport, options: PageOptions): PageSection {
   const answered = results
-    .flatMap((row) => (row.result ? { row, confidence: row.result.confidence } : []))
-    .sort((a, b) => a.confidence - b.confidence)
+    .flatMap((row) => (answerOf(row) ? { row, confidence: answerOf(row)?.confidence ?? null } : []))
+    .sort((a, b) => lowestFirst(a.confidence, b.confidence))
     .map(({ row }) => row);
+  const hasConfidence = givesAtLeast(backend, "confidence");
   const labelled = answered.filter(({ expected }) => expected !== null);
-  const isRight = ({ result, expected }: CaseResult) => result?.selected === expected;
-  const describe = ({ case_id, input, expected, metadata, result, error }: CaseResult) => {
+  const isRight = (row: CaseResult) => answerOf(row)?.selected === row.expected;
+  const describe = (row: CaseResult) => {
+    const { case_id, input, expected, metadata, error } = row;
+    const answer = answerOf(row);
+    const confidence = answer ? figure(answer.confidence) : "";
     const tags = Object.entries(metadata).map(([key, value]) => `${key}=${options.show(value, 80)}`);
     return {
       id: case_id,
       input,
       remark: [...(error ? [error.message] : []), ...tags].join(" · "),
-      cells: [expected ?? "", result?.selected ?? error?.kind ?? "", result ? figure(result.confidence) : ""],
+      cells: [expected ?? "", answer?.selected ?? error?.kind ?? "", ...(hasConfidence ? [confidence] : [])],
     };
   };
   return {
     title: "Cases",
-    lead: "Errors first, then the most confident mistakes, then the least confident of the rest.",
+    lead: hasConfidence
+      ? "Errors first, then the most confident mistakes, then the least confident of the rest."
+      : "Errors first, then the mistakes.",
     blocks: caseTable(
       [
         { name: "unanswered", tone: "warn", cases: results.filter(({ error }) => error) },
@@ -102,7 +110,7 @@ function casesSection({ results }: TestReport, options: PageOptions): PageSectio
         { name: "right", tone: "pass", cases: labelled.filter(isRight) },
         { name: "unlabelled", tone: "skipped", cases: answered.filter(({ expected }) => expected === null) },
       ],
-      ["expected", "answered", "confidence"],
+      ["expected", "answered", ...(hasConfidence ? ["confidence"] : [])],
       describe,
       options,
     ),

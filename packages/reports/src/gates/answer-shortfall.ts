@@ -1,0 +1,53 @@
+import {
+  type Answering,
+  answerNeededByGate,
+  answerShortfall,
+  formatPath,
+  type PolicyTable,
+  routesBeyond,
+  thresholdsBeyond,
+} from "@decguard/contracts/internal";
+import type { Needs, Use } from "@decguard/metrics/internal";
+import type { Check } from "../documents/check.js";
+import type { TestEvidence } from "../documents/test-report.js";
+
+// A contract that is applied to a stored run can ask for more than its answers say. These tell what is missing.
+
+/** Why a gate has no value, if the answers of one of `sources` are the reason. Its keys are what to call them. */
+export function gateShortfall(
+  gate: string,
+  use: Exclude<Use, "audit">,
+  sources: Readonly<Record<string, Answering>>,
+): string | undefined {
+  const needed = answerNeededByGate(gate, use);
+  const [shortfall] = Object.entries(sources).flatMap(([name, source]) => answerShortfall(needed, source, name) ?? []);
+  return shortfall && `it ${shortfall}`;
+}
+
+export function readsRoutes({ setting }: Needs): boolean {
+  return setting === "policy" || setting === "accept_route";
+}
+
+/** Why the policy routes none of a backend's answers, if that is so. */
+export function policyShortfall(policy: PolicyTable | null, backend: Answering): string | undefined {
+  const [beyond] = routesBeyond(policy, backend, "the backend");
+  return beyond && `${formatPath(beyond.path)} ${beyond.message}`;
+}
+
+/** A run must not pass under a policy that cannot be applied to its model, even if no gate reads the routes. */
+export function policyChecks(policy: PolicyTable | null, backend: Answering): Check[] {
+  const message = policyShortfall(policy, backend);
+  return message ? [{ gate: "policy", level: "requirement", status: "fail", message }] : [];
+}
+
+/** Nor under a threshold that could not select its labels. */
+export function thresholdChecks({ contract, audit, backend, mode }: TestEvidence): Check[] {
+  return thresholdsBeyond(contract, mode === "fuzz" ? null : audit, backend, "the backend").map(
+    ({ path, message }) => ({
+      gate: formatPath(path),
+      level: "requirement",
+      status: "fail",
+      message: `it ${message}`,
+    }),
+  );
+}
