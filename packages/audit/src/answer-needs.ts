@@ -26,7 +26,6 @@ export function auditBeyond(settings: AuditSettings, backend: Answering, name: s
   const metric = metricsIn("audit").find((known) => known.name === checks.performance_thresholds?.metric);
   const shortfall =
     isRun("performance_thresholds", "performance") && answerShortfall(metric?.needs.answer, backend, name);
-  if (shortfall)
-    issues.push({ path: ["checks", "performance_thresholds", "metric"], message: `${metric?.name} ${shortfall}` });
+  if (shortfall) issues.push({ path: ["checks", "performance_thresholds", "metric"], message: shortfall });
   return issues;
 }

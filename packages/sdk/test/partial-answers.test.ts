@@ -240,6 +240,7 @@ describe("a contract that asks for more", () => {
     [routes({ confidence_gte: 0.5 }), "policy"],
     [{ ...routes({ confidence_gte: 0.5 }), requirements: { max_human_review_rate: 1 } }, "max_human_review_rate"],
     [distance, "letter_case.max_violation_rate"],
+    [{ audit: { checks: { calibration: { max_ece: 1 } } } }, "audit.checks.calibration"],
   ])("fails a stored run and says what is missing: %j", async (sections, gate) => {
     const report = await run("label", FLIPS, { mode: "all", minimize: false });
     const judged = await loadReport(report, { contract: contract(sections) });

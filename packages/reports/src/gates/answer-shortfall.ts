@@ -1,7 +1,9 @@
+import { auditBeyond } from "@decguard/audit/internal";
 import {
   type Answering,
   answerNeededByGate,
   answerShortfall,
+  below,
   formatPath,
   type PolicyTable,
   routesBeyond,
@@ -40,14 +42,17 @@ export function policyChecks(policy: PolicyTable | null, backend: Answering): Ch
   return message ? [{ gate: "policy", level: "requirement", status: "fail", message }] : [];
 }
 
-/** Nor under a threshold that could not select its labels. */
-export function thresholdChecks({ contract, audit, backend, mode }: TestEvidence): Check[] {
-  return thresholdsBeyond(contract, mode === "fuzz" ? null : audit, backend, "the backend").map(
-    ({ path, message }) => ({
-      gate: formatPath(path),
-      level: "requirement",
-      status: "fail",
-      message: `it ${message}`,
-    }),
-  );
+/** Nor under a threshold that could not select its labels, or an audit that names a check which had to be skipped. */
+export function unmetSettingChecks({ contract, audit, backend, mode }: TestEvidence): Check[] {
+  const judgedAudit = mode === "fuzz" ? null : audit;
+  const issues = [
+    ...thresholdsBeyond(contract, judgedAudit, backend, "the backend"),
+    ...below(["audit"], judgedAudit ? auditBeyond(judgedAudit, backend, "the backend") : []),
+  ];
+  return issues.map((issue) => ({
+    gate: formatPath(issue.path),
+    level: "requirement",
+    status: "fail",
+    message: `it ${issue.message}`,
+  }));
 }

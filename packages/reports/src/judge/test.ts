@@ -3,7 +3,7 @@ import type { FuzzSettings, LoadedContract } from "@decguard/contracts/internal"
 import { judgeProperties, type PropertiesBlock } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
-import { thresholdChecks } from "../gates/answer-shortfall.js";
+import { unmetSettingChecks } from "../gates/answer-shortfall.js";
 import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
@@ -27,7 +27,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     ...(mode === "fuzz" ? [] : goldenChecks(measured, evidence)),
     ...(properties ? propertyChecks(properties, evidence, standards) : []),
     ...(audited?.checks ?? []),
-    ...thresholdChecks(evidence),
+    ...unmetSettingChecks(evidence),
   ];
   if (audit && !findings && mode !== "fuzz") {
     checks.push({
