@@ -36,6 +36,24 @@ describe("faults", () => {
     if (kind !== "timeout") expect((await runner.ask({ caseId: "2", input: "sound" })).result).toBeDefined();
   });
 
+  test("an answer that repeats a key is invalid, and the message keeps a credential out", async () => {
+    setEnv({ TEST_KEY: KEY });
+    const bodies = {
+      label: '{"probabilities": {"billing": 0, "shipping": 0, "technical": 0, "billing": 1}}',
+      echo: `{"${KEY}": 1, "${KEY}": 2}`,
+    };
+    const { url } = await loopbackServer(({ body }, response) => void response.end(bodies[body.input]));
+    const runner = await runnerFor({ provider: "http", url, bearer_token_env: "TEST_KEY" });
+    const { error } = await runner.ask({ caseId: "1", input: "label" });
+    expect(error).toMatchObject({
+      kind: "invalid_response",
+      message: expect.stringContaining('repeats the key "billing"'),
+    });
+    const echoed = await runner.ask({ caseId: "2", input: "echo" });
+    expect(echoed.error.message).toContain("repeats the key");
+    expectNoKey(echoed.error.message);
+  });
+
   test.each(["not http", "html", "key in an error"])("the error for %s has no key in its cause", async (input) => {
     setEnv({ TEST_KEY: KEY });
     const { url } = await faultServer();

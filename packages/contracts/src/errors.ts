@@ -42,7 +42,7 @@ const FILE_FAULTS = new Map<unknown, string>([
   ["EACCES", "permission denied"],
   ["ENOSPC", "the disk is full"],
   ["EROFS", "the file system is read-only"],
-  ["Z_DATA_ERROR", "it is not valid gzip"],
+  ["Z_DATA_ERROR", "it is not valid gzip, or a part of it is damaged"],
   ["Z_BUF_ERROR", "the gzip data is cut short"],
   ["ERR_ENCODING_INVALID_ENCODED_DATA", 'it is not UTF-8 text; save it as UTF-8 ("CSV UTF-8" in a spreadsheet)'],
 ]);

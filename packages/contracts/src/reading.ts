@@ -4,10 +4,12 @@ export { ANSWER_FORMS, type Answering, answerShortfall, answersUnlessDefault, gi
 export { LONGEST_TIMER_MS, mapConcurrently, raceAbort } from "./concurrency.js";
 export { fileFault, isDecGuardError, messageOf } from "./errors.js";
 export { type CellReader, TableCells } from "./files/cells.js";
+export { extensionOf, isDataFile, isGzipFile, liveNameOf } from "./files/file-name.js";
 export { parseJsonRow } from "./files/json-rows.js";
 export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";
+export { repeatedKey } from "./files/repeated-key.js";
 export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
-export { isDataFile, type JsonRows, openRows, requireColumns } from "./files/rows.js";
+export { type JsonRows, openRows, requireColumns } from "./files/rows.js";
 export type { CellRow, Table } from "./files/table.js";
 export { readText } from "./files/text.js";
 export { isObject } from "./is-object.js";

@@ -307,3 +307,69 @@ describe("a column of numbers", () => {
     expect(() => column(cells)).toThrow(message);
   });
 });
+
+describe("nothing in a file goes unread", () => {
+  const member = (n) => gzipSync(`{"n":${n}}\n`);
+
+  test("gzip members are all read, with any padding between them and in chunks of any size", async () => {
+    const paddings = fc.array(fc.constantFrom(0, 1, 2, 512), { minLength: 1, maxLength: 4 });
+    await fc.assert(
+      fc.asyncProperty(paddings, fc.constantFrom(1, 7, member(0).length, 65_536), async (zeros, chunk) => {
+        const content = Buffer.concat(zeros.flatMap((count, n) => [member(n), Buffer.alloc(count)]));
+        const { rows } = await read("t.jsonl.gz", content, { chunk });
+        expect(rows.map(({ value }) => value.n)).toEqual([...zeros.keys()]);
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  test("padding after a member that unpacks to many chunks loses none of them", async () => {
+    const large = gzipSync('{"n":0}\n'.repeat(50_000));
+    const { rows } = await read("t.jsonl.gz", Buffer.concat([large, Buffer.alloc(9), large]));
+    expect(rows).toHaveLength(100_000);
+  });
+
+  test.each([
+    ["a member whose first byte is zero", [Buffer.alloc(1), member(1).subarray(1)], "damaged"],
+    ["text", [Buffer.from('{"n":1}\n')], "damaged"],
+    ["text after padding", [Buffer.alloc(100), Buffer.from('{"n":1}\n')], "damaged"],
+    ["half a member after padding", [Buffer.alloc(100), member(1).subarray(0, 14)], "cut short"],
+    ["one stray byte", [Buffer.from("x")], "cut short"],
+  ])("gzip that ends in %s is refused", async (_, tail, message) => {
+    for (const chunk of [1, member(0).length, 65_536]) {
+      await expect(read("t.jsonl.gz", Buffer.concat([member(0), ...tail]), { chunk })).rejects.toThrow(message);
+    }
+  });
+
+  test.each([
+    ['{"a":1,"a":1}', "a"],
+    ['{"a" :1, "b":{"a":2}, "a"\t:3}', "a"],
+    ['{"a":1,"\\u0061":2}', "a"],
+    ['{"a":[{"b":1},{"c":1,"c":2}]}', "c"],
+    ['{"__proto__":1,"__proto__":2}', "__proto__"],
+    ['{"":1,"":2}', ""],
+    [`{"a":${"[".repeat(50_000)}${"]".repeat(50_000)},"b":1,"b":2}`, "b"],
+  ])("a repeated key is its row's problem: %#", async (row, key) => {
+    const problem = `the key "${key}" is repeated; keep one of them`;
+    expect((await read("t.jsonl", `{}\n${row}`)).rows[1]).toEqual({ line: 2, problem });
+    expect((await read("t.json", `[{},\n${row}]`)).rows[1]).toEqual({ line: 2, problem });
+  });
+
+  test("a key is called repeated exactly when it is, whatever the text around it holds", async () => {
+    const text = fc.string({ unit: fc.constantFrom(...'a":\\ {},'), maxLength: 4 });
+    const value = fc.oneof(text, fc.dictionary(text, text), fc.array(fc.dictionary(text, text), { maxLength: 2 }));
+    await fc.assert(
+      fc.asyncProperty(fc.array(fc.tuple(text, value)), fc.constantFrom(":", " : "), async (entries, colon) => {
+        const row = `{${entries.map((entry) => entry.map((side) => JSON.stringify(side)).join(colon))}}`;
+        const repeats = new Set(entries.map(([key]) => key)).size < entries.length;
+        expect((await read("t.jsonl", row)).rows[0].problem !== undefined).toBe(repeats);
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  test("a row of data above the header is no title, though its last cell is empty", async () => {
+    const table = "c0,hello,yes,\nid,input,expected,note\nc1,hi,yes,x\n";
+    await expect(grid(table, KNOWN)).rejects.toThrow("t.csv:1: data above the header on line 2");
+  });
+});

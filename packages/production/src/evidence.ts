@@ -1,28 +1,11 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, sha256 } from "@decguard/contracts/internal";
+import { optionName } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
-import { STDIN } from "./reading/sources.js";
+import { datasetOf, type ProductionDataset, unreadFiles } from "./dataset.js";
+import { requireCountedOnce } from "./overlap.js";
 import { otherSetting } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
 import { LogTally, type Tallies } from "./tallies/log-tally.js";
-
-export interface DatasetFile {
-  /** `-` for standard input. */
-  path: string;
-  /** As stored: for gzip, before it is unpacked. */
-  bytes: number;
-  /** Also those that were left out. */
-  n_records: number;
-}
-
-export interface ProductionDataset {
-  files: DatasetFile[];
-  /** Files in a folder that were not read, because their names are not those of data files. */
-  skipped_files: string[];
-  bytes: number;
-  /** The records that were counted, and those that were left out. */
-  n_records: number;
-}
 
 export interface OutcomeJoin {
   paths: string[];
@@ -41,12 +24,6 @@ export interface Evidence {
   tallies: Tallies;
 }
 
-export function datasetOf(files: DatasetFile[], skipped: string[]): ProductionDataset {
-  const bytes = sumOf(files.map((file) => file.bytes));
-  const records = sumOf(files.map((file) => file.n_records));
-  return { files, skipped_files: skipped, bytes, n_records: records };
-}
-
 /** Adds up parts that `verifyEvidence` has passed. Their names are for messages. */
 export function mergeEvidence(parts: readonly { name: string; evidence: Evidence }[]): Evidence {
   const [first] = parts;
@@ -54,36 +31,40 @@ export function mergeEvidence(parts: readonly { name: string; evidence: Evidence
   if (parts.length === 1) return first.evidence;
   const { settings } = first.evidence.tallies;
   const sum = new LogTally(settings, everyPart(settings.decision));
-  const seen = new Map<string, string>();
   for (const { name, evidence } of parts) {
     const other = otherSetting(evidence.tallies.settings, settings);
     if (other !== undefined) {
       const advice = "count every part with the same contract and time range";
       throw new DecGuardError("report", `${name} was counted under ${other} as ${first.name} was; ${advice}`);
     }
-    if (namesItsRecords(evidence.dataset)) {
-      const print = sha256(canonicalJson([evidence.dataset, evidence.tallies.overall]));
-      const twin = seen.get(print);
-      if (twin !== undefined)
-        throw new DecGuardError("report", `${name} counts the same files as ${twin}; leave one out`);
-      seen.set(print, name);
-    }
     sum.merge(evidence.tallies);
   }
+  requireCountedOnce(parts);
+  requireOutcomesForAll(parts);
   const datasets = parts.map(({ evidence }) => evidence.dataset);
   return {
     dataset: datasetOf(
       datasets.flatMap(({ files }) => files),
       distinct(datasets.flatMap((dataset) => dataset.skipped_files)),
+      distinct(datasets.flatMap(unreadFiles)),
     ),
     outcome_join: mergeJoins(parts.flatMap(({ evidence }) => evidence.outcome_join ?? [])),
     tallies: sum.toJSON(),
   };
 }
 
-/** Two partitions that came through a pipe can be alike and still be two. */
-const namesItsRecords = ({ files, n_records }: ProductionDataset) =>
-  n_records > 0 && files.every(({ path }) => path !== STDIN);
+/** A part that was not given the outcomes would leave its records out of every figure that needs one. */
+function requireOutcomesForAll(parts: readonly { name: string; evidence: Evidence }[]): void {
+  const joined = parts.find(({ evidence }) => evidence.outcome_join !== null);
+  const unjoined = parts.find(({ evidence }) => evidence.outcome_join === null && lacksOutcomes(evidence.tallies));
+  if (!joined || !unjoined) return;
+  const difference = `${joined.name} was counted with ${optionName("outcomes")} and ${unjoined.name} without`;
+  throw new DecGuardError("report", `${difference}, though it has records that lack one; give every part the outcomes`);
+}
+
+function lacksOutcomes({ overall }: Tallies): boolean {
+  return sumOf(overall.calibration.filled.map((bin) => bin.count)) < overall.counts.total;
+}
 
 const distinct = (paths: string[]) => [...new Set(paths)];
 

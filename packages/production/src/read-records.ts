@@ -1,9 +1,11 @@
 import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
-import { itemAt, optionName, valueFor } from "@decguard/contracts/internal";
+import { isGzipFile, itemAt, optionName, valueFor } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
-import { datasetOf, type Evidence } from "./evidence.js";
+import { type DatasetFile, datasetOf } from "./dataset.js";
+import type { Evidence } from "./evidence.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
+import { fingerprintOf } from "./reading/fingerprint.js";
 import type { Reading } from "./reading/piece-counter.js";
 import { cutSource, type Piece } from "./reading/pieces.js";
 import { findSources, type Source, STDIN } from "./reading/sources.js";
@@ -56,7 +58,7 @@ export async function readRecords(
   if (outcomesPath === STDIN && paths.includes(STDIN)) {
     throw new DecGuardError("usage", "standard input cannot hold both the records and the outcomes");
   }
-  const { sources, skipped } = await findSources(paths, outcomesPath);
+  const { sources, skipped, unread } = await findSources(paths, outcomesPath);
   const threads = threadsFor(sources, options);
   const pieces = await cutSources(sources, threads, rangeBytes);
 
@@ -74,23 +76,28 @@ export async function readRecords(
     onRead: progressMeter(sources, options.onProgress),
   });
 
-  const files = new Map(sources.map(({ path }) => [path, { path, bytes: 0, n_records: 0 }]));
-  for (const [index, { bytes, records }] of readings.entries()) {
-    const file = valueFor(files, itemAt(pieces, index).path);
-    file.bytes += bytes;
-    file.n_records += records;
-  }
   const join = outcomes && {
     paths: [outcomes.path],
     n_joined: sumOf(readings.map(({ joined }) => joined)),
     n_outcomes: outcomes.index.state.size,
     n_unmatched: outcomes.index.unmatched,
   };
-  const dataset = datasetOf([...files.values()], skipped);
+  const dataset = datasetOf(filesRead(sources, pieces, readings), skipped, unread);
   // A worker that died between two pieces is replaced without a word, and its tally is gone.
   if (dataset.n_records !== recordsIn(tallies))
     throw new Error(`a worker was lost; try again with ${optionName("workers: 1", "--workers 1")}`);
   return { dataset, outcome_join: join ?? null, tallies };
+}
+
+function filesRead(sources: Source[], pieces: Piece[], readings: Reading[]): DatasetFile[] {
+  const byPath = new Map<string, Reading[]>(sources.map(({ path }) => [path, []]));
+  for (const [index, reading] of readings.entries()) valueFor(byPath, itemAt(pieces, index).path).push(reading);
+  return [...byPath].map(([path, ofFile]) => ({
+    path,
+    bytes: sumOf(ofFile.map(({ bytes }) => bytes)),
+    n_records: sumOf(ofFile.map(({ records }) => records)),
+    fingerprint: fingerprintOf(ofFile.map(({ sums }) => sums)),
+  }));
 }
 
 function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): number {
@@ -102,7 +109,7 @@ function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): nu
     );
   }
   if (rangeBytes !== undefined) return most;
-  const work = sumOf(sources.map(({ path, size }) => (size ?? 0) * (/\.gz$/i.test(path) ? GZIP_RATIO : 1)));
+  const work = sumOf(sources.map(({ path, size }) => (size ?? 0) * (isGzipFile(path) ? GZIP_RATIO : 1)));
   return Math.min(most, Math.max(1, Math.floor(work / BYTES_PER_THREAD)));
 }
 

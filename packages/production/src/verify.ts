@@ -17,7 +17,8 @@ import {
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
 import type { Baseline } from "./baseline.js";
-import { datasetOf, type Evidence } from "./evidence.js";
+import { datasetOf } from "./dataset.js";
+import type { Evidence } from "./evidence.js";
 import { scoringOf } from "./settings.js";
 import { recordsIn, type Tallies } from "./tallies/log-tally.js";
 
@@ -31,7 +32,7 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
   verifyGroups(tallies, tallies.segments, settings.segments, at("tallies.segments"));
   verifyGroups(tallies, tallies.windows, settings.window ? [settings.window] : [], at("tallies.windows"));
   for (const [reason, count] of Object.entries(leftOut)) within(at(`tallies.left_out.${reason}`), count, 0, Infinity);
-  same(at("dataset"), dataset, datasetOf(dataset.files, dataset.skipped_files), "its files give");
+  same(at("dataset"), dataset, datasetOf(dataset.files, dataset.skipped_files, dataset.unread_files), "its files give");
   same(at("dataset.n_records"), dataset.n_records, recordsIn(tallies), "the tallies give");
   if (!join) return;
   within(

@@ -53,7 +53,8 @@ describe("the same records give the same tallies", () => {
   ])("from %s on standard input", async (_, content) => {
     const { tallies, dataset } = await readRecords(["-"], contract(SETTINGS), { stdin: piped(content) });
     expect(tallies).toEqual(await talliesOf(log, SETTINGS));
-    expect(dataset.files).toEqual([{ path: "-", bytes: content.length, n_records: 120 }]);
+    const fingerprint = expect.objectContaining({ bytes: content.length });
+    expect(dataset.files).toEqual([{ path: "-", bytes: content.length, n_records: 120, fingerprint }]);
   });
 
   test("from a folder, which tells what it did not read", async () => {
@@ -63,13 +64,23 @@ describe("the same records give the same tallies", () => {
       "day=2/part-1.json": "",
       "_temporary/part-0.json": text,
       ".part-0.json": text,
-      "app.jsonl.1": text,
+      "app.jsonl.bak": text,
     });
     const { tallies, dataset } = await readRecords([path()], contract(SETTINGS));
     expect(tallies).toEqual(await talliesOf(log, SETTINGS));
     expect(dataset.files.map((file) => file.n_records)).toEqual([50, 70, 0]);
-    expect(dataset.skipped_files).toEqual([path("app.jsonl.1")]);
+    expect(dataset.skipped_files).toEqual([path("app.jsonl.bak")]);
   });
+});
+
+test("a file's fingerprint is that of its content, for any ranges, threads and packing", async () => {
+  const printOf = async (...args) => (await read(...args)).dataset.files[0].fingerprint;
+  const whole = await printOf(text);
+  expect(whole).toMatchObject({ bytes: text.length, varied: true });
+  expect(await printOf(gzipSync(text), {}, { name: "log.jsonl.gz" })).toEqual(whole);
+  for (const rangeBytes of [1, 700, 4096]) expect(await printOf(text, {}, { workers: 1, rangeBytes })).toEqual(whole);
+  expect(await printOf(text, {}, { workers: 2, rangeBytes: 3000 })).toEqual(whole);
+  expect((await printOf(text.replace(/\n$/, "\r"))).checksums).not.toBe(whole.checksums);
 });
 
 describe("a table", () => {

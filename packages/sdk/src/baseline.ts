@@ -1,6 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName, readText } from "@decguard/contracts/internal";
-import { baselineOf, type ProductionContract, readRecords } from "@decguard/production/internal";
+import { baselineOf, type ProductionContract, readRecords, unreadFiles } from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
@@ -26,9 +26,15 @@ export async function readBaseline(
   if (typeof baseline === "string" && !(await isDocument(baseline))) {
     // Drift is measured on all records together.
     const production = { ...contract.production, segments: [], window: undefined };
-    const { tallies } = await readRecords([baseline], { ...contract, production }, { workers, signal });
+    const { tallies, dataset } = await readRecords([baseline], { ...contract, production }, { workers, signal });
     if (tallies.overall.counts.total === 0) throw new DecGuardError("data", `the baseline ${baseline} has no record`);
-    return { path: baseline, kind: "records", tallies: baselineOf(tallies) };
+    const unread = unreadFiles(dataset);
+    return {
+      path: baseline,
+      kind: "records",
+      tallies: baselineOf(tallies),
+      ...(unread.length > 0 && { unread_files: unread }),
+    };
   }
   const report = await openDocument(baseline, options);
   if (!isDocumentKind(report, "check") && !isDocumentKind(report, "test")) {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { nestsTooDeep } from "@decguard/contracts/internal";
+import { nestsTooDeep, quote, repeatedKey } from "@decguard/contracts/internal";
 import type { Dispatcher } from "undici";
 import type { Health } from "../backend-info.js";
 import { BackendError, BackendTimeout, BackendUnavailable, InvalidResponse } from "../errors.js";
@@ -68,14 +68,20 @@ export class Endpoint {
   async post(body: string, signal?: AbortSignal): Promise<JsonResponse> {
     const { post } = await this.#open();
     const { headers, body: bytes } = await this.#send(post, body, signal);
+    let text: string;
     let json: unknown;
     try {
-      json = JSON.parse(utf8.decode(bytes));
+      text = utf8.decode(bytes);
+      json = JSON.parse(text);
     } catch {
       // The parser's message would quote the body.
       throw new InvalidResponse(`the answer from ${post.shown} is not JSON${notJsonHint(bytes)}`);
     }
     if (nestsTooDeep(json)) throw new InvalidResponse(`the answer from ${post.shown} is nested too deep`);
+    const repeated = repeatedKey(text, json);
+    if (repeated !== undefined) {
+      throw new InvalidResponse(`the answer from ${post.shown} repeats the key ${quote(this.scrub(repeated))}`);
+    }
     return { json, headers };
   }
 

@@ -1,6 +1,8 @@
 import { messageOf } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { itemAt } from "../lookup.js";
+import { quote } from "../quote.js";
+import { repeatedKey } from "./repeated-key.js";
 import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { LINE_BREAK, peek } from "./text.js";
 
@@ -9,24 +11,34 @@ const MOST_LEADING_BLANKS = 1024 * 1024;
 /** One value of a JSON file, or why it could not be parsed. `line` is where it starts, from 1. */
 export type JsonRow = { line: number; value: unknown; problem?: undefined } | { line: number; problem: string };
 
+type Fields = readonly string[];
+
 /** The values of a JSON list or of JSON Lines, in batches. The first character tells which, not the file's name. */
-export async function* jsonRows(path: string, text: AsyncGenerator<string>): AsyncGenerator<JsonRow[]> {
+export async function* jsonRows(
+  path: string,
+  text: AsyncGenerator<string>,
+  ignored?: Fields,
+): AsyncGenerator<JsonRow[]> {
   const { head, whole } = await peek(text, (head, piece) => /\S/.test(piece) || head.length > MOST_LEADING_BLANKS);
-  yield* (head.trimStart().startsWith("[") ? listItems : lines)(path, whole);
+  yield* (head.trimStart().startsWith("[") ? listItems : lines)(path, whole, ignored);
 }
 
-export function parseJsonRow(line: number, text: string): JsonRow {
+/** A repeated key is a problem, unless it is one of the `ignored` fields or lies inside one. */
+export function parseJsonRow(line: number, text: string, ignored?: Fields): JsonRow {
   if (isTooLarge(text)) return { line, problem: ROW_TOO_LARGE };
+  let value: unknown;
   try {
-    return { line, value: JSON.parse(text) };
+    value = JSON.parse(text);
   } catch (error) {
     const hint = text.trim() === "{" ? "; write one object a line, or a list of objects" : "";
     // The message quotes the row, which may span lines.
     return { line, problem: `not valid JSON (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})${hint}` };
   }
+  const key = repeatedKey(text, value, ignored);
+  return key === undefined ? { line, value } : { line, problem: `the key ${quote(key)} is repeated; keep one of them` };
 }
 
-async function* lines(path: string, text: AsyncIterable<string>): AsyncGenerator<JsonRow[]> {
+async function* lines(path: string, text: AsyncIterable<string>, ignored?: Fields): AsyncGenerator<JsonRow[]> {
   let line = 1;
   let open = "";
   // Blank lines count toward the next row's size, or a gzip bomb of them would never end.
@@ -40,18 +52,18 @@ async function* lines(path: string, text: AsyncIterable<string>): AsyncGenerator
     open = itemAt(parts, parts.length - 1);
     const rows: JsonRow[] = [];
     for (const part of parts.slice(0, -1)) {
-      if (part.trim() !== "") rows.push(parseJsonRow(line, part));
+      if (part.trim() !== "") rows.push(parseJsonRow(line, part, ignored));
       line++;
     }
     sinceRow = rows.length > 0 ? open.length : sinceRow + piece.length;
     yield rows;
     if (sinceRow > LIMITS.rowBytes) throw lineError(path, line, ROW_TOO_LARGE);
   }
-  if (open.trim() !== "") yield [parseJsonRow(line, open)];
+  if (open.trim() !== "") yield [parseJsonRow(line, open, ignored)];
 }
 
 /** Finds where each item of the outer list ends and leaves the parsing to `JSON.parse`, so a list can be any size. */
-async function* listItems(path: string, text: AsyncIterable<string>): AsyncGenerator<JsonRow[]> {
+async function* listItems(path: string, text: AsyncIterable<string>, ignored?: Fields): AsyncGenerator<JsonRow[]> {
   let line = 1;
   let depth = 0;
   let inString = false;
@@ -80,7 +92,7 @@ async function* listItems(path: string, text: AsyncIterable<string>): AsyncGener
         start = index + 1;
         item = "";
       } else if (depth === 1 && (char === "," || char === "]")) {
-        if (itemLine > 0) rows.push(parseJsonRow(itemLine, item + piece.slice(start, index)));
+        if (itemLine > 0) rows.push(parseJsonRow(itemLine, item + piece.slice(start, index), ignored));
         else if (afterComma || char === ",") rows.push({ line, problem: "not valid JSON (a comma too many)" });
         item = "";
         itemLine = 0;

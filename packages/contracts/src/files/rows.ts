@@ -1,6 +1,7 @@
 import { DecGuardError } from "../errors.js";
 import { quote } from "../quote.js";
 import { didYouMean, listOf } from "../suggest.js";
+import { extensionOf, FORMATS } from "./file-name.js";
 import { type JsonRow, jsonRows } from "./json-rows.js";
 import type { Table } from "./table.js";
 import { readText, type TextOptions } from "./text.js";
@@ -16,21 +17,8 @@ export interface RowOptions extends TextOptions {
   known?: readonly string[];
   /** For bytes that have no file name, such as standard input. Default: the extension of the path. */
   format?: "csv" | "jsonl";
-}
-
-/** Extension → the separators to try, the likeliest first. JSON has none. */
-const FORMATS = new Map([
-  ["jsonl", []],
-  ["ndjson", []],
-  ["json", []],
-  ["csv", [",", ";", "\t"]],
-  ["tsv", ["\t", ",", ";"]],
-]);
-
-const extensionOf = (path: string) => /\.(\w+)(?:\.gz)?\s*$/i.exec(path)?.[1]?.toLowerCase() ?? "";
-
-export function isDataFile(path: string): boolean {
-  return FORMATS.has(extensionOf(path));
+  /** JSON fields that the caller passes over, so that a repeated key in them does no harm. */
+  ignored?: readonly string[];
 }
 
 /** The one reader behind datasets, production records, recorded predictions and audit tables. It streams. */
@@ -44,7 +32,7 @@ export async function openRows(path: string, options: RowOptions = {}): Promise<
     throw new DecGuardError("data", `cannot read ${path}: ${why}`);
   }
   const text = readText(path, options);
-  if (separators.length === 0) return { format: "json", path, batches: jsonRows(path, text) };
+  if (separators.length === 0) return { format: "json", path, batches: jsonRows(path, text, options.ignored) };
   const { openTable } = await import("./table-rows.js");
   return openTable(path, text, options.known ?? [], separators);
 }

@@ -45,7 +45,7 @@ function headerOf(path: string, head: string, known: readonly string[], separato
   if (header.next.offset === HEAD_CHARACTERS) throw lineError(path, header.line, HEADER_TOO_LARGE);
   if (!quotesAreClosed(header.cells, header.text)) throw lineError(path, header.line, UNCLOSED_QUOTE);
   // Sorting a file can move its header down.
-  for (const row of header.above.filter(({ cells }) => width(cells) > 1 && width(cells) === width(header.cells))) {
+  for (const row of header.above.filter(({ cells }) => isShapedLikeData(cells, header))) {
     const sign = signOfData(row, header.below);
     if (sign)
       throw lineError(path, row.line, `data above the header on line ${header.line}: ${sign}; put the header first`);
@@ -54,6 +54,13 @@ function headerOf(path: string, head: string, known: readonly string[], separato
   if (!sign) return header;
   const example = known.length > 0 ? `, such as ${[...new Set(known)].slice(0, 3).join(", ")}` : "";
   throw lineError(path, header.line, `no header row: ${sign}; add a first row that names the columns${example}`);
+}
+
+/** A title has a cell or two. A row of data fills the table's width, though its last cells may be empty. */
+function isShapedLikeData(cells: string[], header: Header): boolean {
+  const columns = width(header.cells);
+  if (width(cells) === columns) return columns > 1;
+  return width(cells) < columns && cells.length >= columns && cells.filter(isFilled).length > 2;
 }
 
 function nameColumns(path: string, { cells, line }: Header, known: readonly string[]): string[] {

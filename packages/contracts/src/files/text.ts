@@ -1,17 +1,20 @@
 import type { Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { pipeline, Readable } from "node:stream";
 import { DecGuardError, fileFault } from "../errors.js";
+import { isGzipFile } from "./file-name.js";
 
 export interface TextOptions {
   /** Is fed the file's bytes as they are stored. */
   hash?: Hash;
   /** Read in place of the file, such as standard input. The path then only names it. */
   bytes?: AsyncIterable<Uint8Array>;
+  /** Is shown the bytes of the text, which for gzip are the unpacked ones. */
+  onContent?: (bytes: Uint8Array) => void;
 }
 
 /** A file's text, piece by piece: strict UTF-8 with no BOM, and unzipped when the name ends in `.gz`. */
-export async function* readText(path: string, { hash, bytes }: TextOptions = {}): AsyncGenerator<string> {
+export async function* readText(path: string, options: TextOptions = {}): AsyncGenerator<string> {
+  const { hash, bytes, onContent } = options;
   async function* stored(): AsyncGenerator<Uint8Array> {
     for await (const chunk of bytes ?? createReadStream(path)) {
       hash?.update(chunk);
@@ -20,18 +23,15 @@ export async function* readText(path: string, { hash, bytes }: TextOptions = {})
   }
   try {
     const decoder = new TextDecoder("utf-8", { fatal: true });
-    const chunks = /\.gz\s*$/i.test(path) ? await gunzip(stored()) : stored();
-    for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
+    const chunks = isGzipFile(path) ? (await import("./gunzip.js")).gunzip(stored()) : stored();
+    for await (const chunk of chunks) {
+      onContent?.(chunk);
+      yield decoder.decode(chunk, { stream: true });
+    }
     yield decoder.decode();
   } catch (cause) {
     throw new DecGuardError("data", `cannot read ${path}: ${fileFault(cause)}`, { cause });
   }
-}
-
-async function gunzip(chunks: AsyncIterable<Uint8Array>): Promise<AsyncIterable<Uint8Array>> {
-  const { createGunzip } = await import("node:zlib");
-  // An error reaches the reader through the last stream, so the callback has nothing to do.
-  return pipeline(Readable.from(chunks), createGunzip({ chunkSize: 65_536 }), () => {});
 }
 
 /** Reads ahead until `enough` or the end. `whole` is the text from its start again. */

@@ -11,7 +11,8 @@ const LINE_BREAK = /\r\n|\n|\r/;
 
 export interface Block {
   lines: string[];
-  bytes: number;
+  /** The next block overwrites them. */
+  bytes: Uint8Array;
 }
 
 /** The lines of a range, blank ones too, a block at a time. A `BadRow` is about the line after the last one given. */
@@ -47,12 +48,12 @@ function* decode(block: Buffer, isFirst: boolean): Generator<Block> {
   const text = block.toString();
   const lines = (isFirst ? text.replace(/^\uFEFF/, "") : text).split(block.includes(CR) ? LINE_BREAK : "\n");
   if (lines.at(-1) === "") lines.pop();
-  if (isUtf8(block)) return yield { lines, bytes: block.length };
+  if (isUtf8(block)) return yield { lines, bytes: block };
   const bad = block
     .toString("latin1")
     .split(LINE_BREAK)
     .findIndex((line) => !isUtf8(Buffer.from(line, "latin1")));
-  yield { lines: lines.slice(0, bad), bytes: 0 };
+  yield { lines: lines.slice(0, bad), bytes: new Uint8Array() };
   throw new BadRow("this line is not UTF-8 text; save the file as UTF-8");
 }
 

@@ -7,6 +7,7 @@ import { type RecordRules, recordReader } from "../records/record.js";
 import { forEachRow, recordLayout } from "../records/rows.js";
 import { type GateNames, partsForGates } from "../tallies/kept-parts.js";
 import { type LeftOut, LogTally } from "../tallies/log-tally.js";
+import { PieceSummer, type PieceSums } from "./fingerprint.js";
 import { linesOf } from "./lines.js";
 import type { Piece } from "./pieces.js";
 import { openStream, type StreamOptions } from "./streams.js";
@@ -24,6 +25,8 @@ export interface Reading {
   joined: number;
   /** For a range: the lines before its end, or before its fault. */
   lines: number;
+  /** What the piece adds to its file's fingerprint. */
+  sums: PieceSums;
   /** Why the piece was not read to its end. A range cannot number its own lines, so it leaves the place out. */
   fault?: { message: string; placed: boolean };
 }
@@ -55,7 +58,8 @@ export class PieceCounter {
   }
 
   async count({ path, range }: Piece, options: PieceOptions = {}): Promise<Reading> {
-    const reading: Reading = { bytes: 0, records: 0, joined: 0, lines: 0 };
+    const summer = new PieceSummer(range?.start ?? 0);
+    const reading: Reading = { bytes: 0, records: 0, joined: 0, lines: 0, sums: summer.sums };
     function onBytes(bytes: number): void {
       reading.bytes += bytes;
       options.onRead?.(reading);
@@ -65,14 +69,17 @@ export class PieceCounter {
         let paused = 0;
         for (const { lines, bytes } of linesOf(path, range)) {
           this.#takeLines(lines, reading);
-          onBytes(bytes);
+          summer.add(bytes);
+          onBytes(bytes.length);
           if (reading.bytes - paused < BYTES_BETWEEN_PAUSES) continue;
           paused = reading.bytes;
           await setImmediate(undefined, { signal: options.signal });
         }
       } else {
         const layout = recordLayout(this.#job.settings, this.#job.ignoreFields);
-        await forEachRow(await openStream(path, { ...options, onBytes }), layout, (row) => this.#take(row, reading));
+        const source = await openStream(path, { ...options, onBytes });
+        const onContent = (bytes: Uint8Array) => summer.add(bytes);
+        await forEachRow({ ...source, onContent }, layout, (row) => this.#take(row, reading));
       }
       return reading;
     } catch (error) {
@@ -84,7 +91,7 @@ export class PieceCounter {
   #takeLines(lines: string[], reading: Reading): void {
     for (const line of lines) {
       if (line[0] === "{" || line.trim() !== "") {
-        const row = parseJsonRow(reading.lines, line);
+        const row = parseJsonRow(reading.lines, line, this.#job.ignoreFields);
         if (row.problem !== undefined) throw new BadRow(row.problem);
         this.#take(row.value, reading);
       }

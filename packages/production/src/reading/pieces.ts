@@ -1,5 +1,5 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { LIMITS } from "@decguard/contracts/internal/reading";
+import { extensionOf, isGzipFile, LIMITS } from "@decguard/contracts/internal/reading";
 import { cannotRead, type Source } from "./sources.js";
 
 /** What one thread reads at a time: a whole source, or whole lines of a plain JSON Lines file. */
@@ -17,11 +17,12 @@ export interface ByteRange {
 export const LF = 10;
 export const CR = 13;
 
+const JSON_EXTENSIONS = ["jsonl", "ndjson", "json"];
 const PROBE_BYTES = 64 * 1024;
 
 /** `sizeOf` gives a range's size from the bytes of the source that are not in a piece yet. */
 export async function cutSource({ path, size }: Source, sizeOf: (left: number) => number): Promise<Piece[]> {
-  if (size === null || !/\.(jsonl|ndjson|json)$/i.test(path)) return [{ path }];
+  if (size === null || isGzipFile(path) || !JSON_EXTENSIONS.includes(extensionOf(path))) return [{ path }];
   let file: FileHandle | undefined;
   try {
     file = await open(path);

@@ -3,6 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { fileFault, isDataFile, optionName } from "@decguard/contracts/internal/reading";
+import { mayHoldRecords, recordFilesUnder } from "./passed-over.js";
 
 export const STDIN = "-";
 
@@ -19,10 +20,12 @@ export function cannotRead(path: string, cause: unknown): DecGuardError {
 /**
  * The files that `paths` name, with folders opened to any depth in the order of their names. Names that start with `.`
  * or `_` are passed over, as Hadoop and Spark keep their markers and unfinished output there; so is `outcomes`.
+ * `skipped` has the files with no data file's name, and `unread` whatever was passed over and may hold records.
  */
 export async function findSources(paths: readonly string[], outcomes?: string) {
   const sources: Source[] = [];
   const skipped: string[] = [];
+  const unread: string[] = [];
   const seen = new Map<string, string>();
   const outcomesFile = outcomes && (await realpath(outcomes).catch(() => undefined));
 
@@ -37,11 +40,18 @@ export async function findSources(paths: readonly string[], outcomes?: string) {
   async function visit(path: string, inFolder: boolean): Promise<void> {
     const [stats, real] = await look(path);
     if (inFolder && real === outcomesFile) return;
-    if (inFolder && !stats.isDirectory() && !isDataFile(path)) return void skipped.push(path);
+    if (inFolder && !stats.isDirectory() && !isDataFile(path)) {
+      skipped.push(path);
+      if (stats.isFile() && (await mayHoldRecords(path))) unread.push(path);
+      return;
+    }
     claim(real, path);
     if (!stats.isDirectory()) return void sources.push({ path, size: stats.isFile() ? stats.size : null });
     const names = await readdir(path).catch((cause) => Promise.reject(cannotRead(path, cause)));
-    for (const name of names.sort()) if (!/^[._]/.test(name)) await visit(join(path, name), true);
+    for (const name of names.sort()) {
+      if (name.startsWith("_")) unread.push(...(await recordFilesUnder(join(path, name))));
+      else if (!name.startsWith(".")) await visit(join(path, name), true);
+    }
   }
 
   if (paths.length === 0)
@@ -55,7 +65,7 @@ export async function findSources(paths: readonly string[], outcomes?: string) {
     if (sources.length > before) continue;
     throw new DecGuardError("data", `${path} holds no .jsonl, .ndjson, .json, .csv or .tsv file, with or without .gz`);
   }
-  return { sources, skipped };
+  return { sources, skipped, unread };
 }
 
 async function look(path: string): Promise<[Stats, string]> {

@@ -18,6 +18,8 @@ import { SEGMENT_FIELDS } from "./segment.js";
 export interface TableLayout {
   known: readonly string[];
   required: readonly string[];
+  /** JSON fields that are passed over. */
+  ignored?: readonly string[];
   /** What to do about a missing column. */
   advice: string;
   rowMaker(cells: TableCells): (row: CellRow) => Record<string, unknown>;
@@ -28,13 +30,15 @@ export interface RowSource {
   bytes: AsyncIterable<Uint8Array>;
   /** Only for a pipe, which has no extension to tell it. */
   format?: "csv" | "jsonl";
+  /** Is shown the unpacked bytes. */
+  onContent?: (bytes: Uint8Array) => void;
 }
 
 const notANumber = (column: string, cell: string) => wrongType(column, cell, "a plain number such as 1234.5");
 
 /** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
 export async function forEachRow(source: RowSource, layout: TableLayout, take: (row: unknown) => void): Promise<void> {
-  const rows = await openRows(source.path, { bytes: source.bytes, format: source.format, known: layout.known });
+  const rows = await openRows(source.path, { ...source, known: layout.known, ignored: layout.ignored });
   let line = 0;
   try {
     if (rows.format === "json") {
@@ -92,6 +96,7 @@ export function recordLayout(settings: TallySettings, ignored: readonly string[]
   return {
     known: [...columns, ...FIELDS, ...segments],
     ...answerColumns(settings),
+    ignored,
     rowMaker(cells) {
       const readProbabilities = answers === "distribution" ? probabilitiesReader(cells, decision.labels) : undefined;
       const metadata = segments.filter((key) => !roles.has(key)).map((key) => [key, cells.text(key)] as const);

@@ -56,6 +56,13 @@ const driftSchema = figuresSchema({
 
 const groups = z.array(z.strictObject({ ...groupShape, metrics: metricsSchema }));
 
+const fileSchema = z.strictObject({
+  path: z.string(),
+  bytes: count,
+  n_records: count,
+  fingerprint: z.strictObject({ bytes: count, checksums: z.string(), varied: z.boolean() }).optional(),
+});
+
 export const productionEvidenceSchema = z.object({
   check_version: z.literal("1"),
   ...stampShape,
@@ -65,8 +72,9 @@ export const productionEvidenceSchema = z.object({
   evaluation: storedEvaluationSchema,
   production: storedSettings(productionSchema),
   dataset: z.strictObject({
-    files: z.array(z.strictObject({ path: z.string(), bytes: count, n_records: count })),
+    files: z.array(fileSchema),
     skipped_files: z.array(z.string()),
+    unread_files: z.array(z.string()).optional(),
     bytes: count,
     n_records: count,
   }),
@@ -83,6 +91,8 @@ export const productionEvidenceSchema = z.object({
       path: z.string().nullable(),
       kind: z.enum(["records", "production_report", "test_report"]),
       tallies: baselineTalliesSchema,
+      /** Files in its folder that were passed over and may hold records, if there are any. */
+      unread_files: z.array(z.string()).optional(),
     })
     .nullable(),
   tallies: talliesSchema,

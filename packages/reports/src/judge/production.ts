@@ -8,6 +8,7 @@ import {
   type ProductionContract,
   productionMetrics,
   requireCountedUnder,
+  requireReadUnder,
   summarise,
   verifyBaseline,
   verifyEvidence,
@@ -18,6 +19,7 @@ import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 import { standardsOf } from "../gates/basis.js";
 import { productionChecks } from "../gates/production.js";
+import { sourceChecks } from "../gates/sources.js";
 import { labelFigures } from "./label-figures.js";
 import { caseScorer } from "./scored-cases.js";
 import { underThreshold } from "./under-threshold.js";
@@ -48,7 +50,10 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
   const byLabel = card.find(CONFUSION) && labelFigures(card, contract.labels);
   return {
     check_version,
-    ...envelope(evidence, partial ? "partial" : productionChecks(summary, drift, settings)),
+    ...envelope(
+      evidence,
+      partial ? "partial" : [...productionChecks(summary, drift, settings), ...sourceChecks(evidence)],
+    ),
     partial,
     contract,
     evaluation,
@@ -84,6 +89,7 @@ export function productionUnder(
   name: string,
 ): ProductionEvidence {
   requireCountedUnder(evidence.tallies.settings, { ...loaded.contract, decision: loaded.decision }, name);
+  requireReadUnder(evidence, loaded.contract.production, name);
   return { ...evidence, ...productionSettings(loaded) };
 }
 

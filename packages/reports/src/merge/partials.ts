@@ -1,6 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
-import { mergeEvidence } from "@decguard/production/internal";
+import { mergeEvidence, otherReadingRule } from "@decguard/production/internal";
 import type { ProductionReport } from "../documents/production.js";
 import { judgeProduction, productionUnder } from "../judge/production.js";
 import type { MergeContext, Parts } from "../kind.js";
@@ -9,6 +9,12 @@ import type { MergeContext, Parts } from "../kind.js";
 export async function mergePartials(parts: Parts<ProductionReport>, context: MergeContext): Promise<ProductionReport> {
   const { loaded, stamp } = context;
   const [first] = parts;
+  for (const { name, evidence } of parts) {
+    const other = otherReadingRule(evidence.production, first.evidence.production);
+    if (other === undefined) continue;
+    const advice = "count every part with the same contract";
+    throw new DecGuardError("report", `${name} was counted under ${other} as ${first.name} was; ${advice}`);
+  }
   const foreign = parts.find(({ evidence }) => evidence.contract.hash !== first.evidence.contract.hash);
   if (foreign && !loaded) {
     throw new DecGuardError(
