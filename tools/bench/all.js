@@ -6,7 +6,18 @@ import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const ALL = ["startup", "http", "fuzz-overhead", "fuzz-scaling", "million", "workers", "policy", "production", "audit"];
+const ALL = [
+  "startup",
+  "http",
+  "fuzz-overhead",
+  "fuzz-scaling",
+  "million",
+  "workers",
+  "policy",
+  "production",
+  "audit",
+  "intervals",
+];
 const PEERS = "json-rules-engine @duckdb/node-api";
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 

@@ -118,6 +118,6 @@ test.each([20, 200])("two runs of one noisy model are seldom called different at
     const { correctness, intervals } = compared({ labels: 3, type: "choice" }, pairs);
     return { mcnemar: correctness.mcnemarP >= 0.05, ...covers(intervals, () => 0) };
   });
-  expect(Object.keys(shares)).toHaveLength(6);
+  expect(Object.keys(shares)).toHaveLength(8);
   for (const [name, alike] of Object.entries(shares)) expect.soft(1 - alike, name).toBeLessThan(0.06);
 });

@@ -57,9 +57,21 @@ describe("moments", () => {
     expect(of(0.1, 0.1, 0.1)).toMatchObject({ mean: 0.1, variance: 0 });
   });
 
-  test("the t interval", () => {
-    const [, high] = boundedMeanInterval(of(1, 2, 3, 4, 5), 0.95, [0, 10], 0);
-    expect(high).toBeCloseTo(3 + 2.7764451051977934 * Math.sqrt(0.5), 9);
+  // From scipy.stats.beta.ppf: Clopper and Pearson's interval for 2 of 10.
+  test("values at the two ends of their range get the exact interval of a rate", () => {
+    const interval = boundedMeanInterval(of(2, 2, 0, 0, 0, 0, 0, 0, 0, 0), 0.95, [0, 2]);
+    expect(interval).toEqual([expect.closeTo(2 * 0.02521072632683337, 9), expect.closeTo(2 * 0.5560954623076415, 9)]);
+  });
+
+  test.each([20, 20.5])("%d equal values leave room for those that may have been missed", (n) => {
+    const missed = 1 - 0.025 ** (1 / n);
+    const interval = boundedMeanInterval({ n, mean: 1, variance: 0 }, 0.95, [0, 30]);
+    expect(interval).toEqual([expect.closeTo(1 - missed, 9), expect.closeTo(1 + 29 * missed, 9)]);
+  });
+
+  test("many values get z standard errors to each side", () => {
+    const [low, high] = boundedMeanInterval({ n: 1e8, mean: 1, variance: 4 }, 0.95, [0, 30]);
+    expect([(1 - low) / 2e-4, (high - 1) / 2e-4]).toEqual([expect.closeTo(1.96, 1), expect.closeTo(1.96, 1)]);
   });
 
   test("what cannot be computed is null", () => {
@@ -138,10 +150,20 @@ describe("calibration", () => {
       { lower: 0.5, upper: 1, count: 400, mean_confidence: 0.9, accuracy: 0.6 },
     ]);
     const floor = Math.sqrt((2 / Math.PI) * 36) / 400;
-    const z = 1.959963984540054;
-    const reach = z * Math.sqrt(0.24 / 399) + (z * z) / 400;
     expect(tally.eceFloor).toBeCloseTo(floor, 12);
-    expect(tally.interval(0.95)).toEqual([expect.closeTo(0.3 - floor - reach, 12), expect.closeTo(0.3 + reach, 12)]);
+    // The upper end is Wilson's for 160 errors in 400, less the 0.1 that the model owns up to.
+    expect(tally.interval(0.95)).toEqual([expect.closeTo(0.24597, 5), expect.closeTo(0.44874 - 0.1, 5)]);
+  });
+
+  test("fractional weights, and weights of 0, give an interval as wide as so few cases call for", () => {
+    const tally = filled(new CalibrationTally(10), [
+      [0.95, true, 0.7],
+      [0.95, false, 0.2],
+      [0.6, true, 1.4],
+      [0.3, true, 0],
+    ]);
+    const [low, high] = tally.interval(0.95);
+    expect([low, high > tally.ece + 0.3, high <= 1]).toEqual([0, true, true]);
   });
 
   test("a confidence above 1 counts as 1", () => {

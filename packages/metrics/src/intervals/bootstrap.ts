@@ -2,7 +2,8 @@ import { numberAt, sumOf } from "../number-at.js";
 import { type RandomStream, randomStream } from "../random.js";
 import { Moments } from "../tallies/moments.js";
 import { around, type Interval, unseenShare } from "./interval.js";
-import { tCritical } from "./quantiles.js";
+import { tailOf, tCritical, zCritical } from "./quantiles.js";
+import { reachWithin } from "./reach.js";
 
 const MOST_RESAMPLES = 400;
 const FEWEST_RESAMPLES = 30;
@@ -27,10 +28,42 @@ export interface Bootstrap {
  * bias of a metric such as macro F1, and could not reach a level that is corrected for many comparisons.
  */
 export function bootstrapInterval(bootstrap: Bootstrap, confidenceLevel: number): Interval | null {
-  const { counts, statistic, range, span = range[1] - range[0] } = bootstrap;
+  const { counts, statistic, range, span = range[1] - range[0], effectiveSize = sumOf(counts) } = bootstrap;
   const estimate = statistic(counts);
   if (estimate === null) return null;
+  const { n, mean, variance } = resample(bootstrap);
+  if (mean === null || variance === null) return around(estimate, Infinity, Infinity, range);
+  const spread = Math.abs(mean - estimate) + tCritical(confidenceLevel, n - 1) * Math.sqrt(variance);
+  const reach = spread + unseenShare(effectiveSize, confidenceLevel) * span;
+  return around(estimate, reach, reach, range);
+}
 
+export interface SkewedBootstrap extends Omit<Bootstrap, "span"> {
+  /** How far the metric would fall if every case were of the worst kind, and rise if every case were of the best. */
+  room: readonly [below: number, above: number];
+  /** A bias that the estimate may have though the resamples do not show it. */
+  hiddenBias?: number;
+}
+
+/**
+ * A tighter bootstrap interval, for a metric that moves as a mean over `effectiveSize` cases does. Each side is that of
+ * a bounded mean with the resamples' variance. The side that a bias points away from reaches further by that bias.
+ */
+export function skewedBootstrapInterval(bootstrap: SkewedBootstrap, confidenceLevel: number): Interval | null {
+  const { counts, statistic, range, room, hiddenBias = 0, effectiveSize = sumOf(counts) } = bootstrap;
+  const estimate = statistic(counts);
+  if (estimate === null) return null;
+  const { n, mean, variance } = resample(bootstrap);
+  if (mean === null || variance === null) return around(estimate, Infinity, Infinity, range);
+  const forFewResamples = (tCritical(confidenceLevel, n - 1) / zCritical(confidenceLevel)) ** 2;
+  const scatter = { n: effectiveSize, variance: effectiveSize * variance * forFewResamples };
+  const bias = mean - estimate;
+  const below = reachWithin(room[0], scatter, tailOf(confidenceLevel)) + Math.max(0, bias, hiddenBias);
+  const above = reachWithin(room[1], scatter, tailOf(confidenceLevel)) + Math.max(0, -bias, -hiddenBias);
+  return around(estimate, below, above, range);
+}
+
+function resample({ counts, statistic }: Bootstrap): Moments {
   const random = randomStream("bootstrap");
   const resamples = Math.min(MOST_RESAMPLES, Math.max(FEWEST_RESAMPLES, DRAW_BUDGET / counts.length));
   const resampled = [...counts];
@@ -40,13 +73,7 @@ export function bootstrapInterval(bootstrap: Bootstrap, confidenceLevel: number)
     const value = statistic(resampled);
     if (value !== null) values.add(value);
   }
-
-  const { n, mean, variance } = values;
-  if (mean === null || variance === null) return around(estimate, Infinity, Infinity, range);
-  const size = bootstrap.effectiveSize ?? sumOf(counts);
-  const spread = Math.abs(mean - estimate) + tCritical(confidenceLevel, n - 1) * Math.sqrt(variance);
-  const reach = spread + unseenShare(size, confidenceLevel) * span;
-  return around(estimate, reach, reach, range);
+  return values;
 }
 
 /** e^−mean for the means that are drawn exactly. From there on the normal approximation is as good. */
@@ -54,11 +81,12 @@ const CHANCE_OF_ZERO = Array.from({ length: 32 }, (_, mean) => Math.exp(-mean));
 
 function poisson(mean: number, random: RandomStream): number {
   if (mean === 0) return 0;
-  let chance = CHANCE_OF_ZERO[mean];
-  if (chance === undefined) {
+  if (mean >= CHANCE_OF_ZERO.length) {
     const normal = Math.sqrt(-2 * Math.log(1 - random.next())) * Math.cos(2 * Math.PI * random.next());
     return Math.max(0, Math.round(mean + Math.sqrt(mean) * normal));
   }
+  // A weighted count is a fraction, and so not in the table.
+  let chance = CHANCE_OF_ZERO[mean] ?? Math.exp(-mean);
   let count = 0;
   for (let left = random.next() - chance; left > 0 && chance > 0; left -= chance) chance *= mean / ++count;
   return count;

@@ -1,5 +1,6 @@
-import { around, type Interval, unseenShare } from "./interval.js";
-import { tCritical } from "./quantiles.js";
+import { around, type Interval } from "./interval.js";
+import { tailOf } from "./quantiles.js";
+import { reachWithin } from "./reach.js";
 
 export interface Sample {
   n: number;
@@ -8,21 +9,13 @@ export interface Sample {
   variance: number | null;
 }
 
-/**
- * The t interval for a mean of values within `range`, widened for what the sample may have missed. `span` is how far
- * the metric can move, for when that is not the width of `range`, as with a difference.
- */
-export function boundedMeanInterval(
-  sample: Sample,
-  confidenceLevel: number,
-  range: Interval,
-  span = range[1] - range[0],
-): Interval | null {
-  if (sample.mean === null) return null;
-  const reach = tReach(sample, confidenceLevel) + unseenShare(sample.n, confidenceLevel) * span;
-  return around(sample.mean, reach, reach, range);
-}
-
-function tReach({ n, variance }: Sample, confidenceLevel: number): number {
-  return variance === null ? Infinity : tCritical(confidenceLevel, n - 1) * Math.sqrt(variance / n);
+/** The interval for a mean of values within `range`. It reaches furthest where unseen values have the most room. */
+export function boundedMeanInterval(sample: Sample, confidenceLevel: number, range: Interval): Interval | null {
+  const { n, mean, variance } = sample;
+  if (mean === null) return null;
+  if (variance === null) return around(mean, Infinity, Infinity, range);
+  const scatter = { n, variance: (variance * (n - 1)) / n };
+  const below = reachWithin(mean - range[0], scatter, tailOf(confidenceLevel));
+  const above = reachWithin(range[1] - mean, scatter, tailOf(confidenceLevel));
+  return around(mean, below, above, range);
 }

@@ -25,7 +25,8 @@ export function tCritical(confidenceLevel: number, df: number): number {
   return -tQuantile(tailOf(confidenceLevel), df);
 }
 
-function tailOf(confidenceLevel: number): number {
+/** How often a two-sided interval may miss on one side. */
+export function tailOf(confidenceLevel: number): number {
   if (confidenceLevel > 0 && confidenceLevel < 1) return (1 - confidenceLevel) / 2;
   throw new RangeError(`the confidence level is ${confidenceLevel}; it must lie between 0 and 1, as 0.95 does`);
 }
@@ -39,9 +40,18 @@ function symmetricQuantile(p: number, upperTail: (x: number) => number): number 
   return Math.sign(p - 0.5) * bisect((x) => upperTail(x) <= tail, 0, high);
 }
 
+/** The mean of max(0, Z − z) for a standard normal Z and z ≥ 0. */
+export function normalExcess(z: number): number {
+  return normalDensity(z) - z * normalTail(z);
+}
+
+function normalDensity(z: number): number {
+  return Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+}
+
 /** P(Z > z) for z ≥ 0: a power series near the centre, and Laplace's continued fraction where that would cancel. */
 function normalTail(z: number): number {
-  const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
+  const density = normalDensity(z);
   if (z < 2.5) {
     let series = 1;
     for (let k = 81; k > 1; k -= 2) series = 1 + (series * z * z) / k;

@@ -14,7 +14,7 @@ import {
   quadraticKappa,
 } from "../tallies/cell-metrics.js";
 import { ConfusionTally } from "../tallies/confusion.js";
-import { macroInterval } from "../tallies/macro-interval.js";
+import { macroInterval, RECALL } from "../tallies/macro-interval.js";
 import { Moments } from "../tallies/moments.js";
 import { PairedConfusion } from "../tallies/paired-confusion.js";
 import { PairedRate } from "../tallies/rate.js";
@@ -60,20 +60,17 @@ export const macroF1Score: Measure<ConfusionTally> = {
     }),
 };
 
-/** A recall rests on the cases that expect its label, however often that label is selected. */
-const asIfAllRight = (cells: Cells): Cells => ({ ...cells, selected: cells.expected });
-
 export const balancedAccuracy: Measure<ConfusionTally> = {
   ...OVER_ALL_CELLS,
   value: ({ table }) => meanRecall(table, table.counts),
   interval({ table }, level) {
     const statistic = (counts: readonly number[]) => meanRecall(table, counts);
-    return macroInterval([asIfAllRight(table)], { counts: table.counts, statistic, range: [0, 1] }, level);
+    return macroInterval([table], { counts: table.counts, statistic, range: [0, 1] }, level, RECALL);
   },
   paired: ({ labels }) =>
     pairedCells(labels, (pairs, level) => {
       const { runs, counts, statistic } = pairs.changeIn(meanRecall);
-      return macroInterval(runs.map(asIfAllRight), { counts, statistic, range: [-1, 1] }, level);
+      return macroInterval(runs, { counts, statistic, range: [-1, 1] }, level, RECALL);
     }),
 };
 
@@ -131,7 +128,7 @@ export const ordinalMae: Measure<ConfusionTally> = {
         if (was === undefined || is === undefined || truth === undefined) return;
         changes.add(levelsApart(truth, is) - levelsApart(truth, was));
       },
-      interval: (level) => boundedMeanInterval(changes, level, [1 - labels, labels - 1], labels - 1),
+      interval: (level) => boundedMeanInterval(changes, level, [1 - labels, labels - 1]),
     };
   },
 };

@@ -36,7 +36,7 @@ export function meanOf(name: string, score: Score, range: Interval): Measure<Mom
           const is = scoreOf(after);
           if (was !== undefined && is !== undefined) changes.add(is - was);
         },
-        interval: (level) => boundedMeanInterval(changes, level, [-width, width], width),
+        interval: (level) => boundedMeanInterval(changes, level, [-width, width]),
       };
     },
   };

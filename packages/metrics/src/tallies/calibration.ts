@@ -1,6 +1,6 @@
 import { ExactSum, type ExactSumState } from "../exact-sum.js";
-import { around, type Interval, unseenShare } from "../intervals/interval.js";
-import { zCritical } from "../intervals/quantiles.js";
+import { eceInterval } from "../intervals/ece.js";
+import type { Interval } from "../intervals/interval.js";
 import { ratio } from "../intervals/rates.js";
 import { SLACK } from "../limit.js";
 
@@ -112,14 +112,13 @@ export class CalibrationTally {
     }));
   }
 
-  /** Noise can only add to a sum of absolute gaps, so the interval reaches further down than up, by the floor. */
   interval(confidenceLevel: number): Interval | null {
-    const { n, ece, eceFloor } = this;
-    if (ece === null || eceFloor === null) return null;
-    // ECE is the mean of ±(correct − confidence), signed as each bin's gap is; squares do not see the sign.
-    const variance = Math.max(0, this.#squaredGaps.value - n * ece * ece) / Math.max(1, n - 1);
-    const reach = zCritical(confidenceLevel) * Math.sqrt(variance / n) + unseenShare(n, confidenceLevel);
-    return around(ece, eceFloor + reach, reach, [0, 1]);
+    const { n, ece } = this;
+    if (ece === null) return null;
+    const bins = this.#filled()
+      .filter(({ count }) => count > 0)
+      .map((bin) => ({ ...bin, confidence: bin.confidence.value, variance: bin.variance.value }));
+    return eceInterval({ n, ece, bins, squaredGaps: this.#squaredGaps.value }, confidenceLevel);
   }
 
   toJSON(): CalibrationState {

@@ -1,5 +1,5 @@
 import { ExactSum } from "../exact-sum.js";
-import { bootstrapInterval } from "../intervals/bootstrap.js";
+import { skewedBootstrapInterval } from "../intervals/bootstrap.js";
 import { around, type Interval } from "../intervals/interval.js";
 import { ratio } from "../intervals/rates.js";
 import { addAt, numberAt } from "../number-at.js";
@@ -57,7 +57,7 @@ export class PairedCalibration {
     const after = gapsByBin("candidate");
     const statistic = (weights: readonly number[]) =>
       ratio(size(after(weights)) - size(before(weights)), size(weights));
-    const sampled = bootstrapInterval({ counts, statistic, range: [-1, 1], span: 1 }, confidenceLevel);
+    const sampled = skewedBootstrapInterval({ counts, statistic, range: [-1, 1], room: [1, 1] }, confidenceLevel);
     if (!sampled) return null;
     const baseline = errorOf(this.#baseline);
     const candidate = errorOf(this.#candidate);

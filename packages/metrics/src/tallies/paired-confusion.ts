@@ -27,7 +27,7 @@ export class PairedConfusion {
     const baseline: Cells = { labels, expected, selected: digits(labels) };
     const candidate: Cells = { labels, expected, selected: digits(1) };
     return {
-      runs: [baseline, candidate],
+      runs: [baseline, candidate] as const,
       counts: this.#triples.map((_, count) => count),
       statistic(counts: readonly number[]): number | null {
         const before = metric(baseline, counts);
