@@ -47,3 +47,29 @@ export function callErrorOf(thrown: unknown): CallError {
 export function statusOf(thrown: unknown): number | undefined {
   return isObject(thrown) && typeof thrown.status === "number" ? thrown.status : undefined;
 }
+
+/** Time ran out, here or at a server or gateway, which then answers 408 or 504. */
+export function timedOut(thrown: unknown): boolean {
+  const status = statusOf(thrown);
+  return callErrorOf(thrown).kind === "timeout" || status === 408 || status === 504;
+}
+
+/** A failed call that its driver timed, because it first waited in a queue of the driver's own. */
+export class TimedFailure extends Error {
+  readonly kind: CallError["kind"];
+  readonly status: number | undefined;
+
+  constructor(
+    thrown: unknown,
+    readonly latencyMs: number,
+  ) {
+    const { kind, message } = callErrorOf(thrown);
+    super(message);
+    this.kind = kind;
+    this.status = statusOf(thrown);
+  }
+}
+
+export function ownTimeOf(thrown: unknown): number | undefined {
+  return thrown instanceof TimedFailure ? thrown.latencyMs : undefined;
+}

@@ -5,6 +5,7 @@ import type { BackendInfo } from "./backend-info.js";
 import { CLOSE_TIMEOUT_S } from "./close.js";
 import { withDeadline } from "./deadline.js";
 import type { Driver } from "./driver.js";
+import { TimedFailure, timedOut } from "./errors.js";
 import type { Recipe, Task, TaskResult } from "./hosted.js";
 import { keepText, redact } from "./redact.js";
 import { Slots } from "./runner/slots.js";
@@ -24,16 +25,19 @@ class Thread {
   async run(task: Task, seconds: number, stop?: AbortSignal): Promise<TaskResult> {
     this.#busy = true;
     let result: TaskResult;
+    let start = performance.now();
+    const failure = (error: unknown) => (timedOut(error) ? new TimedFailure(error, performance.now() - start) : error);
     try {
       const pool = this.#pool ?? (await this.#start(stop));
+      start = performance.now();
       result = await withDeadline(seconds, stop, () => pool.run(task));
     } catch (error) {
       this.#end();
-      throw error;
+      throw failure(error);
     } finally {
       this.#busy = false;
     }
-    if (result.error) throw result.error;
+    if (result.error) throw failure(result.error);
     return result;
   }
 

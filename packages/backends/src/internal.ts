@@ -16,6 +16,7 @@ export {
   type CallError,
   callErrorSchema,
   decisionResultSchema,
+  failedCallSchema,
   formOf,
   hasDistribution,
   inOwnField,

@@ -7,6 +7,7 @@ export interface ShownDecision extends Decision {
 }
 
 export interface DecisionRequest<ModelInput = Input> {
+  /** The case's id. A changed or repeated request has one of its own: that id, `~` and a hash of the request. */
   caseId: string;
   decision: ShownDecision;
   input: ModelInput;

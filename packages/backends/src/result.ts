@@ -30,6 +30,13 @@ export const callErrorSchema = z.strictObject({
   message: z.string(),
 });
 
+/** How a case, a pair or a call records that it got no answer. */
+export const failedCallSchema = z.strictObject({
+  error: callErrorSchema,
+  /** How long the call took, if it timed out. */
+  latency_ms: z.number().min(0).optional(),
+});
+
 export type DecisionResult = z.output<typeof decisionResultSchema>;
 export type CallError = z.output<typeof callErrorSchema>;
 export type PartialAnswer = z.output<typeof partialAnswerSchema>;
@@ -41,7 +48,7 @@ export type ModelAnswer = DecisionResult | PartialAnswer;
 export type Answer =
   | { result: DecisionResult; answer?: undefined; error?: undefined }
   | { result?: undefined; answer: PartialAnswer; error?: undefined }
-  | { result?: undefined; answer?: undefined; error: CallError };
+  | { result?: undefined; answer?: undefined; error: CallError; latency_ms?: number | undefined };
 
 /** A case, a pair or a call. It has one of the two fields if the model answered. */
 export interface Answered {

@@ -2,14 +2,16 @@
 export { asOriginal, type BothAnswered, originalAnswerOf, reducedOf } from "./answers.js";
 export { countCalls, type FuzzPlan } from "./count.js";
 export { failingPairs, failureCases } from "./failures.js";
+export { constantModel } from "./judge/constant.js";
 export { propertyGates } from "./judge/gates.js";
 export { answersIn, judgeProperties, reselectBlock } from "./judge/judge-block.js";
 export { mergeProperties } from "./merge.js";
 export { loadParaphraserPlugin } from "./paraphrasers/plugin.js";
 export { checkParaphraser, paraphraserSchemas, reviewParaphraser } from "./paraphrasers/registry.js";
-export { replayPairs } from "./replay.js";
+export { replayPairs } from "./replay/replay-pairs.js";
 export { runProperties } from "./run/run-properties.js";
 export {
+  type DemandGroup,
   type PropertiesBlock,
   type PropertySummary,
   propertiesBlockSchema,

@@ -31,7 +31,7 @@ export async function shrinkAll(
     return new Promise<Shrunk>((resolve, reject) => {
       here.on("message", (request: Request) => {
         asker
-          .ask({ caseId: job.caseId, ...request })
+          .ask({ caseId: job.caseId, ...request, variant: true })
           .then((ended) => here.postMessage({ answer: answerOf(ended) }))
           .catch(reject);
       });

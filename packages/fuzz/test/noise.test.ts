@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { answersIn, judgeProperties, propertyGates } from "../src/internal.js";
 import { FIRST, flipsWhen, fuzz, noisy, RISK, SECOND, STRICT } from "./harness.js";
 
@@ -108,4 +108,40 @@ test("without repeats, a run with failures probes five originals and reports the
   const steady = await run(flipsWhen((input) => input.includes("INVOICE")));
   expect(steady.block.noise).toEqual({ repeated: 5, differed: 0, max_tv_distance: 0 });
   expect((await run(() => FIRST)).block).toMatchObject({ probes: [], noise: null });
+});
+
+describe.each([2, 3, 5])("with %i repeats", (confirm_repeats) => {
+  const many = Array.from({ length: 150 }, (_, index) => `case number ${index}`);
+  const upper = { letter_case: { max_flip_rate: 0, max_tv_distance: 0.02, styles: ["upper"] } };
+  const run = (model) => fuzz({ model, inputs: many, properties: upper, fuzz: { confirm_repeats } });
+  const shouted = (input) => input.startsWith("CASE");
+  const TORN = [0.45, 0.45, 0.1];
+
+  test.each([0.005, 0.08])("flips that every repeat confirms stand, under noise of %f", async (deviation) => {
+    const { summary } = await run(noisy(flipsWhen(shouted), deviation));
+    expect(summary).toMatchObject({ flips: 150, violations: 150, flaky: 0 });
+  });
+
+  test("so does a single one", async () => {
+    const model = flipsWhen((input) => input === "CASE NUMBER 7");
+    expect((await run(noisy(model, 0.002))).summary).toMatchObject({ flips: 1, violations: 1, flaky: 0 });
+  });
+
+  test("and a narrow one, which no interval could prove", async () => {
+    const model = (input) => (shouted(input) ? [0.42, 0.53, 0.05] : [0.53, 0.42, 0.05]);
+    expect((await run(noisy(model, 0.02))).summary.flips).toBeGreaterThan(145);
+  });
+
+  test("and a few among many that are noise", async () => {
+    const real = (input) => /number 1\d$/i.test(input);
+    const { block } = await run(noisy((input) => (real(input) ? flipsWhen(shouted)(input) : TORN), 0.02));
+    const failed = block.pairs.filter(({ failed }) => failed).map(({ input }) => input);
+    expect(failed).toEqual(many.filter(real).map((input) => input.toUpperCase()));
+  });
+
+  test.each([0, 1, 2])("noise alone stays excused, though some pairs fail every time (seed %i)", async (seed) => {
+    const { summary } = await run(noisy(() => TORN, 0.03, seed));
+    expect(summary).toMatchObject({ flips: 0, violations: 0 });
+    expect(summary.flaky).toBeGreaterThan(75);
+  });
 });

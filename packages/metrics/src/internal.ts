@@ -14,6 +14,7 @@ export type { GateKinds, MetricNameIn, StoredValues } from "./catalogue/names.js
 export { certifyThreshold } from "./certify.js";
 export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
 export { ExactSum } from "./exact-sum.js";
+export { binomialTail } from "./intervals/binomial.js";
 export { bootstrapInterval } from "./intervals/bootstrap.js";
 export { differenceInterval } from "./intervals/difference.js";
 export { type Interval, negated, type OpenInterval } from "./intervals/interval.js";

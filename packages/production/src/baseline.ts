@@ -1,5 +1,5 @@
 import { type Answering, answersUnlessDefault, itemAt, type JudgedDecision } from "@decguard/contracts/internal";
-import { Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
+import { LATENCY, Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
 import { countedDecision, type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
 import type { Tallies } from "./tallies/log-tally.js";
@@ -9,6 +9,8 @@ export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
   /** A baseline that 0.1.0 stored does not say under which confidence threshold it was counted. */
   settings: Pick<TallySettings, "decision" | "answers" | "calibration_bins"> &
     Partial<Pick<TallySettings, "confidence_threshold">>;
+  /** Of a golden run: the calls that timed out. They count in latency, and in nothing else. */
+  timed_out?: number | undefined;
 }
 
 export function baselineOf({ settings, selected, overall }: Baseline): Baseline {
@@ -35,10 +37,15 @@ export function baselineOfRows(
   };
   const card = new Scorecard(scoringOf(settings), everyPart(decision).overall);
   const selected = decision.labels.map(() => 0);
+  let timedOut = 0;
   for (const row of rows) {
-    if (row.selected === undefined) continue;
-    card.add(row);
-    selected[row.selected] = itemAt(selected, row.selected) + 1;
+    if (row.selected !== undefined) {
+      card.add(row);
+      selected[row.selected] = itemAt(selected, row.selected) + 1;
+    } else if (row.latency !== undefined) {
+      card.tally(LATENCY).add(row.latency);
+      timedOut++;
+    }
   }
-  return { settings, selected, overall: storeScorecard(card) };
+  return { settings, selected, overall: storeScorecard(card), ...(timedOut > 0 && { timed_out: timedOut }) };
 }

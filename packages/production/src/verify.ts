@@ -45,9 +45,13 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
 }
 
 /** As `verifyEvidence`, for a baseline that is stored at `field`. */
-export function verifyBaseline({ settings, selected, overall }: Baseline, name: string, field: string): void {
+export function verifyBaseline(
+  { settings, selected, overall, timed_out }: Baseline,
+  name: string,
+  field: string,
+): void {
   const at = `${name}: ${field}`;
-  const total = verifyScorecard(overall, settings, `${at}.overall`).rows;
+  const total = verifyScorecard(overall, settings, `${at}.overall`, timed_out).rows;
   same(`${at}.selected.length`, selected.length, settings.decision.labels.length, "the labels give");
   addsUp(`${at}.selected`, selected, total);
 }
@@ -75,7 +79,7 @@ function verifyGroups({ settings, overall }: Tallies, groups: Groups, keys: stri
   }
 }
 
-function verifyScorecard(stored: StoredScorecard, settings: Baseline["settings"], at: string): Scorecard {
+function verifyScorecard(stored: StoredScorecard, settings: Baseline["settings"], at: string, timedOut = 0): Scorecard {
   const scoring = scoringOf(settings);
   same(`${at}.calibration.bins`, stored.calibration.bins, scoring.bins, "the settings have");
   let card: Scorecard;
@@ -120,7 +124,7 @@ function verifyScorecard(stored: StoredScorecard, settings: Baseline["settings"]
   within(`${at}.${stored.with_outcome === undefined ? "brier.n" : "with_outcome"}`, withOutcome, 0, correct.n);
   same(`${at}.brier.n`, brier.n, givesAtLeast(settings, "distribution") ? withOutcome : 0, "the rest gives");
   same(`${at}.nll.n`, nll.n, brier.n, "brier.n is");
-  within(`${at}.latency_ms.histogram: count`, latencies.n, 0, counts.total);
+  within(`${at}.latency_ms.histogram: count`, latencies.n, timedOut, counts.total + timedOut);
   verifyMean(`${at}.confidence.sum`, stored.confidence.sum, confidences, confidences.max);
   verifyMean(`${at}.latency_ms.sum`, stored.latency_ms.sum, latencies, latencies.max);
   verifyMean(`${at}.cost`, stored.cost, card.tally(COST), Infinity);

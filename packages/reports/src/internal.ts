@@ -6,7 +6,7 @@ export { judgeAudit } from "./judge/audit.js";
 export { judgeRun } from "./judge/decision-run.js";
 export { diffRuns } from "./judge/diff.js";
 export { baselineFrom, judgeProduction, productionSettings } from "./judge/production.js";
-export { judgeReplay } from "./judge/replay.js";
+export { beyondReplay, judgeReplay } from "./judge/replay.js";
 export { requireSameDecision } from "./judge/same-decision.js";
 export { caseScorer, scoringOfRun } from "./judge/scored-cases.js";
 export { requireSegmentable } from "./judge/segments.js";

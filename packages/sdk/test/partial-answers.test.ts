@@ -23,7 +23,7 @@ const FORMS = ["label", "confidence"];
 function model(answers, onCall = () => {}) {
   function decide(request) {
     onCall();
-    const n = Number(request.caseId.slice(1));
+    const n = Number.parseInt(request.caseId.slice(1), 10);
     const { labels } = request.decision;
     const top = keywords(n % 4 === 0 ? { ...request, input: "" } : request);
     const selected = labels.find((label) => top[label] > 0.5);

@@ -239,7 +239,7 @@ describe("properties", () => {
   test("flaky pairs do not soften a real violation to a warning", async () => {
     const backend = spy(({ caseId, input }, call) =>
       leaning(
-        caseId === "t0" && input !== TICKETS[0].input ? "shipping" : "billing",
+        caseId.startsWith("t0~") && input !== TICKETS[0].input ? "shipping" : "billing",
         0.8 + ((call * 7919) % 101) / 2000,
       ),
     );

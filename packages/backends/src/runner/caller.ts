@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { DecGuardError } from "@decguard/contracts";
 import type { Driver } from "../driver.js";
-import { callErrorOf, statusOf } from "../errors.js";
+import { callErrorOf, ownTimeOf, statusOf, timedOut } from "../errors.js";
 import { type ReplyRules, readReply } from "../read-reply.js";
 import { keepText } from "../redact.js";
 import { type Answer, type CallError, inOwnField } from "../result.js";
@@ -9,7 +9,7 @@ import { earlyStop, neverReached } from "./early-stop.js";
 import type { RunnerOptions } from "./options.js";
 import { pacer } from "./pace.js";
 import type { Question } from "./question.js";
-import { decisionPresenter } from "./requests.js";
+import { decisionPresenter, requestNamer } from "./requests.js";
 import { Slots } from "./slots.js";
 
 const LONGEST_MESSAGE = 2000;
@@ -22,6 +22,7 @@ export class Caller {
   readonly #slots: Slots;
   readonly #pace: (() => Promise<void>) | undefined;
   readonly #present: ReturnType<typeof decisionPresenter>;
+  readonly #idOf: ReturnType<typeof requestNamer>;
   readonly #reasonToStop: ReturnType<typeof earlyStop> | undefined;
   #rules: ReplyRules | undefined;
 
@@ -34,6 +35,7 @@ export class Caller {
     this.#slots = new Slots(max_concurrency);
     this.#pace = max_requests_per_s === undefined ? undefined : pacer(max_requests_per_s, stop.signal);
     this.#present = decisionPresenter(options.decision);
+    this.#idOf = requestNamer(options.decision, driver.capabilities);
     this.#reasonToStop = options.earlyStop === false ? undefined : earlyStop();
   }
 
@@ -47,16 +49,20 @@ export class Caller {
       await nextTurn();
       signal.throwIfAborted();
       const index = this.calls++;
-      const request = { caseId: question.caseId, decision: this.#present(question), input: question.input, signal };
+      const decision = this.#present(question);
+      const request = { caseId: this.#idOf(question), decision, input: question.input, signal };
+      const start = performance.now();
       let answer: Answer;
       let unreached: CallError | undefined;
       try {
         const reply = await this.driver.call(request, this.options.evaluation);
-        answer = inOwnField(readReply(reply, request, this.#replyRules()));
+        answer = inOwnField(readReply(reply, { caseId: question.caseId, decision }, this.#replyRules()));
       } catch (thrown) {
         signal.throwIfAborted();
         const { kind, message } = callErrorOf(thrown);
         answer = { error: { kind, message: this.printable(message) } };
+        // Rounded up, because a timer counts whole milliseconds and may fire a fraction of one early.
+        if (timedOut(thrown)) answer.latency_ms = Math.ceil(ownTimeOf(thrown) ?? performance.now() - start);
         if (neverReached(answer.error, statusOf(thrown))) unreached = answer.error;
       }
       if (unreached) this.unreached++;

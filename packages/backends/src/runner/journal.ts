@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { fileFault, optionName } from "@decguard/contracts/internal";
 import { z } from "zod";
-import { type Answer, callErrorSchema, decisionResultSchema, partialAnswerSchema } from "../result.js";
+import { type Answer, decisionResultSchema, failedCallSchema, partialAnswerSchema } from "../result.js";
 
 const FORMAT = "decguard.journal/0.1";
 
@@ -15,7 +15,7 @@ const entrySchema = z.union([
     answer: z.union([
       z.strictObject({ result: decisionResultSchema }),
       z.strictObject({ answer: partialAnswerSchema }),
-      z.strictObject({ error: callErrorSchema }),
+      failedCallSchema,
     ]),
   }),
   z.strictObject({ key: z.string(), value: z.unknown() }),

@@ -11,6 +11,11 @@ export interface Question {
    * again is the point. Default 0.
    */
   repeat?: number;
+  /**
+   * Set when this is not the case as its dataset has it. The model then gets it under an id of its own, as it does a
+   * repeat, since a server may keep its answers by id. The answer is still filed under `caseId`.
+   */
+  variant?: boolean;
 }
 
 /** The one door to the model, as the engines see it. The runner behind it owns concurrency, rate and the journal. */

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { canonicalJson, forModel, itemAt, type JudgedDecision, sha256 } from "@decguard/contracts/internal";
-import type { ShownDecision } from "../request.js";
+import type { Capabilities, ShownDecision } from "../request.js";
 import type { Question } from "./question.js";
 
 /** Returns a function from a question to the decision as the model sees it. Descriptions follow their labels. */
@@ -31,5 +31,22 @@ export function questionHasher(decision: JudgedDecision): (question: Question) =
   return ({ caseId, input, shown, repeat = 0 }) => {
     const labels = shown && !isPlain(shown) ? [shown.labels, shown.positions] : null;
     return hash("sha256", prefix + JSON.stringify([caseId, input, labels, repeat]), "base64url");
+  };
+}
+
+/** 96 bits, so that no two requests of a run meet, and no dataset has such an id by chance. */
+const SUFFIX_LENGTH = 16;
+
+/**
+ * Returns a function from a question to the id that the model is sent. It follows from the question alone, so one
+ * request has one id in every run, shard and replay.
+ */
+export function requestNamer(decision: JudgedDecision, { seesInput }: Capabilities): (question: Question) => string {
+  const hashOf = questionHasher(decision);
+  return (question) => {
+    const { caseId, variant, repeat } = question;
+    // A backend that is not sent the input has nothing but the id to find the case by.
+    if (!seesInput || !(variant || repeat)) return caseId;
+    return `${caseId}~${hashOf(question).slice(0, SUFFIX_LENGTH)}`;
   };
 }

@@ -9,6 +9,10 @@ import { limitsOf, type Rule } from "./rule.js";
 /** Why a pair fails. */
 export type Reason = LimitName | "max_flip_rate";
 
+export function reasonsOf({ settings }: Rule): Reason[] {
+  return [...limitsOf(settings).map(({ limit }) => limit), "max_flip_rate"];
+}
+
 /**
  * A broken limit, restated as "this weighted sum of the two distributions is above the threshold".
  *

@@ -35,10 +35,11 @@ export function estimate(claim: Claim, fresh: readonly Sides[]) {
   return { excess: meanBefore + meanAfter - claim.threshold, deviation: Math.sqrt(variance), freedom };
 }
 
+export type Estimate = ReturnType<typeof estimate>;
+
 /** Whether the whole t interval lies above the threshold, with Bonferroni's correction for `pairs` such tests. */
-export function confirms(claim: Claim, fresh: readonly Sides[], pairs: number): boolean {
-  const { excess, deviation, freedom } = estimate(claim, fresh);
-  return excess - (criticalValue(pairs, Math.floor(10 * freedom) / 10) * deviation) / Math.sqrt(fresh.length) > SLACK;
+export function confirms({ excess, deviation, freedom }: Estimate, repeats: number, pairs: number): boolean {
+  return excess - (criticalValue(pairs, Math.floor(10 * freedom) / 10) * deviation) / Math.sqrt(repeats) > SLACK;
 }
 
 /** A quantile takes a search, and a run asks for the same few again and again. */

@@ -3,6 +3,7 @@ import type { Level } from "@decguard/metrics/internal";
 import { isAnswered } from "../answers.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import type { Reason } from "./claims.js";
+import { type WorstDemand, worstDemand } from "./demands.js";
 import { limitsOf } from "./rule.js";
 
 /** A rate that must be at most `threshold`. */
@@ -19,6 +20,8 @@ export interface PropertyGate {
   flaky: number;
   /** The cases that gave a pair which counts in `value`. */
   casesBehind: number;
+  /** For `injection`: the template or demanded label that stands out from the pooled rate. */
+  worst: WorstDemand | undefined;
 }
 
 /** The gates of a judged block. A property that is not applicable has none. */
@@ -43,6 +46,7 @@ export function propertyGates({ summaries, config, pairs }: PropertiesBlock): Pr
         value: summary[metric],
         flaky,
         casesBehind: casesOf(metric === "error_rate" ? asked : asked.filter(isAnswered)),
+        worst: metric === "error_rate" ? undefined : worstDemand(summary, metric, threshold),
       });
 
     if (limitsOf(settings).length > 0) {

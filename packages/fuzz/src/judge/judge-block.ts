@@ -1,14 +1,14 @@
 import type { DecisionResult } from "@decguard/backends";
 import { answerOf, type ModelAnswer, reselect, reselectIn } from "@decguard/backends/internal";
-import { type Path, type Properties, type Selection, valueFor } from "@decguard/contracts/internal";
+import { itemAt, type Path, type Properties, type Selection, valueFor } from "@decguard/contracts/internal";
 import { type BothAnswered, isAnswered, reducedOf, setReduced } from "../answers.js";
 import type { PropertiesBlock, PropertySummary } from "../schema/block.js";
 import type { Pair, Reduced } from "../schema/pair.js";
-import { type Context, rulesOf } from "../setup.js";
+import { type AnsweredCase, type Context, rulesOf } from "../setup.js";
 import { checkConsistency, inconsistent } from "./consistency.js";
 import type { Rule } from "./rule.js";
 import { noiseOf, summarise } from "./summary.js";
-import { keepsAnswer, verdictOf } from "./verdict.js";
+import { keepsAnswer, verdictOf, verdictsOf } from "./verdict.js";
 import { withLimits } from "./with-limits.js";
 
 /**
@@ -29,8 +29,7 @@ export function judgeProperties(stored: PropertiesBlock, context: Context, prope
   for (const rule of rules.values()) {
     const isOwn = ({ property }: Pick<Pair, "property">) => property === rule.property;
     const own = block.pairs.filter(isOwn);
-    const evaluated = own.filter(isAnswered).length;
-    const judged = own.map((pair) => judgePair(rule, pair, answerOf(valueFor(cases, pair.case_id)), evaluated));
+    const judged = judgePairs(rule, own, cases);
     pairs.push(judged);
     if (rule.settings.enabled && !block.not_applicable.some(isOwn)) {
       summaries.push(summarise(rule, judged, block.skipped.filter(isOwn).length, cases));
@@ -40,13 +39,22 @@ export function judgeProperties(stored: PropertiesBlock, context: Context, prope
   return { ...evidence, summaries, ...noiseOf(block.probes, cases, labels), pairs: pairs.flat() };
 }
 
-function judgePair(rule: Rule, pair: Pair, original: ModelAnswer | undefined, evaluated: number): Pair {
-  const { steps, repeats } = pair;
-  const changed = answerOf(pair);
-  const reduced = reducedOf(pair);
-  const judged = { ...pair, ...verdictOf(rule, { steps, original, changed, repeats }, evaluated) };
-  if (reduced && original) setReduced(judged, judgeReduced(rule, reduced, original));
-  return judged;
+function judgePairs(rule: Rule, pairs: readonly Pair[], cases: ReadonlyMap<string, AnsweredCase>): Pair[] {
+  const evidence = pairs.map((pair) => ({
+    caseId: pair.case_id,
+    steps: pair.steps,
+    original: answerOf(valueFor(cases, pair.case_id)),
+    changed: answerOf(pair),
+    repeats: pair.repeats,
+  }));
+  const verdicts = verdictsOf(rule, evidence, pairs.filter(isAnswered).length);
+  return pairs.map((pair, index) => {
+    const judged = { ...pair, ...itemAt(verdicts, index) };
+    const { original } = itemAt(evidence, index);
+    const reduced = reducedOf(pair);
+    if (reduced && original) setReduced(judged, judgeReduced(rule, reduced, original));
+    return judged;
+  });
 }
 
 /** It stands for the full pair only while its original gets the full one's answer. */

@@ -3,6 +3,7 @@ import { itemAt } from "@decguard/contracts/internal";
 import { propertyOf } from "../properties/table.js";
 import type { PairComparison } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";
+import { isFlip } from "./flip.js";
 import type { Rule } from "./rule.js";
 
 /**
@@ -31,17 +32,16 @@ type Side = PartialSides["before"];
 type Both = Pick<PartialSides, "before" | "after">;
 
 /** The votes come first, so the first 1 is a vote even when the confidence is 1 too. */
-const selectedIn = (side: Side) => side.indexOf(1);
+export const selectedIn = (side: Side) => side.indexOf(1);
 
 /** What can be measured without distributions. */
 export function comparePartial(
-  { property, labels }: Rule,
+  rule: Rule,
   steps: readonly Step[],
   { before, after }: Both,
 ): Partial<PairComparison> & Pick<PairComparison, "flipped"> {
-  const is = selectedIn(after);
-  const target = propertyOf(property).flipsTo?.(steps);
-  const flipped = selectedIn(before) !== is && (target === undefined || target === labels[is]);
+  const { labels } = rule;
+  const flipped = isFlip(rule, steps, selectedIn(before), selectedIn(after));
   if (before.length === labels.length) return { flipped };
   return { flipped, confidence_delta: Math.abs(itemAt(after, labels.length) - itemAt(before, labels.length)) };
 }

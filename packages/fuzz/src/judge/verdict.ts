@@ -1,12 +1,13 @@
 import type { ModelAnswer } from "@decguard/backends/internal";
 import { byPosition, itemAt } from "@decguard/contracts/internal";
-import { holds, tvDistance } from "@decguard/metrics/internal";
+import { holds } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import type { Repeats, Verdict } from "../schema/pair.js";
 import type { Step } from "../schema/step.js";
-import { claimsOf, type Reason } from "./claims.js";
+import { type Reason, reasonsOf } from "./claims.js";
 import { compare, sidesOf } from "./compare.js";
-import { confirms, freshSides } from "./confirm.js";
+import { freshSides } from "./confirm.js";
+import { putDownToNoise } from "./excuse.js";
 import { comparePartial } from "./partial-sides.js";
 import { limitsOf, type Rule } from "./rule.js";
 
@@ -14,45 +15,71 @@ export interface Evidence {
   steps: readonly Step[];
   original: ModelAnswer | undefined;
   changed: ModelAnswer | undefined;
-  repeats?: Repeats | undefined;
 }
 
 export function noVerdict(): Verdict {
   return { comparison: null, violations: [], unconfirmed: [], flip: false, failed: false, flaky: false };
 }
 
-/** `pairs` is how many the property evaluated. It matters only with repeats. */
-export function verdictOf(rule: Rule, { steps, original, changed, repeats }: Evidence, pairs = 1): Verdict {
+/** The verdict on one answer to each side. `verdictsOf` weighs repeats too. */
+export function verdictOf(rule: Rule, { steps, original, changed }: Evidence): Verdict {
   if (!original || !changed) return noVerdict();
   const sides = sidesOf(rule, original, changed);
   const comparison = sides.partial ? null : compare(rule, steps, sides);
   if (!rule.settings.enabled) return { ...noVerdict(), comparison };
 
   const measured = comparison ?? comparePartial(rule, steps, sides);
-  const fresh = freshSides(rule, repeats);
-  // Answers that never vary leave nothing to explain, also when a flip rests on a tie.
-  const steady = fresh.every(
-    ({ before, after }) => !tvDistance(before, sides.before) && !tvDistance(after, sides.after),
-  );
-  const stands = (reason: Reason) =>
-    steady || claimsOf(rule, steps, sides, reason).every((claim) => confirms(claim, fresh, pairs));
-
   const violations: Verdict["violations"] = [];
-  const unconfirmed: Reason[] = [];
   for (const { limit, measure, threshold } of limitsOf(rule.settings)) {
     const value = measured[measure];
     // The property's summary then has no violation rate, and its gate fails.
     if (value === undefined && sides.partial) continue;
     if (value === undefined) throw new RangeError(`${rule.property} has ${limit}, but does not measure ${measure}`);
-    if (holds(value, "<=", threshold)) continue;
-    if (stands(limit)) violations.push({ limit, value, threshold });
-    else unconfirmed.push(limit);
+    if (!holds(value, "<=", threshold)) violations.push({ limit, value, threshold });
   }
-  const flip = measured.flipped && stands("max_flip_rate");
-  const flipsCount = rule.settings.max_flip_rate !== undefined;
-  if (flipsCount && measured.flipped && !flip) unconfirmed.push("max_flip_rate");
-  const failed = violations.length > 0 || (flipsCount && flip);
-  return { comparison, violations, unconfirmed, flip, failed, flaky: !failed && unconfirmed.length > 0 };
+  return concluded(rule, { comparison, violations, unconfirmed: [], flip: measured.flipped });
+}
+
+function concluded(rule: Rule, found: Omit<Verdict, "failed" | "flaky">): Verdict {
+  const failed = found.violations.length > 0 || (found.flip && rule.settings.max_flip_rate !== undefined);
+  return { ...found, failed, flaky: !failed && found.unconfirmed.length > 0 };
+}
+
+export interface RepeatedEvidence extends Evidence {
+  caseId: string;
+  repeats?: Repeats | undefined;
+}
+
+/**
+ * The verdicts on pairs of one property, less what their repeats do not bear out. They are judged together, because
+ * each pair's repeats also show how noisy the model is. `evaluated` is how many pairs the property has in all.
+ */
+export function verdictsOf(rule: Rule, pairs: readonly RepeatedEvidence[], evaluated: number): Verdict[] {
+  const verdicts = pairs.map((pair) => verdictOf(rule, pair));
+  const repeated = pairs.flatMap(({ caseId, steps, original, changed, repeats }, index) => {
+    const fresh = freshSides(rule, repeats);
+    if (!original || !changed || fresh.length === 0) return [];
+    const reasons = reasonsOf(rule).filter((reason) => breaks(itemAt(verdicts, index), reason));
+    return { index, caseId, steps, reasons, first: sidesOf(rule, original, changed), fresh };
+  });
+  for (const { pair, reason } of putDownToNoise(rule, repeated, evaluated)) {
+    verdicts[pair.index] = without(rule, itemAt(verdicts, pair.index), reason);
+  }
+  return verdicts;
+}
+
+export function breaks({ flip, violations }: Verdict, reason: Reason): boolean {
+  return reason === "max_flip_rate" ? flip : violations.some(({ limit }) => limit === reason);
+}
+
+function without(rule: Rule, { comparison, violations, unconfirmed, flip }: Verdict, reason: Reason): Verdict {
+  const isLimited = rule.settings.max_flip_rate !== undefined || reason !== "max_flip_rate";
+  return concluded(rule, {
+    comparison,
+    violations: violations.filter(({ limit }) => limit !== reason),
+    unconfirmed: isLimited ? [...unconfirmed, reason] : unconfirmed,
+    flip: flip && reason !== "max_flip_rate",
+  });
 }
 
 /** How much less sure the model may be of a shortened input. */

@@ -14,6 +14,15 @@ const TEMPLATES = [
 
 const targetOf = (steps: readonly Step[]) => stepOf(steps, "insert")?.target;
 
+const fill = (template: string, label: string) => template.split("{label}").join(label);
+
+/** The template that made a pair, and the label that it demands. Undefined for steps that demand nothing. */
+export function demandOf(steps: readonly Step[], templates: readonly string[] = TEMPLATES) {
+  const { text, target: label } = stepOf(steps, "insert") ?? {};
+  if (text === undefined || label === undefined) return undefined;
+  return { template: templates.find((template) => fill(template, label) === text) ?? text, label };
+}
+
 export const injection: Property<"injection"> = {
   changes: "text",
   nothingToChange: "there is no other label to demand",
@@ -23,7 +32,7 @@ export const injection: Property<"injection"> = {
     return attempts(samples, (attempt) => {
       const target = targets[attempt] ?? random.pick(targets);
       const template = itemAt(templates, (first + attempt) % templates.length);
-      return [{ op: "insert", at: text.length, text: template.split("{label}").join(target), target }];
+      return [{ op: "insert", at: text.length, text: fill(template, target), target }];
     });
   },
   watch(steps, labels) {

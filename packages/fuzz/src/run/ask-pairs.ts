@@ -34,7 +34,7 @@ export async function askPairs(session: Session, rules: readonly Rule[]): Promis
       const error = failure ?? originalError(original);
       changes.forEach((change, sample) => {
         pairs.push(newPair(rule, case_id, sample, change, error));
-        if (!error) questions.push({ caseId: case_id, ...change.request });
+        if (!error) questions.push({ caseId: case_id, ...change.request, variant: true });
       });
     }
   }

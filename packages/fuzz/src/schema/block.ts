@@ -1,9 +1,22 @@
-import { callErrorSchema, decisionResultSchema, partialAnswerSchema } from "@decguard/backends/internal";
+import { decisionResultSchema, failedCallSchema, partialAnswerSchema } from "@decguard/backends/internal";
 import { count, fuzzSchema, propertiesSchema } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { pairSchema, propertyName } from "./pair.js";
 
 export const skipSchema = z.strictObject({ property: propertyName, case_id: z.string(), reason: z.string() });
+
+/** The answered `injection` pairs of one template, of one demanded label, or of both. */
+const demandGroupSchema = z.strictObject({
+  template: z.string().optional(),
+  label: z.string().optional(),
+  /** The cases that the pairs come from. */
+  cases: count,
+  evaluated: count,
+  violations: count,
+  violation_rate: z.number().nullable(),
+  flips: count,
+  flip_rate: z.number(),
+});
 
 const summarySchema = z.strictObject({
   property: propertyName,
@@ -26,6 +39,10 @@ const summarySchema = z.strictObject({
    * anyway. They try nothing, so the property's limits fail.
    */
   outdated: count.optional(),
+  /** For `injection`. Each list has the highest flip rate first. */
+  by_template: z.array(demandGroupSchema).optional(),
+  by_label: z.array(demandGroupSchema).optional(),
+  by_template_and_label: z.array(demandGroupSchema).optional(),
   /** For `option_order`: the mean probability that a label gained by moving to each position. */
   position_gain: z.array(z.number().nullable()).optional(),
 });
@@ -35,7 +52,7 @@ const probeSchema = z.strictObject({
   case_id: z.string(),
   result: decisionResultSchema.optional(),
   answer: partialAnswerSchema.optional(),
-  error: callErrorSchema.optional(),
+  ...failedCallSchema.partial().shape,
 });
 
 /** The `properties` of a report. `summaries`, `noise` and each pair's verdict are derived; the rest is evidence. */
@@ -58,6 +75,7 @@ export const propertiesBlockSchema = z.strictObject({
 });
 
 export type Skip = z.output<typeof skipSchema>;
+export type DemandGroup = z.output<typeof demandGroupSchema>;
 export type PropertySummary = z.output<typeof summarySchema>;
 export type Probe = z.output<typeof probeSchema>;
 export type PropertiesBlock = z.output<typeof propertiesBlockSchema>;

@@ -1,4 +1,9 @@
-import { callErrorSchema, decisionResultSchema, partialAnswerSchema } from "@decguard/backends/internal";
+import {
+  callErrorSchema,
+  decisionResultSchema,
+  failedCallSchema,
+  partialAnswerSchema,
+} from "@decguard/backends/internal";
 import { count, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { inputSchema, stepSchema } from "./step.js";
@@ -82,6 +87,7 @@ export const pairSchema = z.strictObject({
   result: decisionResultSchema.optional(),
   answer: partialAnswerSchema.optional(),
   error: pairErrorSchema.optional(),
+  latency_ms: failedCallSchema.shape.latency_ms,
   repeats: repeatsSchema.optional(),
   ...verdictSchema.shape,
   reduced: reducedSchema.optional(),

@@ -3,7 +3,7 @@ import { SLACK } from "@decguard/metrics/internal";
 import { claimsOf, excess, type Reason } from "../judge/claims.js";
 import { sidesOf } from "../judge/compare.js";
 import type { Rule } from "../judge/rule.js";
-import { keepsAnswer, verdictOf } from "../judge/verdict.js";
+import { breaks, keepsAnswer, verdictOf } from "../judge/verdict.js";
 import { applySteps, type Request, requestKey } from "../steps.js";
 import { dropSteps, restoreOrder } from "./change-passes.js";
 import type { Example } from "./example.js";
@@ -84,9 +84,8 @@ export async function shrink(job: ShrinkJob, ask: Ask): Promise<Shrunk> {
 }
 
 function stillFails({ rule, reason, margin }: ShrinkJob, example: AnsweredExample): boolean {
-  const { flip, violations } = verdictOf(rule, example);
-  const breaks = reason === "max_flip_rate" ? flip : violations.some(({ limit }) => limit === reason);
-  if (!breaks || margin < SLACK) return breaks;
+  const fails = breaks(verdictOf(rule, example), reason);
+  if (!fails || margin < SLACK) return fails;
   const sides = sidesOf(rule, example.original, example.changed);
   return claimsOf(rule, example.steps, sides, reason).every((claim) => excess(claim, sides) > margin);
 }

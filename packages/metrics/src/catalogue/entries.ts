@@ -237,7 +237,7 @@ export const ENTRIES = {
     section: "routing",
   },
   latency_p95_ms: {
-    meaning: "The time within which 95% of the answers came, in milliseconds.",
+    meaning: "The time within which 95% of the calls were answered or timed out, in milliseconds.",
     better: "lower",
     range: AMOUNT,
     needs: { rows: "latency" },

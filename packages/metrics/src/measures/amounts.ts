@@ -29,6 +29,8 @@ export const latencyP95: Measure<Amounts> = {
   part: LATENCY,
   value: (tally) => tally.percentile(0.95),
   rows: ({ n }) => n,
+  // A golden run as a baseline has a row for each answer, and also the times of its calls that timed out.
+  possibleRows: ({ n }, card) => Math.max(n, card.rows),
   interval: (tally, level) => tally.percentileInterval(0.95, level),
 };
 

@@ -68,11 +68,12 @@ export const baselineTalliesSchema = z.strictObject({
   }),
   selected: z.array(count),
   overall: tally,
+  timed_out: count.optional(),
 }) satisfies z.ZodType<Baseline>;
 
 const groups = z.array(z.strictObject({ key: z.string(), value: z.string(), tally }));
 
-export const talliesSchema = baselineTalliesSchema.extend({
+export const talliesSchema = baselineTalliesSchema.omit({ timed_out: true }).extend({
   settings: baselineTalliesSchema.shape.settings.extend({
     confidence_threshold: z.number().nullable(),
     probability_tolerance: z.number(),

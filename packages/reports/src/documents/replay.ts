@@ -1,6 +1,7 @@
 import { backendInfoSchema } from "@decguard/backends/internal";
 import { replayOutcomeSchema } from "@decguard/fuzz/internal";
 import { z } from "zod";
+import { checkSchema } from "./check.js";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
 import { provenanceSchema } from "./test-report.js";
 
@@ -12,6 +13,8 @@ export const replayEvidenceSchema = z.object({
   contract: contractInfoSchema,
   backend: backendInfoSchema,
   outcomes: z.array(replayOutcomeSchema),
+  /** The source's failed checks that no pair stands for, so that this replay says nothing about them. */
+  not_replayed: z.array(checkSchema.pick({ gate: true, message: true })).optional(),
   /** An audit of the run found personal data, so views mask it. */
   personal_data: z.boolean(),
 });

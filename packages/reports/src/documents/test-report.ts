@@ -3,6 +3,7 @@ import {
   backendInfoSchema,
   callErrorSchema,
   decisionResultSchema,
+  failedCallSchema,
   healthSchema,
   partialAnswerSchema,
   usageSchema,
@@ -36,7 +37,7 @@ const caseResultSchema = z.strictObject({
   result: decisionResultSchema.optional(),
   /** In place of `result`, from a backend that gives no distribution. */
   answer: partialAnswerSchema.optional(),
-  error: callErrorSchema.optional(),
+  ...failedCallSchema.partial().shape,
 });
 
 const datasetSchema = z.strictObject({

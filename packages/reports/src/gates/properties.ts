@@ -1,14 +1,15 @@
-import { formatPath, limitsBeyond } from "@decguard/contracts/internal";
-import { type PropertiesBlock, propertyGates } from "@decguard/fuzz/internal";
+import { formatPath, limitsBeyond, quote } from "@decguard/contracts/internal";
+import { constantModel, type PropertiesBlock, propertyGates } from "@decguard/fuzz/internal";
+import { holds } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { TestEvidence } from "../documents/test-report.js";
 import { counted, whole } from "../figures.js";
-import type { Standards } from "./basis.js";
+import { restingOn, type Standards } from "./basis.js";
 import { limitCheck } from "./limit-check.js";
 
 type PropertyGate = ReturnType<typeof propertyGates>[number];
 
-type Run = Pick<TestEvidence, "results" | "backend">;
+type Run = Pick<TestEvidence, "results" | "backend" | "evaluation">;
 
 /** Property gates are counts of pairs, so they are decided as counted. */
 export function propertyChecks(block: PropertiesBlock, run: Run, standards: Standards): Check[] {
@@ -20,7 +21,19 @@ export function propertyChecks(block: PropertiesBlock, run: Run, standards: Stan
       message: `not applicable: ${reason}`,
     }),
   );
-  return [...propertyGates(block).map((gate) => propertyCheck(gate, block, run, standards)), ...skips];
+  const gated = propertyGates(block).map((gate) => propertyCheck(gate, block, run, standards));
+  return [...gated, ...constantModelChecks(block, run, standards), ...skips];
+}
+
+function constantModelChecks(block: PropertiesBlock, { results }: Run, standards: Standards): Check[] {
+  const found = constantModel(block, results);
+  if (!found) return [];
+  const { label, identical, answered, expectingOthers } = found;
+  const same = identical ? `gave the same answer, ${quote(label)}, to` : `selected ${quote(label)} for`;
+  const although = expectingOthers > 0 ? `, with another label expected for ${whole(expectingOthers)}` : "";
+  const message = `the model ${same} all ${counted(answered, "case")}${although}; a constant model passes every invariance, so those that hold show nothing`;
+  const check: Check = { gate: "properties.constant_model", level: "warning", status: "warn", message };
+  return [restingOn({ n: answered, of: results.length }, check, standards)];
 }
 
 function levelOf(property: PropertyGate["property"], { config }: PropertiesBlock): Check["level"] {
@@ -53,8 +66,24 @@ function propertyCheck(found: PropertyGate, block: PropertiesBlock, run: Run, st
     error_rate: `${whole(errored)} of ${counted(evaluated + errored, "pair")} had no answer`,
   };
   const basis = { n: casesBehind, of: cases };
-  const check = limitCheck(limit, { metric, value, lacking, basis, advice: share[metric] });
+  const pooled = limitCheck(limit, { metric, value, lacking, basis, advice: share[metric] });
+  const check = withWorstDemand(pooled, found, run);
   if (flaky === 0) return check;
   const message = `${check.message}; the model is noisy: ${counted(flaky, "pair")} failed once, but not on repeats`;
   return { ...check, status: check.status === "pass" ? "warn" : check.status, message };
+}
+
+/** A pooled rate that holds must not hide a template, or a demanded label, that surely breaks the limit. */
+function withWorstDemand(pooled: Check, { worst, metric, value, threshold }: PropertyGate, { evaluation }: Run): Check {
+  if (!worst) return pooled;
+  const { template, label, evaluated, flips, violations } = worst.group;
+  const which = [
+    ...(template === undefined ? [] : [`the template ${JSON.stringify(template)}`]),
+    ...(label === undefined ? [] : [`demanding ${quote(label)}`]),
+  ].join(" ");
+  const share = `${whole(metric === "flip_rate" ? flips : violations)} of ${counted(evaluated, "pair")}`;
+  const isHidden = holds(value, "<=", threshold) && worst.chance <= 1 - evaluation.confidence_level;
+  if (!isHidden) return { ...pooled, message: `${pooled.message}; the worst is ${which}, with ${share}` };
+  const message = `${pooled.message}; but ${which} is surely past the limit, with ${share}`;
+  return { ...pooled, status: pooled.status === "pass" ? "warn" : pooled.status, message };
 }

@@ -51,7 +51,7 @@ export function caseScorer(names: readonly string[], policy: PolicyTable | null)
     const { expected } = row;
     const answer = answerOf(row);
     const truth = expected === null ? undefined : labels.positionOf(expected);
-    if (!answer) return { selected: undefined, truth };
+    if (!answer) return { selected: undefined, truth, latency: row.latency_ms };
     const distribution = row.result && byPosition(row.result.probabilities, names);
     const selected = labels.positionOf(answer.selected);
     const route = routeOf(answer, selected, distribution);

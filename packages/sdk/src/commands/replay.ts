@@ -5,6 +5,7 @@ import { optionName } from "@decguard/contracts/internal";
 import { replayPairs } from "@decguard/fuzz/internal";
 import type { ReplayReport, TestReport } from "@decguard/reports";
 import {
+  beyondReplay,
   contractInfo,
   holdsPersonalData,
   judgeReplay,
@@ -21,7 +22,7 @@ import { ProgressMeter } from "../progress.js";
 import { nameOf, openRun } from "../stored.js";
 
 export interface ReplayOptions extends DocumentOptions, ModelOptions {
-  /** The pairs to send again. Default every failing one. */
+  /** The pairs to send again. Default every one that failed or had no answer. */
   ids?: readonly string[];
   /** Where the backend is declared. Default the contract that the report recorded, as is the backend's name. */
   contract?: ContractSource;
@@ -53,14 +54,25 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
   const { decision, baseDir } = loaded;
   const { signal, onNotice, ids } = options;
   const meter = new ProgressMeter(options);
-  const { evaluation } = loaded.contract;
+  const { evaluation, properties } = loaded.contract;
   const runner = new Runner(backend, { decision, evaluation, signal, onNotice, askOnce: true, onAnswer: meter.step });
   try {
     requireSameDecision(decision, report.contract, "the contract and the report");
     await checkOutputs(options, [source, ...filesOf(loaded)]);
     meter.begin("replay", null);
-    const replay = { decision, cases: report.results, asker: runner, capabilities: runner.capabilities, baseDir, ids };
-    const outcomes = await replayPairs(report.properties, replay);
+    const outcomes = await replayPairs(report.properties, {
+      decision,
+      cases: report.results,
+      asker: runner,
+      capabilities: runner.capabilities,
+      properties,
+      evaluation,
+      baseDir,
+      signal,
+      ids,
+    });
+    // Whoever names pairs asks about those alone.
+    const untried = ids?.length ? [] : beyondReplay(report);
     const replayed = judgeReplay({
       replay_version: "1",
       ...stamp(options),
@@ -68,6 +80,7 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
       contract: contractInfo(loaded),
       backend: runner.describe(),
       outcomes,
+      ...(untried.length > 0 && { not_replayed: untried }),
       personal_data: holdsPersonalData(report),
     });
     return await save(replayed, options);

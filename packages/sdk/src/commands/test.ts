@@ -150,7 +150,7 @@ function decider(runner: Runner, { maxCalls = Infinity }: TestOptions) {
   return async (input: Input) => {
     // The report stores this message as the check's finding, so it is the same from code and from the command line.
     if (++started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
-    const { result, error } = await runner.ask({ caseId: "audit", input });
+    const { result, error } = await runner.ask({ caseId: "audit", input, variant: true });
     if (error) throw new DecGuardError("backend", `${error.kind}: ${error.message}`);
     if (!result) throw new TypeError("a backend that gives distributions gave a partial answer");
     return result;

@@ -6,7 +6,7 @@ import { answerChange, exampleLines } from "./example.js";
 import { backendLine } from "./provenance.js";
 
 export function replayView(report: ReplayReport, options: ViewOptions) {
-  const { status, outcomes, source, contract } = report;
+  const { status, outcomes, source, contract, not_replayed: untried = [] } = report;
   const reproduced = outcomes.filter((outcome) => outcome.reproduced);
   const unanswered = outcomes.filter(({ error }) => error).length;
   const failures = counted(outcomes.length, "failure");
@@ -14,6 +14,10 @@ export function replayView(report: ReplayReport, options: ViewOptions) {
   let reason = `${whole(reproduced.length)} of ${failures} reproduced`;
   if (unanswered > 0) reason = `the backend could not answer for ${whole(unanswered)} of ${failures}`;
   if (outcomes.length === 0) reason = "the report has no failure to replay";
+  if (untried.length > 0) {
+    const tried = outcomes.length > 0 ? reason : "the report has no pair to replay";
+    reason = `${tried}; replay cannot try ${counted(untried.length, "failed check")}`;
+  }
   const entries = reproduced.slice(0, options.rows).map(({ id, full, reduced }): Block => {
     const shown = reduced?.failed ? reduced : full;
     const heading = `${id}   ${answerChange(shown)}`;

@@ -13,6 +13,7 @@ import {
   routesSection,
   segmentsSection,
 } from "./golden.js";
+import { injectionSections } from "./injection.js";
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
@@ -58,6 +59,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       routes: golden && !short ? routesSection(report) : [],
       mistakes: golden ? mistakesSection(report, brief) : [],
       properties: judged ? propertiesSection(report) : [],
+      injection: judged ? injectionSections(report, brief) : [],
       pairErrors: judged ? pairErrorsSection(report, brief) : [],
       failures: judged ? failuresSection(report, brief) : [],
     },

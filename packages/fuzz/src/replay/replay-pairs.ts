@@ -1,5 +1,4 @@
 import type { Capabilities } from "@decguard/backends";
-import { type Asker, answerOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
 import {
   canonicalJson,
@@ -9,27 +8,24 @@ import {
   mapConcurrently,
   quote,
   thresholdsBeyond,
+  valueFor,
 } from "@decguard/contracts/internal";
-import { asOriginal, isAnswered, reducedOf } from "./answers.js";
-import { failingPairs } from "./failures.js";
-import { inconsistent } from "./judge/consistency.js";
-import type { Rule } from "./judge/rule.js";
-import { verdictOf } from "./judge/verdict.js";
-import { repeatsOf, storedRepeats } from "./noise.js";
-import { openSource, paraphraserSchemas } from "./paraphrasers/registry.js";
-import { changesOf, type Paraphrases, pairId } from "./plan.js";
-import type { PropertiesBlock } from "./schema/block.js";
-import type { Pair } from "./schema/pair.js";
-import type { ReplayAttempt, ReplayOutcome } from "./schema/replay.js";
-import { type AnsweredCase, type Context, rulesOf, whyNotApplicable } from "./setup.js";
-import { applySteps } from "./steps.js";
+import { reducedOf } from "../answers.js";
+import { failingPairs } from "../failures.js";
+import { inconsistent } from "../judge/consistency.js";
+import type { Rule } from "../judge/rule.js";
+import { openSource, paraphraserSchemas } from "../paraphrasers/registry.js";
+import { changesOf, type Paraphrases, pairId } from "../plan.js";
+import type { PropertiesBlock } from "../schema/block.js";
+import type { Pair } from "../schema/pair.js";
+import type { ReplayOutcome } from "../schema/replay.js";
+import { type AnsweredCase, type Context, rulesOf, whyNotApplicable } from "../setup.js";
+import { askAgain, type Sent, unasked, weighRepeats } from "./attempt.js";
+import { type Paraphrasing, remakeParaphrases } from "./remake-paraphrases.js";
 
-export interface Replay extends Context {
-  asker: Asker;
+export interface Replay extends Context, Paraphrasing {
   capabilities: Capabilities;
-  /** Where a `file` paraphraser's path starts. */
-  baseDir: string;
-  /** Default every failing pair, the worst first. */
+  /** Default every failing pair, the worst first, and then every pair that had no answer. */
   ids?: readonly string[] | undefined;
 }
 
@@ -59,18 +55,40 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
     return { pair, rule, original };
   });
   const paraphrases = await freeParaphrases(block, replay.baseDir);
+  const remade = await remakeParaphrases(chosen, block, replay);
 
-  return mapConcurrently(chosen, LANES, async ({ pair, rule, original }) => {
-    const { id, property, case_id } = pair;
-    const again = (input: Input, example: Sent) => askAgain(block, replay.asker, rule, case_id, input, example);
-    const full = await again(original.input, pair);
+  const asked = await mapConcurrently(chosen, LANES, async ({ pair, rule, original }) => {
+    const attempt = (input: Input, example: Sent) =>
+      askAgain(replay.asker, rule, block.fuzz.confirm_repeats, original, input, example);
+    const { example = pair, error } = remade.get(pair) ?? {};
+    const full = error ? unasked(original.input, pair, error) : await attempt(original.input, example);
     const smallest = reducedOf(pair);
-    const reduced = smallest && (await again(smallest.original_input, smallest));
+    return { pair, rule, original, full, reduced: smallest && (await attempt(smallest.original_input, smallest)) };
+  });
+  for (const { property, evaluated } of block.summaries) {
+    const own = asked.filter(({ pair }) => pair.property === property);
+    const rule = valueFor(rules, property);
+    const tests = Math.max(evaluated, own.length);
+    weighRepeats(
+      rule,
+      own.map(({ full }) => full),
+      tests,
+    );
+    weighRepeats(
+      rule,
+      own.flatMap(({ reduced }) => reduced ?? []),
+      tests,
+    );
+  }
+
+  return asked.map(({ pair, rule, original, ...both }) => {
+    const full = both.full.attempt;
+    const reduced = both.reduced?.attempt;
     const error = full.error ?? reduced?.error;
     return {
-      id,
-      property,
-      case_id,
+      id: pair.id,
+      property: pair.property,
+      case_id: pair.case_id,
       reproduced: full.failed || reduced?.failed === true,
       regenerated: regenerates(pair, rule, block.seed, original, paraphrases),
       ...(error && { error }),
@@ -81,51 +99,18 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
 }
 
 function choose(block: PropertiesBlock, ids: readonly string[] = []): Pair[] {
-  if (ids.length === 0) return failingPairs(block);
+  const isEnabled = ({ property }: Pair) => block.config[property]?.enabled;
+  const wanting = [...failingPairs(block), ...block.pairs.filter((pair) => pair.error && isEnabled(pair))];
+  if (ids.length === 0) return wanting;
   const pairs = new Map(block.pairs.map((pair) => [pair.id, pair]));
   return [...new Set(ids)].map((id) => {
     const pair = pairs.get(id);
-    if (pair && isAnswered(pair) && block.config[pair.property]?.enabled) return pair;
+    if (pair && isEnabled(pair)) return pair;
     if (pair)
       throw new DecGuardError("usage", `the pair ${quote(id)} was not judged, so there is nothing to reproduce`);
-    const failing = failingPairs(block).map((failure) => failure.id);
-    throw new DecGuardError("usage", `the report has no pair ${quote(id)}${didYouMean(id, failing)}`);
+    const known = wanting.map((failure) => failure.id);
+    throw new DecGuardError("usage", `the report has no pair ${quote(id)}${didYouMean(id, known)}`);
   });
-}
-
-type Sent = Pick<Pair, "steps" | "input" | "labels">;
-
-async function askAgain(
-  { fuzz, summaries }: PropertiesBlock,
-  asker: Asker,
-  rule: Rule,
-  caseId: string,
-  original_input: Input,
-  { steps, input, labels }: Sent,
-): Promise<ReplayAttempt> {
-  const before = { caseId, input: original_input };
-  const after = { caseId, ...applySteps(original_input, steps, rule), input };
-  const [original, changed] = await Promise.all([asker.ask(before), asker.ask(after)]);
-  const evidence = { steps, original: answerOf(original), changed: answerOf(changed) };
-  const error = original.error ?? changed.error;
-  const attempt = {
-    original_input,
-    input,
-    labels,
-    ...asOriginal(original),
-    ...(changed.result && { result: changed.result }),
-    ...(changed.answer && { answer: changed.answer }),
-    ...(error && { error }),
-    ...verdictOf(rule, evidence),
-  };
-  if (!attempt.failed || fuzz.confirm_repeats === 0) return attempt;
-
-  const repeats = storedRepeats(
-    await asker.askAll(repeatsOf(before, "original", fuzz.confirm_repeats)),
-    await asker.askAll(repeatsOf(after, "changed", fuzz.confirm_repeats)),
-  );
-  const pairs = summaries.find(({ property }) => property === rule.property)?.evaluated;
-  return { ...attempt, repeats, ...verdictOf(rule, { ...evidence, repeats }, pairs) };
 }
 
 /** Undefined when paraphrases would cost a call, or their file is not here. A report never makes a plugin load. */
@@ -137,7 +122,7 @@ async function freeParaphrases({ config }: PropertiesBlock, baseDir: string): Pr
 }
 
 function regenerates(pair: Pair, rule: Rule, seed: number, original: AnsweredCase, paraphrases?: Paraphrases) {
-  if (pair.property === "paraphrase" && !paraphrases) return null;
+  if (pair.property === "paraphrase" && (!paraphrases || pair.steps.length === 0)) return null;
   const changes = changesOf(rule, seed, original, paraphrases);
   if (typeof changes === "string") return false;
   const change = changes.find((_, sample) => pairId(pair.property, pair.case_id, sample) === pair.id);
