@@ -154,3 +154,11 @@ test("an outage of another paid service keeps the journal, as the model's does",
   runner.removeJournal();
   expect([runner.counts.retryable, existsSync(path)]).toEqual([1, true]);
 });
+
+test("a changed request that was journaled under its case's id is not asked again", async () => {
+  const path = folder()("journal");
+  const first = await run(MOCK, path, false);
+  const variants = questions(5).map((question) => ({ ...question, variant: true }));
+  const resumed = await run(MOCK, path, true, variants);
+  expect([resumed.counts.asked, resumed.answers]).toEqual([0, first.answers]);
+});

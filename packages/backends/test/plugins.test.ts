@@ -119,6 +119,17 @@ describe("in worker threads", () => {
     expect(answers[5].error.message).toBe("busy with [redacted]");
   });
 
+  test("the wait for a thread is no part of the time of a call that timed out", async () => {
+    const options = { baseDir: installed(MOODY), evaluation: { timeout_s: 0.2 } };
+    const runner = await runnerFor({ ...config, workers: 1 }, options);
+    const start = performance.now();
+    const answers = await runner.askAll(["1", "2", "3"].map((caseId) => ({ caseId, input: "hang" })));
+    const times = answers.map(({ latency_ms }) => latency_ms);
+    expect(Math.min(...times)).toBeGreaterThan(190);
+    // One thread takes the calls in turn, so their own times cannot overlap.
+    expect(times.reduce((sum, time) => sum + time)).toBeLessThan(performance.now() - start + times.length);
+  });
+
   test("an interrupt ends a thread that spins", async () => {
     const interrupt = new AbortController();
     const runner = await runnerFor({ ...config, workers: 1 }, { baseDir: installed(MOODY), signal: interrupt.signal });

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { MessageChannel } from "node:worker_threads";
-import { type Asker, answerOf } from "@decguard/backends/internal";
+import type { Asker } from "@decguard/backends/internal";
 import { Piscina } from "piscina";
 import type { ShrinkJob, Shrunk } from "./shrink/search.js";
 import type { Request } from "./steps.js";
@@ -32,7 +32,7 @@ export async function shrinkAll(
       here.on("message", (request: Request) => {
         asker
           .ask({ caseId: job.caseId, ...request, variant: true })
-          .then((ended) => here.postMessage({ answer: answerOf(ended) }))
+          .then((answered) => here.postMessage(answered))
           .catch(reject);
       });
       pool.run({ job, port }, { transferList: [port] }).then(resolve, reject);
