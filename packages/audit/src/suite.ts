@@ -15,6 +15,7 @@ import { checkEntries, loadPluginChecks } from "./plugins.js";
 import { entryOf, gatherCustomChecks, type SuiteOptions } from "./review.js";
 import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
 import type { AuditedRun } from "./statistics/scorecards.js";
+import { withoutModel } from "./without-model.js";
 
 /** An `audit` section can be passed as it is, with its snake_case names. */
 export interface SuiteConfig {
@@ -62,6 +63,8 @@ export interface AuditOptions extends SuiteOptions {
   /** For each check. */
   timeoutMs?: number;
   run?: AuditedRun;
+  /** The answers are on record and their model is not at hand, so a check that asks it is `NOT_RUN`. */
+  lacksModel?: boolean;
   signal?: AbortSignal;
   onNotice?(message: string): void;
 }
@@ -75,6 +78,12 @@ export async function runAudit(
   const { timeoutMs, signal } = options;
   const checks = await buildSuite(settings, options);
   return new ModelGate({ checks, require: settings.require, timeoutMs }).run(context, { signal });
+}
+
+/** The checks of the suite that are other people's code. Only those can ask the model. */
+export async function customCheckNames(settings: AuditSettings, options: SuiteOptions): Promise<string[]> {
+  const checks = await buildSuite(settings, options);
+  return checks.filter(isCheck).flatMap(({ name }) => (isStandard(name) ? [] : name));
 }
 
 async function buildSuite(settings: AuditSettings, options: AuditOptions): Promise<Check[]> {
@@ -96,7 +105,8 @@ async function buildSuite(settings: AuditSettings, options: AuditOptions): Promi
     const required = require.includes(name);
     const selected = required || only.length === 0 || only.includes(name) || only.includes(category);
     if (!enabled || !selected) return [];
-    return [blocking === undefined && !required ? check : overridden(check, blocking, required)];
+    const configured = blocking === undefined && !required ? check : overridden(check, blocking, required);
+    return [options.lacksModel && !isStandard(name) ? withoutModel(configured) : configured];
   });
 }
 

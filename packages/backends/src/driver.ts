@@ -23,6 +23,11 @@ export interface Driver {
   describe(): BackendInfo;
   /** JSON that differs whenever the answers could. A journal is resumed only under the same identity. */
   identity(): unknown;
+  /**
+   * The same, as shards on several machines can compare it. Default `identity`. Journals of 0.1.0 hold a hash of that
+   * one, so whatever else tells two models apart goes here.
+   */
+  fingerprint?(): unknown;
   /** Work that is no call's latency, such as reading credentials. A failure ends the run. */
   prepare?(signal: AbortSignal): Promise<void>;
   call(request: DecisionRequest, limits: Limits): Promise<Reply>;

@@ -7,8 +7,8 @@ export { withDeadline } from "./deadline.js";
 export type { Driver } from "./driver.js";
 export { loadBackendPlugin } from "./plugin.js";
 export { OPENAI_URL } from "./providers/openai.js";
-export { pluginScrubber } from "./redact.js";
-export { createBackend, providerSchemas, reviewBackend } from "./registry.js";
+export { pluginScrubber, withoutSecrets } from "./redact.js";
+export { callTimeout, createBackend, providerSchemas, reviewBackend } from "./registry.js";
 export {
   type Answer,
   type Answered,

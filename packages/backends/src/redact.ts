@@ -82,3 +82,6 @@ export function redact(object: Record<string, unknown>, scrub: Scrub): Record<st
     }),
   );
 }
+
+/** A copy of some settings with no value under a secret-looking key. */
+export const withoutSecrets = (settings: Record<string, unknown>) => redact(settings, keepText);

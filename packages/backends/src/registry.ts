@@ -23,6 +23,14 @@ export const providerSchemas: ReadonlyMap<string, z.ZodObject> = new Map(
   [...BUILT_IN].map(([name, { schema }]) => [name, schema]),
 );
 
+/** The seconds that one attempt may take, or null if nothing limits it. A backend given in code has no `config`. */
+export function callTimeout(config: BackendConfig | undefined, evaluation: { timeout_s: number }): number | null {
+  const schema = config && providerSchemas.get(config.provider);
+  if (!schema) return evaluation.timeout_s;
+  const seconds = schema.shape.timeout_s?.parse(config.timeout_s);
+  return typeof seconds === "number" ? seconds : null;
+}
+
 /** Without a tolerance the widest applies here. The runner holds every answer to the contract's in any case. */
 type Context = BackendContext & { tolerance?: number };
 

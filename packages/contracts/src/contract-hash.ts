@@ -4,11 +4,15 @@ import { canonicalJson, sha256 } from "./hash.js";
 import { isObject } from "./is-object.js";
 import { contractSchema, type ParsedContract } from "./schema/contract.js";
 
+export function contractHash(essentials: unknown): string {
+  return `sha256:${sha256(canonicalJson(essentials))}`;
+}
+
 /**
- * The hash leaves out whatever equals its default, so that neither spelling a default out nor a later release's new
- * settings change it. `owned` gives the schema of each open map whose owner has one.
+ * The contract without whatever equals its default, so that neither spelling a default out nor a later release's new
+ * settings change its hash. `owned` gives the schema of each open map whose owner has one.
  */
-export function contractHash(contract: ParsedContract, owned: ReadonlyMap<unknown, z.ZodType>): string {
+export function essentialsOf(contract: ParsedContract, owned: ReadonlyMap<unknown, z.ZodType>): unknown {
   function essentials(schema: unknown, value: unknown): unknown {
     if (schema instanceof z.ZodDefault || schema instanceof z.ZodPrefault) {
       const essential = essentials(schema.unwrap(), value);
@@ -39,7 +43,7 @@ export function contractHash(contract: ParsedContract, owned: ReadonlyMap<unknow
       probability_tolerance: unless(evaluation.probability_tolerance, defaultTolerance(contract)),
     },
   };
-  return `sha256:${sha256(canonicalJson(essentials(contractSchema, plain)))}`;
+  return essentials(contractSchema, plain);
 }
 
 function shapeOf(schema: unknown): Record<string, unknown> {

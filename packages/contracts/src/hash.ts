@@ -14,3 +14,9 @@ export function canonicalJson(value: unknown): string {
 export function sha256(text: string): string {
   return createHash("sha256").update(text).digest("hex");
 }
+
+/** The keys under which two maps hold different values. */
+export function differingKeys(first: Record<string, unknown>, second: Record<string, unknown>): string[] {
+  const keys = new Set([...Object.keys(first), ...Object.keys(second)]);
+  return [...keys].filter((key) => canonicalJson(first[key]) !== canonicalJson(second[key])).sort();
+}

@@ -21,10 +21,11 @@ export {
   thresholdField,
 } from "./decision.js";
 export { groupNames, spellingsByGroup } from "./group-names.js";
-export { canonicalJson, sha256 } from "./hash.js";
+export { canonicalJson, differingKeys, sha256 } from "./hash.js";
 export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
 export { byLabel, byPosition, Labels } from "./labels.js";
 export {
+  type ContractSections,
   type LoadedContract,
   loadContract,
   pathFrom,
@@ -52,4 +53,5 @@ export {
 } from "./schema/properties.js";
 export { type RegressionGates, regressionSchema } from "./schema/regression.js";
 export { amount, answerForm, answersSetting, count, distinct, label, share, text, textMap } from "./schema/values.js";
+export { settingsFor } from "./setting-roles.js";
 export { readSource } from "./source.js";

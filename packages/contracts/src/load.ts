@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join } from "node:path";
 import type { z } from "zod";
-import { contractHash } from "./contract-hash.js";
+import { contractHash, essentialsOf } from "./contract-hash.js";
 import { decisionOf, defaultTolerance, type JudgedDecision, resolveAudit } from "./decision.js";
 import { below, type Issue, type Path } from "./issues.js";
 import { normalise } from "./normalise.js";
@@ -12,10 +12,17 @@ import { contractSchema, type ParsedContract, type ResolvedContract } from "./sc
 import type { ParaphraserConfig } from "./schema/properties.js";
 import { invalid, MOST_SHOWN, objectSource, readSource } from "./source.js";
 
+/** Some sections of a contract. One that is set to undefined is as if it were not written. */
+export type ContractSections = { [Name in keyof ParsedContract]?: ParsedContract[Name] | undefined };
+
 export interface LoadedContract {
   contract: ResolvedContract;
   decision: JudgedDecision;
   hash: string;
+  /** What the hash is of: the contract without the settings that equal their defaults. */
+  essentials: unknown;
+  /** The hash that the contract would have with these sections in place of its own. */
+  hashWith(sections: ContractSections): string;
   /** As it was given. Null for a contract built in code. */
   path: string | null;
   /** The folder that paths in the contract are relative to. */
@@ -73,7 +80,17 @@ export async function loadContract(from: string | object, options: LoadOptions =
     evaluation: { ...parsed.evaluation, probability_tolerance: tolerance },
     ...(audit && { audit: resolveAudit(audit, decision) }),
   };
-  return { contract, decision, hash: contractHash(parsed, schemas), path, baseDir };
+  const essentials = essentialsOf(parsed, schemas);
+  const hashWith = (others: ContractSections) => hashOfVariant(parsed, others, schemas);
+  return { contract, decision, hash: contractHash(essentials), essentials, hashWith, path, baseDir };
+}
+
+function hashOfVariant(parsed: ParsedContract, sections: ContractSections, schemas: Map<unknown, z.ZodType>): string {
+  const { schema_version, decision } = parsed;
+  const written = Object.entries({ ...parsed, ...sections }).filter(([, section]) => section !== undefined);
+  const variant = { ...contractSchema.parse({ schema_version, decision }), ...Object.fromEntries(written) };
+  const auditSchema = schemas.get(parsed.audit);
+  return contractHash(essentialsOf(variant, auditSchema ? new Map(schemas).set(variant.audit, auditSchema) : schemas));
 }
 
 /** A path from a contract as the user would type it: absolute only if it, or the contract's path, was. */

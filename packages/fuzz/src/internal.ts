@@ -5,6 +5,7 @@ export { failingPairs, failureCases } from "./failures.js";
 export { constantModel } from "./judge/constant.js";
 export { propertyGates } from "./judge/gates.js";
 export { answersIn, judgeProperties, reselectBlock } from "./judge/judge-block.js";
+export { propertiesRun, unfitPairs } from "./judge/unfit-pairs.js";
 export { mergeProperties } from "./merge.js";
 export { loadParaphraserPlugin } from "./paraphrasers/plugin.js";
 export { checkParaphraser, paraphraserSchemas, reviewParaphraser } from "./paraphrasers/registry.js";

@@ -4,7 +4,7 @@ export type Probabilities<Label extends string = string> = Readonly<Record<Label
 export const DEFAULT_TOLERANCE = 0.001;
 
 /** Room for rounding in the sum itself: `Math.abs(0.99 - 1)` is above 0.01. */
-const SUM_SLACK = 1e-9;
+export const SUM_SLACK = 1e-9;
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);

@@ -4,6 +4,7 @@ export {
   complementOf,
   DEFAULT_TOLERANCE,
   readDistribution,
+  SUM_SLACK,
   selectLabel,
 } from "./distribution.js";
 export { routeMatcher } from "./match-route.js";

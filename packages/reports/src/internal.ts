@@ -1,5 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
-export { contractInfo, type Stamp, withFailOnWarn } from "./documents/envelope.js";
+export { contractInfo, judgingContract, type Stamp, withFailOnWarn } from "./documents/envelope.js";
 export { type CaseResult, provenanceOf, type Run } from "./documents/test-report.js";
 export { jsonSchemaOf } from "./json-schema.js";
 export { judgeAudit } from "./judge/audit.js";
@@ -14,6 +14,7 @@ export { judgeTest, testSettings } from "./judge/test.js";
 export { certifyRun } from "./judge/threshold.js";
 export type { Part, RejudgeContext } from "./kind.js";
 export { ALL_KINDS, findKind, kindOf } from "./kinds.js";
+export { originOf, type Taken } from "./origin/record.js";
 export { holdsPersonalData } from "./personal-data.js";
 export { formatOf, textView } from "./render/render.js";
 export { readJson } from "./store/read.js";

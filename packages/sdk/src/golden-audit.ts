@@ -27,11 +27,11 @@ export async function prepareAudit(
   { contract, decision, baseDir }: LoadedContract,
   settings: AuditSettings,
   cases: readonly Case[],
-  { checks, signal, onNotice }: DocumentOptions & { checks?: readonly Check[] },
+  { checks, signal, onNotice, lacksModel }: DocumentOptions & { checks?: readonly Check[]; lacksModel?: boolean },
 ): Promise<GoldenAudit> {
   const { columns } = datasetOptions(contract);
   const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns });
-  const options = { baseDir, checks, signal, onNotice, timeoutMs: contract.evaluation.timeout_s * 1000 };
+  const options = { baseDir, checks, signal, onNotice, lacksModel, timeoutMs: contract.evaluation.timeout_s * 1000 };
   const selection = auditSelection(decision, settings, onNotice);
   return async (given, ask) => {
     const results = given.map((row) => reselectIn(row, selection));
@@ -72,5 +72,7 @@ export async function auditStored(
   options: DocumentOptions,
 ): Promise<Finding[]> {
   const cases = results.map(({ case_id, input, expected, metadata }) => ({ id: case_id, input, expected, metadata }));
-  return (await prepareAudit(loaded, settings, cases, options))(results);
+  // A run offers the model to its checks only if that gives distributions.
+  const lacksModel = !results.some(({ answer }) => answer);
+  return (await prepareAudit(loaded, settings, cases, { ...options, lacksModel }))(results);
 }

@@ -356,7 +356,8 @@ describe("the audit of a test", () => {
         name = "live";
         category = "validation";
         blocking = true;
-        run({ decide }) {
+        async run({ decide }) {
+          await decide?.("score 0.4");
           return [{ flag: decide ? "LIVE_RISK" : "NOT_APPLICABLE", detail: "It asks the model." }];
         }
       }`,

@@ -31,6 +31,8 @@ export const recorded = defineProvider({
         const { size, mtimeMs } = statSync(file);
         return { name, provider: "recorded", model, path, size, mtimeMs };
       },
+      // A file's time differs between machines. A report has a hash of its content.
+      fingerprint: () => ({ name, provider: "recorded", model }),
       async prepare() {
         recordings = await readRecordings(file, decision, answers);
       },

@@ -4,7 +4,7 @@ import { type Driver, type Limits, SEES_ALL } from "../driver.js";
 import type { Capabilities, DecisionRequest, ShownDecision } from "../request.js";
 import { Endpoint, type EndpointOptions, type JsonResponse } from "../transport/endpoint.js";
 import { checkEndpoint, type EndpointSettings, endpointSchema, maxRetries } from "../transport/settings.js";
-import { parseHttpUrl, withoutQuery } from "../transport/url-rules.js";
+import { parseHttpUrl, queryWithoutCredentials, withoutQuery } from "../transport/url-rules.js";
 import type { ProviderContext } from "./provider.js";
 
 export const remoteSchema = endpointSchema.extend({
@@ -76,15 +76,20 @@ export function remoteDriver(settings: RemoteSettings, { name, model }: Provider
   const { url, url_env } = settings;
   const endpoint = new Endpoint(settings, protocol);
   const details = { ...(url_env ? { url_env } : { url: url && withoutQuery(url) }), ...protocol.details };
+  const address = () => (url_env === undefined ? undefined : parseHttpUrl(process.env[url_env] ?? ""));
+
+  function identity() {
+    // These change no answer, and may well be mended between an outage and `--resume`. So may a key in the URL.
+    const { timeout_s, max_retries, retry_backoff_s, health_url, bearer_token_env, ...rest } = settings;
+    const given = address();
+    return { name, provider, model, settings: rest, address: given && withoutQuery(given) };
+  }
+
   return {
     capabilities,
     describe: () => ({ name, provider, model, model_version: null, details }),
-    identity() {
-      // These change no answer, and may well be mended between an outage and `--resume`. So may a key in the URL.
-      const { timeout_s, max_retries, retry_backoff_s, health_url, bearer_token_env, ...rest } = settings;
-      const address = url_env === undefined ? undefined : parseHttpUrl(process.env[url_env] ?? "");
-      return { name, provider, model, settings: rest, address: address && withoutQuery(address) };
-    },
+    identity,
+    fingerprint: () => ({ ...identity(), query: queryWithoutCredentials(address()) }),
     scrub: endpoint.scrub,
     prepare: () => endpoint.prepare(),
     async call(request, limits) {

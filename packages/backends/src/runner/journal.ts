@@ -8,7 +8,13 @@ import { type Answer, decisionResultSchema, failedCallSchema, partialAnswerSchem
 
 const FORMAT = "decguard.journal/0.1";
 
-const headerSchema = z.object({ format: z.literal(FORMAT), backend: z.string() });
+const headerSchema = z.object({
+  format: z.literal(FORMAT),
+  backend: z.string(),
+  /** A journal of 0.1.0 has none. */
+  fingerprint: z.string().optional(),
+});
+
 const entrySchema = z.union([
   z.strictObject({
     key: z.string(),
@@ -20,6 +26,9 @@ const entrySchema = z.union([
   }),
   z.strictObject({ key: z.string(), value: z.unknown() }),
 ]);
+
+/** Hashes of all that the answers depend on, apart from the requests. */
+type Identity = Omit<z.output<typeof headerSchema>, "format">;
 
 export interface JournalOptions {
   path: string;
@@ -37,7 +46,7 @@ export class Journal {
   readonly values = new Map<string, unknown>();
   readonly #path: string;
   readonly #resume: boolean;
-  #backend = "";
+  #identity: Identity = { backend: "" };
   #continues = false;
   #file: number | undefined;
   #opened = false;
@@ -51,9 +60,9 @@ export class Journal {
     this.#resume = resume;
   }
 
-  /** Changes nothing on disk. `backend` is a hash of all that the answers depend on, apart from the requests. */
-  async read(backend: string): Promise<void> {
-    this.#backend = backend;
+  /** Changes nothing on disk. */
+  async read(identity: Identity): Promise<void> {
+    this.#identity = identity;
     if (!this.#resume) return;
     if (!existsSync(this.#path)) return this.notify(`there is no journal at ${this.#path}; starting afresh`);
     const file = await open(this.#path).catch((error) => this.#refuse(fileFault(error)));
@@ -82,7 +91,7 @@ export class Journal {
     });
     this.#opened = true;
     // A journal that is continued gets a line break first, in case its last line was cut short.
-    this.#write(this.#continues ? "" : JSON.stringify({ format: FORMAT, backend: this.#backend }));
+    this.#write(this.#continues ? "" : JSON.stringify({ format: FORMAT, ...this.#identity }));
   }
 
   append(entry: z.input<typeof entrySchema>): void {
@@ -120,8 +129,11 @@ export class Journal {
     }
     const header =
       headerSchema.safeParse(value).data ?? this.#refuse("it is not a journal of this version of DecGuard");
-    if (header.backend !== this.#backend) {
+    if (header.backend !== this.#identity.backend) {
       this.#refuse("it was written with another backend configuration or probability_tolerance");
+    }
+    if (header.fingerprint !== undefined && header.fingerprint !== this.#identity.fingerprint) {
+      this.#refuse("it was written with another backend configuration: the query of the URL in url_env differs");
     }
     this.#continues = true;
   }

@@ -62,6 +62,11 @@ export class Runner implements Asker {
     return { ...this.#driver.describe(), ...answersUnlessDefault(this.capabilities) };
   }
 
+  /** A hash that differs between two configurations whose answers could. No credential from the environment is in it. */
+  fingerprint(): string {
+    return sha256(canonicalJson(this.#driver.fingerprint?.() ?? this.#driver.identity()));
+  }
+
   /** The report's `health` block. Rejects when the backend is unhealthy. */
   async checkHealth(): Promise<Health> {
     await this.#prepare();
@@ -184,7 +189,7 @@ export class Runner implements Asker {
     const { probability_tolerance: tolerance } = this.#options.evaluation;
     const { answers } = answersUnlessDefault(this.capabilities);
     const identity = () => canonicalJson([this.#driver.identity(), tolerance, ...(answers ? [answers] : [])]);
-    this.#journalRead ??= this.#journal?.read(sha256(identity()));
+    this.#journalRead ??= this.#journal?.read({ backend: sha256(identity()), fingerprint: this.fingerprint() });
     return this.#journalRead;
   }
 }

@@ -37,6 +37,13 @@ export function withoutQuery(url: string | URL): string {
   return origin + pathname;
 }
 
+/** The parameters that may choose a model, in an order that does not depend on how they were written. */
+export function queryWithoutCredentials(url: URL | undefined): [name: string, value: string][] {
+  const query = new URLSearchParams(url?.search);
+  query.sort();
+  return [...query].filter(([name]) => !isCredentialName(name));
+}
+
 export function isLoopback({ hostname }: URL): boolean {
   return /^(127(\.\d+){3}|\[::1\]|\[::ffff:7f[0-9a-f]{2}:[0-9a-f]+\]|(.+\.)?localhost\.?)$/.test(hostname);
 }

@@ -36,12 +36,14 @@ export abstract class ModelRunCommand extends DocumentCommand {
     if (!this.dryRun) return super.run(sdk, host);
     const calls = await sdk.countCalls(this.contract ?? DEFAULT_CONTRACT, { ...this.#options(), output: this.output });
     const lines = [
-      `${calls.most > calls.cases ? "up to " : ""}${calls.most} model calls; none was made`,
+      `${calls.most > calls.cases ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
       `  ${calls.cases} for the cases`,
       calls.pairs > 0 && `  ${calls.pairs} for the properties`,
       calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,
       calls.shrinking > 0 && `  up to ${calls.shrinking} to shrink failures`,
       calls.paraphraser > 0 && `  and ${calls.paraphraser} calls to the paraphraser`,
+      calls.checks &&
+        `  the audit's ${calls.checks.join(", ")} may ask the model too, which cannot be counted; --max-calls limits it`,
     ];
     await host.out(
       this.format === "json" ? `${JSON.stringify(calls)}\n` : inertLines(lines.filter(Boolean).join("\n")),

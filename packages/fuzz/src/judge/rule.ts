@@ -18,8 +18,6 @@ const LIMITS = [
   ["max_confidence_delta", "confidence_delta"],
 ] as const;
 
-export const LIMIT_NAMES = LIMITS.map(([limit]) => limit);
-
 /** The limits on one pair that these settings have. */
 export function limitsOf(settings: Partial<Record<LimitName, number>>) {
   const limits = [];

@@ -5,24 +5,10 @@ import {
   type PropertyName,
   propertiesSchema,
   quote,
+  settingsFor,
 } from "@decguard/contracts/internal";
 import { storedSource } from "../paraphrasers/registry.js";
 import type { PropertiesBlock } from "../schema/block.js";
-import { LIMIT_NAMES } from "./rule.js";
-
-/** The settings that say how pairs are judged. The others say how they were made, which no later contract changes. */
-const JUDGING = new Set([
-  ...LIMIT_NAMES,
-  "enabled",
-  "level",
-  "max_violation_rate",
-  "max_flip_rate",
-  "direction",
-  "label",
-]);
-
-const settingsFor = (purpose: "making" | "judging", settings: object) =>
-  Object.fromEntries(Object.entries(settings).filter(([key]) => JUDGING.has(key) === (purpose === "judging")));
 
 /** The enabled properties, as a report holds them. */
 export function storedConfig(properties: Properties): Properties {
@@ -31,7 +17,10 @@ export function storedConfig(properties: Properties): Properties {
   return paraphrase ? { ...config, paraphrase: { ...paraphrase, source: storedSource(paraphrase.source) } } : config;
 }
 
-/** The same evidence under other limits. A property that is no longer enabled keeps its pairs, unjudged. */
+/**
+ * The same evidence under other limits. A property that is not enabled keeps its pairs, unjudged. `unfitPairs` says
+ * which properties to leave out because their pairs were made otherwise.
+ */
 export function withLimits(block: PropertiesBlock, properties: Properties): PropertiesBlock {
   const wanted = storedConfig(properties);
   const config: Record<string, object> = {};
@@ -41,7 +30,7 @@ export function withLimits(block: PropertiesBlock, properties: Properties): Prop
     const limits = wanted[name];
     if (stored) {
       config[name] = limits
-        ? { ...settingsFor("making", stored), ...settingsFor("judging", limits) }
+        ? { ...settingsFor("pairs", "properties", stored), ...settingsFor("judgement", "properties", limits) }
         : { ...stored, enabled: false };
     } else if (limits) {
       config[name] = limits;

@@ -3,6 +3,7 @@ import { count, evaluationSchema, regressionSchema, textMap } from "@decguard/co
 import { z } from "zod";
 import { basisSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
+import { gapSchema, marginsSchema, originSchema } from "./origin.js";
 import { storedSettings } from "./settings.js";
 import { groupShape } from "./test-metrics.js";
 import { inputSchema, provenanceSchema } from "./test-report.js";
@@ -40,7 +41,9 @@ export const diffEvidenceSchema = z.object({
   diff_version: z.literal("1"),
   ...stampShape,
   baseline: provenanceSchema,
-  candidate: provenanceSchema,
+  /** A later contract is held against the candidate alone, since the baseline is another model by design. */
+  candidate: provenanceSchema.extend({ origin: originSchema.optional(), margins: marginsSchema.optional() }),
+  gaps: z.array(gapSchema).optional(),
   same_dataset: z.boolean(),
   /** The contract whose gates were applied, if any. */
   contract: contractInfoSchema.nullable(),

@@ -48,6 +48,8 @@ export const contractInfoSchema = z.strictObject({
   hash: z.string(),
   /** Null for a contract built in code. */
   path: z.string().nullable(),
+  /** The contract whose threshold and gates apply, if that is another than the one that the document was made with. */
+  judged_by: z.strictObject({ hash: z.string(), path: z.string().nullable() }).optional(),
 });
 
 export type ContractInfo = z.output<typeof contractInfoSchema>;
@@ -63,6 +65,16 @@ export function contractInfo({ decision, contract, hash, path }: LoadedContract)
     hash,
     path,
   };
+}
+
+/** The record of a document's own contract, once `loaded` has judged the document. */
+export function judgedBy({ judged_by: _, ...own }: ContractInfo, { hash, path }: LoadedContract): ContractInfo {
+  return hash === own.hash ? own : { ...own, judged_by: { hash, path } };
+}
+
+/** The contract whose gates a document holds. */
+export function judgingContract(info: ContractInfo): Pick<ContractInfo, "hash" | "path"> {
+  return info.judged_by ?? info;
 }
 
 export function worstStatus(checks: readonly Check[]): "pass" | "warn" | "fail" {

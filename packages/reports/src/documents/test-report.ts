@@ -17,12 +17,14 @@ import {
   propertiesSchema,
   requirementsSchema,
   segmentGatesSchema,
+  share,
   textMap,
 } from "@decguard/contracts/internal";
 import { propertiesBlockSchema } from "@decguard/fuzz/internal";
 import { z } from "zod";
 import { metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
+import { gapSchema, originSchema } from "./origin.js";
 import { storedSettings } from "./settings.js";
 import { testMetricsSchema } from "./test-metrics.js";
 
@@ -50,6 +52,15 @@ const datasetSchema = z.strictObject({
   sample: z.strictObject({ of: count, seed: z.int() }).nullable(),
 });
 
+/** The findings that a run had before another contract judged it, with the settings that they were found under. */
+const firstAuditSchema = z.strictObject({
+  findings: z.array(findingSchema),
+  threshold: share.optional(),
+  audit: storedSettings(auditSchema).nullable(),
+  evaluation: storedEvaluationSchema,
+  policy: storedSettings(policySchema).nullable(),
+});
+
 export const testEvidenceSchema = z.object({
   report_version: z.literal("1"),
   ...stampShape,
@@ -61,6 +72,9 @@ export const testEvidenceSchema = z.object({
     .strictObject({ index: z.int().min(1), count: z.int().min(1), of: count, positions: z.array(count) })
     .nullable(),
   backend: backendInfoSchema,
+  /** A report from 0.1.0 has none. */
+  origin: originSchema.optional(),
+  gaps: z.array(gapSchema).optional(),
   /** Null when it was not checked. */
   health: healthSchema.nullable(),
   /** Of the calls beyond the cases' own. Shrinking keeps few of its answers, so this cannot be derived. */
@@ -73,6 +87,7 @@ export const testEvidenceSchema = z.object({
   policy: storedSettings(policySchema).nullable(),
   audit: storedSettings(auditSchema).nullable(),
   findings: z.array(findingSchema).optional(),
+  first_audit: firstAuditSchema.optional(),
   results: z.array(caseResultSchema),
   properties: propertiesBlockSchema
     .extend({ fuzz: storedSettings(fuzzSchema), config: storedSettings(propertiesSchema) })
@@ -98,6 +113,7 @@ export const provenanceSchema = testReportSchema
   .extend({ path: z.string().nullable() });
 
 export type CaseResult = z.output<typeof caseResultSchema>;
+export type FirstAudit = z.output<typeof firstAuditSchema>;
 export type TestEvidence = z.output<typeof testEvidenceSchema>;
 export type TestReport = z.output<typeof testReportSchema>;
 export type Provenance = z.output<typeof provenanceSchema>;

@@ -9,9 +9,12 @@ import {
 } from "@decguard/contracts/internal";
 import { gatesIn } from "@decguard/metrics/internal";
 import type { DiffEvidence, DiffReport } from "../documents/diff.js";
-import { contractInfo, envelope, type Stamp } from "../documents/envelope.js";
+import { contractInfo, envelope, judgedBy, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
 import { regressionChecks } from "../gates/regression.js";
+import { answerGaps, gapChecks } from "../origin/gaps.js";
+import { marginsOf } from "../origin/margins.js";
+import { recoverOrigin } from "../origin/recover.js";
 import { holdsPersonalData } from "../personal-data.js";
 import { changeOf, compareMatches } from "./compare-matches.js";
 import { matchCases } from "./match-cases.js";
@@ -21,12 +24,13 @@ import { underThreshold } from "./under-threshold.js";
 
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
-  const { counts, shift, metrics, per_label, mcnemar_p, segments, changes } = evidence;
+  const { counts, shift, metrics, per_label, mcnemar_p, segments, changes, gaps = [] } = evidence;
   return {
     diff_version,
-    ...envelope(evidence, regressionChecks(evidence)),
+    ...envelope(evidence, [...regressionChecks(evidence), ...gapChecks(gaps)]),
     baseline,
     candidate,
+    ...(gaps.length > 0 && { gaps }),
     same_dataset,
     contract,
     evaluation,
@@ -80,11 +84,14 @@ export function diffRuns(
     scoreAfter: caseScorer(contract.labels, candidate.report.policy ?? givenPolicy),
   });
   const ofKind = (kind: string) => changes.filter((change) => change.kind === kind).length;
+  const origin = loaded ? recoverOrigin(candidate.report, loaded) : candidate.report.origin;
+  const gathered = { ...provenanceOf(candidate), ...(origin && { origin }), margins: marginsOf(candidate.report) };
   return judgeDiff({
     diff_version: "1",
     ...options.stamp,
     baseline: provenanceOf(baseline),
-    candidate: provenanceOf(candidate),
+    candidate: gathered,
+    gaps: loaded && answerGaps(gathered, loaded),
     same_dataset: old.dataset.hash === dataset.hash,
     contract: loaded ? contractInfo(loaded) : null,
     evaluation,
@@ -153,10 +160,19 @@ export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvide
   }
   return {
     ...diff,
-    contract: contractInfo(loaded),
+    contract: diff.contract ? judgedBy(diff.contract, loaded) : contractInfo(loaded),
+    gaps: hasOnlyOtherGates(diff, loaded) ? [] : answerGaps(diff.candidate, loaded),
     evaluation: { ...diff.evaluation, min_evidence: evaluation.min_evidence, on_uncertain: evaluation.on_uncertain },
     regression: { ...regression, segment_by: measured },
   };
+}
+
+/** For a diff from 0.1.0: whether `loaded` is the contract that it was made with, but for the regression gates. */
+function hasOnlyOtherGates({ contract, candidate, regression }: DiffEvidence, loaded: LoadedContract): boolean {
+  if (candidate.margins) return false;
+  const earlier = [regression, { ...regression, segment_by: loaded.contract.regression.segment_by }, undefined];
+  const hashes = [loaded.hash, ...earlier.map((gates) => loaded.hashWith({ regression: gates }))];
+  return hashes.includes((contract ?? candidate.contract).hash);
 }
 
 function gatesCoverage(regression: DiffEvidence["regression"]): boolean {

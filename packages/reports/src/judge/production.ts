@@ -13,7 +13,7 @@ import {
   verifyBaseline,
   verifyEvidence,
 } from "@decguard/production/internal";
-import { contractInfo, envelope } from "../documents/envelope.js";
+import { contractInfo, envelope, judgedBy } from "../documents/envelope.js";
 import type { ProductionEvidence, ProductionReport } from "../documents/production.js";
 import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
@@ -90,7 +90,7 @@ export function productionUnder(
 ): ProductionEvidence {
   requireCountedUnder(evidence.tallies.settings, { ...loaded.contract, decision: loaded.decision }, name);
   requireReadUnder(evidence, loaded.contract.production, name);
-  return { ...evidence, ...productionSettings(loaded) };
+  return { ...evidence, ...productionSettings(loaded), contract: judgedBy(evidence.contract, loaded) };
 }
 
 /** An earlier report as a baseline. A test report's results are selected and counted as today's contract says. */

@@ -1,6 +1,6 @@
 import { answerOf, usageOf } from "@decguard/backends/internal";
-import type { FuzzSettings, LoadedContract } from "@decguard/contracts/internal";
-import { judgeProperties, type PropertiesBlock } from "@decguard/fuzz/internal";
+import { type LoadedContract, PROPERTY_NAMES } from "@decguard/contracts/internal";
+import { judgeProperties } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
 import { unmetSettingChecks } from "../gates/answer-shortfall.js";
@@ -8,15 +8,16 @@ import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
 import { propertyChecks } from "../gates/properties.js";
+import { servedModelChecks } from "../gates/served-model.js";
+import { gapChecks } from "../origin/gaps.js";
 import { measure } from "./measure.js";
-import { requireSameDecision } from "./same-decision.js";
-import { underThreshold } from "./under-threshold.js";
 import { addUsage } from "./usage.js";
 
 /** From evidence to a verdict. A fresh run, verification, `report --contract` and `merge` all come through here. */
 export function judgeTest(evidence: TestEvidence): TestReport {
   const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
   const { segment_requirements, segment_warnings, results, findings, extra_usage } = evidence;
+  const { origin, gaps = [], first_audit } = evidence;
   const measured = measure(results, evidence);
   const { metrics } = measured;
   const properties =
@@ -37,9 +38,11 @@ export function judgeTest(evidence: TestEvidence): TestReport {
       message: "the run had no audit; test it again",
     });
   }
-  if (checks.every(({ status }) => status === "skipped")) {
+  const hasPropertyGap = gaps.some(({ gate }) => PROPERTY_NAMES.some((name) => name === gate));
+  if (checks.every(({ status }) => status === "skipped") && !hasPropertyGap) {
     checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
   }
+  checks.push(...gapChecks(gaps), ...servedModelChecks(evidence));
 
   const usage = addUsage([usageOf(results.flatMap((row) => answerOf(row) ?? [])), extra_usage]);
   const [served, ...others] = usage.model_versions;
@@ -52,6 +55,8 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     dataset: { ...evidence.dataset, n_cases: metrics.counts.total, n_labeled: metrics.counts.labeled },
     shard,
     backend: { ...evidence.backend, model_version },
+    ...(origin && { origin }),
+    ...(gaps.length > 0 && { gaps }),
     health,
     usage,
     extra_usage,
@@ -64,6 +69,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     audit,
     metrics,
     ...(findings && { findings }),
+    ...(first_audit && { first_audit }),
     failures: results.flatMap(failureOf),
     results,
     ...(properties && { properties }),
@@ -100,23 +106,4 @@ export function testSettings(loaded: LoadedContract) {
     policy,
     audit,
   };
-}
-
-/** The same evidence under another contract's threshold, gates and property limits. A property that was not run fails. */
-export function testUnder(stored: TestEvidence, loaded: LoadedContract): TestEvidence {
-  const { decision, contract } = loaded;
-  requireSameDecision(decision, stored.contract, "the contract and the report");
-  const evidence = underThreshold(stored, decision.threshold);
-  const settings = testSettings(loaded);
-  // The answers were admitted under the run's tolerance, and verification must admit them again.
-  const evaluation = { ...settings.evaluation, probability_tolerance: evidence.evaluation.probability_tolerance };
-  const wanted = Object.values(contract.properties).some(({ enabled }) => enabled);
-  const block = evidence.properties ?? (wanted ? noPairs(contract.fuzz) : undefined);
-  const properties = block && judgeProperties(block, { decision, cases: evidence.results }, contract.properties);
-  return { ...evidence, ...settings, evaluation, properties };
-}
-
-function noPairs(fuzz: FuzzSettings): PropertiesBlock {
-  const nothing = { not_applicable: [], not_run: [], summaries: [], probes: [], pairs: [], skipped: [] };
-  return { seed: fuzz.seed, fuzz, config: {}, noise: null, ...nothing };
 }

@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { mergeEvidence, otherReadingRule } from "@decguard/production/internal";
+import { judgingContract } from "../documents/envelope.js";
 import type { ProductionReport } from "../documents/production.js";
 import { judgeProduction, productionUnder } from "../judge/production.js";
 import type { MergeContext, Parts } from "../kind.js";
@@ -15,7 +16,8 @@ export async function mergePartials(parts: Parts<ProductionReport>, context: Mer
     const advice = "count every part with the same contract";
     throw new DecGuardError("report", `${name} was counted under ${other} as ${first.name} was; ${advice}`);
   }
-  const foreign = parts.find(({ evidence }) => evidence.contract.hash !== first.evidence.contract.hash);
+  const { hash } = judgingContract(first.evidence.contract);
+  const foreign = parts.find(({ evidence }) => judgingContract(evidence.contract).hash !== hash);
   if (foreign && !loaded) {
     throw new DecGuardError(
       "report",

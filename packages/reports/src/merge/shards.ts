@@ -1,21 +1,13 @@
 import { DecGuardError } from "@decguard/contracts";
-import { canonicalJson, itemAt, listOf, shardOf } from "@decguard/contracts/internal";
+import { itemAt, type LoadedContract, listOf, shardOf } from "@decguard/contracts/internal";
 import { mergeProperties } from "@decguard/fuzz/internal";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
-import { judgeTest, testUnder } from "../judge/test.js";
+import { judgeTest } from "../judge/test.js";
+import { testUnder } from "../judge/test-under.js";
+import { underThreshold } from "../judge/under-threshold.js";
 import { addUsage } from "../judge/usage.js";
 import type { MergeContext, Part, Parts } from "../kind.js";
-
-/** What the shards of one run have in common. */
-const SHARED: Record<string, (part: TestEvidence) => unknown> = {
-  "number of shards": ({ shard }) => shard?.count,
-  contract: ({ contract }) => contract.hash,
-  dataset: ({ dataset }) => dataset.hash,
-  sample: ({ dataset, shard }) => [dataset.sample, shard?.of],
-  mode: ({ mode }) => mode,
-  backend: ({ backend }) => [backend.name, backend.provider, backend.model, backend.answers ?? null],
-  "seed or set of properties": ({ properties }) => [properties?.fuzz, properties?.config],
-};
+import { requireSameRun } from "./same-run.js";
 
 /** A run may claim any number of shards, so the search for missing ones stops after this many. */
 const MOST_MISSING = 100;
@@ -24,28 +16,48 @@ const refuse = (message: string) => new DecGuardError("report", message);
 
 /** The report that the run would have given in one piece. */
 export async function mergeShards(parts: Parts<TestReport>, context: MergeContext): Promise<TestReport> {
-  let evidence = { ...wholeEvidence(parts), ...context.stamp };
-  if (context.loaded && context.loaded.hash !== evidence.contract.hash) {
-    const under = testUnder(evidence, context.loaded);
-    evidence = { ...under, properties: evidence.properties && under.properties };
-  }
+  const { loaded } = context;
+  for (const part of parts) shardIn(part);
+  for (const part of parts) requireSameRun(part, parts[0], { hasJudge: loaded !== undefined });
+  const whole = { ...wholeEvidence(parts), ...context.stamp };
+  const evidence = loaded ? testUnder(whole, loaded) : whole;
   if (!evidence.audit || evidence.mode === "fuzz") return judgeTest(evidence);
 
-  // The audit's files and plugins are found from the contract's folder.
-  const loaded = context.loaded ?? (await context.readRecordedContract(evidence));
-  return judgeTest({ ...evidence, findings: await context.audit(loaded, evidence.audit, evidence.results) });
+  const auditor = loaded ?? asRecorded(await context.readRecordedContract(evidence), evidence);
+  return judgeTest({ ...evidence, findings: await context.audit(auditor, evidence.audit, evidence.results) });
+}
+
+/** The audit's files and plugins are found from the contract's folder, but its file may have been edited since the run. */
+function asRecorded(loaded: LoadedContract, { contract, evaluation, policy }: TestEvidence): LoadedContract {
+  const { name, type, labels, threshold } = contract;
+  return {
+    ...loaded,
+    decision: { name, type, labels, threshold },
+    contract: { ...loaded.contract, evaluation, policy: policy ?? undefined },
+  };
 }
 
 function wholeEvidence(parts: Parts<TestEvidence>): TestEvidence {
-  const results = resultsInOrder(parts);
-  const first = parts[0].evidence;
-  const all = parts.map(({ evidence }) => evidence);
-  const blocks = all.flatMap(({ properties }) => properties ?? []);
+  // The whole takes its settings from shard 1, in whatever order the shards were given.
+  const first = (parts.find((part) => shardIn(part).index === 1) ?? parts[0]).evidence;
+  const alike = parts.map(({ name, evidence }) => ({
+    name,
+    evidence: underThreshold(evidence, first.contract.threshold),
+  }));
+  const results = resultsInOrder(alike, shardIn(parts[0]));
+  const all = alike.map(({ evidence }) => evidence);
+  const blocks = all.flatMap(({ properties }) => {
+    if (!first.properties || !properties) return [];
+    const { config, not_run, fuzz, seed } = first.properties;
+    return { ...properties, config, not_run, fuzz, seed };
+  });
+  const gaps = new Map(all.flatMap(({ gaps = [] }) => gaps).map((gap) => [`${gap.level} ${gap.gate}`, gap]));
   // Judging fills the version in again if every shard was served the same one.
   const versions = new Set(all.map(({ backend }) => backend.model_version));
   return {
     ...first,
     shard: null,
+    gaps: [...gaps.values()],
     backend: versions.size > 1 ? { ...first.backend, model_version: null } : first.backend,
     extra_usage: addUsage(all.map(({ extra_usage }) => extra_usage)),
     results,
@@ -54,18 +66,12 @@ function wholeEvidence(parts: Parts<TestEvidence>): TestEvidence {
 }
 
 /** The cases of the whole run. Throws unless `parts` are exactly its shards. */
-function resultsInOrder(parts: Parts<TestEvidence>): CaseResult[] {
-  const [first] = parts;
-  const { count, of } = shardIn(first);
+function resultsInOrder(parts: Part<TestEvidence>[], { count, of }: { count: number; of: number }): CaseResult[] {
   const names = new Map<number, string>();
   const placed: { position: number; row: CaseResult }[] = [];
   for (const part of parts) {
     const { name, evidence } = part;
     const { index, positions } = shardIn(part);
-    for (const [what, read] of Object.entries(SHARED)) {
-      if (canonicalJson(read(evidence)) === canonicalJson(read(first.evidence))) continue;
-      throw refuse(`${name} is from another run than ${first.name}: the ${what} differs`);
-    }
     const twin = names.get(index);
     if (twin !== undefined) throw refuse(`shard ${index}/${count} is repeated: ${twin} and ${name}`);
     names.set(index, name);

@@ -1,7 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { type Document, isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
-import { kindOf, type Part, readJson } from "@decguard/reports/internal";
+import { judgingContract, kindOf, type Part, readJson } from "@decguard/reports/internal";
 import { type BaselineOptions, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
@@ -53,7 +53,7 @@ export async function runMerge(
     ...rejudgeContext(options),
     loaded,
     readBaseline: (contract) => readBaseline(contract, options),
-    readRecordedContract: (run) => readContract(recordedContract(run), options),
+    readRecordedContract: (run) => readContract(recordedContract({ contract: judgingContract(run.contract) }), options),
   });
   return save(whole, options);
 }

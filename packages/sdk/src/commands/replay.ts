@@ -51,7 +51,10 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
     backend: options.backend ?? report.backend.name,
   });
 
-  const { decision, baseDir } = loaded;
+  const { baseDir } = loaded;
+  // The failures of a report that another contract has judged are failures under that contract's threshold.
+  const keepsThreshold = options.contract === undefined && report.contract.judged_by !== undefined;
+  const decision = keepsThreshold ? { ...loaded.decision, threshold: report.contract.threshold } : loaded.decision;
   const { signal, onNotice, ids } = options;
   const meter = new ProgressMeter(options);
   const { evaluation, properties } = loaded.contract;
@@ -77,7 +80,7 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
       replay_version: "1",
       ...stamp(options),
       source: provenanceOf(run),
-      contract: contractInfo(loaded),
+      contract: contractInfo({ ...loaded, decision }),
       backend: runner.describe(),
       outcomes,
       ...(untried.length > 0 && { not_replayed: untried }),
@@ -89,7 +92,7 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
   }
 }
 
-export function recordedContract({ contract: { path } }: Pick<TestReport, "contract">): string {
+export function recordedContract({ contract: { path } }: { contract: { path: string | null } }): string {
   if (path !== null && existsSync(path)) return path;
   const why = path === null ? "was built in code" : `${path} is not found from this folder`;
   throw new DecGuardError("usage", `the report's contract ${why}; name it with ${optionName("contract")}`);

@@ -15,7 +15,7 @@ import {
   shardOf,
 } from "@decguard/contracts/internal";
 import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
-import { requireSegmentable } from "@decguard/reports/internal";
+import { originOf, requireSegmentable } from "@decguard/reports/internal";
 import { requireEnoughAnswers } from "../enough-answers.js";
 import type { TestOptions } from "./test-options.js";
 
@@ -94,4 +94,16 @@ export function planAudit({ contract, decision }: LoadedContract, { checks = [] 
   if (contract.audit || checks.length === 0) return contract.audit ?? null;
   const only = [...new Set(checks.map(({ name }) => name))];
   return { ...auditSchema.parse({ include_plugins: false }), only, threshold: defaultAuditThreshold(decision) };
+}
+
+/** What the run takes from its contract. What its own options replace is left out, so no later contract differs in it. */
+export function planOrigin(loaded: LoadedContract, fuzzPlan: FuzzPlan | undefined, options: TestOptions) {
+  const { backend = "default", dataset, seed, sample } = options;
+  const ownCases = typeof dataset === "string" ? "file" : "code";
+  return originOf(loaded, {
+    backend: typeof backend === "string" ? backend : undefined,
+    dataset: dataset === undefined ? "contract" : ownCases,
+    seed: seed === undefined && (fuzzPlan !== undefined || sample !== undefined),
+    paraphraser: fuzzPlan?.properties.paraphrase !== undefined,
+  });
 }

@@ -1,6 +1,7 @@
+import { customCheckNames } from "@decguard/audit/internal";
 import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, givesAtLeast, itemAt, optionName } from "@decguard/contracts/internal";
+import { type Case, givesAtLeast, itemAt, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import {
   checkParaphraser,
   countCalls as countFuzzCalls,
@@ -15,7 +16,7 @@ import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
 import type { TestOptions } from "./test-options.js";
-import { checkAnswerForm, planAudit, planCases, planProperties } from "./test-plan.js";
+import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
@@ -31,6 +32,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
     await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
     const paraphrase = fuzzPlan?.properties.paraphrase;
     if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
+    const origin = { ...planOrigin(loaded, fuzzPlan, options), fingerprint: runner.fingerprint() };
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
@@ -63,6 +65,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
       dataset,
       shard,
       backend,
+      origin,
       health,
       audit: auditSettings,
       findings,
@@ -89,6 +92,8 @@ export interface CallCount {
   most: number;
   /** Calls to a paid paraphraser, which are not model calls. */
   paraphraser: number;
+  /** The audit's checks that may ask the model, if there are any. Their calls cannot be counted, and are not in `most`. */
+  checks?: string[];
 }
 
 /** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
@@ -103,8 +108,15 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
       ? await countFuzzCalls(fuzzPlan, cases)
       : { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
     const most = Math.min(golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking, options.maxCalls ?? Infinity);
-    return { cases: golden, ...fuzz, most };
+    const checks = await checksThatMayAsk(loaded, runner, options);
+    return { cases: golden, ...fuzz, most, ...(checks.length > 0 && { checks }) };
   });
+}
+
+async function checksThatMayAsk(loaded: LoadedContract, runner: Runner, options: TestOptions): Promise<string[]> {
+  const audit = planAudit(loaded, options);
+  if (!audit || options.mode === "fuzz" || options.shard || !decider(runner, options)) return [];
+  return customCheckNames(audit, { baseDir: loaded.baseDir, checks: options.checks });
 }
 
 const questionOf = ({ id, input }: Case) => ({ caseId: id, input });

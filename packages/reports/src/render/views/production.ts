@@ -10,7 +10,7 @@ import type { ViewOptions } from "../outline.js";
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { metricRows } from "./metric-rows.js";
-import { thresholdFact } from "./provenance.js";
+import { judgedByFact, thresholdFact } from "./provenance.js";
 
 type Group = ProductionReport["segments"][number];
 
@@ -41,7 +41,7 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
     status,
     subject: report.contract.name,
     reason,
-    facts: [...factsOf(report), ...thresholdFact(report.contract)],
+    facts: [...factsOf(report), ...judgedByFact(report.contract), ...thresholdFact(report.contract)],
     sections: {
       checks: checksSection(checks),
       segments: tableSection("Segments, weakest first", {

@@ -1,4 +1,5 @@
 import type { Selection } from "@decguard/contracts/internal";
+import type { ContractInfo } from "../../documents/envelope.js";
 import type { Provenance } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 
@@ -38,4 +39,9 @@ export function selectionLine({ labels, threshold }: Selection): string {
 /** Nothing is said of the usual rule. */
 export function thresholdFact(selection: Selection): string[] {
   return selection.threshold === undefined ? [] : [`${selectionLine(selection)} (decision.threshold)`];
+}
+
+export function judgedByFact({ judged_by }: ContractInfo): string[] {
+  if (!judged_by) return [];
+  return [`judged by another contract than it was run with${judged_by.path ? `: ${judged_by.path}` : ""}`];
 }

@@ -17,7 +17,7 @@ import { injectionSections } from "./injection.js";
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
-import { runLine, thresholdFact } from "./provenance.js";
+import { judgedByFact, runLine, thresholdFact } from "./provenance.js";
 
 export function testView(report: TestReport, options: ViewOptions) {
   const { status, contract, checks, shard, mode, findings = [] } = report;
@@ -41,6 +41,7 @@ export function testView(report: TestReport, options: ViewOptions) {
     reason,
     facts: [
       runLine(report),
+      ...judgedByFact(contract),
       ...thresholdFact(contract),
       ...usageFacts(report),
       ...noiseFact(report),
