@@ -2,6 +2,7 @@
 export { contractInfo, judgingContract, type Stamp, withFailOnWarn } from "./documents/envelope.js";
 export { type CaseResult, provenanceOf, type Run } from "./documents/test-report.js";
 export { jsonSchemaOf } from "./json-schema.js";
+export { requireAnyAnswer } from "./judge/any-answer.js";
 export { judgeAudit } from "./judge/audit.js";
 export { judgeRun } from "./judge/decision-run.js";
 export { diffRuns } from "./judge/diff.js";

@@ -34,6 +34,18 @@ describe("merge", () => {
     expect(untimed(merged)).toEqual(untimed(await run(contract(), { sample: 3 })));
   });
 
+  test("a shard may hold only errors, but the whole may not", async () => {
+    const answering = (ids) =>
+      new CallableBackend((request) =>
+        ids.includes(request.caseId) ? keywords(request) : Promise.reject(new Error("no")),
+      );
+    const merged = await runMerge(await shards(contract(), 3, { backend: answering(["t0"]) }));
+    expect(untimed(merged)).toEqual(untimed(await run(contract(), { backend: answering(["t0"]) })));
+    await expect(runMerge(await shards(contract(), 3, { backend: answering([]) }))).rejects.toThrow(
+      "every case failed",
+    );
+  });
+
   test("another contract judges the whole", async () => {
     const merged = await runMerge(await shards(contract(), 2), {
       contract: contract({ requirements: { max_ece: 0 } }),

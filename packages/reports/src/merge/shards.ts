@@ -2,6 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { itemAt, type LoadedContract, listOf, shardOf } from "@decguard/contracts/internal";
 import { mergeProperties } from "@decguard/fuzz/internal";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
+import { requireAnyAnswer } from "../judge/any-answer.js";
 import { judgeTest } from "../judge/test.js";
 import { testUnder } from "../judge/test-under.js";
 import { underThreshold } from "../judge/under-threshold.js";
@@ -20,6 +21,7 @@ export async function mergeShards(parts: Parts<TestReport>, context: MergeContex
   for (const part of parts) shardIn(part);
   for (const part of parts) requireSameRun(part, parts[0], { hasJudge: loaded !== undefined });
   const whole = { ...wholeEvidence(parts), ...context.stamp };
+  requireAnyAnswer(whole.results);
   const evidence = loaded ? testUnder(whole, loaded) : whole;
   if (!evidence.audit || evidence.mode === "fuzz") return judgeTest(evidence);
 

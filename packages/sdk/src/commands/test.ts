@@ -10,7 +10,14 @@ import {
   runProperties,
 } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
-import { type CaseResult, compactJson, judgeTest, testSettings, writeWhole } from "@decguard/reports/internal";
+import {
+  type CaseResult,
+  compactJson,
+  judgeTest,
+  requireAnyAnswer,
+  testSettings,
+  writeWhole,
+} from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
@@ -37,6 +44,8 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
 
     meter.begin("cases", cases.length);
     const results = await askCases(runner, cases);
+    // A shard may hold only cases that the model fails on, so short of an outage this is left to the merge.
+    if (!shard || runner.counts.retryable === results.length) requireAnyAnswer(results);
     const properties =
       fuzzPlan &&
       (await runProperties({
@@ -142,10 +151,6 @@ async function callsAfterCases(
 
 async function askCases(runner: Runner, cases: Case[]): Promise<CaseResult[]> {
   const answers = await runner.askAll(cases.map(questionOf));
-  const error = answers[0]?.error;
-  if (error && answers.every((answer) => answer.error)) {
-    throw new DecGuardError("backend", `every case failed, the first as ${error.kind}: ${error.message}`);
-  }
   return cases.map(({ id, input, expected, metadata }, index) => ({
     case_id: id,
     input,
