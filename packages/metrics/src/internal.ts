@@ -24,7 +24,7 @@ export { holds, judgeLimit, type Level, type OnUncertain, SLACK } from "./limit.
 export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";
 export { CALIBRATION, calibrationFigures, POSITIVE_CALIBRATION } from "./measures/calibration.js";
 export { CONFUSION } from "./measures/confusion.js";
-export { sumOf } from "./number-at.js";
+export { addAt, sumOf } from "./number-at.js";
 export { type RandomStream, randomStream } from "./random.js";
 export { Breakdown, type Group, MISSING } from "./scorecard/breakdown.js";
 export { PairedScorecard } from "./scorecard/paired-scorecard.js";

@@ -95,8 +95,9 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     const due = selectLabel(distribution, decision.threshold);
     const selected = readLabel("selected", row.selected) ?? due;
     if (selected !== due) requireCloseCall(rules.settings, distribution, selected, due);
+    const confidence = readAmount("confidence", row.confidence);
+    if (confidence === undefined) return selected;
     const p = itemAt(distribution, selected);
-    const confidence = readAmount("confidence", row.confidence) ?? p;
     if (Math.abs(confidence - p) > tolerance + SLACK) {
       throw new BadRow(`confidence is ${confidence}, but the probability of ${quote(labels[selected])} is ${p}`);
     }
@@ -123,6 +124,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     readName("backend", row.backend);
     readName("model", row.model);
     readName("model_version", row.model_version);
+    const derived = { selected: labels[selected], action };
     return {
       distribution,
       selected,
@@ -135,7 +137,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
       cost: readAmount("cost", row.cost),
       time: readTime(row.timestamp, needsTime),
       id: readName("id", row.id),
-      segments: segments.map((key) => readSegment(key, row, metadata, { selected: itemAt(labels, selected), action })),
+      segments: segments.map((key) => readSegment(key, row, metadata, derived)),
     };
   };
 }

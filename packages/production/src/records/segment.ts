@@ -6,7 +6,7 @@ export const SEGMENT_FIELDS = ["model", "model_version", "backend"];
 
 /** Two more keys, as the record's reader made them out: a record need not say which label was selected. */
 interface Derived {
-  selected: string;
+  selected: string | undefined;
   action: string | undefined;
 }
 

@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, LIMITS, quote } from "@decguard/contracts/internal/reading";
 import {
+  addAt,
   Breakdown,
   type Group,
   MISSING,
@@ -79,7 +80,7 @@ export class LogTally {
   add(record: Logged): void {
     const { selected, segments = [], time } = record;
     const windows = this.#windows;
-    this.#selected[selected] = itemAt(this.#selected, selected) + 1;
+    addAt(this.#selected, selected, 1);
     const cell = this.#cells.find(segments);
     // A new cell opens its groups at once, so that one too many is refused here and not when the cells are emptied.
     if (cell?.rows === 0) this.#scorecardsOf(segments);
@@ -92,8 +93,7 @@ export class LogTally {
   merge(other: Tallies): void {
     const { scoring } = this.#overall;
     for (const reason of LEFT_OUT_REASONS) this.leftOut[reason] += other.left_out[reason];
-    for (const [label, count] of other.selected.entries())
-      this.#selected[label] = itemAt(this.#selected, label) + count;
+    for (const [label, count] of other.selected.entries()) addAt(this.#selected, label, count);
     this.#overall.merge(restoreScorecard(other.overall, scoring));
     for (const { key, value, tally } of other.segments) {
       const breakdown = itemAt(this.#segments, this.#settings.segments.indexOf(key));
