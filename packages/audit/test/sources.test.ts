@@ -17,6 +17,16 @@ describe("a table", () => {
     await expect(read(clean, { prediction: "y" })).rejects.toThrow('"y" cannot be both the target and the prediction');
   });
 
+  test("laid out as a log gives the confidence in each selected label, and any other keeps it as a feature", async () => {
+    const log = (prediction, last = 0.9) => `y,${prediction},Confidence\na,a,0.9\nb,c,0.9\nc,c,0.9\na,b,${last}\n`;
+    const { context } = await read(log("selected"), { prediction: "selected" });
+    expect((await findingOf("calibration", context)).metadata.ece).toBeCloseTo(0.4, 12);
+    for (const other of [await read(log("p")), await read(log("selected", 90), { prediction: "selected" })]) {
+      expect(other.context.confidences).toBeUndefined();
+      expect(other.context.inputs[0]).toEqual({ Confidence: 0.9 });
+    }
+  });
+
   test.each([
     ["t.csv", clean],
     ["t.csv", "\ufeffExport\r\n\r\n age;SEX;Y;P\r\n25;f;yes;0,75\r\n25,5;m; no;0,25\r\n;;;\r\n61;;;0,5"],

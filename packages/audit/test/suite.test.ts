@@ -187,6 +187,7 @@ describe("the lending example", () => {
     expect(risks.map(({ check, metadata }) => [check, metadata.feature ?? metadata.attribute])).toEqual([
       ["disparate_impact", "sex"],
       ["equalised_odds", "sex"],
+      ["subgroup_calibration", "sex"],
       ["proxy_correlation", "employment"],
       ["feature_drift", "amount"],
     ]);

@@ -1,10 +1,15 @@
-import { readFileSync } from "node:fs";
 import { loadReport, runDiff, runMerge } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 
-/** A document of release 0.1.0 with the value at each dotted path replaced. */
+/** The documents of release 0.1.0, as this release writes them. */
+const documents = {};
+for (const name of ["test", "diff", "check", "audit", "run", "replay", "threshold", "shard-1", "shard-2"]) {
+  documents[name] = await loadReport(`test/fixtures/formats/0.1.0/documents/${name}.json`);
+}
+
+/** A document with the value at each dotted path replaced. */
 function stored(name, changes = {}) {
-  const document = JSON.parse(readFileSync(`test/fixtures/formats/0.1.0/documents/${name}.json`, "utf8"));
+  const document = JSON.parse(JSON.stringify(documents[name]));
   for (const [path, value] of Object.entries(changes)) {
     const steps = path.split(".");
     steps.slice(0, -1).reduce((parent, step) => parent[step], document)[steps.at(-1)] = value;
@@ -46,7 +51,6 @@ describe("what this release does not know asks for an upgrade, and is named", ()
     ["test", "future", 1],
     ["diff", "regression.max_future_drop", 0],
     ["diff", "regression.warnings.max_future_drop", 0],
-    ["diff", "metrics.future", { baseline: 1, candidate: 1, delta: 0, interval: null }],
     ["check", "production.requirements.min_future", 1],
     ["check", "production.segment_warnings.min_future", 1],
     ["check", "production.window", "future"],
@@ -100,4 +104,9 @@ describe.each([
 test("a later release's document opens when all of it can be verified", async () => {
   const later = stored("test", { decguard_version: "100.0.0" });
   expect((await loadReport(later)).results).toEqual(later.results);
+});
+
+test("a diff keeps the change in a metric that this release does not know, as long as no gate needs it", async () => {
+  const future = { baseline: 1, candidate: 1, delta: 0, interval: null };
+  expect((await loadReport(stored("diff", { "metrics.future": future }))).metrics.future).toEqual(future);
 });

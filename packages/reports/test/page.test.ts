@@ -183,6 +183,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
     expect(await tile("accuracy")).toEqual([
       ...fixed(classification.accuracy),
       fixed(...intervals.accuracy).join(" to "),
+      'always "10" would give 0.333',
     ]);
     expect((await tile("ece"))[0]).toBe(calibration.ece.toFixed(3));
 

@@ -17,6 +17,8 @@ export interface CheckContext {
   /** Labels, or numbers in a regression. Null where the model gave no answer. */
   readonly predicted?: readonly (string | number | null)[];
   readonly probabilities?: readonly (Probabilities | null)[];
+  /** The confidence in each predicted label, from a table that has no probabilities. */
+  readonly confidences?: readonly (number | null)[];
   readonly metadata?: readonly Readonly<Record<string, unknown>>[];
   readonly weights?: readonly number[];
   /** Attribute → each row's group, which is `<missing>` where it has none. */

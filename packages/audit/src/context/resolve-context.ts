@@ -5,7 +5,7 @@ import type { CheckContext, GateInput } from "./context.js";
 import { type Origin, readingRows } from "./origin.js";
 import { resolveOutcomes } from "./outcomes.js";
 
-const ROW_LISTS = ["inputs", "expected", "predicted", "probabilities", "metadata", "weights"] as const;
+const ROW_LISTS = ["inputs", "expected", "predicted", "probabilities", "confidences", "metadata", "weights"] as const;
 
 const resolved = new WeakSet<object>();
 const isResolved = (context: GateInput): context is CheckContext => resolved.has(context);
@@ -20,10 +20,14 @@ export function resolveContext(
   if (typeof given !== "object" || given === null) throw new DecGuardError("usage", "the context must be an object");
   if (isResolved(given)) return given;
   checkLists(given);
-  const { inputs, metadata, weights, reference } = given;
+  const { inputs, confidences, metadata, weights, reference } = given;
   const outcomes = readingRows(origin, (refuse) => {
     inputs?.forEach((input, row) => {
       if (!isInput(input)) refuse(row, "an input must be text or an object");
+    });
+    confidences?.forEach((confidence, row) => {
+      if (confidence !== null && !(confidence >= 0 && confidence <= 1))
+        refuse(row, `the confidence ${quote(confidence)} is not a number from 0 to 1`);
     });
     weights?.forEach((weight, row) => {
       if (!(Number.isFinite(weight) && weight >= 0))
@@ -40,6 +44,7 @@ export function resolveContext(
     favourable: undefined,
     ...outcomes,
     inputs: inputs && [...inputs],
+    confidences: confidences && [...confidences],
     metadata: metadata?.map((row) => row ?? {}),
     weights: weights && [...weights],
     reference: reference && [...reference],

@@ -21,9 +21,9 @@ import { type Columns, numbersIn } from "./columns.js";
 
 type Settings = AuditConfig & { target: string; prediction: string };
 
-interface TableOutcomes extends Pick<GateInput, "labels" | "expected" | "predicted" | "probabilities"> {
+interface TableOutcomes extends Pick<GateInput, "labels" | "expected" | "predicted" | "probabilities" | "confidences"> {
   task: Task;
-  /** The `p_<label>` columns, which are no features. */
+  /** The `p_<label>` columns, or that of the confidence, which are no features. */
   probabilityColumns: string[];
 }
 
@@ -37,7 +37,10 @@ export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes 
     }),
   );
   const task = settings.task ?? taskOf(file, settings);
-  if (task !== "regression") return { task, ...(task === "binary" ? binary : multiclass)(file, settings) };
+  if (task !== "regression") {
+    const outcomes = { task, ...(task === "binary" ? binary : multiclass)(file, settings) };
+    return outcomes.probabilities ? outcomes : { ...outcomes, ...loggedConfidences(file, prediction) };
+  }
   const expected = amounts(file, target);
   const predicted = amounts(file, prediction);
   return { task, expected, predicted, probabilityColumns: [] };
@@ -59,6 +62,15 @@ export function amounts(file: Columns, name: string, { probability = false } = {
       return isBlank(value) ? null : refuse(row, `${name}: ${quote(value)} is not a plain number, such as 1234.5`);
     }),
   );
+}
+
+/** A log table's `confidence` is that of its `selected`. In any other table such a column may be a feature. */
+function loggedConfidences(file: Columns, prediction: string) {
+  const name = file.names.find((column) => fold(column) === "confidence");
+  if (name === undefined || fold(prediction) !== "selected") return undefined;
+  const cells = numbersIn(file, name, { probability: true });
+  const fits = cells.every((cell) => isBlank(cell) || (typeof cell === "number" && cell >= 0 && cell <= 1));
+  return fits ? { confidences: amounts(file, name, { probability: true }), probabilityColumns: [name] } : undefined;
 }
 
 function labelColumn(file: Columns, name: string, labels: readonly string[], advice = ""): Value[] {

@@ -9,7 +9,7 @@ type Rows = readonly number[];
 /** Drops the last digits, in which a change of unit would show. */
 export const steady = (value: number) => Math.round(value * 1e9) / 1e9;
 
-export function momentsOf(rows: Rows, valueAt: (row: number) => number): Moments {
+function momentsOf(rows: Rows, valueAt: (row: number) => number): Moments {
   const moments = new Moments();
   for (const row of rows) moments.add(valueAt(row));
   return moments;

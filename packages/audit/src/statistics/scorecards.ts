@@ -103,7 +103,7 @@ function rowScorer(context: CheckContext, labels: Labels): (row: number) => Scor
     const truth = positionOf(context.expected?.[row]);
     const selected = positionOf(context.predicted?.[row]);
     if (selected === undefined) return { selected, distribution, truth };
-    const confidence = distribution && itemAt(distribution, selected);
+    const confidence = distribution ? itemAt(distribution, selected) : (context.confidences?.[row] ?? undefined);
     return { selected, confidence, distribution, truth, correct: truth === undefined ? undefined : truth === selected };
   };
 }

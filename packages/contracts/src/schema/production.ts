@@ -34,4 +34,4 @@ export const productionSchema = z.strictObject({
 
 export type Production = z.output<typeof productionSchema>;
 export type ProductionGates = z.output<typeof overallGates>;
-export type SegmentGates = z.output<typeof segmentGates>;
+type SegmentGates = z.output<typeof segmentGates>;

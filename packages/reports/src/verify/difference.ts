@@ -1,6 +1,7 @@
 import { type Issue, isObject, type Path, quote } from "@decguard/contracts/internal";
 
 const TOLERANCE = 1e-9;
+export const UNKNOWN_FIELD = "unknown field";
 
 /** The first place where what is stored is not what the evidence gives. */
 export function firstDifference(stored: unknown, derived: unknown, path: Path = []): Issue | undefined {
@@ -27,7 +28,7 @@ export function firstDifference(stored: unknown, derived: unknown, path: Path = 
     }
     return undefined;
   }
-  if (derived === undefined) return { path, message: "unknown field" };
+  if (derived === undefined) return { path, message: UNKNOWN_FIELD };
   return {
     path,
     message: `is ${stored === undefined ? "missing" : quote(stored)}, but the evidence gives ${quote(derived)}`,

@@ -10,7 +10,7 @@ import {
 } from "@decguard/contracts/internal";
 import { JUDGE_VERSION } from "../documents/envelope.js";
 import { type AnyKind, type Document, findKind } from "../kinds.js";
-import { firstDifference, valueAt } from "./difference.js";
+import { firstDifference, UNKNOWN_FIELD, valueAt } from "./difference.js";
 import { additionsIn, isLaterRelease, unknownVersionKey } from "./newer.js";
 
 /** What no change to a formula can alter, and so what even an older report must have right. */
@@ -60,7 +60,7 @@ export function verifyDocument(stored: unknown, { name, release, onNotice }: Rea
       );
     }
     if (additions.length === 0) throw damage;
-    throw refusal(`${name} holds something that this release does not know; upgrade DecGuard`, additions);
+    throw tooNew(name, additions);
   }
   if (older) {
     const change =
@@ -92,6 +92,8 @@ function derive(stored: Record<string, unknown>, kind: AnyKind, name: string, co
       verdictLast(valueAt(fresh, path)),
       path,
     );
+    // A release can add a metric without a new format, so the schema lets any figure through.
+    if (difference?.message === UNKNOWN_FIELD && difference.path[0] === "metrics") throw tooNew(name, [difference]);
     if (difference) throw damaged([difference]);
   }
   return fresh;
@@ -99,6 +101,10 @@ function derive(stored: Record<string, unknown>, kind: AnyKind, name: string, co
 
 function refusal(reason: string, issues: readonly Issue[] = []): DecGuardError {
   return new DecGuardError("report", [reason, ...issues.slice(0, MOST_ISSUES).map(formatIssue)].join("\n  "));
+}
+
+function tooNew(name: string, additions: readonly Issue[]): DecGuardError {
+  return refusal(`${name} holds something that this release does not know; upgrade DecGuard`, additions);
 }
 
 /** A verdict that differs usually follows from another field that does, which is the one to name. */

@@ -13,7 +13,8 @@ export const calibration: StandardCheck<"calibration"> = {
     const table = new ScoredTable(context, run);
     const rows = rowsHaving(context.expected).filter((row) => table.canCalibrate(row) && hasWeight(context, row));
     const { ece, eceFloor } = table.calibration(rows);
-    if (ece === null || eceFloor === null) return skipped("No row has both a label and probabilities.");
+    if (ece === null || eceFloor === null)
+      return skipped("No row has both a label and probabilities, or a confidence from 0 to 1.");
     const value = Math.max(0, ece - eceFloor);
     const held = holds(value, "<=", limit);
     const watched = table.watchedLabels;
