@@ -208,6 +208,74 @@ test("a diff with no gate warns when the candidate is worse by more than chance,
   expect(
     (await runDiff(perfect, worse, { contract: contract({ regression: { max_accuracy_drop: 0.3 } }) })).status,
   ).toBe("pass");
+  const onLatency = contract({ regression: { warnings: { max_latency_p95_increase_ms: 5000 } } });
+  expect(checkOf(await runDiff(perfect, worse, { contract: onLatency }), "regression").status).toBe("warn");
   expect((await runDiff(perfect, slightlyWorse)).status).toBe("pass");
   expect((await runDiff(worse, perfect)).status).toBe("pass");
+});
+
+describe("a segment gate on recall or precision", () => {
+  const row = (shop, expected, selected) => ({ expected, selected, metadata: { shop } });
+  async function bothCommands(gates, rows, size = 5) {
+    const log = rows.map(({ expected, selected, metadata }) => record({ outcome: expected, metadata }, selected));
+    const dataset = rows.map(({ expected, selected, metadata }, n) => ({
+      input: `${selected} ${n}`,
+      expected,
+      metadata,
+    }));
+    const backend = new CallableBackend(({ input }) => leaning(input.split(" ")[0]));
+    const evaluation = { segment_by: ["shop"], min_segment_size: size };
+    return [
+      await runTest(contract({ evaluation, segment_requirements: gates }), { dataset, backend }),
+      await check({ production: { segments: ["shop"], min_segment_size: size, segment_requirements: gates } }, log),
+    ];
+  }
+
+  test.each(["a", "a].max_x[b"])("is a minimum, also by label and in the segment %s", async (shop) => {
+    const rows = (selected) => [...times(20, row(shop, B, selected)), ...times(20, row(shop, S, S))];
+    for (const [selected, status] of [
+      [B, "pass"],
+      [S, "fail"],
+    ]) {
+      for (const report of await bothCommands({ min_recall: { [B]: 0.9 } }, rows(selected))) {
+        expect(checkOf(report, `segment[shop=${shop}].min_recall[${B}]`)).toMatchObject({ comparison: ">=", status });
+      }
+    }
+  });
+
+  test("warns of a label that is too rare in every group", async () => {
+    const rows = numbered(10, (shop) => [...times(4, row(shop, B, S)), ...times(40, row(shop, S, S))]).flat();
+    for (const [gate, limit] of [
+      ["min_recall", 0.9],
+      ["min_precision", 0.9],
+    ]) {
+      for (const report of await bothCommands({ [gate]: limit }, rows)) {
+        expect(checkOf(report, `segment[shop].${gate}[${B}]`)).toMatchObject({
+          status: "warn",
+          basis: { n: 0, of: 40 },
+        });
+      }
+    }
+  });
+
+  test("stays quiet when a group simply has no case of a label", async () => {
+    const rows = [...times(20, row("a", B, B)), ...times(20, row("b", S, S))];
+    for (const report of await bothCommands({ min_recall: 0.9 }, rows)) expect(report.status).toBe("pass");
+  });
+});
+
+test("a segment key that hardly a record has warns, and one that many lack does not", async () => {
+  const production = { segments: ["shop"], segment_requirements: { min_accuracy: 0.9 } };
+  const log = (keyed) => numbered(200, (n) => record({ outcome: B, metadata: n < keyed ? { shop: "a" } : {} }));
+  const rare = await check({ production }, log(1));
+  expect(checkOf(rare, "segment[shop].min_accuracy")).toMatchObject({ status: "warn", basis: { n: 1, of: 200 } });
+  expect((await check({ production }, log(60))).status).toBe("pass");
+});
+
+test("outcomes that find no record warn, although the log has some of its own", async () => {
+  const log = numbered(100, (n) => record({ id: `r${n}`, outcome: n < 40 ? B : null }));
+  const outcomesOf = (id) => folder({ "o.jsonl": jsonLines([{ id, outcome: B }]) })("o.jsonl");
+  const gates = { production: { requirements: { min_accuracy: 0.9 } } };
+  expect(checkOf(await check(gates, log, { outcomes: outcomesOf("R50") }), "outcomes").status).toBe("warn");
+  expect((await check(gates, log, { outcomes: outcomesOf("r50") })).status).toBe("pass");
 });

@@ -34,4 +34,3 @@ export const productionSchema = z.strictObject({
 
 export type Production = z.output<typeof productionSchema>;
 export type ProductionGates = z.output<typeof overallGates>;
-type SegmentGates = z.output<typeof segmentGates>;

@@ -24,4 +24,3 @@ export const regressionSchema = regressionGates.extend({
 });
 
 export type RegressionGates = z.output<typeof regressionGates>;
-export type Regression = z.output<typeof regressionSchema>;

@@ -62,9 +62,10 @@ export function checkGates(
   return (["requirement", "warning"] as const).flatMap((level) =>
     table.flatMap(([gate, check]) => {
       const setting = levels[level][gate];
-      if (typeof setting === "number") return check({ gate, level, threshold: setting, standards });
+      const limit = { comparison: gate.startsWith("min_") ? ">=" : "<=", level, standards } as const;
+      if (typeof setting === "number") return check({ ...limit, gate, threshold: setting });
       return Object.entries(isObject(setting) ? setting : {}).flatMap(([label, threshold]) =>
-        check({ gate: `${gate}[${label}]`, level, threshold: Number(threshold), standards }, label),
+        check({ ...limit, gate: `${gate}[${label}]`, threshold: Number(threshold) }, label),
       );
     }),
   );

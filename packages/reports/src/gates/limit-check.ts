@@ -21,16 +21,16 @@ export interface Reading {
 }
 
 export interface Limit {
-  /** Its last part starts with `min_` or `max_`, which gives the direction. */
+  /** The check's name. It can hold segment values and labels, which are users' text, so nothing is read from it. */
   gate: string;
+  comparison: ">=" | "<=";
   level: Level;
   threshold: number;
   standards: Standards;
 }
 
-export function limitCheck({ gate, level, threshold, standards }: Limit, reading: Reading): Check {
+export function limitCheck({ gate, comparison, level, threshold, standards }: Limit, reading: Reading): Check {
   const { metric, value, interval = null } = reading;
-  const comparison = isMinimum(gate) ? ">=" : "<=";
   const question = { value, comparison, limit: threshold, level } as const;
   const { status, uncertain } = judgeLimit({ ...question, interval, onUncertain: standards.onUncertain });
 
@@ -53,7 +53,7 @@ export function worstCheck(limit: Limit, readings: readonly Reading[]): Check {
   const checks = readings.map((reading) => limitCheck(limit, reading));
   const status = worstStatus(checks);
   const alike = checks.filter((check) => check.status === status);
-  const sign = isMinimum(limit.gate) ? 1 : -1;
+  const sign = limit.comparison === ">=" ? 1 : -1;
   // Among passes, doubt must not be hidden behind a lower value that is certain.
   const doubt = (check: Check) => Number(status === "pass" && check.uncertain);
   const room = ({ value }: Check) => (typeof value === "number" ? sign * value : Number.MAX_VALUE);
@@ -76,5 +76,3 @@ function withAnyGap(shown: Check, all: readonly Check[], { noun }: Standards): C
     basis: gapped.basis,
   };
 }
-
-const isMinimum = (gate: string) => /(^|\.)min_/.test(gate.replace(/\[.*\]/s, ""));

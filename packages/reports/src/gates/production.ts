@@ -42,7 +42,8 @@ export function productionChecks(summary: Summary, drift: Drift | null, settings
     groups: summary.segments,
     minSize: production.min_segment_size,
     unplaced,
-    having: ({ metric }) => LACKING[metric.needs.rows].record,
+    having: ({ metric, subject }) =>
+      metric.needs.otherwise ? ` behind ${subject}` : LACKING[metric.needs.rows].record,
   };
   const checks = [
     ...overallChecks(summary.overall, overall, gating),

@@ -43,7 +43,7 @@ function levelOf(property: PropertyGate["property"], { config }: PropertiesBlock
 function propertyCheck(found: PropertyGate, block: PropertiesBlock, run: Run, standards: Standards): Check {
   const cases = run.results.length;
   const { gate, property, metric, level, threshold, value, flaky, casesBehind } = found;
-  const limit = { gate, level, threshold, standards };
+  const limit = { gate, comparison: "<=", level, threshold, standards } as const;
   const unmeasured = { metric, value: null, basis: { n: 0, of: cases } };
   if (block.not_run.includes(property)) {
     const lacking = "the run did not include this property; run decguard test --all";

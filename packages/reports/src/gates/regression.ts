@@ -1,5 +1,13 @@
 import { itemAt, type RegressionGates } from "@decguard/contracts/internal";
-import { CATALOGUE, type GateKinds, type Metric, type Needs, negated, ratio } from "@decguard/metrics/internal";
+import {
+  CATALOGUE,
+  type GateKinds,
+  gatesIn,
+  type Metric,
+  type Needs,
+  negated,
+  ratio,
+} from "@decguard/metrics/internal";
 import type { Basis, Check } from "../documents/check.js";
 import type { DiffEvidence, MetricChange } from "../documents/diff.js";
 import { gateShortfall, readsRoutes } from "./answer-shortfall.js";
@@ -50,10 +58,18 @@ export function differsBeyondChance({ mcnemar_p, evaluation }: DiffEvidence): bo
   return mcnemar_p !== null && mcnemar_p <= 1 - evaluation.confidence_level;
 }
 
-/** With no gate but the one on errors, a candidate that is surely worse would pass. */
+/** Gates that a candidate keeps whatever it answers. */
+const BLIND_TO_ANSWERS = new Set([
+  "max_missing_rate",
+  ...gatesIn("diff")
+    .filter(({ metric }) => ["nothing", "latency", "cost"].includes(metric.needs.rows))
+    .map(({ gate }) => gate),
+]);
+
+/** With no gate on its answers, a candidate that is surely worse would pass. */
 function ungatedRegression(diff: DiffEvidence, checks: readonly Check[]): Check[] {
   const { newly_wrong, newly_correct, scored } = diff.counts;
-  const isGated = checks.some(({ gate }) => gate !== "max_error_rate_increase");
+  const isGated = checks.some(({ gate }) => !BLIND_TO_ANSWERS.has(gate));
   if (isGated || newly_wrong <= newly_correct || !differsBeyondChance(diff)) return [];
   const message =
     "the candidate is less accurate by more than chance, and no gate says how much is allowed; set regression.max_accuracy_drop";

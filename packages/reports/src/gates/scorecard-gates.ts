@@ -13,7 +13,7 @@ import { counted, figure, range } from "../figures.js";
 import { restingOn, type Standards } from "./basis.js";
 import { checkGates, type GateTable, gateTable, metricGate, type OwnGate, type Reader } from "./gate-table.js";
 import { type Limit, limitCheck } from "./limit-check.js";
-import { type Coverage, ungatedChecks, whyUnchecked } from "./segment-coverage.js";
+import { type Coverage, tooSmallChecks, ungatedChecks, whyUnchecked } from "./segment-coverage.js";
 
 // Limits on the value of a metric, overall and by segment. `test` and `check` differ only in their words.
 
@@ -80,21 +80,39 @@ function checksOfKey(key: string, { gate, limit, label }: Question, segmented: S
   const groups = segmented.groups
     .filter((group) => group.key === key)
     .map((group) => {
-      const isGated = (position?: number) => {
-        const { basis, tallied } = group.tally.of(gate.metric, position);
-        // A group that was counted without the metric's tally is not small, and must not pass for that.
-        return basis.n >= minSize || !tallied;
-      };
+      const isGated = (position?: number) => isLargeEnough(group.tally.of(gate.metric, position), minSize);
       const check = metricGate(gate, gating.labels, gating.readerOf(group.tally), isGated);
       const checks = [check(under(segmentGatePrefix(group)), label)].flat();
-      return { value: group.value, size: group.tally.card.rows, gated: checks.length > 0, checks };
+      return { value: group.value, size: group.tally.card.rows, gated: checks.length > 0, checks, tally: group.tally };
     });
 
   const coverage: Coverage = { key, groups, unplaced, needed: counted(minSize, noun) + segmented.having(gate) };
   const lacking = segmented.shortfallOf?.(gate) ?? whyUnchecked(coverage, noun);
-  if (!lacking) return [...groups.flatMap(({ checks }) => checks), ...ungatedChecks(coverage, limit)];
-  const basis = { n: 0, of: sumOf(groups.map(({ size }) => size)) };
-  return [limitCheck(under(`segment[${key}].`), { metric: gate.subject, value: null, lacking, basis })];
+  if (lacking) {
+    const basis = { n: 0, of: sumOf(groups.map(({ size }) => size)) };
+    return [limitCheck(under(`segment[${key}].`), { metric: gate.subject, value: null, lacking, basis })];
+  }
+  const checks = [...groups.flatMap((group) => group.checks), ...ungatedChecks(coverage, limit)];
+  if (!gate.metric.perLabel || label !== undefined) return checks;
+
+  // One limit for all labels: a group that is large enough for a common label can be too small for a rare one.
+  const gatedGroups = groups.filter(({ gated }) => gated);
+  const byLabel = gating.labels.flatMap((name, position) => {
+    const ofLabel = gatedGroups.map(({ value, tally }) => {
+      const estimate = tally.of(gate.metric, position);
+      // A label that is expected and never selected has no precision, and its cases are what went ungated.
+      const size = Math.max(estimate.basis.n, tally.of(CATALOGUE.recall, position).basis.n);
+      return { value, size, gated: size === 0 || isLargeEnough(estimate, minSize) };
+    });
+    const needed = `${counted(minSize, noun)} behind ${gate.subject}[${name}]`;
+    return tooSmallChecks({ key, groups: ofLabel, needed }, { ...limit, gate: `${limit.gate}[${name}]` });
+  });
+  return [...checks, ...byLabel];
+}
+
+/** A group that was counted without the metric's tally is not small, and must not pass for that. */
+function isLargeEnough({ basis, tallied }: ReturnType<Estimates["of"]>, minSize: number): boolean {
+  return basis.n >= minSize || !tallied;
 }
 
 /**

@@ -2,10 +2,13 @@ import { quote } from "@decguard/contracts/internal";
 import { MISSING, sumOf } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { counted, whole } from "../figures.js";
+import { onBasis } from "./basis.js";
 import type { Limit } from "./limit-check.js";
 
 /** With more of the rows in groups that could not be gated, a segment gate that holds says too little. */
 const MOST_UNGATED = 0.1;
+/** So does one whose key a smaller share of the rows have. */
+const FEWEST_KEYED = 0.1;
 
 interface Covered {
   value: string;
@@ -34,8 +37,23 @@ export function whyUnchecked({ key, groups, needed }: Coverage, noun: string): s
   return real.some(({ gated }) => gated) ? undefined : `no group has ${needed}, by the key ${quote(key)}`;
 }
 
+/** What a segment gate that ran has still not seen of this key. */
+export function ungatedChecks(coverage: Coverage, limit: Limit): Check[] {
+  const checks = tooSmallChecks(coverage, limit);
+  return checks.some(({ status }) => status === "warn") ? checks : (rareKeyChecks(coverage, limit) ?? checks);
+}
+
+/** Rows without the key are gated as one group. When that is nearly all of them, the gate is hardly one on segments. */
+function rareKeyChecks({ key, groups }: Coverage, { gate, standards }: Limit): Check[] | undefined {
+  const of = sumOf(groups.map(({ size }) => size));
+  const n = sumOf(groups.filter(({ value }) => value !== MISSING).map(({ size }) => size));
+  if (n >= FEWEST_KEYED * of) return undefined;
+  const message = `${quote(key)} is known ${onBasis({ n, of }, standards.noun)}, so a weak segment can hide among the rest`;
+  return [{ gate: `segment[${key}].${gate}`, level: "warning", status: "warn", message, basis: { n, of } }];
+}
+
 /** Says how many rows a segment gate left out, and warns if that is many. */
-export function ungatedChecks({ key, groups, needed, unplaced = 0 }: Coverage, { gate, standards }: Limit): Check[] {
+export function tooSmallChecks({ key, groups, needed, unplaced = 0 }: Coverage, { gate, standards }: Limit): Check[] {
   const ungated = groups.filter(({ gated }) => !gated).sort((a, b) => b.size - a.size);
   const left = sumOf(ungated.map(({ size }) => size)) + unplaced;
   const of = sumOf(groups.map(({ size }) => size)) + unplaced;

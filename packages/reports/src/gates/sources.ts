@@ -7,11 +7,12 @@ import { counted } from "../figures.js";
 const MOST_NAMED = 5;
 
 /** Warns of records that a production check may have missed or counted twice. It gives no check when all is well. */
-export function sourceChecks({ dataset, baseline }: ProductionEvidence): Check[] {
+export function sourceChecks({ dataset, baseline, outcome_join: join }: ProductionEvidence): Check[] {
   return [
     ...unreadCheck("unread_files", unreadFiles(dataset)),
     ...unreadCheck("baseline.unread_files", baseline?.unread_files ?? []),
     ...repeatCheck(dataset.files),
+    ...(join?.n_joined === 0 ? [unjoinedCheck(join.paths)] : []),
   ];
 }
 
@@ -30,6 +31,11 @@ function repeatCheck(files: ProductionEvidence["dataset"]["files"]): Check[] {
   if (repeats.size === 0) return [];
   const finding = listOf([...repeats.values()], MOST_NAMED);
   return [warning("repeated_files", `${finding}, so those records count twice; leave a copy out`)];
+}
+
+function unjoinedCheck(paths: string[]): Check {
+  const finding = `no outcome in ${listOf(paths, MOST_NAMED)} has the id of a record that was counted`;
+  return warning("outcomes", `${finding}, so no gate saw them; ids must agree in letter case too`);
 }
 
 function warning(gate: string, message: string): Check {

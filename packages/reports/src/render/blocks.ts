@@ -59,9 +59,10 @@ export function figuresSection(title: string, { rows, intervals, level }: Figure
 }
 
 const URGENCY = { fail: 0, warn: 1, skipped: 2, pass: 3 };
+export const MOST_CHECKS_IN_FULL = 40;
 
 /** Every check, what needs attention first. Of very many, those that hold are only counted. */
-export function checksSection(checks: readonly Check[], most = 40): Section[] {
+export function checksSection(checks: readonly Check[], most = MOST_CHECKS_IN_FULL): Section[] {
   const sorted = checks.toSorted((a, b) => URGENCY[a.status] - URGENCY[b.status]);
   const notable = sorted.filter(({ status, uncertain }) => status !== "pass" || uncertain);
   const shown = (sorted.length > most ? notable : sorted).slice(0, most);

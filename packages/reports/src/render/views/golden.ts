@@ -6,10 +6,11 @@ import { figuresSection, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
 import { metricRows } from "./metric-rows.js";
 
-export function metricsSection({ metrics, evaluation }: TestReport) {
+export function metricsSection({ metrics, checks, evaluation }: TestReport) {
   const rows = metricRows({
     use: "test",
     metrics,
+    checks,
     byLabel: metrics.classification,
     confidenceThreshold: evaluation.confidence_threshold,
   });

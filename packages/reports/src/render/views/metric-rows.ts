@@ -1,14 +1,16 @@
 import { CATALOGUE, type Metric, nameIn, placeIn } from "@decguard/metrics/internal";
+import type { Check } from "../../documents/check.js";
 import type { LabelFigures, TestMetrics } from "../../documents/test-metrics.js";
 import { figure } from "../../figures.js";
 import { valueAt } from "../../verify/difference.js";
-import type { FigureRow } from "../blocks.js";
+import { type FigureRow, MOST_CHECKS_IN_FULL } from "../blocks.js";
 import { commonestLabelRemark } from "./labels.js";
 
 interface Stored {
   use: "test" | "check";
   /** What the report holds under `metrics`. */
   metrics: { calibration: TestMetrics["calibration"] };
+  checks: readonly Check[];
   byLabel: LabelFigures | undefined;
   confidenceThreshold: number | null | undefined;
 }
@@ -19,9 +21,13 @@ export function metricRows(stored: Stored, wanted: (metric: Metric) => boolean =
   return Object.values(CATALOGUE).flatMap((metric): FigureRow[] => {
     const place = placeIn(metric, use);
     const value = place && valueAt(metrics, place);
-    if (typeof value !== "number" || metric.quietIn?.includes(use) || !wanted(metric)) return [];
+    if (typeof value !== "number" || !wanted(metric)) return [];
+    const name = nameIn(metric, use);
     const isUnusedAction = value === 0 && (metric.needs.rows === "action" || metric.needs.rows === "fallback");
-    return isUnusedAction ? [] : [[nameIn(metric, use), value, remarkOn(metric, stored)]];
+    const isQuiet = metric.quietIn?.includes(use) || isUnusedAction;
+    // A long list of checks leaves out those that hold, and a gated figure must still stand somewhere.
+    const isGated = stored.checks.length > MOST_CHECKS_IN_FULL && stored.checks.some((check) => check.metric === name);
+    return isQuiet && !isGated ? [] : [[name, value, remarkOn(metric, stored)]];
   });
 }
 

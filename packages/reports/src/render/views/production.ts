@@ -109,11 +109,12 @@ export function byLabelOf({ classification: { per_label, confusion } }: Producti
   return per_label && confusion && { per_label, confusion };
 }
 
-function metricsSection({ metrics, evaluation }: ProductionReport) {
+function metricsSection({ metrics, checks, evaluation }: ProductionReport) {
   const { confidence, threshold, cost, intervals } = metrics;
   const stored = {
     use: "check",
     metrics,
+    checks,
     byLabel: byLabelOf(metrics),
     confidenceThreshold: threshold.confidence_threshold,
   } as const;
