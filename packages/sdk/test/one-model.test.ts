@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { CallableBackend, loadReport, runMerge, runTest } from "@decguard/sdk";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
@@ -34,6 +34,29 @@ describe("resume", () => {
     await expect(run("model=bad&region=eu&api_key=first-secret", resume)).rejects.toThrow("query of the URL");
     expect((await run("api_key=second-secret&region=eu&model=good", resume)).status).toBe("pass");
   });
+
+  test.each([{ mode: "test" }, { sample: 2 }])(
+    "with %j keeps the answers that a wider run paid for",
+    async (narrow) => {
+      const state = { isDown: true };
+      const { url, requests } = await loopbackServer(({ body }, response) =>
+        state.isDown && body.case_id === "t23" ? refuse(response, 503) : decide(body),
+      );
+      const properties = { whitespace: { samples: 1, max_flip_rate: 1 } };
+      const output = folder()("report.json");
+      const source = contract({ backend: { provider: "http", url }, properties });
+      const run = (options) => runTest(source, { dataset: TICKETS, mode: "all", output, ...options });
+      await run();
+      state.isDown = false;
+      const paid = requests.length;
+      const notices = [];
+      await run({ ...narrow, resume: true, onNotice: (notice) => notices.push(notice) });
+      expect(notices).toContainEqual(expect.stringMatching(/^kept the journal, which holds \d+ answers/));
+      await run({ resume: true });
+      // The case that the outage hit, and its pair.
+      expect([requests.length - paid, existsSync(`${output}.journal`)]).toEqual([2, false]);
+    },
+  );
 
   test("takes a journal of 0.1.0, and warns when another version then answers", async () => {
     const { state, run, output } = await served();

@@ -44,6 +44,8 @@ export class Journal {
   /** From the run that is being resumed. This run's own entries are only written. */
   readonly answers = new Map<string, Answer>();
   readonly values = new Map<string, unknown>();
+  /** The keys of those answers and values that this run has not asked for. */
+  readonly unused = new Set<string>();
   readonly #path: string;
   readonly #resume: boolean;
   #identity: Identity = { backend: "" };
@@ -125,6 +127,7 @@ export class Journal {
       const entry = entrySchema.safeParse(value).data;
       if (entry && "answer" in entry) this.answers.set(entry.key, entry.answer);
       else if (entry) this.values.set(entry.key, entry.value);
+      if (entry) this.unused.add(entry.key);
       return;
     }
     const header =

@@ -103,6 +103,7 @@ export class Runner implements Asker {
     await this.#prepare();
     journal.open();
     const hashed = sha256(key);
+    journal.unused.delete(hashed);
     // What is on record under a key was written by the same `compute`.
     if (journal.values.has(hashed)) return journal.values.get(hashed) as Value;
     const value = await compute().catch((thrown) => {
@@ -121,15 +122,28 @@ export class Runner implements Asker {
     return this.#asked ? new Set(keys).size : keys.length;
   }
 
-  /** Call this once the report is written. The journal is kept if a resumed run could mend some of the calls. */
+  /**
+   * Call this once the report is written. The journal is kept if a resumed run could mend some of the calls, or if it
+   * holds answers that a wider run has paid for.
+   */
   removeJournal(): void {
+    const journal = this.#journal;
+    if (!journal) return;
     const { retryable } = this.counts;
-    if (retryable === 0) this.#journal?.remove();
-    else if (this.#journal) {
+    const unused = journal.unused.size;
+    const resume = optionName("resume");
+    if (retryable > 0) {
       const calls = retryable === 1 ? "1 call" : `${retryable} calls`;
-      this.#options.onNotice?.(
-        `${calls} did not reach the model; kept the journal, so ${optionName("resume")} asks only for those`,
+      journal.notify(
+        `${calls} timed out or did not reach the model; kept the journal, so ${resume} asks only for those`,
       );
+    } else if (unused > 0) {
+      const answers = unused === 1 ? "1 answer" : `${unused} answers`;
+      journal.notify(
+        `kept the journal, which holds ${answers} that this run did not use; to use them, add ${resume} to the command that asked for them`,
+      );
+    } else {
+      journal.remove();
     }
   }
 
@@ -158,6 +172,7 @@ export class Runner implements Asker {
       this.#journal?.open();
       const recorded = this.#journal?.answers.get(key);
       if (recorded) this.#resumed++;
+      this.#journal?.unused.delete(key);
       const given = recorded ?? (await this.#caller.call(question, (answer) => this.#journal?.append({ key, answer })));
       // The journal holds answers from before the threshold, so that a run can be resumed under another one.
       const { decision } = this.#options;
