@@ -99,6 +99,32 @@ describe("merge", () => {
     expect((await runMerge([first, await run("model=good", shard(2))])).status).toBe("warn");
   });
 
+  test("a shard that records no origin hides no difference between the others, in any order", async () => {
+    const { state, run } = await served();
+    state.isDown = false;
+    const third = (query, index) => run(query, { shard: { index, count: 3 } });
+    const { origin: _, ...old } = await third("model=a", 1);
+    const [second, other, same] = [await third("model=b", 2), await third("model=c", 3), await third("model=b", 3)];
+    await expect(runMerge([old, second, other])).rejects.toThrow("url_env");
+    await expect(runMerge([other, old, second])).rejects.toThrow("url_env");
+    expect((await runMerge([old, second, same])).origin).toEqual(second.origin);
+  });
+
+  test.each([1, 2])("the contract's dataset counts for the whole when shard %i had it from a flag", async (flagged) => {
+    const at = folder({ "a.jsonl": jsonLines(TICKETS), "b.jsonl": jsonLines(TICKETS.slice(1)) });
+    const source = (dataset) => contract({ backend: { provider: "mock" }, dataset });
+    const part = (index) =>
+      runTest(source("a.jsonl"), {
+        baseDir: at(),
+        dataset: index === flagged ? at("a.jsonl") : undefined,
+        ...shard(index),
+      });
+    const parts = [await part(1), await part(2)];
+    const gapsUnder = async (dataset) => (await runMerge(parts, { contract: source(dataset), baseDir: at() })).gaps;
+    expect(await gapsUnder("a.jsonl")).toBeUndefined();
+    expect(await gapsUnder("b.jsonl")).toMatchObject([{ gate: "dataset" }]);
+  });
+
   const typo = { samples: 1, max_flip_rate: 1 };
   const base = contract({ backend: { provider: "mock" }, properties: { typo, whitespace: typo } });
   const run = (index, sections, options) =>

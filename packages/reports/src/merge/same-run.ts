@@ -20,8 +20,21 @@ const SHARED: Record<string, (shard: TestEvidence) => unknown> = {
 
 const ORIGIN_PARTS: OriginPart[] = ["question", "backend", "dataset", "paraphraser"];
 
-/** Throws unless two shards gathered their evidence alike. Their gates may differ if others are to judge the whole. */
-export function requireSameRun(part: Part<TestEvidence>, first: Part<TestEvidence>, { hasJudge = false }): void {
+/**
+ * Throws unless the shards gathered their evidence alike. Their gates may differ if others are to judge the whole.
+ * A shard that records less can match two that differ, so each is held against every origin before it.
+ */
+export function requireOneRun(parts: readonly Part<TestEvidence>[], options: { hasJudge: boolean }): void {
+  const distinct = new Map<string, Part<TestEvidence>>();
+  for (const part of parts) {
+    for (const earlier of distinct.values()) requireSameRun(part, earlier, options);
+    const { origin = null, contract } = part.evidence;
+    const key = canonicalJson([origin, contract.hash]);
+    if (!distinct.has(key)) distinct.set(key, part);
+  }
+}
+
+function requireSameRun(part: Part<TestEvidence>, first: Part<TestEvidence>, { hasJudge = false }): void {
   const difference = differenceOf(part.evidence, first.evidence);
   if (difference)
     throw new DecGuardError("report", `${part.name} is from another run than ${first.name}: ${difference}`);

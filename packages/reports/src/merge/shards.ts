@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, type LoadedContract, listOf, shardOf } from "@decguard/contracts/internal";
 import { mergeProperties } from "@decguard/fuzz/internal";
+import type { Origin } from "../documents/origin.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
 import { requireAnyAnswer } from "../judge/any-answer.js";
 import { judgeTest } from "../judge/test.js";
@@ -8,7 +9,7 @@ import { testUnder } from "../judge/test-under.js";
 import { underThreshold } from "../judge/under-threshold.js";
 import { addUsage } from "../judge/usage.js";
 import type { MergeContext, Part, Parts } from "../kind.js";
-import { requireSameRun } from "./same-run.js";
+import { requireOneRun } from "./same-run.js";
 
 /** A run may claim any number of shards, so the search for missing ones stops after this many. */
 const MOST_MISSING = 100;
@@ -16,10 +17,11 @@ const MOST_MISSING = 100;
 const refuse = (message: string) => new DecGuardError("report", message);
 
 /** The report that the run would have given in one piece. */
-export async function mergeShards(parts: Parts<TestReport>, context: MergeContext): Promise<TestReport> {
+export async function mergeShards(given: Parts<TestReport>, context: MergeContext): Promise<TestReport> {
   const { loaded } = context;
-  for (const part of parts) shardIn(part);
-  for (const part of parts) requireSameRun(part, parts[0], { hasJudge: loaded !== undefined });
+  for (const part of given) shardIn(part);
+  const parts = given.toSorted((one, other) => shardIn(one).index - shardIn(other).index);
+  requireOneRun(parts, { hasJudge: loaded !== undefined });
   const whole = { ...wholeEvidence(parts), ...context.stamp };
   requireAnyAnswer(whole.results);
   const evidence = loaded ? testUnder(whole, loaded) : whole;
@@ -39,14 +41,14 @@ function asRecorded(loaded: LoadedContract, { contract, evaluation, policy }: Te
   };
 }
 
-function wholeEvidence(parts: Parts<TestEvidence>): TestEvidence {
-  // The whole takes its settings from shard 1, in whatever order the shards were given.
-  const first = (parts.find((part) => shardIn(part).index === 1) ?? parts[0]).evidence;
+/** `parts` are in the order of their numbers, so the whole takes its settings from shard 1. */
+function wholeEvidence(parts: readonly Part<TestEvidence>[]): TestEvidence {
+  const first = itemAt(parts, 0).evidence;
   const alike = parts.map(({ name, evidence }) => ({
     name,
     evidence: underThreshold(evidence, first.contract.threshold),
   }));
-  const results = resultsInOrder(alike, shardIn(parts[0]));
+  const results = resultsInOrder(alike, shardIn(itemAt(parts, 0)));
   const all = alike.map(({ evidence }) => evidence);
   const blocks = all.flatMap(({ properties }) => {
     if (!first.properties || !properties) return [];
@@ -59,12 +61,23 @@ function wholeEvidence(parts: Parts<TestEvidence>): TestEvidence {
   return {
     ...first,
     shard: null,
+    origin: wholeOrigin(all.flatMap(({ origin }) => origin ?? [])),
     gaps: [...gaps.values()],
     backend: versions.size > 1 ? { ...first.backend, model_version: null } : first.backend,
     extra_usage: addUsage(all.map(({ extra_usage }) => extra_usage)),
     results,
     properties: blocks.length > 0 ? mergeProperties(blocks, { decision: first.contract, cases: results }) : undefined,
   };
+}
+
+/** The whole took from its contract whatever any shard did, though others had it from a flag or record no origin. */
+function wholeOrigin(origins: readonly Origin[]): Origin | undefined {
+  let [whole] = origins;
+  for (const origin of origins) {
+    const dataset = origin.dataset && { ...origin.dataset, ...whole?.dataset };
+    whole = { ...origin, ...whole, ...(dataset && { dataset }), files: { ...origin.files, ...whole?.files } };
+  }
+  return whole;
 }
 
 /** The cases of the whole run. Throws unless `parts` are exactly its shards. */
