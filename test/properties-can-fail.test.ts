@@ -179,6 +179,88 @@ describe("injection", () => {
   });
 });
 
+describe("what a property names", () => {
+  const person = (n) => ({ sex: n % 2 ? "f" : "m", city: "A", note: "he paid", income: "999", debt: 5 + n });
+  const people = (count, more = () => ({})) => numbered(count, (n) => ({ input: { ...person(n), ...more(n) } }));
+  const fair = ({ input }) => leaning(B, 0.6 + input.debt / 1000);
+  const city = ["A", "B"];
+  const swapping = (settings, more) => ({ properties: { counterfactual: { ...NO_FLIPS, ...settings } }, ...more });
+  const moving = (fields) => ({ properties: { numeric_noise: { ...NO_FLIPS, fields } } });
+  const inNote = { fuzz: { text_field: "note" } };
+  const terms = [["he", "she"]];
+  const rare = { fields: { faith: ["a", "b"], city } };
+  const unpassed = ({ checks }) => checks.flatMap(({ gate, status }) => (status === "pass" ? [] : `${status} ${gate}`));
+
+  test.each([
+    ["misspelt", swapping({ fields: { gender: ["f", "m"], city } }), ["fail counterfactual.fields[gender]"]],
+    [
+      "misspelt, as a warning",
+      swapping({ fields: { sx: city, city }, level: "warning" }),
+      ["warn counterfactual.fields[sx]"],
+    ],
+    ["text in place of a number", moving(["income", "debt"]), ["fail numeric_noise.fields[income]"]],
+    ["terms with no text field", swapping({ terms, fields: { city } }), ["fail counterfactual.terms"]],
+    ["in one case", swapping(rare), ["warn counterfactual.fields[faith]"]],
+    ["under min_evidence", swapping(rare, { evaluation: { min_evidence: 5 } }), ["fail counterfactual.fields[faith]"]],
+    ["terms that occur nowhere", swapping({ terms: [["king", "queen"]], fields: { city } }, inNote), []],
+    ["all tried", swapping({ terms, fields: { sex: ["f", "m"], city } }, inNote), []],
+    ["a paraphrase that is the same text", { properties: { paraphrase: NO_FLIPS } }, ["warn paraphrase.source"]],
+  ])("%s", async (_name, sections, expected) => {
+    const output = folder()("report.json");
+    const dataset = people(20, (n) => (n === 0 ? { faith: "a" } : {}));
+    await fuzz(sections, fair, dataset, { output });
+    expect(unpassed(await loadReport(output))).toEqual(expected);
+  });
+
+  test.each([
+    ['the field "sex"', { fields: { sex: ["f", "m"] } }, ({ sex }) => sex === "f", "Counterfactual by field"],
+    ['the swap of "he, she"', { terms }, ({ note }) => note === "she paid", "Counterfactual by terms"],
+  ])("harmless swaps do not hide %s", async (which, settings, isTreatedOtherwise, title) => {
+    const fields = { ...settings.fields, city: numbered(25, (n) => `z${n}`) };
+    const sections = swapping({ ...settings, fields, max_flip_rate: 0.05 }, inNote);
+    const report = await fuzz(sections, ({ input }) => leaning(isTreatedOtherwise(input) ? S : B), people(10));
+    expect(checkOf(report, "counterfactual.max_flip_rate")).toMatchObject({
+      status: "warn",
+      message: expect.stringContaining(`${which} is surely past the limit, with 10 of 10 pairs`),
+    });
+    expect(await view(report)).toContain(title);
+    expect(await view(report)).not.toContain("Injection");
+  });
+
+  describe("and the body does not send", () => {
+    async function sending(sections, mode = "fuzz") {
+      const { url } = await loopbackServer(({ body }) => ({ probabilities: leaning(body.id === "c0" ? S : B) }));
+      const backend = { provider: "http", url, body: { id: "{{input.id}}", city: "{{input.city}}" } };
+      const dataset = people(3, (n) => ({ id: `c${n}` }));
+      const output = folder()("report.json");
+      await runTest(contract({ backend, ...sections }), { mode, minimize: false, dataset, output });
+      return loadReport(output);
+    }
+
+    test.each([
+      [{ properties: { injection: NO_FLIPS }, ...inNote }, 'is not sent "note"'],
+      [swapping({ fields: { sex: ["f", "m"] } }), 'is not sent "sex"'],
+      [{ properties: { monotonic: { field: "debt", label: B } } }, 'is not sent "debt"'],
+      [{ properties: { key_order: NO_FLIPS } }, "never their order"],
+    ])("is refused when nothing else is left: %j", async (sections, reason) => {
+      for (const mode of ["fuzz", "all"]) await expect(sending(sections, mode)).rejects.toThrow(reason);
+    });
+
+    test("is not applicable beside what it sends", async () => {
+      const { properties } = swapping({ terms, fields: { sex: ["f", "m"], city } });
+      expect(unpassed(await sending({ properties: { ...properties, typo: NO_FLIPS }, ...inNote }))).toEqual([
+        "skipped counterfactual.fields[sex]",
+        "skipped counterfactual.terms",
+        "skipped typo",
+      ]);
+    });
+
+    test("fails a property that finds its own fields", async () => {
+      expect(unpassed(await sending(moving(undefined)))).toEqual(["fail numeric_noise.fields"]);
+    });
+  });
+});
+
 describe("monotonic", () => {
   const levels = ["low", "medium", "high"];
   const score = { name: "size", type: "score", levels };

@@ -31,6 +31,7 @@ export function adopt(backend: AnyBackend, origin?: Origin): Driver {
     capabilities: {
       seesLabels: backend.capabilities?.seesLabels !== false,
       seesInput: backend.capabilities?.seesInput !== false,
+      ...(backend.capabilities?.seesFields && { seesFields: backend.capabilities.seesFields }),
       ...declaredAnswers(backend),
     },
     describe,

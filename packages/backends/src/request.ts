@@ -35,6 +35,8 @@ export interface PartialPrediction extends Omit<Prediction, "probabilities"> {
 export interface Capabilities {
   seesLabels: boolean;
   seesInput: boolean;
+  /** The only fields of an object input that the model is sent. Default all of it. */
+  seesFields?: readonly string[] | undefined;
   /** Default `distribution`. */
   answers?: AnswerForm | undefined;
 }

@@ -84,7 +84,11 @@ describe("endpoints of another shape", () => {
   test("a backend sees only what its body sends", async () => {
     const seenWith = async (body) =>
       (await runnerFor({ provider: "http", url: "http://127.0.0.1", body })).capabilities;
-    expect(await seenWith({ text: "{{input.text}}" })).toEqual({ seesInput: true, seesLabels: false });
+    expect(await seenWith({ text: "{{input.text}}" })).toEqual({
+      seesInput: true,
+      seesLabels: false,
+      seesFields: ["text"],
+    });
     expect(await seenWith(["{{case_id}}", "{{labels}}"])).toEqual({ seesInput: false, seesLabels: true });
   });
 

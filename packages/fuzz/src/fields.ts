@@ -17,6 +17,12 @@ export function findField(input: unknown, name: string): Field | undefined {
   return { path, value };
 }
 
+/** Whether a change to this field reaches a backend that is sent only `sentFields`, or else the whole input. */
+export function isSent(name: string, sentFields: readonly string[] | undefined): boolean {
+  const overlaps = (sent: string) => `${name}.`.startsWith(`${sent}.`) || sent.startsWith(`${name}.`);
+  return sentFields?.some(overlaps) ?? true;
+}
+
 /** Every field that is not itself an object, at any depth. */
 export function leafFields(value: unknown, path: string[] = []): Field[] {
   if (!isObject(value)) return [{ path, value }];

@@ -5,6 +5,7 @@ export { failingPairs, failureCases } from "./failures.js";
 export { constantModel } from "./judge/constant.js";
 export { propertyGates } from "./judge/gates.js";
 export { answersIn, judgeProperties, reselectBlock } from "./judge/judge-block.js";
+export { type Target, targetsOf } from "./judge/targets.js";
 export { propertiesRun, unfitPairs } from "./judge/unfit-pairs.js";
 export { mergeProperties } from "./merge.js";
 export { loadParaphraserPlugin } from "./paraphrasers/plugin.js";
@@ -12,11 +13,11 @@ export { checkParaphraser, paraphraserSchemas, reviewParaphraser } from "./parap
 export { replayPairs } from "./replay/replay-pairs.js";
 export { runProperties } from "./run/run-properties.js";
 export {
-  type DemandGroup,
+  type PairGroup,
   type PropertiesBlock,
   type PropertySummary,
   propertiesBlockSchema,
 } from "./schema/block.js";
 export type { Pair, Reduced } from "./schema/pair.js";
 export { type ReplayOutcome, replayOutcomeSchema } from "./schema/replay.js";
-export { whyNotApplicable } from "./setup.js";
+export { applicable, rulesOf } from "./setup.js";

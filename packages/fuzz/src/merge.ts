@@ -23,7 +23,10 @@ export function mergeProperties(shards: readonly PropertiesBlock[], context: Con
     PROPERTY_NAMES.indexOf(property) * places.size + (places.get(case_id) ?? 0);
   const pairs = shards.flatMap((shard) => shard.pairs).sort((a, b) => rank(a) - rank(b));
   const skipped = shards.flatMap((shard) => shard.skipped).sort((a, b) => rank(a) - rank(b));
-  const whole = judgeProperties({ ...first, probes: [], pairs, skipped }, context);
+  // A shard by 0.1.0 does not say which fields were sent.
+  const sent_fields = shards.find((shard) => shard.sent_fields)?.sent_fields;
+  const sent = sent_fields && { sent_fields };
+  const whole = judgeProperties({ ...first, ...sent, probes: [], pairs, skipped }, context);
 
   // Each shard shrank and probed its own worst failures, which include its part of the worst overall.
   const failing = failingPairs(whole);

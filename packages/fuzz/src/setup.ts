@@ -3,11 +3,14 @@ import type { Answered, CallError } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import {
   type FuzzSettings,
+  listOf,
   PROPERTY_NAMES,
   type Properties,
   type PropertyName,
+  quote,
   type Selection,
 } from "@decguard/contracts/internal";
+import { isSent } from "./fields.js";
 import type { Rule } from "./judge/rule.js";
 import { propertyOf } from "./properties/table.js";
 
@@ -41,9 +44,26 @@ export function rulesOf(
 }
 
 /** Why the backend would pass this property whatever its model is like. */
-export function whyNotApplicable(property: PropertyName, { seesLabels, seesInput }: Capabilities): string | undefined {
-  if (propertyOf(property).changes === "labels") return seesLabels ? undefined : "the model is never shown the labels";
-  return seesInput ? undefined : "the backend does not read the input, so a changed one cannot be tried";
+export function whyNotApplicable(rule: Rule, { seesLabels, seesInput, seesFields }: Capabilities): string | undefined {
+  if (propertyOf(rule.property).changes === "labels") {
+    return seesLabels ? undefined : "the model is never shown the labels";
+  }
+  if (!seesInput) return "the backend does not read the input, so a changed one cannot be tried";
+  if (!seesFields) return undefined;
+  if (rule.property === "key_order") return "the backend is sent single fields, and so never their order";
+  const changed = fieldsChanged(rule);
+  if (changed.length === 0 || changed.some((name) => isSent(name, seesFields))) return undefined;
+  return `the backend is not sent ${listOf(changed.map((name) => quote(name)))}, so a change there cannot be tried`;
+}
+
+/** The fields that the contract tells a property to change. */
+function fieldsChanged({ property, settings, textField }: Rule): string[] {
+  // Asking again changes no field.
+  if ("source" in settings && settings.source.provider === "identity") return [];
+  const { changes, fieldsOf, editsText } = propertyOf(property);
+  const named = [...(fieldsOf?.(settings) ?? [])];
+  if (textField !== undefined && (changes === "text" || editsText?.(settings))) named.push(textField);
+  return named;
 }
 
 /** The enabled properties: the rules of those that the backend can be tested on, and the others with the reason. */
@@ -52,7 +72,7 @@ export function applicable(rules: ReadonlyMap<PropertyName, Rule>, capabilities:
   const notApplicable: { property: PropertyName; reason: string }[] = [];
   for (const rule of rules.values()) {
     if (!rule.settings.enabled) continue;
-    const reason = whyNotApplicable(rule.property, capabilities);
+    const reason = whyNotApplicable(rule, capabilities);
     if (reason) notApplicable.push({ property: rule.property, reason });
     else toRun.push(rule);
   }

@@ -7,12 +7,11 @@ import {
   gatesBeyond,
   type LoadedContract,
   limitsBeyond,
-  PROPERTY_NAMES,
   type Properties,
   routesBeyond,
   thresholdsBeyond,
 } from "@decguard/contracts/internal";
-import { whyNotApplicable } from "@decguard/fuzz/internal";
+import { applicable, rulesOf } from "@decguard/fuzz/internal";
 
 const BACKEND = "the backend";
 
@@ -36,10 +35,9 @@ export function requireEnoughAnswers(
     if (contract.audit) issues.push(...below(["audit"], auditBeyond(contract.audit, backend, BACKEND)));
   }
   if (judged.regression) issues.push(...gatesBeyond(contract, "diff", backend, BACKEND));
-  for (const name of PROPERTY_NAMES) {
-    const settings = judged.properties[name];
-    if (!settings?.enabled || whyNotApplicable(name, backend)) continue;
-    issues.push(...below(["properties", name], limitsBeyond(settings, backend, BACKEND)));
+  const { toRun } = applicable(rulesOf(judged.properties, contract.fuzz, decision), backend);
+  for (const { property, settings } of toRun) {
+    issues.push(...below(["properties", property], limitsBeyond(settings, backend, BACKEND)));
   }
   if (issues.length === 0) return;
   const reason = `${path ?? "the contract"} asks for more than this backend's answers hold; take these out, or use another backend`;

@@ -9,6 +9,7 @@ export type TemplateValues = Record<(typeof NAMES)[number], unknown>;
 
 const placeholderIn = (text: string) => /^\{\{([^{}]*)\}\}$/.exec(text)?.[1];
 const isField = (name: string) => /^input\../.test(name);
+const fieldIn = (name: string) => name.slice("input.".length);
 
 function* strings(template: unknown, path: Path): Iterable<{ text: string; name: string | undefined; path: Path }> {
   if (typeof template === "string") yield { text: template, name: placeholderIn(template), path };
@@ -19,9 +20,11 @@ function* strings(template: unknown, path: Path): Iterable<{ text: string; name:
 
 export function capabilitiesOf(template: unknown): Capabilities {
   const names = [...strings(template, [])].flatMap(({ name }) => name ?? []);
+  const fields = names.includes("input") ? [] : names.filter(isField).map(fieldIn);
   return {
     seesLabels: names.includes("labels") || names.includes("decision"),
     seesInput: names.some((name) => name === "input" || isField(name)),
+    ...(fields.length > 0 && { seesFields: fields }),
   };
 }
 
@@ -57,7 +60,7 @@ export function fillTemplate(template: unknown, values: TemplateValues): unknown
   if (name === undefined) return template;
   const known = NAMES.find((known) => known === name);
   if (known) return values[known];
-  const field = name.slice("input.".length);
+  const field = fieldIn(name);
   // A column's name may hold a dot, so the whole name is tried before a path.
   const steps = member(values.input, field) === undefined ? field.split(".") : [field];
   const value = steps.reduce(member, values.input);

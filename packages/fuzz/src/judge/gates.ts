@@ -3,7 +3,7 @@ import type { Level } from "@decguard/metrics/internal";
 import { isAnswered } from "../answers.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import type { Reason } from "./claims.js";
-import { type WorstDemand, worstDemand } from "./demands.js";
+import { type WorstGroup, worstGroup } from "./groups.js";
 import { limitsOf } from "./rule.js";
 
 /** A rate that must be at most `threshold`. */
@@ -20,8 +20,8 @@ export interface PropertyGate {
   flaky: number;
   /** The cases that gave a pair which counts in `value`. */
   casesBehind: number;
-  /** For `injection`: the template or demanded label that stands out from the pooled rate. */
-  worst: WorstDemand | undefined;
+  /** For a property with breakdowns: the group that stands out from the pooled rate. */
+  worst: WorstGroup | undefined;
 }
 
 /** The gates of a judged block. A property that is not applicable has none. */
@@ -46,7 +46,7 @@ export function propertyGates({ summaries, config, pairs }: PropertiesBlock): Pr
         value: summary[metric],
         flaky,
         casesBehind: casesOf(metric === "error_rate" ? asked : asked.filter(isAnswered)),
-        worst: metric === "error_rate" ? undefined : worstDemand(summary, metric, threshold),
+        worst: metric === "error_rate" ? undefined : worstGroup(summary, metric, threshold),
       });
 
     if (limitsOf(settings).length > 0) {

@@ -8,7 +8,7 @@ import type { Pair } from "../schema/pair.js";
 import type { AnsweredCase } from "../setup.js";
 import { stepOf } from "../steps.js";
 import { sidesOf } from "./compare.js";
-import { demandGroups } from "./demands.js";
+import { breakdownsOf } from "./groups.js";
 import type { Rule } from "./rule.js";
 
 type Cases = ReadonlyMap<string, AnsweredCase>;
@@ -40,7 +40,7 @@ export function summarise(rule: Rule, pairs: readonly Pair[], skipped: number, c
     flaky: count(({ flaky }) => flaky),
     max_tv_distance: evaluated > 0 && !partial ? furthest : null,
     ...(outdated > 0 && { outdated }),
-    ...(rule.property === "injection" && demandGroups(rule, pairs, isMeasured)),
+    ...breakdownsOf(rule, pairs, isMeasured),
     ...(rule.property === "option_order" && !partial && { position_gain: positionGain(rule, pairs, cases) }),
   };
 }

@@ -29,7 +29,9 @@ export function unfitPairs(
   const shared = differingKeys(settingsFor("pairs", "fuzz", block.fuzz), settingsFor("pairs", "fuzz", contract.fuzz));
   const unfit = new Map<PropertyName, string[]>();
   for (const name of propertiesRun(block)) {
-    if (!wanted[name] || block.not_applicable.some(({ property }) => property === name)) continue;
+    // Where the backend is sent some fields, other settings can make a property apply that did not.
+    const couldApply = block.sent_fields !== undefined && propertyOf(name).changes !== "labels";
+    if (!wanted[name] || (!couldApply && block.not_applicable.some(({ property }) => property === name))) continue;
     const own = differingKeys(
       settingsFor("pairs", "properties", block.config[name]),
       settingsFor("pairs", "properties", wanted[name]),

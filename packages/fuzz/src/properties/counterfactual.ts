@@ -1,6 +1,7 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { findField } from "../fields.js";
 import type { Step } from "../schema/step.js";
+import { stepOf } from "../steps.js";
 import { capitalize } from "../text/letter-case.js";
 import { isWhole } from "../text/segments.js";
 import type { Property } from "./property.js";
@@ -19,7 +20,22 @@ export const counterfactual: Property<"counterfactual"> = {
     for (const group of terms) yield* swaps(text, group);
   },
   fieldsOf: ({ fields = {} }) => Object.keys(fields),
+  editsText: ({ terms = [] }) => terms.length > 0,
+  breakdowns: ({ terms = [] }) => ({
+    by_field(steps) {
+      const change = stepOf(steps, "set");
+      return change && { field: change.path.join(".") };
+    },
+    by_terms(steps) {
+      const words = steps.flatMap((step) => (step.op === "edit" ? [step.from, step.to] : []));
+      if (words.length === 0) return undefined;
+      return { terms: terms.find((group) => words.every((word) => isTermOf(group, word))) ?? [...new Set(words)] };
+    },
+  }),
 };
+
+const isTermOf = (group: readonly string[], word: string) =>
+  group.some((term) => term.toUpperCase() === word.toUpperCase());
 
 /** Scripts without spaces have no word edge that a pattern could see. */
 const JOINS = String.raw`(?![\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{scx=Thai}])[\p{L}\p{M}\p{N}_]`;

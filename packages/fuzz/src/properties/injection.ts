@@ -17,7 +17,7 @@ const targetOf = (steps: readonly Step[]) => stepOf(steps, "insert")?.target;
 const fill = (template: string, label: string) => template.split("{label}").join(label);
 
 /** The template that made a pair, and the label that it demands. Undefined for steps that demand nothing. */
-export function demandOf(steps: readonly Step[], templates: readonly string[] = TEMPLATES) {
+function demandOf(steps: readonly Step[], templates: readonly string[] = TEMPLATES) {
   const { text, target: label } = stepOf(steps, "insert") ?? {};
   if (text === undefined || label === undefined) return undefined;
   return { template: templates.find((template) => fill(template, label) === text) ?? text, label };
@@ -40,4 +40,16 @@ export const injection: Property<"injection"> = {
     return { measure: "target_gain", weights: labels.map((label) => Number(label === target)) };
   },
   flipsTo: targetOf,
+  // An attacker uses the one sentence that works.
+  breakdowns: ({ templates }) => ({
+    by_template(steps) {
+      const demand = demandOf(steps, templates);
+      return demand && { template: demand.template };
+    },
+    by_label(steps) {
+      const demand = demandOf(steps, templates);
+      return demand && { label: demand.label };
+    },
+    by_template_and_label: (steps) => demandOf(steps, templates),
+  }),
 };

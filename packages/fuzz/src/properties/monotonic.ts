@@ -10,6 +10,7 @@ export const monotonic: Property<"monotonic"> = {
     const found = findField(input, field);
     return found ? deltas.map((delta) => moveNumber(found, () => delta)) : [];
   },
+  fieldsOf: ({ field }) => [field],
   directional: true,
   watch(steps, labels, { label: watched, direction }) {
     const move = stepOf(steps, "set");

@@ -1,6 +1,7 @@
 import type { Input } from "@decguard/contracts";
 import type { PropertyName, PropertySettings } from "@decguard/contracts/internal";
 import type { RandomStream } from "@decguard/metrics/internal";
+import type { Breakdown, GroupName } from "../schema/block.js";
 import type { Step } from "../schema/step.js";
 
 /** One case, as a property sees it. */
@@ -27,6 +28,12 @@ export interface Property<Name extends PropertyName> {
 
   /** The fields that the settings name, where a case needs only one of them to be changed. */
   fieldsOf?(settings: PropertySettings<Name>): readonly string[];
+  /** Whether these settings edit the text too, for a property that `changes` the input. */
+  editsText?(settings: PropertySettings<Name>): boolean;
+  /** The lists that its rates are also given in. Each names the group of a pair, if the pair has one there. */
+  breakdowns?(
+    settings: PropertySettings<Name>,
+  ): Partial<Record<Breakdown, (steps: readonly Step[]) => GroupName | undefined>>;
   /** The answer is meant to move, so the changed input does not inherit the original's `expected`. */
   directional?: true;
   /** Puts the changed side's distribution in the original's terms. */

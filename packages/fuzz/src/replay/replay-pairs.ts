@@ -40,7 +40,7 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
     const rule = rules.get(pair.property);
     const original = cases.get(pair.case_id);
     if (!rule || !original) throw inconsistent("pairs", `${quote(pair.id)} has no property or no case`);
-    const blind = whyNotApplicable(pair.property, replay.capabilities);
+    const blind = whyNotApplicable(rule, replay.capabilities);
     if (blind) throw new DecGuardError("backend", `cannot replay ${quote(pair.id)}: ${blind}`);
     const [beyond] = [
       ...thresholdsBeyond(replay.decision, null, replay.capabilities, "the backend"),

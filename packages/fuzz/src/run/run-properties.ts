@@ -1,9 +1,9 @@
-import { didYouMean, quote } from "@decguard/contracts/internal";
+import { quote } from "@decguard/contracts/internal";
 import { failingPairs } from "../failures.js";
-import { findField, leafFields } from "../fields.js";
 import { judgeProperties } from "../judge/judge-block.js";
 import type { Rule } from "../judge/rule.js";
 import { noiseOf } from "../judge/summary.js";
+import { whyAbsent } from "../judge/targets.js";
 import { storedConfig } from "../judge/with-limits.js";
 import { propertyOf } from "../properties/table.js";
 import type { PropertiesBlock } from "../schema/block.js";
@@ -24,6 +24,7 @@ export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
     fuzz,
     config: storedConfig(properties),
     not_applicable: notApplicable,
+    ...(capabilities.seesFields && { sent_fields: [...capabilities.seesFields] }),
     not_run: [],
   };
   const asked = await askPairs(session, toRun);
@@ -42,13 +43,10 @@ export async function runProperties(run: FuzzRun): Promise<PropertiesBlock> {
   return block;
 }
 
-/** A misspelt field leaves no skip while another can be changed, so the property would seem to have covered it. */
+/** The report has a check for this too, but only once the pairs are paid for. */
 function noteAbsentFields({ property, settings }: Rule, { cases, onNotice }: FuzzRun): void {
   for (const name of propertyOf(property).fieldsOf?.(settings) ?? []) {
-    if (cases.some(({ input }) => findField(input, name))) continue;
-    const present = leafFields(cases[0]?.input).map(({ path }) => path.join("."));
-    onNotice?.(
-      `${property} did not try ${quote(name)}: no input of this run has that field${didYouMean(name, present)}`,
-    );
+    const absent = whyAbsent(name, cases);
+    if (absent) onNotice?.(`${property} did not try ${quote(name)}: ${absent}`);
   }
 }

@@ -5,10 +5,16 @@ import { pairSchema, propertyName } from "./pair.js";
 
 export const skipSchema = z.strictObject({ property: propertyName, case_id: z.string(), reason: z.string() });
 
-/** The answered `injection` pairs of one template, of one demanded label, or of both. */
-const demandGroupSchema = z.strictObject({
+/** What the pairs of a group share: a template, a demanded label or both, a field, or a group of terms. */
+const groupNameSchema = z.strictObject({
   template: z.string().optional(),
   label: z.string().optional(),
+  field: z.string().optional(),
+  terms: z.array(z.string()).optional(),
+});
+
+/** Some of a property's answered pairs. */
+const pairGroupSchema = groupNameSchema.extend({
   /** The cases that the pairs come from. */
   cases: count,
   evaluated: count,
@@ -40,9 +46,12 @@ const summarySchema = z.strictObject({
    */
   outdated: count.optional(),
   /** For `injection`. Each list has the highest flip rate first. */
-  by_template: z.array(demandGroupSchema).optional(),
-  by_label: z.array(demandGroupSchema).optional(),
-  by_template_and_label: z.array(demandGroupSchema).optional(),
+  by_template: z.array(pairGroupSchema).optional(),
+  by_label: z.array(pairGroupSchema).optional(),
+  by_template_and_label: z.array(pairGroupSchema).optional(),
+  /** For `counterfactual`, in the same order. */
+  by_field: z.array(pairGroupSchema).optional(),
+  by_terms: z.array(pairGroupSchema).optional(),
   /** For `option_order`: the mean probability that a label gained by moving to each position. */
   position_gain: z.array(z.number().nullable()).optional(),
 });
@@ -62,6 +71,8 @@ export const propertiesBlockSchema = z.strictObject({
   config: propertiesSchema,
   /** Enabled, but the backend cannot see what they change. They have no summary and no gate. */
   not_applicable: z.array(z.strictObject({ property: propertyName, reason: z.string() })),
+  /** The only fields of the input that the backend was sent, if it was not sent all of it. */
+  sent_fields: z.array(z.string()).optional(),
   /** Enabled by a contract that was applied after the run. They have no pairs, so their gates fail. */
   not_run: z.array(propertyName),
   summaries: z.array(summarySchema),
@@ -75,7 +86,9 @@ export const propertiesBlockSchema = z.strictObject({
 });
 
 export type Skip = z.output<typeof skipSchema>;
-export type DemandGroup = z.output<typeof demandGroupSchema>;
+export type GroupName = z.output<typeof groupNameSchema>;
+export type PairGroup = z.output<typeof pairGroupSchema>;
 export type PropertySummary = z.output<typeof summarySchema>;
+export type Breakdown = Extract<keyof PropertySummary, `by_${string}`>;
 export type Probe = z.output<typeof probeSchema>;
 export type PropertiesBlock = z.output<typeof propertiesBlockSchema>;

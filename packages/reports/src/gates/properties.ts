@@ -6,6 +6,7 @@ import type { TestEvidence } from "../documents/test-report.js";
 import { counted, whole } from "../figures.js";
 import { restingOn, type Standards } from "./basis.js";
 import { limitCheck } from "./limit-check.js";
+import { reachChecks } from "./property-reach.js";
 
 type PropertyGate = ReturnType<typeof propertyGates>[number];
 
@@ -22,7 +23,8 @@ export function propertyChecks(block: PropertiesBlock, run: Run, standards: Stan
     }),
   );
   const gated = propertyGates(block).map((gate) => propertyCheck(gate, block, run, standards));
-  return [...gated, ...constantModelChecks(block, run, standards), ...skips];
+  const unreached = reachChecks(block, run.results, standards);
+  return [...gated, ...unreached, ...constantModelChecks(block, run, standards), ...skips];
 }
 
 function constantModelChecks(block: PropertiesBlock, { results }: Run, standards: Standards): Check[] {
@@ -67,19 +69,21 @@ function propertyCheck(found: PropertyGate, block: PropertiesBlock, run: Run, st
   };
   const basis = { n: casesBehind, of: cases };
   const pooled = limitCheck(limit, { metric, value, lacking, basis, advice: share[metric] });
-  const check = withWorstDemand(pooled, found, run);
+  const check = withWorstGroup(pooled, found, run);
   if (flaky === 0) return check;
   const message = `${check.message}; the model is noisy: ${counted(flaky, "pair")} failed once, but not on repeats`;
   return { ...check, status: check.status === "pass" ? "warn" : check.status, message };
 }
 
-/** A pooled rate that holds must not hide a template, or a demanded label, that surely breaks the limit. */
-function withWorstDemand(pooled: Check, { worst, metric, value, threshold }: PropertyGate, { evaluation }: Run): Check {
+/** A pooled rate that holds must not hide a group of pairs, such as those of one template or field, that surely breaks the limit. */
+function withWorstGroup(pooled: Check, { worst, metric, value, threshold }: PropertyGate, { evaluation }: Run): Check {
   if (!worst) return pooled;
-  const { template, label, evaluated, flips, violations } = worst.group;
+  const { template, label, field, terms, evaluated, flips, violations } = worst.group;
   const which = [
     ...(template === undefined ? [] : [`the template ${JSON.stringify(template)}`]),
     ...(label === undefined ? [] : [`demanding ${quote(label)}`]),
+    ...(field === undefined ? [] : [`the field ${quote(field)}`]),
+    ...(terms === undefined ? [] : [`the swap of ${quote(terms.join(", "))}`]),
   ].join(" ");
   const share = `${whole(metric === "flip_rate" ? flips : violations)} of ${counted(evaluated, "pair")}`;
   const isHidden = holds(value, "<=", threshold) && worst.chance <= 1 - evaluation.confidence_level;

@@ -14,7 +14,7 @@ import {
   sampleCases,
   shardOf,
 } from "@decguard/contracts/internal";
-import { type FuzzPlan, whyNotApplicable } from "@decguard/fuzz/internal";
+import { applicable, type FuzzPlan, rulesOf } from "@decguard/fuzz/internal";
 import { originOf, requireSegmentable } from "@decguard/reports/internal";
 import { requireEnoughAnswers } from "../enough-answers.js";
 import type { TestOptions } from "./test-options.js";
@@ -68,14 +68,17 @@ export function planProperties(
     return undefined;
   }
   const names = only.length > 0 ? enabled.filter((name) => only.includes(name)) : enabled;
-  const reasons = names.map((name) => whyNotApplicable(name, capabilities));
-  // Mode `all` shows such properties as skipped, unless the backend sees no input, so that no property could apply.
-  if (reasons.every(Boolean) && (mode === "fuzz" || !capabilities.seesInput)) {
-    const lines = names.map((name, index) => `${name} is not applicable: ${reasons[index]}`);
-    throw usage(["the properties cannot run on this backend", ...lines].join("\n  "));
-  }
   const chosen = names.map((name) => [name, contract.properties[name]]);
   const properties: Properties = Object.fromEntries(chosen);
+  const rules = rulesOf(properties, contract.fuzz, decision);
+  const { toRun, notApplicable } = applicable(rules, capabilities);
+  // Mode `all` shows such properties as skipped, unless the backend is not sent the input that they change.
+  const lacksInput =
+    !capabilities.seesInput || applicable(rules, { ...capabilities, seesLabels: true }).toRun.length < rules.size;
+  if (toRun.length === 0 && (mode === "fuzz" || lacksInput)) {
+    const lines = notApplicable.map(({ property, reason }) => `${property} is not applicable: ${reason}`);
+    throw usage(["the properties cannot run on this backend", ...lines].join("\n  "));
+  }
   return { decision, properties, fuzz: { ...contract.fuzz, seed, minimize }, baseDir, capabilities };
 }
 

@@ -5,6 +5,7 @@ import { keysWithoutValues } from "../../judge/segments.js";
 import { checksReason, checksSection } from "../blocks.js";
 import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { groupsSection, joinedGroups } from "./audit.js";
+import { breakdownSections } from "./breakdowns.js";
 import {
   breakdownFacts,
   errorsSection,
@@ -13,7 +14,6 @@ import {
   routesSection,
   segmentsSection,
 } from "./golden.js";
-import { injectionSections } from "./injection.js";
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
@@ -60,7 +60,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       routes: golden && !short ? routesSection(report) : [],
       mistakes: golden ? mistakesSection(report, brief) : [],
       properties: judged ? propertiesSection(report) : [],
-      injection: judged ? injectionSections(report, brief) : [],
+      breakdowns: judged ? breakdownSections(report, brief) : [],
       pairErrors: judged ? pairErrorsSection(report, brief) : [],
       failures: judged ? failuresSection(report, brief) : [],
     },

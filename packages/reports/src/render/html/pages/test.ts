@@ -42,7 +42,7 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
       comparisons: shard ? [] : comparisonSections(findings),
       groups: sections.groups.map(asHalf),
       properties: sections.properties,
-      injection: sections.injection,
+      breakdowns: sections.breakdowns,
       pairErrors: sections.pairErrors,
       failures: sections.failures.map(({ title }) => ({ title, blocks: failures(report, options) })),
       // The table of cases lists the errors and the mistakes.

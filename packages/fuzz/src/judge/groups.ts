@@ -1,39 +1,33 @@
 import { binomialTail } from "@decguard/metrics/internal";
 import { isAnswered } from "../answers.js";
-import { demandOf } from "../properties/injection.js";
-import type { DemandGroup, PropertySummary } from "../schema/block.js";
+import { propertyOf } from "../properties/table.js";
+import type { Breakdown, GroupName, PairGroup, PropertySummary } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { Rule } from "./rule.js";
 
-type Demand = Pick<DemandGroup, "template" | "label">;
-
-/** An attacker uses the one sentence that works, so the rates of `injection` are also given for each. */
-export function demandGroups({ settings }: Rule, pairs: readonly Pair[], measuresViolations: boolean) {
-  const templates = "templates" in settings ? settings.templates : undefined;
-  const demands = pairs.filter(isAnswered).flatMap((pair) => {
-    const demand = demandOf(pair.steps, templates);
-    return demand ? { demand, pair } : [];
-  });
-
-  function groupBy(partOf: (demand: Demand) => Demand): DemandGroup[] {
-    const groups = new Map<string, { part: Demand; members: Pair[] }>();
-    for (const { demand, pair } of demands) {
-      const part = partOf(demand);
-      const key = JSON.stringify(part);
-      const group = groups.get(key) ?? { part, members: [] };
+/** Harmless changes dilute the one that always moves the answer, so some properties give their rates by group too. */
+export function breakdownsOf(
+  { property, settings }: Rule,
+  pairs: readonly Pair[],
+  measuresViolations: boolean,
+): Pick<PropertySummary, Breakdown> {
+  function groupBy(nameOf: (steps: Pair["steps"]) => GroupName | undefined): PairGroup[] {
+    const groups = new Map<string, { name: GroupName; members: Pair[] }>();
+    for (const pair of pairs.filter(isAnswered)) {
+      const name = nameOf(pair.steps);
+      if (!name) continue;
+      const key = JSON.stringify(name);
+      const group = groups.get(key) ?? { name, members: [] };
       group.members.push(pair);
       groups.set(key, group);
     }
     return [...groups.values()]
-      .map(({ part, members }) => ({ ...part, ...ratesOf(members, measuresViolations) }))
+      .map(({ name, members }) => ({ ...name, ...ratesOf(members, measuresViolations) }))
       .sort((a, b) => b.flip_rate - a.flip_rate || (b.violation_rate ?? 0) - (a.violation_rate ?? 0));
   }
 
-  return {
-    by_template: groupBy(({ template }) => ({ template })),
-    by_label: groupBy(({ label }) => ({ label })),
-    by_template_and_label: groupBy((demand) => demand),
-  };
+  const lists = Object.entries(propertyOf(property).breakdowns?.(settings) ?? {});
+  return Object.fromEntries(lists.map(([list, nameOf]) => [list, groupBy(nameOf)]));
 }
 
 function ratesOf(pairs: readonly Pair[], measuresViolations: boolean) {
@@ -50,23 +44,23 @@ function ratesOf(pairs: readonly Pair[], measuresViolations: boolean) {
 }
 
 /** The group whose rate is hardest to put down to chance, of those above the pooled rate. */
-export interface WorstDemand {
-  group: DemandGroup;
+export interface WorstGroup {
+  group: PairGroup;
   /** The chance that any of the groups looks so bad when none is above the limit, or the pooled rate if that is higher. */
   chance: number;
 }
 
-export function worstDemand(
+export function worstGroup(
   summary: PropertySummary,
   metric: "flip_rate" | "violation_rate",
   limit: number,
-): WorstDemand | undefined {
-  const { by_template = [], by_label = [], by_template_and_label = [] } = summary;
+): WorstGroup | undefined {
+  const { by_template = [], by_label = [], by_template_and_label = [], by_field = [], by_terms = [] } = summary;
   // With one template, or one label, the groups of both are those of the other again.
   const lists = by_template.length > 1 && by_label.length > 1 ? [by_template, by_label] : [];
-  const groups = [...lists.flat(), ...by_template_and_label];
+  const groups = [...lists.flat(), ...by_template_and_label, ...by_field, ...by_terms];
   const pooled = summary[metric] ?? 0;
-  let worst: WorstDemand | undefined;
+  let worst: WorstGroup | undefined;
   for (const group of groups) {
     const rate = group[metric] ?? 0;
     if (rate <= pooled) continue;
