@@ -28,5 +28,5 @@ export { Runner } from "./runner/runner.js";
 export { reselect, reselectIn } from "./select.js";
 export { issuesIn } from "./settings.js";
 export { Endpoint } from "./transport/endpoint.js";
-export { urlSchema, variableName } from "./transport/url-rules.js";
+export { modelAddress, urlSchema, variableName } from "./transport/url-rules.js";
 export { type Usage, usageFigure, usageOf, usageSchema } from "./usage.js";

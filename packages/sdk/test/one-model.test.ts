@@ -86,6 +86,19 @@ test.each([
   expect([report.status, checkOf(await loadReport(report), gate).status]).toEqual(["warn", "warn"]);
 });
 
+test("a report judged again warns of another URL in url_env, but not of another key or of none", async () => {
+  const { state, run } = await served();
+  state.isDown = false;
+  const report = await run("model=good&api_key=first-secret");
+  const ran = process.env.MODEL_URL;
+  const statusWith = async (url) => {
+    vi.stubEnv("MODEL_URL", url);
+    return (await loadReport(report, { contract: REMOTE })).status;
+  };
+  for (const url of [ran, ran.replace("first", "second"), undefined]) expect(await statusWith(url)).toBe("pass");
+  for (const url of [ran.replace("good", "bad"), ran.replace("/?", "/v2?")]) expect(await statusWith(url)).toBe("warn");
+});
+
 describe("merge", () => {
   const shard = (index) => ({ shard: { index, count: 2 } });
 

@@ -344,6 +344,24 @@ describe("a document from 0.1.0", () => {
     expect(gapsOf(await under(at(name), reworded))).toEqual(["contract"]);
   });
 
+  test.each([
+    ["test", {}],
+    ["test", GATES],
+    ["diff", {}],
+  ])("%s warns of an edited dataset under its contract with %j", async (name, sections) => {
+    const edited = folder({ "cases.csv": `${readFileSync(`${baseDir}/cases.csv`, "utf8")}\n` });
+    const contract = { ...original, ...sections };
+    const judged = await loadReport(at(name), { contract, baseDir: edited() });
+    expect(gapsOf(judged)).toEqual(["dataset"]);
+    expect(gapsOf(await under(judged, sections))).toEqual([]);
+  });
+
+  test("is quiet about the contract's dataset when it ran on another file", async () => {
+    const report = JSON.parse(readFileSync(at("test"), "utf8"));
+    const dataset = { ...report.dataset, path: "other.csv", hash: "sha256:other" };
+    for (const sections of [{}, GATES]) expect(gapsOf(await under({ ...report, dataset }, sections))).toEqual([]);
+  });
+
   test("is quiet when its hash proves that only gates changed, and knows its origin from then on", async () => {
     const properties = { ...original.properties, typo: { ...original.properties.typo, max_flip_rate: 0.5 } };
     const judged = await under(at("test"), { ...GATES, warnings: {}, properties });

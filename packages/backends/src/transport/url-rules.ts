@@ -44,6 +44,12 @@ export function queryWithoutCredentials(url: URL | undefined): [name: string, va
   return [...query].filter(([name]) => !isCredentialName(name));
 }
 
+/** What tells the URL in this variable from another model's. Undefined when the variable holds no URL. */
+export function modelAddress(variable: string) {
+  const url = parseHttpUrl(process.env[variable] ?? "");
+  return url && { address: withoutQuery(url), query: queryWithoutCredentials(url) };
+}
+
 export function isLoopback({ hostname }: URL): boolean {
   return /^(127(\.\d+){3}|\[::1\]|\[::ffff:7f[0-9a-f]{2}:[0-9a-f]+\]|(.+\.)?localhost\.?)$/.test(hostname);
 }

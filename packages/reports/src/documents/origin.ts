@@ -16,6 +16,8 @@ export const originSchema = z.strictObject({
   files: digests,
   /** How long a call could take. Null for a backend that has no limit. */
   timeout_s: z.number().nullable(),
+  /** A hash of the URL that `url_env` held, without its credentials. */
+  url: z.string().optional(),
   /** A hash of the backend as it ran, with what the environment and its plugin's release added to its settings. */
   fingerprint: z.string().optional(),
 });

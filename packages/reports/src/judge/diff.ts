@@ -12,7 +12,7 @@ import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, judgedBy, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
 import { regressionChecks } from "../gates/regression.js";
-import { answerGaps, gapChecks } from "../origin/gaps.js";
+import { answerGaps, editedDatasetGaps, gapChecks } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
 import { holdsPersonalData } from "../personal-data.js";
@@ -161,7 +161,9 @@ export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvide
   return {
     ...diff,
     contract: diff.contract ? judgedBy(diff.contract, loaded) : contractInfo(loaded),
-    gaps: hasOnlyOtherGates(diff, loaded) ? [] : answerGaps(diff.candidate, loaded),
+    gaps: hasOnlyOtherGates(diff, loaded)
+      ? editedDatasetGaps(diff.candidate, loaded)
+      : answerGaps(diff.candidate, loaded),
     evaluation: { ...diff.evaluation, min_evidence: evaluation.min_evidence, on_uncertain: evaluation.on_uncertain },
     regression: { ...regression, segment_by: measured },
   };

@@ -6,6 +6,7 @@ import { valueAt } from "../verify/difference.js";
 import { differingSettings } from "./differences.js";
 import { timeoutGaps, toleranceGaps } from "./margins.js";
 import { originOf, takenBy } from "./record.js";
+import { isDatasetEdited } from "./recover.js";
 
 /** As much of a run as says what its answers are answers to. */
 export interface Gathered extends Pick<Provenance, "contract" | "backend" | "dataset"> {
@@ -31,7 +32,7 @@ export function answerGaps(
   const { origin, margins } = run;
   const { contract } = loaded;
   if (!origin) {
-    if (loaded.hash === run.contract.hash) return [];
+    if (loaded.hash === run.contract.hash) return editedDatasetGaps(run, loaded);
     return [
       unknownOrigin(run, loaded),
       ...(margins ? toleranceGaps(margins, contract.evaluation.probability_tolerance) : []),
@@ -56,6 +57,11 @@ export function answerGaps(
       datasetKeys.filter((key) => !(key === "path" && lacksPath)),
     ),
   ];
+  // A variable that is not set here names no other model.
+  if (origin.url && asked.url && origin.url !== asked.url && !gaps.some(({ gate }) => gate === backendAt)) {
+    const message = `the variable in ${backendAt}.url_env holds another URL than the run had; test again`;
+    gaps.push({ gate: backendAt, level: "warning", message });
+  }
   if (isDrawn && origin.seed !== asked.seed) {
     const message = `the run drew from the seed ${origin.seed}, and the contract has ${asked.seed}; test again`;
     gaps.push({ gate: "fuzz.seed", level: "warning", message });
@@ -67,6 +73,11 @@ export function answerGaps(
   }
   if (!lacksBackend) gaps.push(...timeoutGaps(margins, origin.timeout_s, asked.timeout_s));
   return gaps;
+}
+
+/** All that can be seen to differ for a run by 0.1.0 under its own contract, since it stored its dataset's hash. */
+export function editedDatasetGaps(run: Gathered, loaded: LoadedContract): Gap[] {
+  return differs("dataset", "the contract has another dataset", isDatasetEdited(run, loaded) ? ["path"] : []);
 }
 
 function differs(section: string, what: string, keys: string[]): Gap[] {

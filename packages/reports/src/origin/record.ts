@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { callTimeout, providerSchemas, withoutSecrets } from "@decguard/backends/internal";
+import { callTimeout, modelAddress, providerSchemas, withoutSecrets } from "@decguard/backends/internal";
 import {
   backendsOf,
   canonicalJson,
@@ -44,6 +44,7 @@ export function originOf(loaded: LoadedContract, taken: Taken): Origin {
     "audit.reference": contract.audit?.reference,
     "audit.model_card": contract.audit?.model_card,
   };
+  const address = typeof backend?.url_env === "string" ? modelAddress(backend.url_env) : undefined;
   return {
     question: digestsOf(settingsFor("question", "decision", contract.decision)),
     ...(backend && { backend: modelDigests(written(...backendAt), providerSchemas.has(backend.provider)) }),
@@ -54,6 +55,7 @@ export function originOf(loaded: LoadedContract, taken: Taken): Origin {
     ...(taken.seed && { seed: contract.fuzz.seed }),
     files: fileDigests(files, loaded.baseDir),
     timeout_s: callTimeout(backend, contract.evaluation),
+    ...(address && { url: digestOf(address) }),
   };
 }
 
@@ -74,8 +76,11 @@ function modelDigests(config: object, isBuiltIn: boolean): Digests {
   return digestsOf(isBuiltIn ? settings : withoutSecrets(settings));
 }
 
+function digestOf(value: unknown): string {
+  return sha256(canonicalJson(value)).slice(0, 16);
+}
+
 function digestsOf(settings: Record<string, unknown>): Digests {
-  const digestOf = (value: unknown) => sha256(canonicalJson(value)).slice(0, 16);
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, digestOf(value)]));
 }
 

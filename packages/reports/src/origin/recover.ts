@@ -1,8 +1,9 @@
-import { backendsOf, type ContractSections, type LoadedContract } from "@decguard/contracts/internal";
+import { dirname, resolve } from "node:path";
+import { backendsOf, type ContractSections, datasetOptions, type LoadedContract } from "@decguard/contracts/internal";
 import { propertiesRun } from "@decguard/fuzz/internal";
 import type { Origin } from "../documents/origin.js";
-import type { TestEvidence } from "../documents/test-report.js";
-import { originOf } from "./record.js";
+import type { Provenance, TestEvidence } from "../documents/test-report.js";
+import { originOf, type Taken } from "./record.js";
 
 /**
  * The origin of a run. Release 0.1.0 stored none, but it stored the gates and the contract's hash. If putting those
@@ -20,9 +21,33 @@ export function recoverOrigin(run: TestEvidence, loaded: LoadedContract): Origin
     seed: (run.properties?.seed ?? run.dataset.sample?.seed) === loaded.contract.fuzz.seed,
     paraphraser: run.properties?.config.paraphrase !== undefined,
   };
-  const origin = originOf(loaded, { ...taken, dataset: "contract" });
+  // What `url_env` holds today says nothing of what it held for the run.
+  const originWith = (dataset: Taken["dataset"]) => {
+    const { url: _, ...origin } = originOf(loaded, { ...taken, dataset });
+    return origin;
+  };
+  const origin = originWith("contract");
   if (origin.files["dataset.path"] === run.dataset.hash) return origin;
-  return originOf(loaded, { ...taken, dataset: run.dataset.path === null ? "code" : "file" });
+  if (!readDatasetOf(run, loaded)) return originWith(run.dataset.path === null ? "code" : "file");
+  return { ...origin, files: { ...origin.files, "dataset.path": run.dataset.hash } };
+}
+
+type Paths = Pick<Provenance, "contract" | "dataset">;
+
+/** For a run with no origin: whether it read the file that `loaded` names, and that file has changed since. */
+export function isDatasetEdited(run: Paths, loaded: LoadedContract): boolean {
+  if (!readDatasetOf(run, loaded)) return false;
+  const { files } = originOf(loaded, { backend: undefined, dataset: "contract", seed: false, paraphraser: false });
+  const hash = files["dataset.path"];
+  return hash !== undefined && hash !== run.dataset.hash;
+}
+
+/** Whether the run read the file that the contract names. A run stores both paths as seen from one folder. */
+function readDatasetOf({ contract, dataset }: Paths, loaded: LoadedContract): boolean {
+  const declared = datasetOptions(loaded.contract).path;
+  if (declared === undefined || dataset.path === null) return false;
+  const baseDir = contract.path === null ? loaded.baseDir : dirname(contract.path);
+  return resolve(baseDir, declared) === resolve(dataset.path);
 }
 
 /** The ways in which the run's contract may have had what the report keeps. Flags leave some of it in doubt. */
