@@ -110,7 +110,13 @@ export const testReportSchema = testEvidenceSchema
 /** Which run a derived document was made from. */
 export const provenanceSchema = testReportSchema
   .pick({ created_at: true, decguard_version: true, status: true, contract: true, dataset: true, backend: true })
-  .extend({ path: z.string().nullable() });
+  .extend({
+    path: z.string().nullable(),
+    /** The names that the run's answers gave, where they gave more than one. */
+    mixed: z
+      .strictObject({ model: z.array(z.string()).optional(), model_version: z.array(z.string()).optional() })
+      .optional(),
+  });
 
 export type CaseResult = z.output<typeof caseResultSchema>;
 export type FirstAudit = z.output<typeof firstAuditSchema>;

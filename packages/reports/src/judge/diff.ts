@@ -12,6 +12,7 @@ import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, judgedBy, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
 import { regressionChecks } from "../gates/regression.js";
+import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 import { answerGaps, editedDatasetGaps, gapChecks } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
@@ -25,9 +26,15 @@ import { underThreshold } from "./under-threshold.js";
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
   const { counts, shift, metrics, per_label, mcnemar_p, segments, changes, gaps = [] } = evidence;
+  const checks = [
+    ...regressionChecks(evidence),
+    ...gapChecks(gaps),
+    ...servedModelChecks(baseline, "baseline"),
+    ...servedModelChecks(candidate, "candidate"),
+  ];
   return {
     diff_version,
-    ...envelope(evidence, [...regressionChecks(evidence), ...gapChecks(gaps)]),
+    ...envelope(evidence, checks),
     baseline,
     candidate,
     ...(gaps.length > 0 && { gaps }),
@@ -85,11 +92,16 @@ export function diffRuns(
   });
   const ofKind = (kind: string) => changes.filter((change) => change.kind === kind).length;
   const origin = loaded ? recoverOrigin(candidate.report, loaded) : candidate.report.origin;
-  const gathered = { ...provenanceOf(candidate), ...(origin && { origin }), margins: marginsOf(candidate.report) };
+  const gathered = {
+    ...provenanceOf(candidate),
+    ...mixedModelsOf(candidate.report),
+    ...(origin && { origin }),
+    margins: marginsOf(candidate.report),
+  };
   return judgeDiff({
     diff_version: "1",
     ...options.stamp,
-    baseline: provenanceOf(baseline),
+    baseline: { ...provenanceOf(baseline), ...mixedModelsOf(old) },
     candidate: gathered,
     gaps: loaded && answerGaps(gathered, loaded),
     same_dataset: old.dataset.hash === dataset.hash,

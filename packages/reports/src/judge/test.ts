@@ -8,7 +8,7 @@ import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
 import { propertyChecks } from "../gates/properties.js";
-import { servedModelChecks } from "../gates/served-model.js";
+import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 import { gapChecks } from "../origin/gaps.js";
 import { measure } from "./measure.js";
 import { addUsage } from "./usage.js";
@@ -42,7 +42,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
   if (checks.every(({ status }) => status === "skipped") && !hasPropertyGap) {
     checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
   }
-  checks.push(...gapChecks(gaps), ...servedModelChecks(evidence));
+  checks.push(...gapChecks(gaps), ...servedModelChecks(mixedModelsOf(evidence)));
 
   const usage = addUsage([usageOf(results.flatMap((row) => answerOf(row) ?? [])), extra_usage]);
   const [served, ...others] = usage.model_versions;

@@ -8,6 +8,7 @@ import { provenanceOf, type Run } from "../documents/test-report.js";
 import type { ThresholdEvidence, ThresholdReport } from "../documents/threshold.js";
 import { counted, figure, percent, whole } from "../figures.js";
 import { restingOn, standardsOf } from "../gates/basis.js";
+import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 
 export function certifyRun(
   run: Run,
@@ -36,7 +37,7 @@ export function certifyRun(
   return judgeThreshold({
     threshold_version: "1",
     ...options.stamp,
-    source: provenanceOf(run),
+    source: { ...provenanceOf(run), ...mixedModelsOf(run.report) },
     max_error: maxError,
     confidence_level: confidenceLevel,
     selected_in: selectedIn.length > 0 ? [...new Set(selectedIn)] : null,
@@ -67,7 +68,7 @@ export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
   const found = { threshold, coverage, accepted, errors, error_upper_bound };
   return {
     threshold_version,
-    ...envelope(evidence, [restingOn(basis, check, standardsOf({}, "case"))]),
+    ...envelope(evidence, [restingOn(basis, check, standardsOf({}, "case")), ...servedModelChecks(source)]),
     ...found,
     ...rest,
   };
