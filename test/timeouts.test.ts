@@ -52,6 +52,29 @@ test("in a stored report, its segments, merged shards and a resumed run", async 
   expectCounted(await run({ output, resume: true }));
 });
 
+test("a latency gate warns of the timeouts that resuming replaced, in every route", async () => {
+  const at = folder();
+  const gated = contract({ requirements: { [GATE]: 60_000 }, regression: { max_latency_p95_increase_ms: 60_000 } });
+  async function resumed(name, shard) {
+    const options = { dataset: TICKETS, output: at(name), shard };
+    await runTest(gated, { ...options, backend: failingWith(new BackendTimeout("late")) });
+    const again = await runTest(gated, { ...options, resume: true, backend: failingWith(new BackendTimeout("late")) });
+    expect(again.replaced_timeouts).toBeUndefined();
+    return runTest(gated, { ...options, resume: true, backend: new CallableBackend(keywords) });
+  }
+  const report = await resumed("whole.json");
+  const shards = [await resumed("1.json", { index: 1, count: 2 }), await resumed("2.json", { index: 2, count: 2 })];
+  const diff = await runDiff(report, report, { contract: gated });
+  for (const document of [report, await runMerge(shards), diff]) {
+    const stored = await loadReport(document);
+    expect([stored.status, checkOf(stored, "replaced_timeouts").message]).toEqual([
+      "warn",
+      expect.stringContaining("3 cases"),
+    ]);
+  }
+  expect((await loadReport(report, { contract: contract() })).status).toBe("pass");
+});
+
 test("a gateway's timeout counts too, and another error does not", async () => {
   expectCounted(await run({}, new BackendError("gateway", { status: 504 })));
   const refused = await run({}, new BackendError("refused", { status: 400 }));

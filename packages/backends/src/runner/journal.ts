@@ -24,6 +24,7 @@ const entrySchema = z.union([
       failedCallSchema,
     ]),
   }),
+  z.strictObject({ key: z.string(), timed_out: z.literal(true) }),
   z.strictObject({ key: z.string(), value: z.unknown() }),
 ]);
 
@@ -46,6 +47,8 @@ export class Journal {
   readonly values = new Map<string, unknown>();
   /** The keys of those answers and values that this run has not asked for. */
   readonly unused = new Set<string>();
+  /** The keys of the calls that timed out in an earlier run. They have no answer on record for that attempt. */
+  readonly timedOut = new Set<string>();
   readonly #path: string;
   readonly #resume: boolean;
   #identity: Identity = { backend: "" };
@@ -98,7 +101,7 @@ export class Journal {
 
   append(entry: z.input<typeof entrySchema>): void {
     this.#write(JSON.stringify(entry));
-    this.#empty = false;
+    if (!("timed_out" in entry)) this.#empty = false;
   }
 
   /** A journal with nothing in it is not left behind, where the next run would set it aside over a useful one. */
@@ -125,9 +128,7 @@ export class Journal {
     }
     if (this.#continues) {
       const entry = entrySchema.safeParse(value).data;
-      if (entry && "answer" in entry) this.answers.set(entry.key, entry.answer);
-      else if (entry) this.values.set(entry.key, entry.value);
-      if (entry) this.unused.add(entry.key);
+      if (entry) this.#readEntry(entry);
       return;
     }
     const header =
@@ -139,6 +140,16 @@ export class Journal {
       this.#refuse("it was written with another backend configuration: the query of the URL in url_env differs");
     }
     this.#continues = true;
+  }
+
+  #readEntry(entry: z.output<typeof entrySchema>): void {
+    if ("timed_out" in entry) {
+      this.timedOut.add(entry.key);
+      return;
+    }
+    if ("answer" in entry) this.answers.set(entry.key, entry.answer);
+    else this.values.set(entry.key, entry.value);
+    this.unused.add(entry.key);
   }
 
   #write(line: string): void {

@@ -30,6 +30,7 @@ export class Runner implements Asker {
   readonly #stop = new AbortController();
   readonly #interrupt = () => this.#stop.abort(new DecGuardError("interrupted", "interrupted"));
   #resumed = 0;
+  #replacedTimeouts = 0;
   /** Calls through `remember` that ended without reaching their model. */
   #uncomputed = 0;
   #journalRead: Promise<void> | undefined;
@@ -55,6 +56,11 @@ export class Runner implements Asker {
   /** Calls made to the model, answers taken from the journal, and calls that a resumed run would make again. */
   get counts(): { asked: number; resumed: number; retryable: number } {
     return { asked: this.#caller.calls, resumed: this.#resumed, retryable: this.#caller.unreached + this.#uncomputed };
+  }
+
+  /** How many of the answers so far stand in for an attempt that timed out before the run was resumed. */
+  get replacedTimeouts(): number {
+    return this.#replacedTimeouts;
   }
 
   /** The report's `backend` block. A backend may know more once it has been asked. */
@@ -174,6 +180,8 @@ export class Runner implements Asker {
       if (recorded) this.#resumed++;
       this.#journal?.unused.delete(key);
       const given = recorded ?? (await this.#caller.call(question, (answer) => this.#journal?.append({ key, answer })));
+      if ("latency_ms" in given) this.#journal?.append({ key, timed_out: true });
+      else if (this.#journal?.timedOut.has(key)) this.#replacedTimeouts++;
       // The journal holds answers from before the threshold, so that a run can be resumed under another one.
       const { decision } = this.#options;
       const answer = decision.threshold === undefined ? given : reselectIn(given, decision);

@@ -79,6 +79,8 @@ export const testEvidenceSchema = z.object({
   health: healthSchema.nullable(),
   /** Of the calls beyond the cases' own. Shrinking keeps few of its answers, so this cannot be derived. */
   extra_usage: usageSchema,
+  /** The cases that `--resume` asked again after a timeout, whose time is in no result. Absent when there is none. */
+  replaced_timeouts: count.optional(),
   evaluation: storedEvaluationSchema,
   requirements: storedSettings(requirementsSchema),
   warnings: storedSettings(gatesSchema),
@@ -109,7 +111,15 @@ export const testReportSchema = testEvidenceSchema
 
 /** Which run a derived document was made from. */
 export const provenanceSchema = testReportSchema
-  .pick({ created_at: true, decguard_version: true, status: true, contract: true, dataset: true, backend: true })
+  .pick({
+    created_at: true,
+    decguard_version: true,
+    status: true,
+    contract: true,
+    dataset: true,
+    backend: true,
+    replaced_timeouts: true,
+  })
   .extend({
     path: z.string().nullable(),
     /** The names that the run's answers gave, where they gave more than one. */
@@ -131,6 +141,15 @@ export interface Run {
 }
 
 export function provenanceOf({ report, path }: Run): Provenance {
-  const { created_at, decguard_version, status, contract, dataset, backend } = report;
-  return { path, created_at, decguard_version, status, contract, dataset, backend };
+  const { created_at, decguard_version, status, contract, dataset, backend, replaced_timeouts } = report;
+  return {
+    path,
+    created_at,
+    decguard_version,
+    status,
+    contract,
+    dataset,
+    backend,
+    ...(replaced_timeouts ? { replaced_timeouts } : {}),
+  };
 }

@@ -12,6 +12,7 @@ import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, judgedBy, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
 import { regressionChecks } from "../gates/regression.js";
+import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
 import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 import { answerGaps, editedDatasetGaps, gapChecks } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
@@ -26,8 +27,10 @@ import { underThreshold } from "./under-threshold.js";
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
   const { counts, shift, metrics, per_label, mcnemar_p, segments, changes, gaps = [] } = evidence;
+  const gated = regressionChecks(evidence);
   const checks = [
-    ...regressionChecks(evidence),
+    ...gated,
+    ...replacedTimeoutChecks(candidate, gated),
     ...gapChecks(gaps),
     ...servedModelChecks(baseline, "baseline"),
     ...servedModelChecks(candidate, "candidate"),

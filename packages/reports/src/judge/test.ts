@@ -8,6 +8,7 @@ import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
 import { propertyChecks } from "../gates/properties.js";
+import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
 import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 import { gapChecks } from "../origin/gaps.js";
 import { measure } from "./measure.js";
@@ -17,7 +18,7 @@ import { addUsage } from "./usage.js";
 export function judgeTest(evidence: TestEvidence): TestReport {
   const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
   const { segment_requirements, segment_warnings, results, findings, extra_usage } = evidence;
-  const { origin, gaps = [], first_audit } = evidence;
+  const { origin, gaps = [], first_audit, replaced_timeouts } = evidence;
   const measured = measure(results, evidence);
   const { metrics } = measured;
   const properties =
@@ -42,7 +43,11 @@ export function judgeTest(evidence: TestEvidence): TestReport {
   if (checks.every(({ status }) => status === "skipped") && !hasPropertyGap) {
     checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
   }
-  checks.push(...gapChecks(gaps), ...servedModelChecks(mixedModelsOf(evidence)));
+  checks.push(
+    ...replacedTimeoutChecks(evidence, checks),
+    ...gapChecks(gaps),
+    ...servedModelChecks(mixedModelsOf(evidence)),
+  );
 
   const usage = addUsage([usageOf(results.flatMap((row) => answerOf(row) ?? [])), extra_usage]);
   const [served, ...others] = usage.model_versions;
@@ -60,6 +65,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     health,
     usage,
     extra_usage,
+    ...(replaced_timeouts ? { replaced_timeouts } : {}),
     evaluation,
     requirements,
     warnings,

@@ -65,6 +65,7 @@ function wholeEvidence(parts: readonly Part<TestEvidence>[]): TestEvidence {
     gaps: [...gaps.values()],
     backend: versions.size > 1 ? { ...first.backend, model_version: null } : first.backend,
     extra_usage: addUsage(all.map(({ extra_usage }) => extra_usage)),
+    replaced_timeouts: all.reduce((sum, { replaced_timeouts = 0 }) => sum + replaced_timeouts, 0),
     results,
     properties: blocks.length > 0 ? mergeProperties(blocks, { decision: first.contract, cases: results }) : undefined,
   };

@@ -44,6 +44,8 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
 
     meter.begin("cases", cases.length);
     const results = await askCases(runner, cases);
+    // Latency is that of the cases, so this is read before anything else is asked.
+    const { replacedTimeouts } = runner;
     // A shard may hold only cases that the model fails on, so short of an outage this is left to the merge.
     if (!shard || runner.counts.retryable === results.length) requireAnyAnswer(results);
     const properties =
@@ -70,6 +72,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
       ...stamp(options),
       ...testSettings(loaded),
       extra_usage: usageOf(extras),
+      replaced_timeouts: replacedTimeouts,
       mode,
       dataset,
       shard,
