@@ -302,6 +302,21 @@ describe("replay of a report that failed", () => {
     expect((await replay(report, sections, flipping, { ids: ["whitespace/t1/0"] })).exit_code).toBe(1);
   });
 
+  test.each([
+    ["warns of a model that gives every case one label", [B, S], [B, S], "warn"],
+    ["also where the cases have no labels", [null, null], [B, S], "warn"],
+    ["but not where that label mends a mistake", [B, B], [B, S], "pass"],
+    ["nor where the failures all had it before", [B, S], [B, B], "pass"],
+  ])("%s", async (_name, expected, before, status) => {
+    const dataset = texts(2).map((known, n) => ({ ...known, expected: expected[n] }));
+    const flipping = ({ input }) => leaning(before[dataset.findIndex((known) => known.input === input)] ?? TEAMS[2]);
+    const output = folder()("replay.json");
+    await replay(await fuzz(sections, flipping, dataset), sections, () => leaning(B), { output });
+    const replayed = await loadReport(output);
+    expect([replayed.status, replayed.outcomes.length]).toEqual([status, 4]);
+    expect((await view(replayed)).includes("constant_model")).toBe(status === "warn");
+  });
+
   test("for want of paraphrases asks the contract's paraphraser again", async () => {
     let isUp = false;
     const { url } = await loopbackServer((_request, response) =>

@@ -2,7 +2,7 @@
 export { asOriginal, type BothAnswered, originalAnswerOf, reducedOf } from "./answers.js";
 export { countCalls, type FuzzPlan } from "./count.js";
 export { failingPairs, failureCases } from "./failures.js";
-export { constantModel } from "./judge/constant.js";
+export { type ConstantModel, constantInReplay, constantModel } from "./judge/constant.js";
 export { propertyGates } from "./judge/gates.js";
 export { answersIn, judgeProperties, reselectBlock } from "./judge/judge-block.js";
 export { type Target, targetsOf } from "./judge/targets.js";

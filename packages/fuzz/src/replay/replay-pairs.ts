@@ -1,4 +1,5 @@
 import type { Capabilities } from "@decguard/backends";
+import { answerOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
 import {
   canonicalJson,
@@ -85,10 +86,14 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
     const full = both.full.attempt;
     const reduced = both.reduced?.attempt;
     const error = full.error ?? reduced?.error;
+    const { expected } = original;
+    const reported = answerOf(original)?.selected;
     return {
       id: pair.id,
       property: pair.property,
       case_id: pair.case_id,
+      ...(typeof expected === "string" && { expected }),
+      ...(reported !== undefined && { reported }),
       reproduced: full.failed || reduced?.failed === true,
       regenerated: regenerates(pair, rule, block.seed, original, paraphrases),
       ...(error && { error }),

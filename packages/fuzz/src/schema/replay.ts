@@ -21,6 +21,10 @@ export const replayOutcomeSchema = z.strictObject({
   id: z.string(),
   property: propertyName,
   case_id: z.string(),
+  /** The label that the case expects, if any. */
+  expected: z.string().optional(),
+  /** The label that the case got in the report, if it was answered. A replay by 0.1.0 has neither. */
+  reported: z.string().optional(),
   /** Whether the full or the reduced example failed again. */
   reproduced: z.boolean(),
   /** Whether the seed gives this pair again. Null when only a paraphraser that is not at hand could tell. */

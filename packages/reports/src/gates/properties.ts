@@ -5,6 +5,7 @@ import type { Check } from "../documents/check.js";
 import type { TestEvidence } from "../documents/test-report.js";
 import { counted, whole } from "../figures.js";
 import { restingOn, type Standards } from "./basis.js";
+import { constantModelCheck } from "./constant-model.js";
 import { limitCheck } from "./limit-check.js";
 import { reachChecks } from "./property-reach.js";
 
@@ -30,12 +31,7 @@ export function propertyChecks(block: PropertiesBlock, run: Run, standards: Stan
 function constantModelChecks(block: PropertiesBlock, { results }: Run, standards: Standards): Check[] {
   const found = constantModel(block, results);
   if (!found) return [];
-  const { label, identical, answered, expectingOthers } = found;
-  const same = identical ? `gave the same answer, ${quote(label)}, to` : `selected ${quote(label)} for`;
-  const although = expectingOthers > 0 ? `, with another label expected for ${whole(expectingOthers)}` : "";
-  const message = `the model ${same} all ${counted(answered, "case")}${although}; a constant model passes every invariance, so those that hold show nothing`;
-  const check: Check = { gate: "properties.constant_model", level: "warning", status: "warn", message };
-  return [restingOn({ n: answered, of: results.length }, check, standards)];
+  return [restingOn({ n: found.answered, of: results.length }, constantModelCheck(found, "case"), standards)];
 }
 
 function levelOf(property: PropertyGate["property"], { config }: PropertiesBlock): Check["level"] {

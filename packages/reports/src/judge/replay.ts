@@ -1,8 +1,9 @@
-import type { ReplayOutcome } from "@decguard/fuzz/internal";
+import { constantInReplay, type ReplayOutcome } from "@decguard/fuzz/internal";
 import type { Check } from "../documents/check.js";
 import { envelope } from "../documents/envelope.js";
 import type { ReplayEvidence, ReplayReport } from "../documents/replay.js";
 import type { TestReport } from "../documents/test-report.js";
+import { constantModelCheck } from "../gates/constant-model.js";
 
 export function judgeReplay(evidence: ReplayEvidence): ReplayReport {
   const { replay_version, source, contract, backend, not_replayed, personal_data } = evidence;
@@ -12,6 +13,8 @@ export function judgeReplay(evidence: ReplayEvidence): ReplayReport {
   }));
   const incomplete = outcomes.some(({ error }) => error);
   const checks = [...outcomes.map(outcomeCheck), ...(not_replayed ?? []).map(untriedCheck)];
+  const constant = constantInReplay(outcomes);
+  if (constant) checks.push(constantModelCheck(constant, "replayed case"));
   return {
     replay_version,
     ...envelope(evidence, checks, { incomplete }),
