@@ -1,8 +1,9 @@
 import { hash } from "node:crypto";
+import { readFileSync, writeFileSync } from "node:fs";
 import { CallableBackend, loadReport, runMerge, runReplay, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { folder } from "./support/folder.js";
-import { loopbackServer, refuse } from "./support/loopback-server.js";
+import { decide, loopbackServer, refuse } from "./support/loopback-server.js";
 import { checkOf, contract, keywords, leaning, TEAMS, TICKETS, view } from "./support/models.js";
 
 const [B, S] = TEAMS;
@@ -75,6 +76,33 @@ describe("each changed request has its own id", () => {
     const backend = backendOf(caching(keywords));
     await runTest(contract({ audit: {} }), { dataset: cases, backend, checks: [live] });
     expect(selected).toEqual([B, S]);
+  });
+
+  test.each([
+    ["fuzz", true, 1],
+    ["fuzz", false, 0],
+    ["test", true, 0],
+  ])("a %s journal and report, of 0.1.0: %s, give %i notices of shared ids each", async (mode, isOld, count) => {
+    let isDown = true;
+    const { url, requests } = await loopbackServer(({ body }, response) =>
+      isDown && body.case_id === "t2" ? refuse(response, 503) : decide(body),
+    );
+    const asked = contract({ backend: { provider: "http", url }, properties: { whitespace: NO_FLIPS } });
+    const output = folder()("report.json");
+    const notices = [];
+    const onNotice = (notice) => notice.includes("caches by id") && notices.push(notice);
+    const options = { mode, dataset: cases, output, onNotice };
+    await runTest(asked, options);
+    const journal = `${output}.journal`;
+    if (isOld) writeFileSync(journal, readFileSync(journal, "utf8").replace(/,"fingerprint":"\w+"/, ""));
+    isDown = false;
+    requests.length = 0;
+    const report = await runTest(asked, { ...options, resume: true });
+    expect(requests.every(({ body }) => body.case_id.startsWith("t2"))).toBe(true);
+    expect(notices).toHaveLength(count);
+    const loaded = await loadReport(isOld ? { ...report, judge_version: 1 } : report, { onNotice });
+    expect(loaded.status).toBe(report.status);
+    expect(notices).toHaveLength(2 * count);
   });
 
   test("but a server that is sent no input keeps the id that it finds the case by", async () => {

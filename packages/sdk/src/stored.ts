@@ -4,6 +4,7 @@ import { findKind, kindOf, type RejudgeContext, type Run, readJson, verifyDocume
 import { auditStored } from "./golden-audit.js";
 import type { DocumentOptions } from "./options.js";
 import { stamp } from "./output.js";
+import { noteSharedIdsInReport } from "./shared-ids.js";
 
 /** Reads the one document in a file, or takes one that is at hand, and verifies it. */
 export async function openDocument(source: string | Document, options: DocumentOptions): Promise<Document> {
@@ -17,7 +18,10 @@ export async function openDocument(source: string | Document, options: DocumentO
 }
 
 export function verify(stored: unknown, name: string, options: DocumentOptions): Document {
-  return verifyDocument(stored, { name, release: stamp(options).decguard_version, onNotice: options.onNotice });
+  const { onNotice } = options;
+  const fresh = verifyDocument(stored, { name, release: stamp(options).decguard_version, onNotice });
+  noteSharedIdsInReport(stored, fresh, name, onNotice);
+  return fresh;
 }
 
 export function rejudgeContext(options: DocumentOptions): RejudgeContext {

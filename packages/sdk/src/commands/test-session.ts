@@ -12,6 +12,7 @@ interface Session {
   loaded: LoadedContract;
   runner: Runner;
   meter: ProgressMeter;
+  journalPath: string | undefined;
   /** Every answer that arrives after those of the cases, once each. */
   extras: ModelAnswer[];
 }
@@ -52,7 +53,13 @@ export async function withSession<T>(
   try {
     checkTestOptions(options);
     noteLowConfidence(loaded, onNotice);
-    return await use({ loaded: { ...loaded, contract: { ...contract, evaluation } }, runner, meter, extras });
+    return await use({
+      loaded: { ...loaded, contract: { ...contract, evaluation } },
+      runner,
+      meter,
+      journalPath: journal?.path,
+      extras,
+    });
   } catch (error) {
     if (journal && answered)
       onNotice?.(`the answers so far are in ${journal.path}; add ${optionName("resume")} to go on`);

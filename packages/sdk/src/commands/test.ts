@@ -22,13 +22,14 @@ import { filesOf } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
+import { noteSharedIdsInJournal } from "../shared-ids.js";
 import type { TestOptions } from "./test-options.js";
 import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
 export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
-  return withSession(contract, options, async ({ loaded, runner, meter, extras }) => {
+  return withSession(contract, options, async ({ loaded, runner, meter, journalPath, extras }) => {
     const { mode = "test", checkHealth = true, saveFailures } = options;
     const { cases, whole, dataset, shard } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
@@ -48,6 +49,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
     const { replacedTimeouts } = runner;
     // A shard may hold only cases that the model fails on, so short of an outage this is left to the merge.
     if (!shard || runner.counts.retryable === results.length) requireAnyAnswer(results);
+    const resumedCases = runner.counts.resumed;
     const properties =
       fuzzPlan &&
       (await runProperties({
@@ -61,6 +63,8 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
         onPhase: meter.begin,
         onParaphrased: meter.step,
       }));
+    if (journalPath && runner.counts.resumed > resumedCases)
+      await noteSharedIdsInJournal(journalPath, options.onNotice);
     if (audit) meter.begin("audit", null);
     // An audit needs every case, so for shards it is left to the merge.
     const findings = audit && !shard ? await audit(results, decider(runner, options)) : undefined;
