@@ -53,7 +53,8 @@ describe.each(Object.values(DECISIONS))("a $type decision", (decision) => {
     for (const { gate, metric } of gatesOf("test").filter(({ metric }) => metricsIn("audit").includes(metric))) {
       const limit = metric.better === "higher" ? { min_score: 0 } : { max_error: 100 };
       const checks = { performance_thresholds: { metric: metric.name, ...limit } };
-      const config = folder({ "audit.yaml": { audit: { only: ["performance_thresholds"], checks } } })("audit.yaml");
+      const audit = { only: ["performance_thresholds"], checks };
+      const config = folder({ "audit.yaml": { decision, audit } })("audit.yaml");
       const { findings, status } = await runAudit(table, { target: "truth", prediction: "answer", config });
       const { value } = findings[0].metadata;
       if (value === null) lacking.push([metric.needs.setting ?? metric.needs.rows, status, findings[0].detail]);

@@ -38,6 +38,16 @@ const CHECKS = {
   regression: ["group_mean_gap", "error_parity", "calibration_parity"],
 };
 
+test("when only unlabelled rows have weight, a skipped check says so", async () => {
+  const rows = [
+    { expected: "yes", predicted: 0.9, sex: "f", weight: 0 },
+    { expected: null, predicted: 0.2, sex: "m", weight: 1 },
+  ];
+  const { calibration, performance_thresholds } = await findings(contextOf("binary", rows, true));
+  for (const { detail } of [calibration, performance_thresholds])
+    expect(detail).toMatch(/^No row with a weight above 0/);
+});
+
 describe.each(["binary", "regression"])("in a %s task", (task) => {
   const rows = ROWS[task];
 

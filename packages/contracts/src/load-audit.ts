@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { z } from "zod";
-import { DEFAULT_NOUL_LABELS, resolveAudit, type Selection } from "./decision.js";
+import { DEFAULT_NOUL_LABELS, type Decision, resolveAudit, type Selection } from "./decision.js";
 import { isObject } from "./is-object.js";
 import { below } from "./issues.js";
 import type { SettingsOwners } from "./load.js";
@@ -8,17 +8,29 @@ import { normalise } from "./normalise.js";
 import { ONLY_FOR_NOUL } from "./rules.js";
 import { salvage } from "./salvage.js";
 import { type AuditSettings, auditSectionSchema } from "./schema/audit.js";
-import { decisionSchema } from "./schema/decision.js";
+import { decisionSchema, decisionType, LABELS_KEY } from "./schema/decision.js";
+import { evaluationSchema } from "./schema/evaluation.js";
 import { invalid, readSource } from "./source.js";
 
 export interface AuditConfig extends AuditSettings {
   /** The decision that `threshold` is taken from, when the section sets none of its own. */
   cutBy?: Selection;
+  /** The file's decision, which a table may hold the answers to. */
+  decision?: Pick<Decision, "type" | "labels">;
+  /** The file's `evaluation.min_evidence`. */
+  minEvidence?: number;
 }
 
-const withoutThreshold = z.object({ audit: auditSectionSchema });
+/** In a file that is no contract, `evaluation` may be anything. */
+const evaluation = z.preprocess(
+  (section) => (isObject(section) ? section : {}),
+  z.object({ min_evidence: evaluationSchema.shape.min_evidence }),
+);
+
+const withoutThreshold = z.object({ audit: auditSectionSchema, evaluation });
 
 const withThreshold = z.object({
+  evaluation,
   audit: auditSectionSchema.prefault({}),
   decision: z
     .object({
@@ -31,7 +43,7 @@ const withThreshold = z.object({
 
 type Config = z.output<typeof withoutThreshold> & Partial<z.output<typeof withThreshold>>;
 
-/** Reads the `audit` section of any YAML or JSON file. Of the rest it reads only a decision that has a threshold. */
+/** Reads the `audit` section of any YAML or JSON file. Of a contract it also reads the decision and `min_evidence`. */
 export async function loadAuditSettings(path: string, owners: SettingsOwners = {}): Promise<AuditConfig> {
   const source = await readSource(path);
   const written = normalise(source);
@@ -42,5 +54,22 @@ export async function loadAuditSettings(path: string, owners: SettingsOwners = {
   const review = settings && (await owners.audit?.(settings, { baseDir: dirname(path) }));
   issues.push(...below(["audit"], review?.issues ?? []));
   if (!settings || issues.length + source.faults.length > 0) throw invalid(source, "audit settings", issues);
-  return hasThreshold && value.audit.threshold === undefined ? { ...settings, cutBy: decision } : settings;
+  return {
+    ...settings,
+    cutBy: hasThreshold && value.audit.threshold === undefined ? decision : undefined,
+    decision: hasThreshold ? { type: "noul", labels: decision.labels } : decisionIn(written),
+    minEvidence: value.evaluation.min_evidence,
+  };
+}
+
+const { options, labels, levels } = decisionSchema.shape;
+const withDecision = z.object({ decision: z.object({ type: decisionType, options, labels, levels }) });
+
+/** Undefined when the file has no `decision`, or means something else by the word. */
+function decisionIn(written: unknown): AuditConfig["decision"] {
+  const decision = withDecision.safeParse(written).data?.decision;
+  if (!decision) return undefined;
+  const { type } = decision;
+  const listed = decision[LABELS_KEY[type]] ?? (type === "noul" ? DEFAULT_NOUL_LABELS : undefined);
+  return listed && { type, labels: listed };
 }

@@ -158,7 +158,7 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
     target: "cases",
     prediction: "cases",
     task: "cases",
-    weight: "cases",
+    weight: "context",
   },
 };
 

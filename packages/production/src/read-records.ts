@@ -16,6 +16,8 @@ import { recordsIn } from "./tallies/log-tally.js";
 import { tallyPieces, untilAborted } from "./tally-pool.js";
 
 export interface ReadOptions extends TimeRange {
+  /** The records are a baseline's, which may have been logged under another `decision.threshold`. */
+  isBaseline?: boolean;
   /** A file of outcomes to join by id. */
   outcomes?: string | undefined;
   /** What `-` reads: JSON Lines, a JSON list or a table. Default: the process's standard input. */
@@ -52,9 +54,9 @@ export async function readRecords(
   contract: ProductionContract,
   options: ReadOptions = {},
 ): Promise<Evidence> {
-  const { outcomes: outcomesPath, stdin, signal, rangeBytes } = options;
+  const { outcomes: outcomesPath, stdin, signal, rangeBytes, isBaseline } = options;
   const { ignore_fields: ignoreFields, other_decisions: others } = contract.production;
-  const rules = { settings: settingsOf(contract, options), ignoreFields, skipOthers: others === "skip" };
+  const rules = { settings: settingsOf(contract, options), ignoreFields, skipOthers: others === "skip", isBaseline };
   if (outcomesPath === STDIN && paths.includes(STDIN)) {
     throw new DecGuardError("usage", "standard input cannot hold both the records and the outcomes");
   }

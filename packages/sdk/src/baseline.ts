@@ -26,7 +26,8 @@ export async function readBaseline(
   if (typeof baseline === "string" && !(await isDocument(baseline))) {
     // Drift is measured on all records together.
     const production = { ...contract.production, segments: [], window: undefined };
-    const { tallies, dataset } = await readRecords([baseline], { ...contract, production }, { workers, signal });
+    const reading = { workers, signal, isBaseline: true };
+    const { tallies, dataset } = await readRecords([baseline], { ...contract, production }, reading);
     if (tallies.overall.counts.total === 0) throw new DecGuardError("data", `the baseline ${baseline} has no record`);
     const unread = unreadFiles(dataset);
     return {

@@ -30,7 +30,7 @@ export async function prepareAudit(
   { checks, signal, onNotice, lacksModel }: DocumentOptions & { checks?: readonly Check[]; lacksModel?: boolean },
 ): Promise<GoldenAudit> {
   const { columns } = datasetOptions(contract);
-  const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns });
+  const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns, onNotice });
   const options = { baseDir, checks, signal, onNotice, lacksModel, timeoutMs: contract.evaluation.timeout_s * 1000 };
   const selection = auditSelection(decision, settings, onNotice);
   return async (given, ask) => {

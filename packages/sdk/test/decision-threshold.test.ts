@@ -427,6 +427,24 @@ describe("logs", () => {
     expect(await loadReport(report)).toEqual(report);
   });
 
+  test("a baseline's records count as they were logged under an earlier threshold", async () => {
+    const log = (selected) => `p_yes,selected,outcome\n0.3,${selected},no\n0.3,${selected},no`;
+    const baseline = folder({ "last.csv": log("no") })("last.csv");
+    const contract = cutAt(0.2, { production: { requirements: { max_accuracy_drop: 0.02 } } });
+    const report = await check(contract, log("yes"), { baseline });
+    expect(report).toMatchObject({ status: "fail", drift: { accuracy_drop: 1 } });
+    expect(await loadReport(report)).toEqual(report);
+    await expect(check(contract, log("no"), { baseline })).rejects.toThrow("above the decision.threshold");
+  });
+
+  test("the view says that a threshold was applied only where there were probabilities to cut", async () => {
+    const partial = cutAt(0.2, { production: { answers: "confidence" } });
+    const text = await textOf(await check(partial, "selected,confidence,outcome\nno,0.7,no"));
+    expect(text).toContain("decision.threshold is not applied");
+    expect(text).not.toContain("is selected from");
+    expect(await textOf(await check(cutAt(0.2), table()))).toContain("yes is selected from a probability of 0.2 up");
+  });
+
   test("a logged answer must follow the threshold, unless rounding could have tipped it", async () => {
     const log = (...rows) => ["p_yes,selected,outcome", ...rows].join("\n");
     const cautious = log("0.9,yes,yes", "0.6,no,yes", "0.8,no,no", "0.7995,yes,no");

@@ -19,6 +19,10 @@ export const counted = (count: number, noun: string) =>
 export const onRows = ({ weights }: { weights?: unknown }, count: number) =>
   `on ${counted(count, weights ? "weighted row" : "row")}`;
 
+/** How a sentence on what no row has begins. Rows of weight 0 may have it, but are left out. */
+export const noRow = ({ weights }: { weights?: readonly number[] }) =>
+  weights?.includes(0) ? "No row with a weight above 0" : "No row";
+
 /** `P("good")`, or `P("a" or "b")` for several labels. */
 export const chanceOf = (labels: readonly string[]) => `P(${labels.map(named).join(" or ")})`;
 

@@ -62,14 +62,20 @@ export function groupsOf(attribute: string, values: readonly unknown[]) {
 }
 
 /** A name with dots that is no field itself reaches into objects: `applicant.age`. */
-function columnOf(fields: Fields, name: string, setting: string): readonly unknown[] {
+export function valuesOf(fields: Fields, name: string): readonly unknown[] {
   const matchField = nameMatcher(fields.names);
   const [head, ...steps] = matchField(name) === undefined ? name.split(".") : [name];
   const field = matchField(head);
   const descend = (value: unknown, step: string) =>
     isObject(value) && Object.hasOwn(value, step) ? value[step] : null;
-  const values = field === undefined ? [] : fields.column(field).map((value) => steps.reduce(descend, value));
+  return field === undefined ? [] : fields.column(field).map((value) => steps.reduce(descend, value));
+}
+
+function columnOf(fields: Fields, name: string, setting: string): readonly unknown[] {
+  const values = valuesOf(fields, name);
   if (!values.every(isBlank)) return values;
+  const matchField = nameMatcher(fields.names);
+  const field = matchField(name) ?? matchField(name.split(".")[0]);
   const others = fields.names.filter((other) => other !== field);
   const hint = didYouMean(name, others) || (others.length > 0 ? `; the fields are ${listOf(others, 30)}` : "");
   throw new DecGuardError("data", `${fields.path}: no row has a value for ${quote(name)} (${setting})${hint}`);
@@ -86,17 +92,21 @@ function renamed(values: readonly unknown[], map: Record<string, string> = {}): 
 
 function bands(values: readonly unknown[], cuts: readonly number[], field: string, origin: Fields): (string | null)[] {
   const names = cuts.map((cut, index) => (index === 0 ? `${cut} or under` : `over ${cuts[index - 1]} to ${cut}`));
-  // Whatever the file's own separator is, a comma in a number is read as a decimal mark.
-  const cells = new TableCells({ path: origin.path, separator: ";", columns: origin.names });
-  const numbers = cells.numbersIn(field, values, (row) => lineOf(origin, row));
-  const banded = readingRows(origin, (refuse) =>
-    numbers.map((number, row) => {
+  return readingRows(origin, (refuse) =>
+    numbersOf(values, field, origin).map((number, row) => {
       if (isBlank(number)) return null;
       if (typeof number !== "number")
         return refuse(row, `${field}: ${quote(number)} is not a number, so it has no band`);
       return names[cuts.findIndex((cut) => number <= cut)] ?? `over ${cuts.at(-1)}`;
     }),
   );
+}
+
+/** A field's values, with each text that is a plain number as that number. */
+export function numbersOf(values: readonly unknown[], field: string, origin: Fields): unknown[] {
+  // Whatever the file's own separator is, a comma in a number is read as a decimal mark.
+  const cells = new TableCells({ path: origin.path, separator: ";", columns: origin.names });
+  const numbers = cells.numbersIn(field, values, (row) => lineOf(origin, row));
   cells.finish();
-  return banded;
+  return numbers;
 }

@@ -11,6 +11,8 @@ export interface CheckContext {
   readonly task?: Task;
   /** In a binary task the positive label is first. Empty in a regression. */
   readonly labels: readonly string[];
+  /** The type of the decision that the labels are those of, if that is known. A `score` has its lowest level first. */
+  readonly decisionType?: DecisionType;
   readonly inputs?: readonly Input[];
   /** Labels, or numbers in a regression. Null where a row is unlabelled. */
   readonly expected?: readonly (string | number | null)[];

@@ -14,6 +14,7 @@ import { filledRows } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
 import { readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
+import { weightsOfCases } from "./weights.js";
 
 export interface GoldenAudit {
   decision: Decision;
@@ -22,6 +23,7 @@ export interface GoldenAudit {
   baseDir: string;
   /** The dataset's `columns`, which the reference is read with too. */
   columns?: { input?: string | string[]; expected?: string; id?: string };
+  onNotice?: ((message: string) => void) | undefined;
 }
 
 /** `answers` has, for each case in order, its validated probabilities (a map or a list), or null for an error. A model that gives no distribution has none. */
@@ -37,19 +39,29 @@ export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfR
   const { decision, cases, settings, baseDir } = audit;
   const inputs = cases.map(({ input }) => input);
   const metadata = cases.map((item) => item.metadata);
+  const fields = fieldsOfRows("cases", metadata, inputs);
+  const weights = settings.weight === undefined ? undefined : weightsOfCases(fields, settings.weight);
+  // The setting may be meant for a table that is audited under the same contract.
+  if (settings.weight !== undefined && weights === undefined) {
+    audit.onNotice?.(
+      `audit.weight is not used: no case has a value for ${quote(settings.weight)}, so all weigh the same`,
+    );
+  }
   const known = {
     task: decision.type,
+    decisionType: decision.type,
     labels: decision.labels,
     inputs,
     metadata,
     expected: cases.map(({ expected }) => expected),
-    ...attributesOf(settings, fieldsOfRows("cases", metadata, inputs)),
+    ...attributesOf(settings, fields),
+    weights,
     favourable: settings.favourable,
     reference: settings.reference ? await readReference(pathFrom(baseDir, settings.reference), audit) : undefined,
     modelCard: await readModelCard(settings, baseDir),
     placeOf: (row: number) => `case ${JSON.stringify(cases[row]?.id)}`,
   };
-  resolveContext(known);
+  resolveContext(known, fields);
   // The runner has held each sum to the contract's own tolerance.
   return (probabilities, decide, predicted) =>
     resolveContext({ ...known, probabilities, predicted, decide }, { path: "cases" }, Infinity);

@@ -21,7 +21,8 @@ import { type Columns, numbersIn } from "./columns.js";
 
 type Settings = AuditConfig & { target: string; prediction: string };
 
-interface TableOutcomes extends Pick<GateInput, "labels" | "expected" | "predicted" | "probabilities" | "confidences"> {
+interface TableOutcomes
+  extends Pick<GateInput, "decisionType" | "labels" | "expected" | "predicted" | "probabilities" | "confidences"> {
   task: Task;
   /** The `p_<label>` columns, or that of the confidence, which are no features. */
   probabilityColumns: string[];
@@ -36,9 +37,10 @@ export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes 
       if (isBlank(cell)) refuse(row, `${prediction}: no prediction`);
     }),
   );
-  const task = settings.task ?? taskOf(file, settings);
+  const decision = decisionOfTable(file, settings);
+  const task = settings.task ?? taskOf(file, { ...settings, decision });
   if (task !== "regression") {
-    const outcomes = { task, ...(task === "binary" ? binary : multiclass)(file, settings) };
+    const outcomes = { task, ...(task === "binary" ? binary : multiclass)(file, { ...settings, decision }) };
     return outcomes.probabilities ? outcomes : { ...outcomes, ...loggedConfidences(file, prediction) };
   }
   const expected = amounts(file, target);
@@ -48,7 +50,22 @@ export function tableOutcomes(file: Columns, settings: Settings): TableOutcomes 
 
 const fault = ({ path }: Columns, message: string) => new DecGuardError("data", `${path}: ${message}`);
 
-function taskOf(file: Columns, { target, prediction }: Settings): Task {
+/** The contract's decision, if the table holds no other labels than that one's. Only a `noul` is answered by scores. */
+function decisionOfTable(file: Columns, { decision, target, prediction }: Settings): Settings["decision"] {
+  if (!decision) return undefined;
+  const find = nameFinder(decision.labels);
+  const isLabel = (cell: unknown) => isBlank(cell) || find(cell) !== undefined;
+  if (!file.column(target).every(isLabel)) return undefined;
+  if (file.column(prediction).every(isLabel)) return decision;
+  const isAnswer = (cell: unknown) => typeof cell === "number" || isLabel(cell);
+  const fits = decision.type === "noul" && numbersIn(file, prediction, { probability: true }).every(isAnswer);
+  return fits ? decision : undefined;
+}
+
+function taskOf(file: Columns, { target, prediction, positive, decision }: Settings): Task {
+  if (decision?.type === "noul") return "binary";
+  // A positive label, or one label's probability alone, makes sense only in a binary task.
+  if (decision && positive === undefined && probabilityColumns(file, decision.labels).size !== 1) return "multiclass";
   const task = inferTask(numbersIn(file, target), numbersIn(file, prediction, { probability: true }));
   if (task === "multiclass" || !file.names.some((name) => /^p_/i.test(name))) return task;
   const labels = labelsIn(file.column(target));
@@ -108,7 +125,8 @@ function probabilitiesIn(file: Columns, names: string[]): number[][] {
   );
 }
 
-function multiclass(file: Columns, { target, prediction }: Settings) {
+/** The labels of a multiclass table that no decision describes. */
+function occurringLabels(file: Columns, { target, prediction }: Settings): string[] {
   const truths = labelsIn(file.column(target));
   const find = nameFinder(truths);
   const answers = numbersIn(file, prediction, { probability: true });
@@ -123,18 +141,32 @@ function multiclass(file: Columns, { target, prediction }: Settings) {
   const occurring = labelsIn(file.column(target), file.column(prediction));
   if (occurring.length > LIMITS.labels)
     throw fault(file, `${occurring.length} labels are too many; see ${optionName("target")}`);
-  const columns = probabilityColumns(file, occurring);
-  const labels = [...new Set([...occurring, ...columns.keys()])];
-  const lacking = labels.filter((label) => !columns.has(label)).map((label) => `p_${label}`);
+  return occurring;
+}
+
+function multiclass(file: Columns, settings: Settings) {
+  const { target, prediction, decision } = settings;
+  const known = decision?.labels ?? occurringLabels(file, settings);
+  const columns = probabilityColumns(file, known);
+  const labels = [...new Set([...known, ...columns.keys()])];
+  const expected = labelColumn(file, target, labels);
+  const predicted = labelColumn(file, prediction, labels);
+  const occurring = new Set([...expected, ...predicted]);
+  const lacking = labels.filter((label) => occurring.has(label) && !columns.has(label)).map((label) => `p_${label}`);
   if (columns.size > 0 && lacking.length > 0) {
     throw fault(file, `no column ${listOf(lacking)}; give a probability for every label, or for none`);
   }
   const names = labels.flatMap((label) => columns.get(label) ?? []);
+  // A label of the decision that is in no row needs no column, so long as the others add up to 1.
+  const withColumn = labels.filter((label) => columns.has(label));
+  const places = labels.map((label) => withColumn.indexOf(label));
+  const ofEveryLabel = (row: number[]) => places.map((place) => (place < 0 ? 0 : itemAt(row, place)));
   return {
+    decisionType: decision?.type !== "noul" && labels.length === known.length ? decision?.type : undefined,
     labels,
-    expected: labelColumn(file, target, labels),
-    predicted: labelColumn(file, prediction, labels),
-    probabilities: names.length > 0 ? probabilitiesIn(file, names) : undefined,
+    expected,
+    predicted,
+    probabilities: names.length > 0 ? probabilitiesIn(file, names).map(ofEveryLabel) : undefined,
     probabilityColumns: names,
   };
 }
@@ -145,11 +177,12 @@ function binary(file: Columns, settings: Settings) {
   if (truths.length > 2) {
     throw fault(file, `a binary target has two labels, and ${quote(target)} has ${listOf(truths)}`);
   }
-  const find = nameFinder(conventionalPair(truths) ?? truths);
+  const declared = settings.decision?.type === "noul" ? [...settings.decision.labels] : undefined;
+  const find = nameFinder(declared ?? conventionalPair(truths) ?? truths);
   const answers = numbersIn(file, prediction, { probability: true });
   const scores = answers.some((answer) => typeof answer === "number" && find(answer) === undefined);
   const found = truths.length === 2 || scores ? truths : labelsIn(truths, file.column(prediction));
-  const labels = positiveFirst(file, found, settings, scores);
+  const labels = positiveFirst(file, declared ?? found, settings, scores);
   const expected = labelColumn(file, target, labels);
   const columns = probabilityColumns(file, labels);
   const given = labels.flatMap((label) => columns.get(label) ?? []);
@@ -190,16 +223,16 @@ function scoreCutter(
 
 /** With `scores`, a wrong guess at the positive label would turn every answer around, so none is made. */
 function positiveFirst(file: Columns, found: string[], settings: Settings, scores: boolean): string[] {
-  const { target, prediction, positive, favourable = [] } = settings;
-  const conventional = conventionalPair(found);
-  const pair = conventional ?? (found.length === 1 && positive ? labelsIn(found, [positive]) : found);
+  const { target, prediction, positive, favourable = [], decision } = settings;
+  const ordered = decision?.type === "noul" ? found : conventionalPair(found);
+  const pair = ordered ?? (found.length === 1 && positive ? labelsIn(found, [positive]) : found);
   if (pair.length !== 2) throw fault(file, `a binary task has two labels, and ${quote(target)} has ${listOf(found)}`);
   const find = nameFinder(pair);
   if (positive !== undefined && find(positive) === undefined) {
     throw fault(file, `positive: ${notALabel(positive, pair)}`);
   }
   const named = find(/^(?:p|prob|proba|probability)[_ ](.+)$/.exec(fold(prediction))?.[1]);
-  const fallback = conventional ? 0 : scores ? undefined : (find(favourable[0]) ?? 0);
+  const fallback = ordered ? 0 : scores ? undefined : (find(favourable[0]) ?? 0);
   const position = find(positive) ?? named ?? fallback;
   if (position === undefined) {
     const which = pair.map(quote).join(" or of ");

@@ -2,11 +2,12 @@ import { DecGuardError } from "@decguard/contracts";
 import { type AuditConfig, didYouMean, listOf, optionName, pathFrom, quote } from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
-import { filledRows, lineOf } from "../context/origin.js";
+import { lineOf } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
 import { type Columns, readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
 import { amounts, tableOutcomes } from "./table-outcomes.js";
+import { weightsFrom } from "./weights.js";
 
 export interface AuditTable {
   context: CheckContext;
@@ -49,7 +50,7 @@ export async function readAuditTable(path: string, settings: AuditConfig, baseDi
     ...outcomes,
     ...attributesOf(settings, file),
     inputs: featuresOf(file),
-    weights: weight === undefined ? undefined : filledRows(file, amounts(file, weight), `${weight}: no weight`),
+    weights: weight === undefined ? undefined : weightsFrom(file, weight, amounts(file, weight)),
     favourable: settings.favourable,
     reference: reference ? featuresOf(reference) : undefined,
     modelCard: await readModelCard(settings, baseDir),

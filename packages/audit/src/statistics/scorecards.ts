@@ -32,12 +32,11 @@ export class ScoredTable {
   readonly #context: CheckContext;
 
   constructor(context: CheckContext, run: AuditedRun | undefined) {
-    // A table does not say whether its labels are levels, but labels that are all numbers have an order.
-    const areLevels =
-      !run && context.task === "multiclass" && context.labels.every((label) => Number.isFinite(Number(label)));
-    const type = context.task === "binary" ? "noul" : areLevels ? "score" : "choice";
+    const { task, decisionType } = context;
+    const levels = task === "multiclass" && !decisionType ? numberedLevels(context.labels) : undefined;
+    const type = task === "binary" ? "noul" : (decisionType ?? (levels ? "score" : "choice"));
     this.#context = context;
-    this.labels = new Labels(areLevels ? context.labels.toSorted((a, b) => Number(a) - Number(b)) : context.labels);
+    this.labels = new Labels(levels ?? context.labels);
     this.rowAt = run?.rowAt ?? rowScorer(context, this.labels);
     this.scoring = run?.scoring ?? {
       type,
@@ -79,6 +78,15 @@ export class ScoredTable {
     });
     return card.tally(part);
   }
+}
+
+/** Whole numbers in a row are levels. Across a gap, only a decision can say how many levels lie between two labels. */
+function numberedLevels(labels: readonly string[]): string[] | undefined {
+  const levels = labels.toSorted((a, b) => Number(a) - Number(b));
+  const lowest = Number(levels[0]);
+  return Number.isInteger(lowest) && levels.every((level, step) => Number(level) === lowest + step)
+    ? levels
+    : undefined;
 }
 
 function asYesOrNo({ distribution, truth }: Scored, watched: readonly number[]): Scored {

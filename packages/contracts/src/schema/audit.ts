@@ -43,7 +43,7 @@ export const auditSchema = z.strictObject({
   task: auditTask.optional().describe("For a table: the kind of prediction. Inferred from the target if absent."),
   positive: label.optional().describe("For a binary table: the positive label."),
   threshold: share.default(EVEN_CUT),
-  weight: text.optional().describe("For a table: the column that holds each row's weight."),
+  weight: text.optional().describe("The column, metadata key or input field that holds each row's weight."),
 });
 
 /** The section as it is written. The default of its threshold depends on the decision, so the loader fills it in. */

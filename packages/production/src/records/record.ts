@@ -31,6 +31,8 @@ export interface RecordRules {
   settings: TallySettings;
   ignoreFields: readonly string[];
   skipOthers: boolean;
+  /** A baseline may have been logged under another `decision.threshold`, so its `selected` stands as it is. */
+  isBaseline?: boolean | undefined;
 }
 
 export const FIELDS: readonly (keyof DecisionRecord)[] = [
@@ -61,6 +63,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   const { answers = "distribution" } = rules.settings;
   const needsTime = (window ?? since ?? until) !== null;
   const { labels } = decision;
+  const mayBeCutElsewhere = rules.isBaseline && decision.type === "noul";
   const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
   const ignoredFields = FIELDS.filter((field) => rules.ignoreFields.includes(field));
   const readLabel = labelReader(labels);
@@ -94,7 +97,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   function readSelected(row: Record<string, unknown>, distribution: number[]): number {
     const due = selectLabel(distribution, decision.threshold);
     const selected = readLabel("selected", row.selected) ?? due;
-    if (selected !== due) requireCloseCall(rules.settings, distribution, selected, due);
+    if (selected !== due && !mayBeCutElsewhere) requireCloseCall(rules.settings, distribution, selected, due);
     const confidence = readAmount("confidence", row.confidence);
     if (confidence === undefined) return selected;
     const p = itemAt(distribution, selected);

@@ -13,6 +13,8 @@ export const auditEvidenceSchema = z.object({
   labels: z.array(z.string()),
   dataset: z.strictObject({ path: z.string(), hash: z.string(), n_rows: count }),
   audit: storedSettings(auditSchema),
+  /** What the contract asks of the evidence, if it asks anything. */
+  evaluation: z.strictObject({ min_evidence: z.int().min(1) }).optional(),
   findings: z.array(findingSchema),
 });
 

@@ -4,8 +4,8 @@ import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 
 export function judgeAudit(evidence: AuditEvidence): AuditReport {
-  const { audit_version, task, task_inferred, labels, dataset, audit, findings } = evidence;
-  const { checks, incomplete } = findingChecks(findings, audit.require, standardsOf({}, "row"));
+  const { audit_version, task, task_inferred, labels, dataset, audit, evaluation, findings } = evidence;
+  const { checks, incomplete } = findingChecks(findings, audit.require, standardsOf(evaluation ?? {}, "row"));
   return {
     audit_version,
     ...envelope(evidence, checks, { incomplete }),
@@ -14,6 +14,7 @@ export function judgeAudit(evidence: AuditEvidence): AuditReport {
     labels,
     dataset,
     audit,
+    ...(evaluation && { evaluation }),
     findings,
   };
 }

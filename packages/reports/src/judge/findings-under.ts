@@ -36,10 +36,10 @@ export async function findingsUnder(
 
   const hasSameFiles = sameFiles(stored, loaded);
   const isUnchanged = !isCutElsewhere && hasSameFiles && auditInputs(loaded.contract) === auditInputs(first);
-  // A test by 0.1.0 stored an audit's own threshold without applying it, so its findings may not be that threshold's.
-  if (isUnchanged && audit.threshold === defaultAuditThreshold(loaded.decision, audit.positive)) {
-    return found(first.findings);
-  }
+  // A test by 0.1.0 stored an audit's own threshold and weight without applying them, so its findings may lack both.
+  const usesNeither =
+    audit.weight === undefined && audit.threshold === defaultAuditThreshold(loaded.decision, audit.positive);
+  if (isUnchanged && usesNeither) return found(first.findings);
 
   const fresh = await context.audit(loaded, audit, underThreshold(stored, loaded.decision.threshold).results);
   const names = new Set([...fresh, ...first.findings].map(({ check }) => check));

@@ -27,9 +27,9 @@ export interface AuditOptions extends DocumentOptions {
   target?: string;
   /** The column that holds a label, a number, or P(positive). Required, here or in `config`. */
   prediction?: string;
-  /** Default inferred from the target. */
+  /** Default the type of the decision in `config`, or else inferred from the target. */
   task?: "binary" | "multiclass" | "regression";
-  /** The positive label of a binary target. Default inferred from the labels and the prediction's name. */
+  /** The positive label of a binary target. Default inferred from the prediction's name, the decision in `config` and the labels. */
   positive?: string;
   /** Where P(positive) is cut, from 0 to 1. Default the `decision.threshold` of `config`, or else 0.5. */
   threshold?: number;
@@ -73,8 +73,8 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
   const loaded: Partial<AuditConfig> = config === undefined ? {} : await loadAuditSettings(config, owners);
-  const { cutBy: decision, ...configured } = loaded;
-  const cutBy = options.threshold === undefined ? decision : undefined;
+  const { cutBy: decisionCut, decision, minEvidence, ...configured } = loaded;
+  const cutBy = options.threshold === undefined ? decisionCut : undefined;
 
   // A path from the configuration is relative to it, and one from an option to the working folder.
   const fromConfig = (path?: string) => path && pathFrom(baseDir, path);
@@ -96,7 +96,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   if (issues) throw new DecGuardError("usage", issues.map(optionProblem).join("\n  "));
 
   await checkOutputs(options, [table, config, audit.reference, audit.model_card]);
-  const read = await readAuditTable(table, { ...audit, cutBy }, ".");
+  const read = await readAuditTable(table, { ...audit, cutBy, decision }, ".");
   // Only now is it known which label the table's scores are of.
   if (cutBy) audit.threshold = defaultAuditThreshold(cutBy, read.labels[0]);
   const { findings } = await runSuite(read.context, audit, { baseDir: resolve(baseDir), checks, signal, onNotice });
@@ -108,6 +108,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     labels: [...read.labels],
     dataset: { path: table, hash: read.hash, n_rows: read.rows },
     audit,
+    evaluation: minEvidence === undefined ? undefined : { min_evidence: minEvidence },
     findings: [...findings],
   });
   return save(report, options);

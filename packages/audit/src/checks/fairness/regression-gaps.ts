@@ -5,7 +5,7 @@ import { sumOf } from "../../statistics/association.js";
 import type { Estimate } from "../../statistics/gap.js";
 import { weightedMoments } from "../../statistics/weights.js";
 import { type StandardCheck, skipped } from "../standard-check.js";
-import { figure } from "../wording.js";
+import { figure, noRow } from "../wording.js";
 import { compareGroups } from "./compare-groups.js";
 
 interface MeanGap {
@@ -44,7 +44,8 @@ function meanGapCheck(gap: MeanGap): StandardCheck<"group_mean_gap" | "error_par
       const lists = gap.needs.map((name) => context[name]);
       const rows = rowsHaving(...lists);
       const whole = weightedMoments(context, rows, (row) => gap.whole.valueAt(context, row)).mean;
-      if (whole === null) return skipped(`No row has ${lists.length > 1 ? "both a target and " : ""}a prediction.`);
+      if (whole === null)
+        return skipped(`${noRow(context)} has ${lists.length > 1 ? "both a target and " : ""}a prediction.`);
       if (whole === 0 && rows.some((row) => gap.valueAt(context, row) !== 0)) {
         return skipped(`A gap cannot be measured against ${gap.whole.phrase}, which is 0.`);
       }

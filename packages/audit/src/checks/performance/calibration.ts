@@ -3,7 +3,7 @@ import { rowsHaving } from "../../statistics/answers.js";
 import { ScoredTable } from "../../statistics/scorecards.js";
 import { hasWeight } from "../../statistics/weights.js";
 import { CLASSES, type StandardCheck, skipped } from "../standard-check.js";
-import { chanceOf, fixed, onRows } from "../wording.js";
+import { chanceOf, fixed, noRow, onRows } from "../wording.js";
 
 export const calibration: StandardCheck<"calibration"> = {
   category: "performance",
@@ -14,7 +14,7 @@ export const calibration: StandardCheck<"calibration"> = {
     const rows = rowsHaving(context.expected).filter((row) => table.canCalibrate(row) && hasWeight(context, row));
     const { ece, eceFloor } = table.calibration(rows);
     if (ece === null || eceFloor === null)
-      return skipped("No row has both a label and probabilities, or a confidence from 0 to 1.");
+      return skipped(`${noRow(context)} has both a label and probabilities, or a confidence from 0 to 1.`);
     const value = Math.max(0, ece - eceFloor);
     const held = holds(value, "<=", limit);
     const watched = table.watchedLabels;

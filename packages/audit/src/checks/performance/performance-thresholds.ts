@@ -16,7 +16,7 @@ import { REGRESSION_SCORES } from "../../statistics/regression-scores.js";
 import { ScoredTable } from "../../statistics/scorecards.js";
 import { hasWeight } from "../../statistics/weights.js";
 import { type Outcome, type Shared, type StandardCheck, skipped } from "../standard-check.js";
-import { figure, joined, named, onRows } from "../wording.js";
+import { figure, joined, named, noRow, onRows } from "../wording.js";
 
 interface Score {
   value: number | null;
@@ -30,7 +30,7 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
   blocking: true,
   run(context, { metric, min_score, max_error }, shared) {
     const rows = rowsHaving(context.expected, context.predicted).filter((row) => hasWeight(context, row));
-    if (rows.length === 0) return skipped("No row has both a target and a prediction.");
+    if (rows.length === 0) return skipped(`${noRow(context)} has both a target and a prediction.`);
     const regression = context.task === "regression";
     const scores = regression ? regressionScores(context, rows) : classScores(context, shared);
     const headline = regression ? [...scores.keys()] : ["accuracy", "balanced_accuracy", "f1", "roc_auc"];
@@ -129,7 +129,9 @@ const FIELDS: Partial<Record<Needs["rows"], string>> = {
 function whyNoValue({ needs, measure }: Metric, card: Scorecard, inRun: boolean): string {
   const lacks = (what: string) => `it needs ${what}, which ${inRun ? "this run" : "a table"} does not have`;
   if (needs.type === "noul" && card.scoring.type !== "noul") return "it is for a binary task";
-  if (needs.type === "score" && card.scoring.type !== "score") return "it needs labels that are levels or numbers";
+  if (needs.type === "score" && card.scoring.type !== "score") {
+    return "it needs the levels of a score decision, or labels that are whole numbers with none missing between them";
+  }
   if (needs.setting === "confidence_threshold" && card.scoring.confidenceThreshold === null) {
     return lacks("evaluation.confidence_threshold");
   }

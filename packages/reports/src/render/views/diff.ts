@@ -108,7 +108,7 @@ function thresholdLines(diff: DiffReport): string[] {
   const cuts = thresholdsOf(diff, diff.contract);
   const before = { labels, threshold: cuts.baseline };
   const after = { labels, threshold: cuts.candidate };
-  if (before.threshold === after.threshold) return thresholdFact(after);
+  if (before.threshold === after.threshold) return thresholdFact(after, diff.baseline.backend, diff.candidate.backend);
   return [
     `decision.threshold differs: in the baseline ${selectionLine(before)}, and in the candidate ${selectionLine(after)}`,
   ];

@@ -41,7 +41,11 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
     status,
     subject: report.contract.name,
     reason,
-    facts: [...factsOf(report), ...judgedByFact(report.contract), ...thresholdFact(report.contract)],
+    facts: [
+      ...factsOf(report),
+      ...judgedByFact(report.contract),
+      ...thresholdFact(report.contract, report.tallies.settings),
+    ],
     sections: {
       checks: checksSection(checks),
       segments: tableSection("Segments, weakest first", {

@@ -1,4 +1,4 @@
-import type { Selection } from "@decguard/contracts/internal";
+import type { Answering, Selection } from "@decguard/contracts/internal";
 import type { ContractInfo } from "../../documents/envelope.js";
 import type { Provenance } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
@@ -36,9 +36,13 @@ export function selectionLine({ labels, threshold }: Selection): string {
   return `${labels[0]} is selected from a probability of ${threshold} up`;
 }
 
-/** Nothing is said of the usual rule. */
-export function thresholdFact(selection: Selection): string[] {
-  return selection.threshold === undefined ? [] : [`${selectionLine(selection)} (decision.threshold)`];
+/** Nothing is said of the usual rule. A threshold cuts only the answers of those `sources` that give probabilities. */
+export function thresholdFact(selection: Selection, ...sources: Answering[]): string[] {
+  if (selection.threshold === undefined) return [];
+  const uncut = sources.filter(({ answers = "distribution" }) => answers !== "distribution");
+  if (uncut.length === 0) return [`${selectionLine(selection)} (decision.threshold)`];
+  if (uncut.length === sources.length) return ["decision.threshold is not applied: the answers have no probabilities"];
+  return [`${selectionLine(selection)} (decision.threshold), but only in the run that has probabilities`];
 }
 
 export function judgedByFact({ judged_by }: ContractInfo): string[] {

@@ -42,7 +42,7 @@ export function testView(report: TestReport, options: ViewOptions) {
     facts: [
       runLine(report),
       ...judgedByFact(contract),
-      ...thresholdFact(contract),
+      ...thresholdFact(contract, report.backend),
       ...usageFacts(report),
       ...noiseFact(report),
       ...(golden ? absentKeyFacts(report) : []),
