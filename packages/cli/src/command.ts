@@ -1,5 +1,5 @@
 import type * as sdkModule from "@decguard/sdk";
-import type { Document, DocumentOptions } from "@decguard/sdk";
+import type { Document, DocumentOptions, Format } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { choiceFlag } from "./flags.js";
 import type { Host } from "./host.js";
@@ -17,6 +17,8 @@ export abstract class BaseCommand extends Command {
 
 const FORMATS = ["text", "json", "markdown", "junit", "html"] as const;
 
+export const jsonAmong = (outputs: readonly string[]) => outputs.find((path) => !/\.(md|xml|html)$/i.test(path));
+
 /** A command that makes a document, shows it and exits with its code. */
 export abstract class DocumentCommand extends BaseCommand {
   format = Option.String("-f,--format", "text", { description: `Standard output as ${FORMATS.join(", ")}` });
@@ -29,11 +31,15 @@ export abstract class DocumentCommand extends BaseCommand {
 
   /** Where the JSON of the document can be found, for the commands that a view suggests. */
   protected storedAt(): string | undefined {
-    return this.output.find((path) => !/\.(md|xml|html)$/i.test(path));
+    return jsonAmong(this.output);
+  }
+
+  protected chosenFormat(): Format {
+    return choiceFlag("--format", this.format, FORMATS);
   }
 
   async run(sdk: Sdk, host: Host): Promise<number> {
-    const format = choiceFlag("--format", this.format, FORMATS);
+    const format = this.chosenFormat();
     const show = async (document: Document) => {
       const options = { colour: host.colour, width: host.width, path: this.storedAt() };
       for (const piece of await sdk.renderPieces(document, format, options)) await host.out(piece);

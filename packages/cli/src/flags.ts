@@ -24,3 +24,9 @@ export function shardFlag(text: string | undefined): { index: number; count: num
   if (!index) throw new UsageError(`--shard takes I/N, such as 2/4, not "${text}"`);
   return { index: Number(index), count: Number(count) };
 }
+
+/** A flag that names evidence or gates. If the last one won, what the others name would pass unchecked. */
+export function onlyOnce(flag: string, values: readonly string[] | undefined): string | undefined {
+  if (new Set(values).size > 1) throw new UsageError(`${flag} takes one value here, and was given ${values?.length}`);
+  return values?.[0];
+}

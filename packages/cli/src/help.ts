@@ -53,7 +53,9 @@ function definitionOf(cli: Cli, command: CommandClass) {
     const short = names === long ? "    " : `${names.slice(0, 2)}, `;
     return { short, flag: takesValue ? `${long} ${value}` : long, description, required };
   });
-  return { usage: found.usage, examples: found.examples ?? [], flags };
+  // Clipanion does not name a list that may be empty. Here every such list is of contracts.
+  const usage = found.usage.replace(/(?<!>) \.\.\.$/, " [contract ...]");
+  return { usage, examples: found.examples ?? [], flags };
 }
 
 /** `decguard check [CONTRACT] --dataset FILE [options]` */
@@ -73,7 +75,7 @@ export function commandHelp(cli: Cli, command: CommandClass): string {
     `${factsOf(command).description}.\n`,
     fieldLines("Usage", [
       [synopsis(cli, command)],
-      ...(usage.includes("[contract]") ? [["CONTRACT defaults to decguard.yaml."]] : []),
+      ...(usage.includes("[contract") ? [["CONTRACT defaults to decguard.yaml."]] : []),
     ]),
     ...(flags.length > 0 ? [fieldLines("Options", options)] : []),
     fieldLines(

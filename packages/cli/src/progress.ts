@@ -36,6 +36,12 @@ export class ProgressDisplay {
     showNotice(this.host, message);
   };
 
+  /** Makes room for output, before another run begins. */
+  reset(): void {
+    this.#clear();
+    this.#latest = undefined;
+  }
+
   close(): void {
     clearInterval(this.#timer);
     this.#clear();

@@ -1,26 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
-import { Readable } from "node:stream";
 import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 import { contract, leaning, TICKETS } from "../../../test/support/models.js";
 import { COMMANDS } from "../src/commands/index.js";
-import { main } from "../src/main.js";
-
-/** Runs a command line in this process. `process.test.ts` has what takes a process of its own. */
-async function cli(argv, { input = "", ...terminal } = {}) {
-  const output = { stdout: [], stderr: [] };
-  const code = await main(argv, {
-    out: async (text) => void output.stdout.push(text),
-    err: (text) => void output.stderr.push(text),
-    stdin: () => Readable.from([Buffer.from(input)]),
-    colour: false,
-    signal: new AbortController().signal,
-    ...terminal,
-  });
-  return { code, stdout: output.stdout.join(""), stderr: output.stderr.join("") };
-}
-
-const json = async (argv, options) => JSON.parse((await cli([...argv, "-f", "json"], options)).stdout);
+import { cli, json } from "./support.js";
 
 const rules = [
   { contains: "charge", probabilities: leaning("billing") },
@@ -239,7 +222,7 @@ describe("a usage error exits with 2, with a message and no output", () => {
     ["--frobnicate", "unknown command"],
     ["tset --help", "unknown command"],
     ["test --frobnicate", "--frobnicate"],
-    ["test a b", "it takes decguard test [CONTRACT]"],
+    ["export a b", "it takes decguard export [CONTRACT]"],
     ["test CONTRACT -o", "decguard test --help"],
     ["test CONTRACT -f yaml", "--format takes one of"],
     ["test CONTRACT --sample many", "--sample takes a number"],

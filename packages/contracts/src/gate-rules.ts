@@ -32,14 +32,14 @@ export function* gateMaps(contract: ParsedContract): Iterable<GateMap> {
   yield { path: ["regression", "warnings"], limits: regression.warnings, uses: ["diff"], segments: diffSegments };
 
   const testSegments = { keys: evaluation.segment_by, setting: ["evaluation", "segment_by"] };
-  const logSegments = { keys: production.segments, setting: ["production", "segments"] };
   for (const level of ["requirements", "warnings"] as const) {
     const bySegment = `segment_${level}` as const;
     const segments = { ...testSegments, only: "min_segment_accuracy" };
     yield { path: [level], limits: contract[level], uses: ["test"], segments };
     yield { path: [bySegment], limits: contract[bySegment], uses: ["test"], segments: testSegments };
     yield { path: ["production", level], limits: production[level], uses: ["check", "drift"] };
-    yield { path: ["production", bySegment], limits: production[bySegment], uses: ["check"], segments: logSegments };
+    // The Python DecGuard takes these with no segment key, and fails them when they are checked.
+    yield { path: ["production", bySegment], limits: production[bySegment], uses: ["check"] };
   }
 }
 

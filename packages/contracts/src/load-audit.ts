@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { z } from "zod";
 import { DEFAULT_NOUL_LABELS, type Decision, resolveAudit, type Selection } from "./decision.js";
+import { withExtended } from "./extends.js";
 import { isObject } from "./is-object.js";
 import { below } from "./issues.js";
 import type { SettingsOwners } from "./load.js";
@@ -45,7 +46,7 @@ type Config = z.output<typeof withoutThreshold> & Partial<z.output<typeof withTh
 
 /** Reads the `audit` section of any YAML or JSON file. Of a contract it also reads the decision and `min_evidence`. */
 export async function loadAuditSettings(path: string, owners: SettingsOwners = {}): Promise<AuditConfig> {
-  const source = await readSource(path);
+  const { source } = await withExtended(await readSource(path), dirname(path));
   const written = normalise(source);
   const hasThreshold = isObject(written) && isObject(written.decision) && "threshold" in written.decision;
   const { value, issues } = salvage<Config>(hasThreshold ? withThreshold : withoutThreshold, written);

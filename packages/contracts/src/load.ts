@@ -2,8 +2,9 @@ import { dirname, isAbsolute, join } from "node:path";
 import type { z } from "zod";
 import { contractHash, essentialsOf } from "./contract-hash.js";
 import { decisionOf, defaultTolerance, type JudgedDecision, resolveAudit } from "./decision.js";
+import { withExtended } from "./extends.js";
 import { below, type Issue, type Path } from "./issues.js";
-import { normalise } from "./normalise.js";
+import { emptyProperties, normalise } from "./normalise.js";
 import { checkRules } from "./rules.js";
 import { salvage } from "./salvage.js";
 import type { AuditSettings } from "./schema/audit.js";
@@ -27,6 +28,10 @@ export interface LoadedContract {
   path: string | null;
   /** The folder that paths in the contract are relative to. */
   baseDir: string;
+  /** The files that it extends. */
+  extended: string[];
+  /** Properties that are named with nothing after them, and so do not run. */
+  emptyProperties: string[];
 }
 
 /** What the owner of some settings finds wrong with them, and their schema if it has one. Paths start at the map. */
@@ -54,8 +59,8 @@ interface LoadOptions {
 /** Reads a contract from a path or an object, or throws with every problem in it. */
 export async function loadContract(from: string | object, options: LoadOptions = {}): Promise<LoadedContract> {
   const path = typeof from === "string" ? from : null;
-  const source = path === null ? objectSource(from) : await readSource(path);
   const baseDir = path === null ? (options.baseDir ?? ".") : dirname(path);
+  const { source, files } = await withExtended(path === null ? objectSource(from) : await readSource(path), baseDir);
   const { value: parsed, issues } = salvage(contractSchema, normalise(source));
   if (!parsed || issues.length > MOST_SHOWN) throw invalid(source, "contract", issues);
 
@@ -82,7 +87,17 @@ export async function loadContract(from: string | object, options: LoadOptions =
   };
   const essentials = essentialsOf(parsed, schemas);
   const hashWith = (others: ContractSections) => hashOfVariant(parsed, others, schemas);
-  return { contract, decision, hash: contractHash(essentials), essentials, hashWith, path, baseDir };
+  return {
+    contract,
+    decision,
+    hash: contractHash(essentials),
+    essentials,
+    hashWith,
+    path,
+    baseDir,
+    extended: files,
+    emptyProperties: emptyProperties(source),
+  };
 }
 
 function hashOfVariant(parsed: ParsedContract, sections: ContractSections, schemas: Map<unknown, z.ZodType>): string {

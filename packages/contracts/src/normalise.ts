@@ -1,13 +1,15 @@
 import { isObject } from "./is-object.js";
 import type { Path } from "./issues.js";
 import { LIMITS, nestsTooDeep } from "./limits.js";
+import { isAt, places } from "./places.js";
+import { PROPERTY_NAMES } from "./schema/properties.js";
 import { invalid, type Source } from "./source.js";
 
 /** The maps whose keys are a provider's, a paraphraser's or a check's own settings. `*` is any one step. */
-const OPEN_MAPS = ["backend", "backends.*", "properties.paraphrase.source", "audit.checks.*"];
+const OPEN_PLACES = places("backend", "backends.*", "properties.paraphrase.source", "audit.checks.*");
 
 /** Where a number or a boolean is really text, and so keeps the way it was written: `1.10`, `007`, `True`. */
-const TEXT_PLACES = [
+const TEXT_PLACES = places(
   "schema_version",
   "decision.name",
   "decision.type",
@@ -28,11 +30,30 @@ const TEXT_PLACES = [
       (setting) => `${backend}.${setting}`,
     ),
   ),
-].map((place) => place.split("."));
+);
 
-const OPEN_PLACES = OPEN_MAPS.map((place) => place.split("."));
+/** Where true or false is wanted. YAML 1.1, which the Python DecGuard reads, has more words for them. */
+const FLAG_PLACES = places(
+  "properties.*.enabled",
+  "fuzz.minimize",
+  "audit.intersectional",
+  "audit.include_plugins",
+  "audit.checks.*.enabled",
+  "audit.checks.*.blocking",
+);
 
-const startsWith = (path: Path, place: string[]) => place.every((step, i) => step === "*" || step === path[i]);
+const FLAG_WORDS = new Map([
+  ["yes", true],
+  ["on", true],
+  ["no", false],
+  ["off", false],
+]);
+
+/** The properties with nothing after their name. The Python DecGuard takes them for not set, and so they are here. */
+export function emptyProperties({ value, written }: Source): string[] {
+  const properties = isObject(value) && isObject(value.properties) ? value.properties : {};
+  return PROPERTY_NAMES.filter((name) => properties[name] === null && written(["properties", name]) === "");
+}
 
 /**
  * A copy of the document in the form that the schema takes. A key set to `null` is absent. A key with nothing after it
@@ -49,15 +70,21 @@ export function normalise(source: Source): unknown {
       const entries = Object.entries(value).map(([key, item]) => [key, copyMember(item, [...path, key])]);
       return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
     }
-    const isText = TEXT_PLACES.some((place) => place.length === path.length && startsWith(path, place));
+    if (typeof value === "string" && FLAG_PLACES.some((place) => isAt(path, place))) {
+      return FLAG_WORDS.get(value.toLowerCase()) ?? value;
+    }
+    const isText = TEXT_PLACES.some((place) => isAt(path, place));
     if (!isText || (typeof value !== "number" && typeof value !== "boolean")) return value;
     return source.written(path) ?? String(value);
   }
 
   function copyMember(value: unknown, path: Path): unknown {
-    const insideSetting = OPEN_PLACES.some((place) => path.length > place.length + 1 && startsWith(path, place));
+    const insideSetting = OPEN_PLACES.some(
+      (place) => path.length > place.length + 1 && isAt(path.slice(0, place.length), place),
+    );
     if (value !== null || insideSetting) return copy(value, path);
-    return source.written(path) === "" ? {} : undefined;
+    if (source.written(path) !== "") return undefined;
+    return emptyProperties(source).some((name) => isAt(path, ["properties", name])) ? undefined : {};
   }
 
   return copy(source.value, []);

@@ -43,7 +43,8 @@ type Uniform = "schema_version" | "policy" | `${"" | "segment_"}${"requirements"
 /** A provider's own settings are not known here. They choose the model, unless `SERVICE_ROLES` says otherwise. */
 type Open = "backend" | "backends";
 
-type Section = Exclude<keyof ParsedContract, Uniform | Open>;
+/** `extends` is gone from a contract that has been loaded. */
+type Section = Exclude<keyof ParsedContract, Uniform | Open | "extends">;
 
 type KeyOf<Name extends Section> = Name extends keyof SectionKeys
   ? SectionKeys[Name]

@@ -19,6 +19,8 @@ export interface Source {
 }
 
 export interface Placed {
+  /** Set when it is in a file that the contract extends. */
+  file?: string | undefined;
   at?: { line: number; col: number };
   message: string;
 }
@@ -49,9 +51,14 @@ export function invalid({ name, faults, place }: Source, what: string, issues: r
 /** Every problem at once, in the order of the file. */
 function refusal(heading: string, problems: readonly Placed[]): DecGuardError {
   const lines = problems
-    .toSorted((a, b) => (a.at?.line ?? 0) - (b.at?.line ?? 0) || (a.at?.col ?? 0) - (b.at?.col ?? 0))
+    .toSorted(
+      (a, b) =>
+        (a.file ?? "").localeCompare(b.file ?? "") ||
+        (a.at?.line ?? 0) - (b.at?.line ?? 0) ||
+        (a.at?.col ?? 0) - (b.at?.col ?? 0),
+    )
     .slice(0, MOST_SHOWN)
-    .map(({ at, message }) => (at ? `${at.line}:${at.col}  ${message}` : message));
+    .map(({ file, at, message }) => (at ? `${file ? `${file}:` : ""}${at.line}:${at.col}  ${message}` : message));
   if (problems.length > MOST_SHOWN) lines.push("and more");
   return new DecGuardError("contract", [heading, ...lines].join("\n  "));
 }

@@ -129,7 +129,6 @@ policy:
     ["warnings: {min_segment_accuracy: 0.5}", "needs evaluation.segment_by"],
     ["warnings: {max_accept_error_rate: 0.5}", "needs a policy with an accept route"],
     ["regression: {warnings: {max_segment_accuracy_drop: 0.1}}", "needs regression.segment_by"],
-    ["production: {segment_warnings: {max_ece: 0.1}}", "needs production.segments"],
     ["production: {requirements: {min_threshold_coverage: 0.1}}", "needs evaluation.confidence_threshold"],
     ["evaluation: {on_uncertain: warm}", "did you mean warn?"],
     ["evaluation: {calibration_bins: 1.5}", "expected a whole number"],

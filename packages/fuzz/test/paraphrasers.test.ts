@@ -95,6 +95,12 @@ describe("openai", () => {
     ]);
   });
 
+  test("adds the contract's instructions to its own", async () => {
+    const { source, requests } = await chat(() => '["bill me"]');
+    await run({ ...source, instructions: "Write as a pirate." });
+    expect(requests[0].body.messages[0].content).toMatch(/Write as a pirate\. Reply with a JSON array/);
+  });
+
   test("OpenAI's key is the default for its own URL only", () => {
     const { url } = paraphraserSchemas.get("openai").parse({ model: "m" });
     expect([url, `${url}/`, url.replace("https", "http")].map((url) => keyVariable({ url }))).toEqual([

@@ -31,9 +31,15 @@ export function checkRoutes(
     const faults = when == null ? [] : checkCondition(when, known);
     for (const [key, message] of faults) refuse(message, "when", ...key);
     if (faults.length > 0 || (!last && when == null)) continue;
-    if (!isReachable(when ?? {})) refuse("unreachable: earlier routes take every answer that it would");
+    // The Python DecGuard wants its catch-all even after a route that takes everything.
+    if (!isReachable(when ?? {}) && !(last && takesEverything(routes[index - 1])))
+      refuse("unreachable: earlier routes take every answer that it would");
   }
   return problems;
+}
+
+export function takesEverything(route: RouteSpec | undefined): boolean {
+  return route?.when?.confidence_gte === 0 && Object.keys(route.when).length === 1;
 }
 
 function checkCondition(when: RouteCondition, labels: ReadonlySet<string>): [path: string[], message: string][] {

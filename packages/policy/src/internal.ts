@@ -1,5 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
-export { checkRoutes } from "./check-routes.js";
+export { checkRoutes, takesEverything } from "./check-routes.js";
 export {
   complementOf,
   DEFAULT_TOLERANCE,

@@ -17,7 +17,7 @@ export type { Part, RejudgeContext } from "./kind.js";
 export { ALL_KINDS, findKind, kindOf } from "./kinds.js";
 export { originOf, type Taken } from "./origin/record.js";
 export { holdsPersonalData } from "./personal-data.js";
-export { formatOf, textView } from "./render/render.js";
+export { formatOf, type RunOutcome, renderTogether, textView } from "./render/render.js";
 export { readJson } from "./store/read.js";
 export { compactJson } from "./store/serialise.js";
 export { checkWritable, writeWhole } from "./store/write.js";

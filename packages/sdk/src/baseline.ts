@@ -4,6 +4,7 @@ import { baselineOf, type ProductionContract, readRecords, unreadFiles } from "@
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
+import { unlessRewritten } from "./output.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
 
 export interface BaselineOptions extends DocumentOptions {
@@ -46,6 +47,13 @@ export async function readBaseline(
     path: typeof baseline === "string" ? baseline : null,
     ...baselineFrom(report, contract),
   };
+}
+
+/** The baseline, if no output may replace it. A report may give way to the next one, but records never do. */
+export async function baselineAsInput({ baseline }: BaselineOptions): Promise<unknown> {
+  return typeof baseline === "string" && baseline !== "-" && (await isDocument(baseline))
+    ? unlessRewritten(baseline)
+    : baseline;
 }
 
 /** Records and reports can both be JSON. A report opens with its version or is one indented object, and records are neither. */

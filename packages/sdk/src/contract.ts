@@ -37,7 +37,7 @@ export function readContract(source: ContractSource, { baseDir }: ContractOption
 }
 
 /** The contract's own file and those that it names, none of which an output may replace. */
-export function filesOf({ path, baseDir, contract }: LoadedContract): string[] {
+export function filesOf({ path, baseDir, contract, extended }: LoadedContract): string[] {
   const named = [
     datasetOptions(contract).path,
     contract.audit?.reference,
@@ -47,6 +47,13 @@ export function filesOf({ path, baseDir, contract }: LoadedContract): string[] {
   ];
   return [
     ...(path ? [path] : []),
+    ...extended,
     ...named.flatMap((name) => (typeof name === "string" ? pathFrom(baseDir, name) : [])),
   ];
+}
+
+export function noteEmptyProperties({ emptyProperties }: LoadedContract, onNotice?: (message: string) => void): void {
+  for (const name of emptyProperties) {
+    onNotice?.(`properties.${name} has nothing after it, so it does not run; give it a limit, such as max_flip_rate`);
+  }
 }

@@ -25,8 +25,8 @@ export function contractJsonSchema(): JsonSchema {
       }),
     ],
   ]);
-  const schema = jsonSchemaOf(contractSchema, (zod, found) => additions.get(zod)?.(found));
-  return { $schema: DRAFT, title: "DecGuard contract", ...schema };
+  const { required, ...schema } = jsonSchemaOf(contractSchema, (zod, found) => additions.get(zod)?.(found));
+  return { $schema: DRAFT, title: "DecGuard contract", ...schema, if: { required: ["extends"] }, else: { required } };
 }
 
 /** A built-in provider takes its own settings and no others. A plugin's are not known here. */

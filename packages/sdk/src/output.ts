@@ -48,3 +48,11 @@ export async function save<D extends Document>(document: D, options: DocumentOpt
   }
   return document;
 }
+
+/**
+ * A stored document as an input that no output may replace, unless the output would be JSON too: `report X -o X` and a
+ * rolling `--baseline X -o X` are meant, since the document is read whole before anything is written.
+ */
+export function unlessRewritten(document: unknown): unknown {
+  return typeof document === "string" && formatOf(document) === "json" ? undefined : document;
+}

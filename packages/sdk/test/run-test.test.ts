@@ -60,7 +60,7 @@ describe("what is wrong with a run is found before any model call, and the backe
     [{}, { mode: "everything" }, "mode must be"],
     [{}, { mode: "fuzz" }, "enables no property"],
     [{ properties: PROPERTIES }, { mode: "all", properties: ["whitespce"] }, "did you mean whitespace"],
-    [{ properties: PROPERTIES }, { properties: ["whitespace"] }, 'set `mode` to "all"'],
+    [{ properties: PROPERTIES }, { saveFailures: "hard.jsonl" }, 'set `mode` to "all"'],
     [{}, { datset: "other.csv" }, "unknown option datset; did you mean dataset?"],
     [{ properties: PROPERTIES }, { mode: "all", saveFailures: "hard.csv" }, "JSON Lines"],
     [{}, { maxConcurrency: 0 }, "`maxConcurrency`"],

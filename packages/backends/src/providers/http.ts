@@ -18,7 +18,7 @@ import type { DecisionRequest, ShownDecision } from "../request.js";
 import { fromPositive, keyedOnce, member, pointerReader } from "./answer-shapes.js";
 import { capabilitiesOf, checkTemplate, fillTemplate } from "./body-template.js";
 import { defineProvider } from "./provider.js";
-import { checkRemote, remoteDriver, remoteSchema } from "./remote.js";
+import { checkRemote, labelNamer, remoteDriver, remoteSchema } from "./remote.js";
 
 const PROTOCOL = "decguard.http/0.1";
 /** Where the protocol has each part of an answer. */
@@ -84,11 +84,26 @@ export const http = defineProvider({
       isMoved(settings, "selected_at") ||
       isMoved(settings, "confidence_at");
 
+    const namesOf = labelNamer(settings, context.decision);
+
+    function inServersNames(shown: ShownDecision) {
+      const labels = namesOf(shown);
+      const described = Object.entries(shown.descriptions ?? {});
+      const renamed = described.map(([label, meaning]) => [itemAt(labels, shown.labels.indexOf(label)), meaning]);
+      return { labels, descriptions: shown.descriptions && Object.fromEntries(renamed) };
+    }
+
     function write({ caseId: case_id, decision: shown, input }: DecisionRequest): string {
       const { name, type, labels, descriptions } = shown;
       const decision = { name, type, labels, descriptions };
-      if (body === undefined) return JSON.stringify({ protocol: PROTOCOL, case_id, model, decision, input });
-      return JSON.stringify(fillTemplate(body, { input, labels, decision, case_id, model }));
+      if (body !== undefined) return JSON.stringify(fillTemplate(body, { input, labels, decision, case_id, model }));
+      return JSON.stringify({
+        protocol: PROTOCOL,
+        case_id,
+        model,
+        decision: { ...decision, ...inServersNames(shown) },
+        input,
+      });
     }
 
     // Settings that are not read are no part of a journal's identity.

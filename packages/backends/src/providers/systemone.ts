@@ -85,7 +85,7 @@ export const systemone = defineProvider({
 
   *check(settings, context) {
     yield* checkHosted(settings, context);
-    if (settings.label_map && context.decision.type === "noul") {
+    if (Object.keys(settings.label_map ?? {}).length > 0 && context.decision.type === "noul") {
       yield { path: ["label_map"], message: "does not apply to a noul decision, whose labels are not sent" };
     }
   },

@@ -193,6 +193,11 @@ export class Runner implements Asker {
     }
   }
 
+  /** Throws what would stop a run before its first call, such as a missing credential. It asks the model nothing. */
+  async checkReady(): Promise<void> {
+    await this.#driver.prepare?.(this.#stop.signal);
+  }
+
   /** A failure is not kept: an application may set a missing credential and ask again. */
   #prepare(): Promise<void> {
     const prepare = async () => {

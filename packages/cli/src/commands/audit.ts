@@ -1,7 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
-import { choiceFlag, numberFlag } from "../flags.js";
+import { choiceFlag, numberFlag, onlyOnce } from "../flags.js";
 
 const TASKS = ["binary", "multiclass", "regression"] as const;
 
@@ -30,10 +30,10 @@ export class AuditCommand extends DocumentCommand {
   protected = Option.Array("--protected", { description: "A column whose groups are compared (repeats)" });
   favourable = Option.Array("--favourable", { description: "A label that is good for the person concerned (repeats)" });
   weight = Option.String("--weight", { description: "The column that holds each row's weight" });
-  reference = Option.String("--reference", { description: "The training data, to look for overlap and drift" });
+  reference = Option.Array("--reference", { description: "The training data, to look for overlap and drift" });
   modelCard = Option.String("--model-card", { description: "A YAML or JSON model card" });
   only = Option.Array("--only", { description: "Run only this check or category (repeats)" });
-  config = Option.String("--config", { description: "A file with an audit section; flags win over it" });
+  config = Option.Array("--config", { description: "A file with an audit section; flags win over it" });
 
   make(sdk: Sdk, options: DocumentOptions) {
     return sdk.runAudit(this.table, {
@@ -43,10 +43,10 @@ export class AuditCommand extends DocumentCommand {
       positive: this.positive,
       favourable: this.favourable,
       weight: this.weight,
-      reference: this.reference,
+      reference: onlyOnce("--reference", this.reference),
       modelCard: this.modelCard,
       only: this.only,
-      config: this.config,
+      config: onlyOnce("--config", this.config),
       protected: this.protected,
       task: this.task === undefined ? undefined : choiceFlag("--task", this.task, TASKS),
       threshold: numberFlag("--threshold", this.threshold),

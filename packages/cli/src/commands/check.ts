@@ -1,7 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
-import { DEFAULT_CONTRACT, numberFlag } from "../flags.js";
+import { DEFAULT_CONTRACT, numberFlag, onlyOnce } from "../flags.js";
 import type { Host } from "../host.js";
 
 export class CheckCommand extends DocumentCommand {
@@ -18,8 +18,8 @@ export class CheckCommand extends DocumentCommand {
 
   contract = Option.String({ required: false });
   dataset = Option.Array("-d,--dataset", { required: true, description: "Records: a file, a folder or - (repeats)" });
-  baseline = Option.String("--baseline", { description: "Records or a report to measure drift from" });
-  outcomes = Option.String("--outcomes", { description: "A file of outcomes to join by id" });
+  baseline = Option.Array("--baseline", { description: "Records or a report to measure drift from" });
+  outcomes = Option.Array("--outcomes", { description: "A file of outcomes to join by id" });
   since = Option.String("--since", { description: "Keep records from this date or time on" });
   until = Option.String("--until", { description: "Keep records from before this date or time" });
   partial = Option.Boolean("--partial", false, { description: "Give tallies and no verdict, for decguard merge" });
@@ -29,8 +29,8 @@ export class CheckCommand extends DocumentCommand {
     return sdk.runCheck(this.contract ?? DEFAULT_CONTRACT, {
       ...options,
       dataset: this.dataset,
-      baseline: this.baseline,
-      outcomes: this.outcomes,
+      baseline: onlyOnce("--baseline", this.baseline),
+      outcomes: onlyOnce("--outcomes", this.outcomes),
       since: this.since,
       until: this.until,
       partial: this.partial,

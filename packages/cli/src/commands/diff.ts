@@ -1,6 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
+import { onlyOnce } from "../flags.js";
 
 export class DiffCommand extends DocumentCommand {
   static override paths = [["diff"]];
@@ -15,13 +16,13 @@ export class DiffCommand extends DocumentCommand {
 
   baseline = Option.String();
   candidate = Option.String();
-  contract = Option.String("-c,--contract", { description: "Apply this contract's regression gates" });
+  contract = Option.Array("-c,--contract", { description: "Apply this contract's regression gates" });
   segmentBy = Option.Array("-s,--segment-by", { description: "Also break down by this metadata key (repeats)" });
 
   make(sdk: Sdk, options: DocumentOptions) {
     return sdk.runDiff(this.baseline, this.candidate, {
       ...options,
-      contract: this.contract,
+      contract: onlyOnce("--contract", this.contract),
       segmentBy: this.segmentBy,
     });
   }

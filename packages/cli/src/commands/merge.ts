@@ -1,6 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
+import { onlyOnce } from "../flags.js";
 import type { Host } from "../host.js";
 
 export class MergeCommand extends DocumentCommand {
@@ -18,16 +19,16 @@ export class MergeCommand extends DocumentCommand {
   });
 
   parts = Option.Rest({ required: 1 });
-  contract = Option.String("-c,--contract", { description: "Judge by this contract instead of the one in the parts" });
-  baseline = Option.String("--baseline", {
+  contract = Option.Array("-c,--contract", { description: "Judge by this contract instead of the one in the parts" });
+  baseline = Option.Array("--baseline", {
     description: "For production checks: records or a report to measure drift from",
   });
 
   make(sdk: Sdk, options: DocumentOptions, host: Host) {
     return sdk.runMerge(this.parts, {
       ...options,
-      contract: this.contract,
-      baseline: this.baseline,
+      contract: onlyOnce("--contract", this.contract),
+      baseline: onlyOnce("--baseline", this.baseline),
       stdin: host.stdin,
     });
   }

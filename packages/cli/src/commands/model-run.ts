@@ -1,15 +1,19 @@
 import type { DocumentOptions, TestOptions } from "@decguard/sdk";
+import type { Combination } from "@decguard/sdk/internal";
 import { Option } from "clipanion";
-import { DocumentCommand, type Sdk } from "../command.js";
-import { inertLines } from "../errors.js";
-import { DEFAULT_CONTRACT, numberFlag, shardFlag } from "../flags.js";
+import { DocumentCommand, jsonAmong, type Sdk } from "../command.js";
+import { countCalls } from "../dry-run.js";
+import { DEFAULT_CONTRACT, numberFlag, onlyOnce, shardFlag } from "../flags.js";
 import type { Host } from "../host.js";
+import { runSeveral } from "../several-runs.js";
 
 /** What `test` and `fuzz` share, which is all but the mode. */
 export abstract class ModelRunCommand extends DocumentCommand {
-  contract = Option.String({ required: false });
-  dataset = Option.String("-d,--dataset", { description: "Read the cases from this file instead" });
-  backend = Option.String("-b,--backend", { description: "Ask this declared backend instead of the default" });
+  contracts = Option.Rest();
+  dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead" });
+  backends = Option.Array("-b,--backend", [], {
+    description: "Ask this declared backend instead of the default (repeats)",
+  });
   maxConcurrency = Option.String("--max-concurrency", { description: "Model calls in flight at once" });
   healthcheck = Option.Boolean("--healthcheck", true, {
     description: "Check the backend first; --no-healthcheck skips it",
@@ -28,34 +32,36 @@ export abstract class ModelRunCommand extends DocumentCommand {
 
   protected abstract mode(): TestOptions["mode"];
 
+  /** The one run that there is, when there are not several. */
+  #only: Combination | undefined;
+
   make(sdk: Sdk, options: DocumentOptions) {
-    return sdk.runTest(this.contract ?? DEFAULT_CONTRACT, { ...options, ...this.#options() });
+    if (!this.#only) throw new RangeError("a run was made before it was planned");
+    return sdk.runTest(this.#only.contract, { ...options, ...this.#only.options });
+  }
+
+  protected override storedAt(): string | undefined {
+    return jsonAmong([this.#only?.options.output ?? []].flat());
   }
 
   override async run(sdk: Sdk, host: Host): Promise<number> {
-    if (!this.dryRun) return super.run(sdk, host);
-    const calls = await sdk.countCalls(this.contract ?? DEFAULT_CONTRACT, { ...this.#options(), output: this.output });
-    const lines = [
-      `${calls.most > calls.cases ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
-      `  ${calls.cases} for the cases`,
-      calls.pairs > 0 && `  ${calls.pairs} for the properties`,
-      calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,
-      calls.shrinking > 0 && `  up to ${calls.shrinking} to shrink failures`,
-      calls.paraphraser > 0 && `  and ${calls.paraphraser} calls to the paraphraser`,
-      calls.checks &&
-        `  the audit's ${calls.checks.join(", ")} may ask the model too, which cannot be counted; --max-calls limits it`,
-    ];
-    await host.out(
-      this.format === "json" ? `${JSON.stringify(calls)}\n` : inertLines(lines.filter(Boolean).join("\n")),
-    );
-    return 0;
+    const { planEach } = await import("@decguard/sdk/internal");
+    const contracts = this.contracts.length > 0 ? this.contracts : [DEFAULT_CONTRACT];
+    const plan = await planEach(contracts, this.backends, {
+      ...this.#options(),
+      output: this.output,
+      failOnWarn: this.failOnWarn,
+    });
+    if (this.dryRun) return countCalls(plan, sdk, host, this.format);
+    if (plan.combinations.length > 1) return runSeveral(plan, sdk, host, this.chosenFormat());
+    this.#only = plan.combinations[0];
+    return super.run(sdk, host);
   }
 
   #options(): TestOptions {
     return {
       mode: this.mode(),
-      dataset: this.dataset,
-      backend: this.backend,
+      dataset: onlyOnce("--dataset", this.dataset),
       maxConcurrency: numberFlag("--max-concurrency", this.maxConcurrency),
       checkHealth: this.healthcheck,
       sample: numberFlag("--sample", this.sample),

@@ -1,6 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
+import { onlyOnce } from "../flags.js";
 
 export class ReplayCommand extends DocumentCommand {
   static override paths = [["replay"]];
@@ -15,12 +16,17 @@ export class ReplayCommand extends DocumentCommand {
 
   report = Option.String();
   ids = Option.Array("--id", { description: "Replay only this pair (repeats)" });
-  contract = Option.String("-c,--contract", {
+  contract = Option.Array("-c,--contract", {
     description: "The contract to take the backend from; default the report's",
   });
-  backend = Option.String("-b,--backend", { description: "The declared backend to ask; default the report's" });
+  backend = Option.Array("-b,--backend", { description: "The declared backend to ask; default the report's" });
 
   make(sdk: Sdk, options: DocumentOptions) {
-    return sdk.runReplay(this.report, { ...options, ids: this.ids, contract: this.contract, backend: this.backend });
+    return sdk.runReplay(this.report, {
+      ...options,
+      ids: this.ids,
+      contract: onlyOnce("--contract", this.contract),
+      backend: onlyOnce("--backend", this.backend),
+    });
   }
 }

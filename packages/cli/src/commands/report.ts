@@ -1,6 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
+import { onlyOnce } from "../flags.js";
 
 export class ReportCommand extends DocumentCommand {
   static override paths = [["report"]];
@@ -14,13 +15,13 @@ export class ReportCommand extends DocumentCommand {
   });
 
   file = Option.String();
-  contract = Option.String("-c,--contract", { description: "Judge the stored evidence by this contract instead" });
+  contract = Option.Array("-c,--contract", { description: "Judge the stored evidence by this contract instead" });
 
   protected override storedAt() {
     return super.storedAt() ?? this.file;
   }
 
   make(sdk: Sdk, options: DocumentOptions) {
-    return sdk.loadReport(this.file, { ...options, contract: this.contract });
+    return sdk.loadReport(this.file, { ...options, contract: onlyOnce("--contract", this.contract) });
   }
 }

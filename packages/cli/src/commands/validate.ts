@@ -1,7 +1,8 @@
 import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
+import { errorText } from "../errors.js";
 import { fieldLines } from "../fields.js";
-import { DEFAULT_CONTRACT } from "../flags.js";
+import { DEFAULT_CONTRACT, onlyOnce } from "../flags.js";
 import type { Host } from "../host.js";
 import { showNotice } from "../progress.js";
 
@@ -16,13 +17,25 @@ export class ValidateCommand extends BaseCommand {
     ],
   });
 
-  contract = Option.String({ required: false });
-  dataset = Option.String("-d,--dataset", { description: "Read the cases from this file instead" });
+  contracts = Option.Rest();
+  dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead" });
 
   async run(sdk: Sdk, host: Host): Promise<number> {
-    const path = this.contract ?? DEFAULT_CONTRACT;
+    let exitCode = 0;
+    // Each contract is checked, so that one pass shows what is wrong with all of them.
+    for (const path of this.contracts.length > 0 ? this.contracts : [DEFAULT_CONTRACT]) {
+      await this.#validate(path, sdk, host).catch((error: unknown) => {
+        if (!sdk.isDecGuardError(error) || error.kind === "interrupted") throw error;
+        host.err(errorText(error));
+        exitCode = 2;
+      });
+    }
+    return exitCode;
+  }
+
+  async #validate(path: string, sdk: Sdk, host: Host): Promise<void> {
     const { decision, backends, dataset, gates, properties, hash } = await sdk.validateContract(path, {
-      dataset: this.dataset,
+      dataset: onlyOnce("--dataset", this.dataset),
       onNotice: (message) => showNotice(host, message),
     });
     const labels = decision.labels.length > 8 ? `${decision.labels.length} labels` : decision.labels.join(", ");
@@ -37,6 +50,5 @@ export class ValidateCommand extends BaseCommand {
         ["hash", hash],
       ]),
     );
-    return 0;
   }
 }

@@ -9,10 +9,15 @@ import { policySchema } from "./policy.js";
 import { productionSchema } from "./production.js";
 import { fuzzSchema, propertiesSchema } from "./properties.js";
 import { regressionSchema } from "./regression.js";
-import { name, textMap } from "./values.js";
+import { name, text, textMap } from "./values.js";
 
 export const contractSchema = z.strictObject({
   schema_version: z.literal("0.1").describe("The version of this format."),
+  // The loader takes this key out before the schema sees the contract. It is here for editors and for the type.
+  extends: z
+    .union([text, z.array(text)])
+    .optional()
+    .describe("Contracts to start from. Later ones win, and this one last."),
   decision: decisionSchema.describe("What the model decides."),
   backend: backendSchema.optional().describe('The model under test: the backend named "default".'),
   backends: textMap(backendSchema, name).default({}).describe("More models, by name."),

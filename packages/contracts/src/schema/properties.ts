@@ -22,7 +22,7 @@ function styles<const Style extends string>(...all: [Style, ...Style[]]) {
 }
 
 export const paraphraserSchema = z.looseObject({
-  provider: name.describe("identity, file, openai, or the name of an installed plugin."),
+  provider: name.default("identity").describe("identity, file, openai, or the name of an installed plugin."),
 });
 
 export const propertiesSchema = z

@@ -27,9 +27,18 @@ const pair = (text: string, at: number) => digit(text, at) * 10 + digit(text, at
 
 const yearOf = (text: string) => pair(text, 0) * 100 + pair(text, 2);
 
+/** ISO 8601 without its separators: `20260302T093000Z`. */
+const BASIC_FORMAT = /^(\d{4})(\d\d)(\d\d)[Tt ](\d\d):?(\d\d)(?::?(\d\d))?/;
+
+const withSeparators = (text: string) =>
+  text.replace(
+    BASIC_FORMAT,
+    (_, year, month, day, hour, minute, second = "00") => `${year}-${month}-${day}T${hour}:${minute}:${second}`,
+  );
+
 /** A real time with an offset. `Date.parse` would take February 30, and read no offset as the machine's zone. */
 export function isTimestamp(text: string): boolean {
-  if (!TIMESTAMP.test(text)) return false;
+  if (!TIMESTAMP.test(text)) return BASIC_FORMAT.test(text) && isTimestamp(withSeparators(text));
   const month = pair(text, 5);
   const day = pair(text, 8);
   const days = DAYS_IN_MONTH[month - 1];
@@ -39,6 +48,7 @@ export function isTimestamp(text: string): boolean {
 /** Whole milliseconds since 1970, or undefined when the text is no timestamp. */
 export function parseTimestamp(text: string): number | undefined {
   if (!isTimestamp(text)) return undefined;
+  if (isDigit(text, 4)) return parseTimestamp(withSeparators(text));
   const days = daysSince1970(yearOf(text), pair(text, 5), pair(text, 8));
   let time = days * DAY + pair(text, 11) * HOUR + pair(text, 14) * MINUTE;
   let at = 16;

@@ -56,7 +56,13 @@ export const segmentGatePrefix = ({ key, value }: { key: string; value: string }
 export function segmentChecks(segmented: Segmented, levels: Levels, gating: Gating): Check[] {
   const table: GateTable = gatesIn(gating.use).map((gate) => [
     gate.gate,
-    (limit, label) => segmented.keys.flatMap((key) => checksOfKey(key, { gate, limit, label }, segmented, gating)),
+    (limit, label) => {
+      if (segmented.keys.length > 0) {
+        return segmented.keys.flatMap((key) => checksOfKey(key, { gate, limit, label }, segmented, gating));
+      }
+      const reading = { metric: gate.subject, value: null, lacking: "no segment key is set", basis: { n: 0, of: 0 } };
+      return limitCheck({ ...limit, gate: `segment[*].${limit.gate}` }, reading);
+    },
   ]);
   const gated = segmented.groups.filter(({ tally }) => tally.of(CATALOGUE.accuracy).basis.n >= segmented.minSize);
   return [

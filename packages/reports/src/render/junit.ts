@@ -5,8 +5,14 @@ import type { Outline } from "./outline.js";
 
 type Outcome = "failure" | "error" | "skipped" | "system-out";
 
+interface Suite {
+  subject: string;
+  timestamp: string;
+  cases: { name: string; outcome: Outcome; message: string }[];
+}
+
 /** A test case for each check. JUnit has no warnings, so one passes with its message unless warnings fail the run. */
-export function renderJunit(document: Stamp & Verdict, { subject, reason }: Outline): string {
+export function suiteOf(document: Stamp & Verdict, { subject, reason }: Pick<Outline, "subject" | "reason">): Suite {
   const outcomeOf = ({ status }: Check): Outcome => {
     if (status === "fail" || (status === "warn" && document.fail_on_warn)) return "failure";
     return status === "skipped" ? "skipped" : "system-out";
@@ -26,23 +32,41 @@ export function renderJunit(document: Stamp & Verdict, { subject, reason }: Outl
   // A dashboard must not show green for a run that has no verdict.
   if (document.status === "partial") cases.push({ name: "verdict", outcome: "skipped", message: reason });
   if (document.exit_code === 2) cases.push({ name: "verdict", outcome: "error", message: reason });
+  return { subject, timestamp: document.created_at.slice(0, 19), cases };
+}
 
-  const count = (outcome: Outcome) => cases.filter((testCase) => testCase.outcome === outcome).length;
-  const totals = `tests="${cases.length}" failures="${count("failure")}" errors="${count("error")}"`;
-  const timestamp = document.created_at.slice(0, 19);
-  return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites name="decguard" ${totals}>`,
-    `  <testsuite name="${xml(subject)}" ${totals} skipped="${count("skipped")}" timestamp="${timestamp}">`,
+/** For a run that ended with no document at all. */
+export function errorSuite(subject: string, message: string): Suite {
+  return {
+    subject,
+    timestamp: new Date().toISOString().slice(0, 19),
+    cases: [{ name: "verdict", outcome: "error", message }],
+  };
+}
+
+export function renderJunit(suites: readonly Suite[]): string {
+  const lines = suites.flatMap(({ subject, timestamp, cases }) => [
+    `  <testsuite name="${xml(subject)}" ${totalsOf(cases)} skipped="${countOf(cases, "skipped")}" timestamp="${timestamp}">`,
     ...cases.flatMap(({ name, outcome, message }) => [
       `    <testcase classname="decguard.${xml(subject)}" name="${xml(name)}">`,
       `      <${outcome}${outcome === "system-out" ? "" : ` message="${xml(message)}"`}>${xml(message)}</${outcome}>`,
       "    </testcase>",
     ]),
     "  </testsuite>",
+  ]);
+  const totals = totalsOf(suites.flatMap(({ cases }) => cases));
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites name="decguard" ${totals}>`,
+    ...lines,
     "</testsuites>\n",
   ].join("\n");
 }
+
+const countOf = (cases: Suite["cases"], outcome: Outcome) => cases.filter((found) => found.outcome === outcome).length;
+
+const totalsOf = (cases: Suite["cases"]) =>
+  `tests="${cases.length}" failures="${countOf(cases, "failure")}" errors="${countOf(cases, "error")}"`;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 

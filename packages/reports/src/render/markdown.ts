@@ -6,7 +6,8 @@ const MOST_CHARACTERS = 59_000;
 
 const MARKS = { pass: "✅", warn: "⚠️", fail: "❌", partial: "🧩", skipped: "➖" };
 
-export function renderMarkdown({ status, subject, reason, facts, sections }: Outline): string {
+/** `share` is how much of a comment this outline may take. */
+export function renderMarkdown({ status, subject, reason, facts, sections }: Outline, share = 1): string {
   const parts = [
     `## ${MARKS[status]} ${status.toUpperCase()}: ${text(subject)}`,
     `**${text(reason.charAt(0).toUpperCase() + reason.slice(1))}**`,
@@ -15,8 +16,8 @@ export function renderMarkdown({ status, subject, reason, facts, sections }: Out
   ].filter(Boolean);
 
   const whole = `${parts.join("\n\n")}\n`;
-  if (whole.length <= MOST_CHARACTERS) return whole;
-  const kept = whole.slice(0, whole.lastIndexOf("\n", MOST_CHARACTERS));
+  if (whole.length <= share * MOST_CHARACTERS) return whole;
+  const kept = whole.slice(0, whole.lastIndexOf("\n", share * MOST_CHARACTERS));
   return `${kept}\n\n_The rest is too long for a comment; it is in the JSON report._\n`;
 }
 

@@ -1,7 +1,7 @@
 import { shorten } from "../inert.js";
 import { type Document, kindOf } from "../kinds.js";
 import { batched, compactJson, jsonPieces } from "../store/serialise.js";
-import { renderJunit } from "./junit.js";
+import { errorSuite, renderJunit, suiteOf } from "./junit.js";
 import { renderMarkdown } from "./markdown.js";
 import { maskAll, maskFor } from "./mask.js";
 import { type Outline, TERMINAL_ROWS } from "./outline.js";
@@ -34,13 +34,16 @@ function outlineOf(document: Document, { path, rows }: { path?: string; rows: nu
 export const textView = (document: Document, { path, ...terminal }: RenderOptions = {}) =>
   renderText(outlineOf(document, { path, rows: TERMINAL_ROWS }), terminal);
 
+function junitSuite(document: Document, subject?: string) {
+  const checks = maskAll(document.checks, maskFor(document));
+  const outline = outlineOf(document, { rows: 0 });
+  return suiteOf({ ...document, checks }, { ...outline, subject: subject ?? outline.subject });
+}
+
 const RENDERERS: Record<Format, Renderer> = {
   text: (document, options) => [textView(document, options)],
   markdown: (document, { path }) => [renderMarkdown(outlineOf(document, { path, rows: 10 }))],
-  junit(document) {
-    const checks = maskAll(document.checks, maskFor(document));
-    return [renderJunit({ ...document, checks }, outlineOf(document, { rows: 0 }))];
-  },
+  junit: (document) => [renderJunit([junitSuite(document)])],
   html: async (document, options) => [await (await import("./html.js")).renderHtml(document, options)],
   *json(document) {
     // Engines such as Spark collect partial tallies line by line.
@@ -52,6 +55,34 @@ const RENDERERS: Record<Format, Renderer> = {
 /** A view in pieces, because the JSON of a large report does not fit one string. */
 export async function renderPieces(document: Document, format: Format, options: RenderOptions = {}) {
   return batched(await RENDERERS[format](document, options));
+}
+
+/** How one of several runs ended: with a document, with an error, or with a document that could not be saved. */
+export interface RunOutcome {
+  title: string;
+  document?: Document | undefined;
+  error?: string;
+  /** Where the document's JSON is stored. */
+  path?: string | undefined;
+}
+
+/** Several runs in one file, each under its title. */
+export function renderTogether(outcomes: readonly RunOutcome[], format: "markdown" | "junit"): string {
+  if (format === "junit") {
+    return renderJunit(
+      outcomes.flatMap(({ title, document, error }) => [
+        ...(document ? [junitSuite(document, title)] : []),
+        ...(error === undefined ? [] : [errorSuite(title, error)]),
+      ]),
+    );
+  }
+  const outlines = outcomes.flatMap(({ title: subject, document, error, path }): Outline[] => [
+    ...(document ? [{ ...outlineOf(document, { path, rows: 10 }), subject }] : []),
+    ...(error === undefined
+      ? []
+      : [{ status: "fail" as const, subject, reason: "it could not be evaluated", facts: [error], sections: [] }]),
+  ]);
+  return outlines.map((outline) => renderMarkdown(outline, 1 / outlines.length)).join("\n");
 }
 
 /** The format that a file's name asks for. */

@@ -12,6 +12,7 @@ import { JUDGE_VERSION } from "../documents/envelope.js";
 import { type AnyKind, type Document, findKind } from "../kinds.js";
 import { firstDifference, UNKNOWN_FIELD, valueAt } from "./difference.js";
 import { additionsIn, isLaterRelease, unknownVersionKey } from "./newer.js";
+import { isFromPython, readPythonReport } from "./python.js";
 
 /** What no change to a formula can alter, and so what even an older report must have right. */
 const COUNTED = [
@@ -37,6 +38,7 @@ interface Reader {
  * and casual edits. It is no signature: whoever can write the file can write consistent evidence.
  */
 export function verifyDocument(stored: unknown, { name, release, onNotice }: Reader): Document {
+  if (isFromPython(stored)) return readPythonReport(stored, name, onNotice);
   const kind = findKind(stored);
   const key = kind?.versionKey ?? unknownVersionKey(stored);
   if (!isObject(stored) || !key) throw refusal(`${name} is not a DecGuard report`);

@@ -3,7 +3,7 @@ import { optionName } from "@decguard/contracts/internal";
 import { readRecords } from "@decguard/production/internal";
 import type { ProductionReport } from "@decguard/reports";
 import { judgeProduction, productionSettings } from "@decguard/reports/internal";
-import { type BaselineOptions, readBaseline } from "../baseline.js";
+import { type BaselineOptions, baselineAsInput, readBaseline } from "../baseline.js";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
@@ -47,7 +47,7 @@ export async function runCheck(source: ContractSource, options: CheckOptions): P
       `a part has no drift; give ${optionName("baseline")} to ${optionName("runMerge", "decguard merge")}`,
     );
   const loaded = await readContract(source, options);
-  await checkOutputs(options, [...filesOf(loaded), ...paths, outcomes, options.baseline]);
+  await checkOutputs(options, [...filesOf(loaded), ...paths, outcomes, await baselineAsInput(options)]);
 
   const settings = productionSettings(loaded);
   const contract = { ...settings, decision: loaded.decision };

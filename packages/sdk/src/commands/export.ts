@@ -8,6 +8,7 @@ import {
   thresholdField,
 } from "@decguard/contracts/internal";
 import type { PolicySpec } from "@decguard/policy";
+import { takesEverything } from "@decguard/policy/internal";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
@@ -83,8 +84,16 @@ export function policySpec(loaded: LoadedContract): PolicySpec {
     policy_version: threshold === undefined ? "1" : "2",
     decision: { name, type, [LABELS_KEY[type]]: labels, ...thresholdField({ threshold }) },
     evaluation: { probability_tolerance: loaded.contract.evaluation.probability_tolerance },
-    policy: requirePolicy(loaded),
+    policy: withoutIdleCatchAll(requirePolicy(loaded)),
   };
+}
+
+/** `confidence_gte: 0` is the real catch-all. Written as one, it routes the same in a runtime of any version. */
+function withoutIdleCatchAll(policy: PolicyTable): PolicyTable {
+  const lastUsed = policy.routes.at(-2);
+  if (!lastUsed || !takesEverything(lastUsed)) return policy;
+  const { when: _, ...catchAll } = lastUsed;
+  return { ...policy, routes: [...policy.routes.slice(0, -2), catchAll] };
 }
 
 /** What a file says, whatever a code formatter did to its spacing, quotes and commas. */

@@ -6,7 +6,7 @@ import type { ContractSource } from "../define-contract.js";
 import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save } from "../output.js";
+import { checkOutputs, save, unlessRewritten } from "../output.js";
 import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
@@ -23,7 +23,7 @@ const REPORT_OPTIONS: OptionSchema<ReportOptions> = {
 export async function loadReport(source: string | Document, options: ReportOptions = {}): Promise<Document> {
   checkOptions(options, REPORT_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [source, ...(loaded ? filesOf(loaded) : [])]);
+  await checkOutputs(options, [unlessRewritten(source), ...(loaded ? filesOf(loaded) : [])]);
   const stored = await openDocument(source, options);
   const judged = loaded ? await rejudge(stored, loaded, nameOf(source), options) : stored;
   return save(

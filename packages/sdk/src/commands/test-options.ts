@@ -77,20 +77,22 @@ export function checkTestOptions(options: TestOptions): void {
   if (saveFailures && /\.(csv|tsv|gz)$/i.test(saveFailures)) {
     throw usage(`${optionName("saveFailures")} writes JSON Lines, so name a .jsonl file`);
   }
-  const stray = mode === "test" && firstPropertyOption(options);
-  if (stray) {
-    const advice = callerWords({
-      code: 'set `mode` to "all" or "fuzz"',
-      commandLine: "add --all, or run decguard fuzz",
-    });
-    throw usage(`${stray} is for the properties; ${advice}`);
-  }
+  if (saveFailures !== undefined && mode === "test")
+    throw usage(`${optionName("saveFailures")} ${onlyForProperties()}`);
 }
 
-/** The name of the first option given that only the properties use. */
-function firstPropertyOption({ properties, minimize, saveFailures, seed, sample }: TestOptions): string | undefined {
-  if (properties !== undefined) return optionName("properties", "--property");
-  if (minimize !== undefined) return optionName("minimize");
-  if (saveFailures !== undefined) return optionName("saveFailures");
-  return seed !== undefined && sample === undefined ? optionName("seed") : undefined;
+function onlyForProperties(): string {
+  const advice = callerWords({ code: 'set `mode` to "all" or "fuzz"', commandLine: "add --all, or run decguard fuzz" });
+  return `is for the properties; ${advice}`;
+}
+
+/** Scripts give these to every run, so in a golden one they are pointed out and not refused. */
+export function noteIdleOptions({ mode = "test", properties, minimize, seed, sample, onNotice }: TestOptions): void {
+  if (mode !== "test") return;
+  const idle = [
+    properties !== undefined && optionName("properties", "--property"),
+    minimize !== undefined && optionName("minimize", minimize ? "--minimize" : "--no-minimize"),
+    seed !== undefined && sample === undefined && optionName("seed"),
+  ];
+  for (const option of idle) if (option) onNotice?.(`${option} does nothing here: it ${onlyForProperties()}`);
 }

@@ -1,11 +1,12 @@
 import { type Answer, answerOf, type ModelAnswer, Runner } from "@decguard/backends/internal";
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { noteEmptyProperties } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { noteLowConfidence } from "../low-confidence.js";
 import { openModel } from "../model.js";
 import { jsonOutput } from "../output.js";
 import { ProgressMeter } from "../progress.js";
-import { checkTestOptions, type TestOptions } from "./test-options.js";
+import { checkTestOptions, noteIdleOptions, type TestOptions } from "./test-options.js";
 
 interface Session {
   /** With `maxConcurrency` applied. */
@@ -52,7 +53,9 @@ export async function withSession<T>(
   });
   try {
     checkTestOptions(options);
+    noteIdleOptions(options);
     noteLowConfidence(loaded, onNotice);
+    if (mode !== "test") noteEmptyProperties(loaded, onNotice);
     return await use({
       loaded: { ...loaded, contract: { ...contract, evaluation } },
       runner,

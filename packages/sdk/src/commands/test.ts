@@ -27,19 +27,35 @@ import type { TestOptions } from "./test-options.js";
 import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 
+/** All that can refuse a run without asking the model. */
+async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {
+  const { mode = "test", saveFailures } = options;
+  const { cases, whole, dataset, shard } = await planCases(loaded, options);
+  const fuzzPlan = planProperties(loaded, runner.capabilities, options);
+  checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
+  const auditSettings = planAudit(loaded, options);
+  const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
+  const callsLeft = await callsAfterCases(runner, cases, fuzzPlan, options);
+  await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
+  const paraphrase = fuzzPlan?.properties.paraphrase;
+  if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
+  return { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft };
+}
+
+/** Throws whatever `runTest` would before its first call. */
+export function prepareTest(contract: ContractSource, options: TestOptions): Promise<void> {
+  // The run itself will say what there is to say.
+  return withSession(contract, { ...options, onNotice: undefined }, async ({ loaded, runner }) => {
+    await planRun(loaded, runner, { ...options, onNotice: undefined });
+    await runner.checkReady();
+  });
+}
+
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
 export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
   return withSession(contract, options, async ({ loaded, runner, meter, journalPath, extras }) => {
     const { mode = "test", checkHealth = true, saveFailures } = options;
-    const { cases, whole, dataset, shard } = await planCases(loaded, options);
-    const fuzzPlan = planProperties(loaded, runner.capabilities, options);
-    checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-    const auditSettings = planAudit(loaded, options);
-    const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
-    const callsLeft = await callsAfterCases(runner, cases, fuzzPlan, options);
-    await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
-    const paraphrase = fuzzPlan?.properties.paraphrase;
-    if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
+    const { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft } = await planRun(loaded, runner, options);
     const origin = { ...planOrigin(loaded, fuzzPlan, options), fingerprint: runner.fingerprint() };
     const health = checkHealth ? await runner.checkHealth() : null;
 

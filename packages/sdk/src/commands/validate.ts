@@ -1,7 +1,7 @@
 import { closeDriver, createBackend } from "@decguard/backends/internal";
 import type { CaseInput, Decision } from "@decguard/contracts";
 import { backendsOf, datasetOptions, type LoadedContract, PROPERTY_NAMES } from "@decguard/contracts/internal";
-import { readContract } from "../contract.js";
+import { noteEmptyProperties, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { requireEnoughAnswers } from "../enough-answers.js";
 import { prepareAudit } from "../golden-audit.js";
@@ -41,6 +41,7 @@ export async function validateContract(
   const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;
   if (planned && contract.audit) await prepareAudit(loaded, contract.audit, planned.cases, options);
   noteLowConfidence(loaded, options.onNotice);
+  noteEmptyProperties(loaded, options.onNotice);
   return {
     decision,
     hash,

@@ -1,0 +1,24 @@
+import type { TestPlan } from "@decguard/sdk/internal";
+import type { Sdk } from "./command.js";
+import { inertLines } from "./errors.js";
+import type { Host } from "./host.js";
+
+/** Prints the model calls that each run would make. */
+export async function countCalls({ combinations }: TestPlan, sdk: Sdk, host: Host, format: string): Promise<number> {
+  for (const { contract, title, options } of combinations) {
+    const calls = await sdk.countCalls(contract, options);
+    const heading = combinations.length > 1 ? `${title}: ` : "";
+    const lines = [
+      `${heading}${calls.most > calls.cases ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
+      `  ${calls.cases} for the cases`,
+      calls.pairs > 0 && `  ${calls.pairs} for the properties`,
+      calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,
+      calls.shrinking > 0 && `  up to ${calls.shrinking} to shrink failures`,
+      calls.paraphraser > 0 && `  and ${calls.paraphraser} calls to the paraphraser`,
+      calls.checks &&
+        `  the audit's ${calls.checks.join(", ")} may ask the model too, which cannot be counted; --max-calls limits it`,
+    ];
+    await host.out(format === "json" ? `${JSON.stringify(calls)}\n` : inertLines(lines.filter(Boolean).join("\n")));
+  }
+  return 0;
+}

@@ -1,0 +1,10 @@
+import type { Path } from "./issues.js";
+
+/** Places in a contract, written as `backends.*.model`, where `*` is any one step. */
+export function places(...written: string[]): string[][] {
+  return written.map((place) => place.split("."));
+}
+
+export function isAt(path: Path, place: readonly string[]): boolean {
+  return path.length === place.length && place.every((step, index) => step === "*" || step === path[index]);
+}

@@ -1,0 +1,62 @@
+import { loadContract } from "@decguard/contracts/internal";
+import { expect, test } from "vitest";
+import { folder } from "../../../test/support/folder.js";
+
+const HEAD = 'schema_version: "0.1"\ndecision: {name: team, type: choice, options: [a, b]}\n';
+const load = (files) => loadContract(folder(files)("c.yaml"));
+
+test("maps merge, lists and values replace, null removes, and the hash is that of the result", async () => {
+  const base = `${HEAD}evaluation: {segment_by: [x, y], calibration_bins: 5}\nrequirements: {min_accuracy: 0.5, max_ece: 0.1}`;
+  const own = "extends: base.yaml\nevaluation: {segment_by: [z]}\nrequirements: {min_accuracy: 0.9, max_ece: null}";
+  const flat = `${HEAD}evaluation: {segment_by: [z], calibration_bins: 5}\nrequirements: {min_accuracy: 0.9}`;
+  const [merged, written] = [await load({ "c.yaml": own, "base.yaml": base }), await load({ "c.yaml": flat })];
+  expect(merged.contract).toEqual(written.contract);
+  expect(merged.hash).toBe(written.hash);
+});
+
+test("a gate with nothing after it is an error, and does not remove the inherited one", async () => {
+  const files = {
+    "c.yaml": "extends: base.yaml\nrequirements:\n  min_accuracy:\n",
+    "base.yaml": `${HEAD}requirements: {min_accuracy: 0.5}`,
+  };
+  await expect(load(files)).rejects.toThrow("requirements.min_accuracy");
+});
+
+test("null is a value inside a request's body", async () => {
+  const { contract } = await load({
+    "c.yaml": "extends: base.yaml\nbackend: {body: {stop: null}}",
+    "base.yaml": `${HEAD}backend: {provider: http, url: "http://localhost", body: {stop: end, text: "{{input}}"}}`,
+  });
+  expect(contract.backend.body).toEqual({ stop: null, text: "{{input}}" });
+});
+
+test("a path starts from the file that states it", async () => {
+  const { contract } = await load({
+    "c.yaml": "extends: shared/base.yaml\nbackends: {old: {provider: recorded, path: old.csv}}",
+    "shared/base.yaml": `${HEAD}dataset: {path: cases.csv}\nbackend: {provider: recorded, path: ../new.csv}`,
+  });
+  expect(contract).toMatchObject({
+    dataset: { path: "shared/cases.csv" },
+    backend: { path: "new.csv" },
+    backends: { old: { path: "old.csv" } },
+  });
+});
+
+test("a common ancestor does not undo what a sibling changed", async () => {
+  const { contract } = await load({
+    "c.yaml": "extends: [strict.yaml, other.yaml]",
+    "strict.yaml": "extends: base.yaml\nrequirements: {min_accuracy: 0.9}",
+    "other.yaml": "extends: base.yaml\nwarnings: {max_ece: 0.1}",
+    "base.yaml": `${HEAD}requirements: {min_accuracy: 0.5}`,
+  });
+  expect(contract).toMatchObject({ requirements: { min_accuracy: 0.9 }, warnings: { max_ece: 0.1 } });
+});
+
+test.each([
+  [`${HEAD}requirements: {min_acuracy: 1}`, /base\.yaml:3:16 +requirements\.min_acuracy: unknown field/],
+  [`${HEAD}extends: c.yaml`, /leads back to this file/],
+  [`${HEAD}extends: gone.yaml`, /gone\.yaml.*\n.*base\.yaml extends it/],
+  [`${HEAD}extends: 3`, /expected a file, or a list of files/],
+])("an error names the file that it is in: %#", async (base, message) => {
+  await expect(load({ "c.yaml": "extends: base.yaml", "base.yaml": base })).rejects.toThrow(message);
+});
