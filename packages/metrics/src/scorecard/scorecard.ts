@@ -32,13 +32,14 @@ export interface Part<Kept extends Tally = Tally> {
 export class Scorecard {
   /** Every row that was added, whatever it lacked. */
   rows = 0;
-  #kept: { part: Part; tally: Tally }[];
+  /** Parts have many shapes, so each one's `add` is kept at hand and not looked up for every row. */
+  #kept: { part: Part; tally: Tally; add: Part["add"] }[];
 
   constructor(
     readonly scoring: Scoring,
     parts: Iterable<Part>,
   ) {
-    this.#kept = [...new Set(parts)].map((part) => ({ part, tally: part.create(scoring) }));
+    this.#kept = [...new Set(parts)].map((part) => ({ part, tally: part.create(scoring), add: part.add }));
   }
 
   get parts(): Part[] {
@@ -47,7 +48,7 @@ export class Scorecard {
 
   add(row: Scored): void {
     this.rows++;
-    for (const { part, tally } of this.#kept) part.add(tally, row, this.scoring);
+    for (const { add, tally } of this.#kept) add(tally, row, this.scoring);
   }
 
   /** A part that `other` lacks is dropped, because it would cover only some of the rows. */
@@ -73,6 +74,6 @@ export class Scorecard {
 
   /** Takes in a tally that was read from a document. */
   restore<Kept extends Tally>(part: Part<Kept>, tally: Kept): void {
-    this.#kept = [...this.#kept.filter((kept) => kept.part !== part), { part, tally }];
+    this.#kept = [...this.#kept.filter((kept) => kept.part !== part), { part, tally, add: part.add }];
   }
 }

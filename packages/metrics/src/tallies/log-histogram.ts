@@ -5,6 +5,7 @@ import { SparseCounts } from "./sparse-counts.js";
 /** A bucket is a double rounded to 7 of the 20 fraction bits in its upper word, which moves it by at most 2^-8. */
 const DROPPED_BITS = 13;
 const RELATIVE_ERROR = 2 ** -8;
+const BATCH = 2048;
 
 const bits = new DataView(new ArrayBuffer(8));
 
@@ -16,7 +17,9 @@ export interface LogHistogramState {
 
 /** Percentiles within 0.4% of values that are never negative, in 128 buckets for each power of two that occurs. */
 export class LogHistogram {
-  readonly #buckets = new SparseCounts();
+  readonly #counted = new SparseCounts();
+  /** The buckets of the latest values. Counted in a batch, they find the table in the processor's cache. */
+  readonly #waiting: number[] = [];
   #n = 0;
   #min = Infinity;
   #max = -Infinity;
@@ -36,7 +39,8 @@ export class LogHistogram {
     if (!(value >= 0 && value < Infinity)) throw new RangeError(`${value} is not a finite number of 0 or more`);
     const size = Math.abs(value); // -0 has its sign bit set
     bits.setFloat64(0, size);
-    this.#buckets.add((bits.getInt32(0) + (1 << (DROPPED_BITS - 1))) >>> DROPPED_BITS);
+    const bucket = (bits.getInt32(0) + (1 << (DROPPED_BITS - 1))) >>> DROPPED_BITS;
+    if (this.#waiting.push(bucket) === BATCH) this.#countWaiting();
     this.#n++;
     if (size < this.#min) this.#min = size;
     if (size > this.#max) this.#max = size;
@@ -76,6 +80,16 @@ export class LogHistogram {
       max: this.max,
       buckets: this.#buckets.map((bucket, count) => [bucket, count]),
     };
+  }
+
+  get #buckets(): SparseCounts {
+    this.#countWaiting();
+    return this.#counted;
+  }
+
+  #countWaiting(): void {
+    for (const bucket of this.#waiting) this.#counted.add(bucket);
+    this.#waiting.length = 0;
   }
 
   #ranked(): Ranked {
