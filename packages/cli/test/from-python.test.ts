@@ -111,6 +111,27 @@ describe("its stored documents", () => {
     expect((await cli(["report", at("again.json")])).code).toBe(1);
   });
 
+  test("a failure that may be a property's outlasts a contract without the golden gate that also broke", async () => {
+    const { path, old } = await stored({ status: "fail", requirements: { max_ece: 0 }, properties: { pairs: [] } });
+    const { checks } = await json(["report", old, "-c", path]);
+    expect(checks).toContainEqual(expect.objectContaining({ gate: "python_verdict", status: "fail" }));
+  });
+
+  test("one that lacks some of its results is refused", async () => {
+    const { old } = await stored({ dataset: { hash: "sha256:0", n_cases: 3 } });
+    expect(await cli(["report", old])).toMatchObject({ code: 2, stderr: expect.stringContaining("1 of its 3 cases") });
+  });
+
+  test("one that is written over is kept beside it", async () => {
+    for (const command of ["report", "check"]) {
+      const { at, path, old } = await stored();
+      const before = readFileSync(old, "utf8");
+      const inputs = command === "report" ? [old] : [path, "-d", at("log.jsonl"), "--baseline", old];
+      expect((await cli([command, ...inputs, "-o", old])).code).toBe(0);
+      expect(readFileSync(`${old}.old`, "utf8")).toBe(before);
+    }
+  });
+
   test("any other says whose it is", async () => {
     const { old } = await stored({ report_version: undefined, diff_version: "0.1" });
     const { code, stderr } = await cli(["report", old]);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
-import { decisionServer } from "../../../test/support/loopback-server.js";
+import { decide, decisionServer, loopbackServer } from "../../../test/support/loopback-server.js";
 import { contract, leaning, TEAMS } from "../../../test/support/models.js";
 import { cli } from "./support.js";
 
@@ -74,4 +74,31 @@ test("a second value for a flag that names evidence never replaces the first", a
   ];
   for (const line of lines)
     expect(await cli(line)).toMatchObject({ code: 2, stderr: expect.stringContaining("takes one value") });
+});
+
+test("after an interrupt the shared file has the runs that ended, and resuming pays for none of them again", async () => {
+  const interrupt = new AbortController();
+  const first = await decisionServer();
+  const second = await loopbackServer(({ body, index }) => (index === 0 ? interrupt.abort() : decide(body)));
+  const at = project({ first: { provider: "http", url: first.url }, second: { provider: "http", url: second.url } });
+  const outputs = ["-o", at("{backend}.json"), "-o", at("{backend}.md"), "-o", at("all.xml")];
+  const line = ["test", at("base.yaml"), "-b", "first", "-b", "second", "--no-healthcheck", ...outputs];
+
+  expect((await cli(line, { signal: interrupt.signal })).code).toBe(2);
+  expect(readFileSync(at("all.xml"), "utf8")).toMatch(/<testsuites [^>]*tests="3" failures="0" errors="1"/);
+  expect(readFileSync(at("second.md"), "utf8")).toContain("interrupted");
+
+  expect((await cli([...line, "--resume"])).code).toBe(0);
+  expect(first.requests).toHaveLength(1);
+  expect(existsSync(at("first.json.journal"))).toBe(false);
+});
+
+test("no output replaces a file that an audit's configuration extends", async () => {
+  const at = folder({
+    "c.yaml": "extends: base.yaml",
+    "base.yaml": "audit: {target: y, prediction: p}",
+    "t.csv": "y,p\n1,1\n0,0\n",
+  });
+  expect((await cli(["audit", at("t.csv"), "--config", at("c.yaml"), "-o", at("base.yaml")])).code).toBe(2);
+  expect(readFileSync(at("base.yaml"), "utf8")).toMatch(/^audit:/);
 });

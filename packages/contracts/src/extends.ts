@@ -66,8 +66,10 @@ function combine(layers: readonly Layer[], baseDir: string): Source {
     (below, { source }) => merge(below, source.value, [], { source, providerAt }),
     {},
   );
+  const statesFile = (path: Path) => (layer: Layer) =>
+    [path, path.slice(0, -1)].some((at) => typeof valueAt(layer.source.value, at) === "string");
   const rebase = (path: Path, written: string) => {
-    const toFolder = relative(baseDir, ownerOf(path).folder);
+    const toFolder = relative(baseDir, layers.findLast(statesFile(path))?.folder ?? baseDir);
     // With forward slashes, so that the contract has one hash on every system.
     return toFolder === "" || isAbsolute(written) ? written : join(toFolder, written).split(sep).join("/");
   };
@@ -107,7 +109,9 @@ function takesNull(path: Path, providerAt: ProviderAt): boolean {
 /** Maps merge, and anything else replaces. */
 function merge(below: unknown, above: unknown, path: Path, layer: { source: Source; providerAt: ProviderAt }): unknown {
   if (!isObject(above)) return above;
-  const members = new Map(Object.entries(isObject(below) ? below : {}));
+  // `dataset: FILE` is short for a map with a path, which the other settings of a dataset are added to.
+  const inherited = typeof below === "string" && isAt(path, ["dataset"]) ? { path: below } : below;
+  const members = new Map(Object.entries(isObject(inherited) ? inherited : {}));
   for (const [key, value] of Object.entries(above)) {
     const at = [...path, key];
     if (path.length === 0 && key === "extends") continue;

@@ -20,6 +20,8 @@ export interface AuditConfig extends AuditSettings {
   decision?: Pick<Decision, "type" | "labels">;
   /** The file's `evaluation.min_evidence`. */
   minEvidence?: number;
+  /** The files that the configuration extends. */
+  extended?: string[];
 }
 
 /** In a file that is no contract, `evaluation` may be anything. */
@@ -46,7 +48,7 @@ type Config = z.output<typeof withoutThreshold> & Partial<z.output<typeof withTh
 
 /** Reads the `audit` section of any YAML or JSON file. Of a contract it also reads the decision and `min_evidence`. */
 export async function loadAuditSettings(path: string, owners: SettingsOwners = {}): Promise<AuditConfig> {
-  const { source } = await withExtended(await readSource(path), dirname(path));
+  const { source, files } = await withExtended(await readSource(path), dirname(path));
   const written = normalise(source);
   const hasThreshold = isObject(written) && isObject(written.decision) && "threshold" in written.decision;
   const { value, issues } = salvage<Config>(hasThreshold ? withThreshold : withoutThreshold, written);
@@ -60,6 +62,7 @@ export async function loadAuditSettings(path: string, owners: SettingsOwners = {
     cutBy: hasThreshold && value.audit.threshold === undefined ? decision : undefined,
     decision: hasThreshold ? { type: "noul", labels: decision.labels } : decisionIn(written),
     minEvidence: value.evaluation.min_evidence,
+    extended: files,
   };
 }
 

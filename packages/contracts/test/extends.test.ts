@@ -60,3 +60,11 @@ test.each([
 ])("an error names the file that it is in: %#", async (base, message) => {
   await expect(load({ "c.yaml": "extends: base.yaml", "base.yaml": base })).rejects.toThrow(message);
 });
+
+test("a dataset's settings are added to a file that was named in the short form", async () => {
+  const { contract } = await load({
+    "c.yaml": "extends: shared/base.yaml\ndataset: {id_from: input}",
+    "shared/base.yaml": `${HEAD}dataset: cases.csv`,
+  });
+  expect(contract.dataset).toMatchObject({ path: "shared/cases.csv", id_from: "input" });
+});

@@ -1,4 +1,6 @@
+import { copyFile } from "node:fs/promises";
 import { createRequire } from "node:module";
+import { resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { messageOf } from "@decguard/contracts/internal";
 import { type Document, renderPieces } from "@decguard/reports";
@@ -55,4 +57,11 @@ export async function save<D extends Document>(document: D, options: DocumentOpt
  */
 export function unlessRewritten(document: unknown): unknown {
   return typeof document === "string" && formatOf(document) === "json" ? undefined : document;
+}
+
+/** Copies a stored document aside if an output is about to replace it with one that may hold less. */
+export async function keepIfReplaced(document: unknown, options: DocumentOptions): Promise<void> {
+  if (typeof document !== "string" || !pathsOf(options).some((path) => resolve(path) === resolve(document))) return;
+  await copyFile(document, `${document}.old`);
+  options.onNotice?.(`${document} is replaced; what it held is in ${document}.old`);
 }

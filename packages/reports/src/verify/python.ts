@@ -28,7 +28,7 @@ const settings = z
 const pythonReportSchema = z.object({
   decguard_version: z.string(),
   created_at: z.coerce.date(),
-  status: z.string(),
+  status: z.enum(["pass", "warn", "fail"]),
   contract: z.object({
     name: z.string(),
     type: z.string(),
@@ -37,7 +37,7 @@ const pythonReportSchema = z.object({
     hash: z.string(),
     path: orNull(z.string()),
   }),
-  dataset: z.object({ path: orNull(z.string()), hash: z.string() }),
+  dataset: z.object({ path: orNull(z.string()), hash: z.string(), n_cases: z.int().optional() }),
   backend: z.object({
     name: z.string(),
     provider: z.string(),
@@ -89,12 +89,18 @@ export function readPythonReport(
     throw refuse(`its results cannot be read${issue ? `: ${formatIssue(issue)}` : ""}; run decguard test again`);
   }
 
+  const { dataset, results, status, properties } = python.value;
+  if ((dataset.n_cases ?? results.length) !== results.length) {
+    throw refuse(`it holds the results of ${results.length} of its ${dataset.n_cases} cases; run decguard test again`);
+  }
+
   const golden = judgeTest(evidence.value);
-  const unread = python.value.properties ? ", and its properties are left out" : "";
+  const unread = properties ? ", and its properties are left out" : "";
   onNotice?.(`${name} was written by the Python DecGuard; its golden results are judged afresh${unread}`);
-  const { status } = python.value;
   const wasWorse = (status === "fail" && golden.status !== "fail") || (status === "warn" && golden.status === "pass");
-  return wasWorse ? judgeTest({ ...evidence.value, findings: [ownVerdict(status)] }) : golden;
+  // A golden gate that broke as well says nothing for the properties, and another contract may not have it.
+  const mayBeProperties = Boolean(properties) && status !== "pass";
+  return wasWorse || mayBeProperties ? judgeTest({ ...evidence.value, findings: [ownVerdict(status)] }) : golden;
 }
 
 /** What its golden results do not explain, such as a broken property, must not be lost on the way in. */
@@ -103,7 +109,7 @@ function ownVerdict(status: string): NonNullable<TestEvidence["findings"]>[numbe
     check: "python_verdict",
     category: "validation",
     flag: "PYTHON_VERDICT_RISK",
-    detail: `The Python DecGuard gave this run ${status.toUpperCase()} for something besides its golden results; run decguard test --all.`,
+    detail: `The Python DecGuard gave this run ${status.toUpperCase()}, and that may not be for its golden results alone; run decguard test --all.`,
     blocking: status === "fail",
     metadata: {},
   };

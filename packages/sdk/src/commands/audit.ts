@@ -73,7 +73,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
   const loaded: Partial<AuditConfig> = config === undefined ? {} : await loadAuditSettings(config, owners);
-  const { cutBy: decisionCut, decision, minEvidence, ...configured } = loaded;
+  const { cutBy: decisionCut, decision, minEvidence, extended = [], ...configured } = loaded;
   const cutBy = options.threshold === undefined ? decisionCut : undefined;
 
   // A path from the configuration is relative to it, and one from an option to the working folder.
@@ -95,7 +95,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   const { value: audit, issues } = parseWith(auditSchema, { ...configured, ...overrides });
   if (issues) throw new DecGuardError("usage", issues.map(optionProblem).join("\n  "));
 
-  await checkOutputs(options, [table, config, audit.reference, audit.model_card]);
+  await checkOutputs(options, [table, config, ...extended, audit.reference, audit.model_card]);
   const read = await readAuditTable(table, { ...audit, cutBy, decision }, ".");
   // Only now is it known which label the table's scores are of.
   if (cutBy) audit.threshold = defaultAuditThreshold(cutBy, read.labels[0]);

@@ -8,7 +8,7 @@ import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
 import { DOCUMENT_OPTIONS } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
+import { checkOutputs, keepIfReplaced, save, stamp } from "../output.js";
 
 export interface CheckOptions extends BaselineOptions {
   /** The records: one or more files, folders, or `-` for `stdin`. Required. */
@@ -71,6 +71,7 @@ export async function runCheck(source: ContractSource, options: CheckOptions): P
     options,
     evidence.dataset.files.map(({ path }) => path),
   );
+  if (baseline?.kind === "test_report") await keepIfReplaced(options.baseline, options);
   return save(
     judgeProduction({ check_version: "1", ...stamp(options), partial, ...settings, ...evidence, baseline }),
     options,

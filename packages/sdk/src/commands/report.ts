@@ -6,7 +6,7 @@ import type { ContractSource } from "../define-contract.js";
 import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, unlessRewritten } from "../output.js";
+import { checkOutputs, keepIfReplaced, save, unlessRewritten } from "../output.js";
 import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
@@ -26,6 +26,7 @@ export async function loadReport(source: string | Document, options: ReportOptio
   await checkOutputs(options, [unlessRewritten(source), ...(loaded ? filesOf(loaded) : [])]);
   const stored = await openDocument(source, options);
   const judged = loaded ? await rejudge(stored, loaded, nameOf(source), options) : stored;
+  await keepIfReplaced(source, options);
   return save(
     withFailOnWarn(judged, options.failOnWarn ?? false),
     options,

@@ -1,10 +1,9 @@
 import { DecGuardError } from "@decguard/contracts";
 import { isDecGuardError, itemAt, messageOf, optionName } from "@decguard/contracts/internal";
-import type { TestReport } from "@decguard/reports";
 import { checkWritable, formatOf, type RunOutcome, renderTogether, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
-import { NotSavedError } from "../output.js";
-import { prepareTest, runTest } from "./test.js";
+import { jsonOutput, NotSavedError } from "../output.js";
+import { type FinishedRun, prepareTest, runLeavingJournal } from "./test.js";
 import type { TestOptions } from "./test-options.js";
 
 /** One contract with one backend. Its options name the files that are its own. */
@@ -55,12 +54,7 @@ export async function planEach(
       writers.set(path, [...(writers.get(path) ?? []), combination]);
   }
   const shared = new Map([...writers].filter(([, runs]) => runs.length > 1));
-  for (const [path, runs] of shared) {
-    if (formatOf(path) === "markdown" || formatOf(path) === "junit") continue;
-    const both = `${itemAt(runs, 0).title} and ${itemAt(runs, 1).title} would both write ${path}`;
-    const advice = `put {name} and {backend} in ${optionName("output")}, where {name} is the decision's; only .md and .xml can hold several runs`;
-    throw new DecGuardError("usage", `${both}; ${advice}`);
-  }
+  for (const [path, runs] of shared) requireShareable(path, runs);
   // One run's output must not replace another's input, which that run alone cannot know.
   if (combinations.length > 1) await checkWritable([...writers.keys()], inputs);
   for (const { options: own } of combinations)
@@ -68,36 +62,57 @@ export async function planEach(
   return { combinations, shared };
 }
 
+function requireShareable(path: string, runs: readonly Combination[]): void {
+  const holdsFailures = runs.some(({ options }) => options.saveFailures === path);
+  if (!holdsFailures && formatForSeveral(path)) return;
+  const both = `${itemAt(runs, 0).title} and ${itemAt(runs, 1).title} would both write ${path}`;
+  const option = optionName(holdsFailures ? "saveFailures" : "output");
+  const advice = `put {name} and {backend} in ${option}, and give each contract a decision.name of its own`;
+  throw new DecGuardError("usage", `${both}; ${advice}`);
+}
+
+function formatForSeveral(path: string) {
+  const format = formatOf(path);
+  return format === "markdown" || format === "junit" ? format : undefined;
+}
+
 /**
  * Runs every combination, once all have been found sound. One that cannot be evaluated does not stop the others, and
  * has its place in the shared files. `onOutcome` is called as each ends.
  */
 export async function runEach(
-  { combinations, shared }: TestPlan,
-  watch: Pick<TestOptions, "signal" | "onProgress" | "onNotice">,
+  plan: TestPlan,
+  { onNotice, ...watch }: Pick<TestOptions, "signal" | "onProgress" | "onNotice">,
   onOutcome: (outcome: RunOutcome) => Promise<void>,
 ): Promise<RunOutcome[]> {
-  const watched = (combination: Combination) => ({ ...combination, options: { ...combination.options, ...watch } });
-  for (const combination of combinations) await validate(watched(combination));
+  const optionsOf = ({ title, options }: Combination): TestOptions => ({
+    ...options,
+    ...watch,
+    onNotice: (message) => onNotice?.(`${title}: ${message}`),
+  });
+  for (const combination of plan.combinations) await validate(combination, optionsOf(combination));
+
   const outcomes = new Map<Combination, RunOutcome>();
-  for (const combination of combinations) {
-    const outcome = await outcomeOf(watched(combination));
-    outcomes.set(combination, outcome);
-    await onOutcome(outcome);
+  const finished: FinishedRun[] = [];
+  try {
+    for (const combination of plan.combinations) {
+      const { outcome, run } = await attempt(combination, optionsOf(combination));
+      outcomes.set(combination, outcome);
+      if (run) finished.push(run);
+      await onOutcome(outcome);
+    }
+  } finally {
+    await writeViews(plan, outcomes);
   }
-  for (const [path, runs] of shared) {
-    const format = formatOf(path) === "junit" ? "junit" : "markdown";
-    await writeWhole(path, [
-      renderTogether(
-        runs.flatMap((run) => outcomes.get(run) ?? []),
-        format,
-      ),
-    ]);
-  }
+
+  // While one run has calls left to make, all keep their journals, or resuming would pay for the others again.
+  const unfinished = finished.filter(({ runner }) => runner.counts.retryable > 0);
+  const isComplete = finished.length === plan.combinations.length && unfinished.length === 0;
+  for (const { runner } of isComplete ? finished : unfinished) runner.removeJournal();
   return [...outcomes.values()];
 }
 
-async function validate({ contract, title, options }: Combination): Promise<void> {
+async function validate({ contract, title }: Combination, options: TestOptions): Promise<void> {
   try {
     await prepareTest(contract, options);
   } catch (error) {
@@ -106,14 +121,30 @@ async function validate({ contract, title, options }: Combination): Promise<void
   }
 }
 
-async function outcomeOf({ contract, title, options }: Combination): Promise<RunOutcome> {
-  const path = [options.output ?? []].flat().find((output) => formatOf(output) === "json");
+async function attempt(
+  { contract, title }: Combination,
+  options: TestOptions,
+): Promise<{ outcome: RunOutcome; run?: FinishedRun }> {
   try {
-    const report: TestReport = await runTest(contract, options);
-    return { title, document: report, path };
+    const run = await runLeavingJournal(contract, options);
+    return { outcome: { title, document: run.report, path: jsonOutput(options) }, run };
   } catch (error) {
     if (options.signal?.aborted) throw error;
     // A run that could not be saved was still paid for, so its result is shown.
-    return { title, document: error instanceof NotSavedError ? error.document : undefined, error: messageOf(error) };
+    const document = error instanceof NotSavedError ? error.document : undefined;
+    return { outcome: { title, document, error: messageOf(error) } };
+  }
+}
+
+/** Writes the shared files, and those of runs that gave no report, so that a green one from before does not stay. */
+async function writeViews({ combinations, shared }: TestPlan, outcomes: ReadonlyMap<Combination, RunOutcome>) {
+  const outcomeOf = (run: Combination) => outcomes.get(run) ?? { title: run.title, error: "interrupted" };
+  const files = new Map(shared);
+  for (const run of combinations.filter((combination) => !outcomeOf(combination).document)) {
+    for (const path of [run.options.output ?? []].flat()) files.set(path, [run]);
+  }
+  for (const [path, runs] of files) {
+    const format = formatForSeveral(path);
+    if (format) await writeWhole(path, [renderTogether(runs.map(outcomeOf), format)]);
   }
 }

@@ -52,7 +52,19 @@ export function prepareTest(contract: ContractSource, options: TestOptions): Pro
 }
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
-export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
+export async function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
+  const { report, runner } = await runLeavingJournal(contract, options);
+  runner.removeJournal();
+  return report;
+}
+
+export interface FinishedRun {
+  report: TestReport;
+  /** It is closed, and its journal is still there. */
+  runner: Runner;
+}
+
+export function runLeavingJournal(contract: ContractSource, options: TestOptions): Promise<FinishedRun> {
   return withSession(contract, options, async ({ loaded, runner, meter, journalPath, extras }) => {
     const { mode = "test", checkHealth = true, saveFailures } = options;
     const { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft } = await planRun(loaded, runner, options);
@@ -110,8 +122,7 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
       await writeWhole(saveFailures, lines).catch((cause) => Promise.reject(new NotSavedError(report, cause)));
       options.onNotice?.(`saved ${lines.length} failing inputs to ${saveFailures}`);
     }
-    runner.removeJournal();
-    return report;
+    return { report, runner };
   });
 }
 
