@@ -15,14 +15,16 @@ import {
   Scorecard,
   type Scoring,
   type StoredScorecard,
-  type StoredValues,
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
 import { scoringOf } from "./settings.js";
 import type { Tallies } from "./tallies/log-tally.js";
 
-/** What a set of production records shows. What cannot be computed is null. */
-export type ProductionMetrics = StoredValues<"check"> & {
+/**
+ * What a set of production records shows. What cannot be computed is null. The names are written out, and not taken
+ * from the catalogue, so that a new metric breaks no program that builds such a value.
+ */
+export type ProductionMetrics = {
   counts: {
     total: number;
     with_correctness: number;
@@ -32,10 +34,16 @@ export type ProductionMetrics = StoredValues<"check"> & {
     with_latency: number;
     with_cost: number;
   };
-  calibration: ReturnType<typeof calibrationFigures>;
+  outcomes: Figures<"accuracy" | "error_rate">;
+  classification: Figures<
+    "balanced_accuracy" | "macro_f1" | "roc_auc" | "average_precision" | "ordinal_mae" | "quadratic_kappa"
+  >;
+  calibration: Figures<"ece" | "positive_ece" | "brier" | "nll"> & ReturnType<typeof calibrationFigures>;
+  selective: Figures<"selective_accuracy">;
   /** `histogram` counts the records in each calibration bin. */
   confidence: Figures<"mean" | "p50" | "p95"> & { histogram: number[] };
-  threshold: Figures<"confidence_threshold">;
+  threshold: Figures<"confidence_threshold" | "coverage">;
+  routing: Figures<"accept_rate" | "abstention_rate" | "fallback_rate" | "human_review_rate" | "accept_error_rate">;
   latency_ms: Figures<"mean" | "p50" | "p90" | "p95" | "p99" | "max">;
   cost: Figures<"total" | "mean">;
   /** A metric has an interval exactly when it has a value. Only that of latency can be open above. */
