@@ -19,7 +19,6 @@ export {
   failedCallSchema,
   formOf,
   hasDistribution,
-  inOwnField,
   type ModelAnswer,
   partialAnswerSchema,
 } from "./result.js";

@@ -10,7 +10,7 @@ export {
 } from "./catalogue/catalogue.js";
 export { Estimates } from "./catalogue/estimates.js";
 export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
-export type { GateKinds, MetricNameIn, StoredValues } from "./catalogue/names.js";
+export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
 export { certifyThreshold } from "./certify.js";
 export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
 export { ExactSum } from "./exact-sum.js";

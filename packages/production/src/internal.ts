@@ -1,6 +1,6 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { type Baseline, baselineOf, baselineOfRows } from "./baseline.js";
-export { type ProductionDataset, unreadFiles } from "./dataset.js";
+export { unreadFiles } from "./dataset.js";
 export { Drift } from "./drift.js";
 export { mergeEvidence } from "./evidence.js";
 export { productionMetrics, type Summary, summarise } from "./metrics.js";

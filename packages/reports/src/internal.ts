@@ -15,7 +15,7 @@ export { judgeTest, testSettings } from "./judge/test.js";
 export { certifyRun } from "./judge/threshold.js";
 export type { Part, RejudgeContext } from "./kind.js";
 export { ALL_KINDS, findKind, kindOf } from "./kinds.js";
-export { originOf, type Taken } from "./origin/record.js";
+export { originOf } from "./origin/record.js";
 export { holdsPersonalData } from "./personal-data.js";
 export { formatOf, type RunOutcome, renderTogether, textView } from "./render/render.js";
 export { readJson } from "./store/read.js";
