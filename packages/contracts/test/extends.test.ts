@@ -32,11 +32,11 @@ test("null is a value inside a request's body", async () => {
 
 test("a path starts from the file that states it", async () => {
   const { contract } = await load({
-    "c.yaml": "extends: shared/base.yaml\nbackends: {old: {provider: recorded, path: old.csv}}",
-    "shared/base.yaml": `${HEAD}dataset: {path: cases.csv}\nbackend: {provider: recorded, path: ../new.csv}`,
+    "c.yaml": "extends: common/base.yaml\nbackends: {old: {provider: recorded, path: old.csv}}",
+    "common/base.yaml": `${HEAD}dataset: {path: cases.csv}\nbackend: {provider: recorded, path: ../new.csv}`,
   });
   expect(contract).toMatchObject({
-    dataset: { path: "shared/cases.csv" },
+    dataset: { path: "common/cases.csv" },
     backend: { path: "new.csv" },
     backends: { old: { path: "old.csv" } },
   });
@@ -63,8 +63,8 @@ test.each([
 
 test("a dataset's settings are added to a file that was named in the short form", async () => {
   const { contract } = await load({
-    "c.yaml": "extends: shared/base.yaml\ndataset: {id_from: input}",
-    "shared/base.yaml": `${HEAD}dataset: cases.csv`,
+    "c.yaml": "extends: common/base.yaml\ndataset: {id_from: input}",
+    "common/base.yaml": `${HEAD}dataset: cases.csv`,
   });
-  expect(contract.dataset).toMatchObject({ path: "shared/cases.csv", id_from: "input" });
+  expect(contract.dataset).toMatchObject({ path: "common/cases.csv", id_from: "input" });
 });
