@@ -5,7 +5,7 @@ import { isObject } from "./is-object.js";
 import type { Path } from "./issues.js";
 import { LIMITS, nestsTooDeep } from "./limits.js";
 import { itemAt } from "./lookup.js";
-import { isAt, places } from "./places.js";
+import { isAt, isInsideSetting, places } from "./places.js";
 import { invalid, readSource, type Source } from "./source.js";
 
 /** One file of a contract, with the folder that its paths start from. */
@@ -94,10 +94,8 @@ const [CHECK_PLACE = []] = places("audit.checks.*");
 
 /** Whether `null` at this path is a value to be passed on, and does not remove a key. */
 function takesNull(path: Path, providerAt: ProviderAt): boolean {
-  const isInsideSetting = (place: string[]) =>
-    path.length > place.length + 1 && isAt(path.slice(0, place.length), place);
-  const place = PROVIDER_PLACES.find(isInsideSetting);
-  if (!place) return isInsideSetting(CHECK_PLACE);
+  const place = PROVIDER_PLACES.find((candidate) => isInsideSetting(path, candidate));
+  if (!place) return isInsideSetting(path, CHECK_PLACE);
   const setting = path[place.length];
   return (
     setting === "body" ||

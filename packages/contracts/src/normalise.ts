@@ -1,7 +1,7 @@
 import { isObject } from "./is-object.js";
 import type { Path } from "./issues.js";
 import { LIMITS, nestsTooDeep } from "./limits.js";
-import { isAt, places } from "./places.js";
+import { isAt, isInsideSetting, places } from "./places.js";
 import { PROPERTY_NAMES } from "./schema/properties.js";
 import { invalid, type Source } from "./source.js";
 
@@ -79,9 +79,7 @@ export function normalise(source: Source): unknown {
   }
 
   function copyMember(value: unknown, path: Path): unknown {
-    const insideSetting = OPEN_PLACES.some(
-      (place) => path.length > place.length + 1 && isAt(path.slice(0, place.length), place),
-    );
+    const insideSetting = OPEN_PLACES.some((place) => isInsideSetting(path, place));
     if (value !== null || insideSetting) return copy(value, path);
     if (source.written(path) !== "") return undefined;
     return emptyProperties(source).some((name) => isAt(path, ["properties", name])) ? undefined : {};
