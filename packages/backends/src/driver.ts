@@ -1,5 +1,6 @@
 import type { Evaluation } from "@decguard/contracts/internal";
 import type { BackendInfo, Health } from "./backend-info.js";
+import type { Price } from "./price.js";
 import type { Scrub } from "./redact.js";
 import type { Capabilities, DecisionRequest } from "./request.js";
 
@@ -28,6 +29,8 @@ export interface Driver {
    * one, so whatever else tells two models apart goes here.
    */
   fingerprint?(): unknown;
+  /** No part of the identity: the runner applies it after the journal, so a new price loses no answer. */
+  price?: Price | undefined;
   /** Work that is no call's latency, such as reading credentials. A failure ends the run. */
   prepare?(signal: AbortSignal): Promise<void>;
   call(request: DecisionRequest, limits: Limits): Promise<Reply>;

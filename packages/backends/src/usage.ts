@@ -17,13 +17,38 @@ export type Usage = z.output<typeof usageSchema>;
 
 const FIGURES = ["input_tokens", "output_tokens", "cost"] as const;
 
+type Figure = (typeof FIGURES)[number];
+
+/** The names that the common APIs and their client libraries give each figure. The first that an answer has counts. */
+const SPELLINGS: Record<Figure, string[]> = {
+  input_tokens: [
+    "input_tokens",
+    "prompt_tokens",
+    "inputTokens",
+    "promptTokens",
+    "promptTokenCount",
+    "prompt_token_count",
+  ],
+  output_tokens: [
+    "output_tokens",
+    "completion_tokens",
+    "outputTokens",
+    "completionTokens",
+    "candidatesTokenCount",
+    "candidates_token_count",
+  ],
+  cost: ["cost", "total_cost", "totalCost"],
+};
+
 /** What one answer says that it used, if that is a number which can be added up. */
-export function usageFigure(
-  { metadata }: Pick<DecisionResult, "metadata">,
-  figure: (typeof FIGURES)[number],
-): number | undefined {
-  const value = isObject(metadata.usage) ? metadata.usage[figure] : undefined;
-  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
+export function usageFigure({ metadata }: Pick<DecisionResult, "metadata">, figure: Figure): number | undefined {
+  const { usage } = metadata;
+  if (!isObject(usage)) return undefined;
+  for (const name of SPELLINGS[figure]) {
+    const value = usage[name];
+    if (typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER) return value;
+  }
+  return undefined;
 }
 
 /**
@@ -31,7 +56,7 @@ export function usageFigure(
  * shards, in any order, give the same digits as one run.
  */
 export function usageOf(results: Iterable<Pick<DecisionResult, "model_version" | "metadata">>): Usage {
-  const sums: Partial<Record<(typeof FIGURES)[number], ExactSum>> = {};
+  const sums: Partial<Record<Figure, ExactSum>> = {};
   const counts = new Map<string, number>();
   for (const { model_version: version, metadata } of results) {
     if (version !== null) counts.set(version, (counts.get(version) ?? 0) + 1);

@@ -1,4 +1,4 @@
-import { isObject, quote } from "@decguard/contracts/internal";
+import { isObject, itemAt, quote } from "@decguard/contracts/internal";
 import { complementOf } from "@decguard/policy/internal";
 import { InvalidResponse } from "../errors.js";
 import type { ShownDecision } from "../request.js";
@@ -17,6 +17,14 @@ export function pointerReader(pointer: string): (json: unknown) => unknown {
     Array.isArray(value) && /^(0|[1-9]\d*)$/.test(step) ? value[Number(step)] : member(value, step);
   return (json) => steps.reduce(follow, json);
 }
+
+/** The JSON Pointer to a member of the object at `pointer`. */
+export const pointerTo = (pointer: string, key: string) =>
+  `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`;
+
+/** How the label at a position of the contract was shown. */
+export const shownLabelAt = ({ labels, positions }: ShownDecision, position: number) =>
+  itemAt(labels, positions.indexOf(position));
 
 /** A map from pairs, in which a label that stands twice is an error and not the later one's win. */
 export function keyedOnce(pairs: (readonly [string, unknown])[]): Record<string, unknown> {

@@ -14,11 +14,11 @@ import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import { z } from "zod";
 import { SEES_ALL, timed } from "../driver.js";
 import type { DecisionRequest, PartialPrediction, Prediction } from "../request.js";
-import { defineProvider } from "./provider.js";
+import { defineProvider, providerSchema } from "./provider.js";
 
 const probabilities = textMap(z.number());
 
-const schema = z.strictObject({
+const schema = providerSchema.extend({
   answers: answersSetting,
   rules: z
     .array(

@@ -1,7 +1,8 @@
 import { type Issue, parseWith } from "@decguard/contracts/internal";
-import type { z } from "zod";
+import { z } from "zod";
 import type { BackendContext } from "../backend.js";
 import type { Driver } from "../driver.js";
+import { type Price, priceSchema } from "../price.js";
 
 export interface ProviderContext extends BackendContext {
   model: string | null;
@@ -16,11 +17,19 @@ export interface Provider {
   read(settings: Record<string, unknown>, context: ProviderContext): { issues: Issue[]; create?: () => Driver };
 }
 
-export function defineProvider<Settings>(definition: {
+/** The settings of every built-in provider. */
+export const providerSchema = z.strictObject({
+  price: priceSchema
+    .optional()
+    .describe("What the model costs, for the answers whose cost the server does not report."),
+});
+
+/** A provider is never given its price, so the price cannot become part of a driver's identity. */
+export function defineProvider<Settings extends { price?: Price | undefined }>(definition: {
   schema: z.ZodType<Settings> & z.ZodObject;
   /** The rules that span settings, or that depend on the decision. */
   check?(settings: Settings, context: ProviderContext): Iterable<Issue>;
-  create(settings: Settings, context: ProviderContext): Driver;
+  create(settings: Omit<Settings, "price">, context: ProviderContext): Driver;
 }): Provider {
   const { schema, check = () => [], create } = definition;
   const parse = (settings: unknown) => parseWith(schema, settings);
@@ -32,8 +41,9 @@ export function defineProvider<Settings>(definition: {
       const isSound = (key: unknown) => !issues.some(({ path }) => path[0] === key);
       const sound = value ?? parse(Object.fromEntries(Object.entries(settings).filter(([key]) => isSound(key)))).value;
       const broken = sound ? [...check(sound, context)].filter(({ path }) => isSound(path[0])) : [];
-      if (value && broken.length === 0) return { issues, create: () => create(value, context) };
-      return { issues: [...issues, ...broken] };
+      if (!value || broken.length > 0) return { issues: [...issues, ...broken] };
+      const { price, ...unpriced } = value;
+      return { issues, create: () => ({ ...create(unpriced, context), price }) };
     },
   };
 }

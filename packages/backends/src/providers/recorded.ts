@@ -1,12 +1,11 @@
 import { existsSync, statSync } from "node:fs";
 import { answersSetting, answersUnlessDefault, isDataFile, pathFrom, quote, text } from "@decguard/contracts/internal";
-import { z } from "zod";
 import { BackendError } from "../errors.js";
 import { fromPositive } from "./answer-shapes.js";
 import { type Recording, readRecordings } from "./predictions-file.js";
-import { defineProvider } from "./provider.js";
+import { defineProvider, providerSchema } from "./provider.js";
 
-const schema = z.strictObject({
+const schema = providerSchema.extend({
   path: text
     .refine(isDataFile, "must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow")
     .describe("Rows of {id, probabilities, latency_ms}, or a table with id and a p_<label> column for each label."),

@@ -5,10 +5,11 @@ import type { Capabilities, DecisionRequest, ShownDecision } from "../request.js
 import { Endpoint, type EndpointOptions, type JsonResponse } from "../transport/endpoint.js";
 import { checkEndpoint, type EndpointSettings, endpointSchema, maxRetries } from "../transport/settings.js";
 import { parseHttpUrl, queryWithoutCredentials, withoutQuery } from "../transport/url-rules.js";
-import type { ProviderContext } from "./provider.js";
+import { type ProviderContext, providerSchema } from "./provider.js";
 
 export const remoteSchema = endpointSchema.extend({
   label_map: textMap(label).optional().describe("The backend's label → the contract's, one to one."),
+  ...providerSchema.shape,
 });
 
 /** The settings of a hosted model, which is told in words what to decide. */
