@@ -1,6 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { DecGuardError, isDecGuardError } from "./errors.js";
+import { valueAt } from "./files/field-path.js";
 import { isObject } from "./is-object.js";
 import type { Path } from "./issues.js";
 import { LIMITS, nestsTooDeep } from "./limits.js";
@@ -143,14 +144,6 @@ function withPathsFrom(
   if (isObject(value))
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member, key)]));
   return typeof value === "string" && value !== "" && namesAFile(path, providerAt) ? rebase(path, value) : value;
-}
-
-function valueAt(document: unknown, path: Path): unknown {
-  return path.reduce<unknown>(
-    (value, step) =>
-      typeof value === "object" && value !== null && Object.hasOwn(value, step) ? Reflect.get(value, step) : undefined,
-    document,
-  );
 }
 
 /** How many steps of a path exist in a document. */

@@ -4,6 +4,7 @@ export { ANSWER_FORMS, type Answering, answerShortfall, answersUnlessDefault, gi
 export { LONGEST_TIMER_MS, mapConcurrently, raceAbort } from "./concurrency.js";
 export { fileFault, isDecGuardError, messageOf } from "./errors.js";
 export { type CellReader, TableCells } from "./files/cells.js";
+export { type FieldReader, fieldReader, fieldsUnder, valueAt } from "./files/field-path.js";
 export { extensionOf, isDataFile, isGzipFile, liveNameOf } from "./files/file-name.js";
 export { parseJsonRow } from "./files/json-rows.js";
 export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";

@@ -1,8 +1,7 @@
-import { datasetOptions, type LoadedContract, listOf } from "@decguard/contracts/internal";
+import { datasetOptions, type LoadedContract, listOf, valueAt } from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import type { Gap, Margins, Origin } from "../documents/origin.js";
 import type { Provenance } from "../documents/test-report.js";
-import { valueAt } from "../verify/difference.js";
 import { differingSettings } from "./differences.js";
 import { timeoutGaps, toleranceGaps } from "./margins.js";
 import { originOf, takenBy } from "./record.js";

@@ -10,10 +10,10 @@ import {
   pathFrom,
   settingsFor,
   sha256,
+  valueAt,
 } from "@decguard/contracts/internal";
 import { paraphraserSchemas } from "@decguard/fuzz/internal";
 import type { Digests, Origin } from "../documents/origin.js";
-import { valueAt } from "../verify/difference.js";
 
 /** What a run takes from its contract, as against from its own flags. */
 export interface Taken {

@@ -34,13 +34,3 @@ export function firstDifference(stored: unknown, derived: unknown, path: Path = 
     message: `is ${stored === undefined ? "missing" : quote(stored)}, but the evidence gives ${quote(derived)}`,
   };
 }
-
-/** What some JSON holds at `path`, if anything. */
-export function valueAt(json: unknown, path: Path): unknown {
-  let value = json;
-  for (const step of path) {
-    if (Array.isArray(value)) value = value[Number(step)];
-    else value = isObject(value) ? value[step] : undefined;
-  }
-  return value;
-}

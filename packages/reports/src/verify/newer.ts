@@ -1,6 +1,5 @@
-import { type Issue, isObject, quote } from "@decguard/contracts/internal";
+import { type Issue, isObject, quote, valueAt } from "@decguard/contracts/internal";
 import type { z } from "zod";
-import { valueAt } from "./difference.js";
 
 // How to tell a document that a later release wrote from one that is damaged.
 

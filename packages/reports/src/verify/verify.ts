@@ -7,10 +7,11 @@ import {
   messageOf,
   parseWith,
   quote,
+  valueAt,
 } from "@decguard/contracts/internal";
 import { JUDGE_VERSION } from "../documents/envelope.js";
 import { type AnyKind, type Document, findKind } from "../kinds.js";
-import { firstDifference, UNKNOWN_FIELD, valueAt } from "./difference.js";
+import { firstDifference, UNKNOWN_FIELD } from "./difference.js";
 import { additionsIn, isLaterRelease, unknownVersionKey } from "./newer.js";
 import { isFromPython, readPythonReport } from "./python.js";
 

@@ -1,8 +1,8 @@
+import { valueAt } from "@decguard/contracts/internal";
 import { CATALOGUE, type Metric, nameIn, placeIn } from "@decguard/metrics/internal";
 import type { Check } from "../../documents/check.js";
 import type { LabelFigures, TestMetrics } from "../../documents/test-metrics.js";
 import { figure } from "../../figures.js";
-import { valueAt } from "../../verify/difference.js";
 import { type FigureRow, MOST_CHECKS_IN_FULL } from "../blocks.js";
 import { commonestLabelRemark } from "./labels.js";
 

@@ -1,10 +1,10 @@
+import { valueAt } from "@decguard/contracts/internal";
 import { CATALOGUE, changeNameIn, type Metric, metricsIn } from "@decguard/metrics/internal";
 import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
 import { keysWithoutValues } from "../../judge/segments.js";
-import { valueAt } from "../../verify/difference.js";
 import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
 import { joinedFact } from "./joined-groups.js";
