@@ -38,6 +38,7 @@ const PROPERTY_LIMITS = new Map<string, AnswerForm>([
 const ROUTE_CONDITIONS = [
   ["confidence_gte", "confidence"],
   ["margin_gte", "distribution"],
+  ["probability_gte", "distribution"],
 ] as const;
 
 export function answerNeededByGate(gate: string, use: GateUse): AnswerForm | undefined {

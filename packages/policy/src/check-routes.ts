@@ -1,4 +1,5 @@
 import { isObject, quote } from "./distribution.js";
+import { type Floor, floorsOf } from "./match-route.js";
 import { ACTIONS, type RouteCondition, type RouteSpec } from "./spec.js";
 
 export interface RouteProblem {
@@ -42,23 +43,34 @@ export function takesEverything(route: RouteSpec | undefined): boolean {
   return route?.when?.confidence_gte === 0 && Object.keys(route.when).length === 1;
 }
 
-function checkCondition(when: RouteCondition, labels: ReadonlySet<string>): [path: string[], message: string][] {
-  const entries = isObject(when) ? Object.entries(when).filter(([, value]) => value !== undefined) : [];
-  if (entries.length === 0) return [[[], "needs confidence_gte, selected_in or margin_gte"]];
-  return entries.flatMap(([key, value]): [string[], string][] => {
-    if (key === "selected_in") {
-      if (!Array.isArray(value) || value.length === 0) return [[[key], "must list labels"]];
-      return value.filter((label) => !labels.has(label)).map((label) => [[key], `${quote(label)} is not a label`]);
-    }
-    if (key !== "confidence_gte" && key !== "margin_gte") return [[[key], "unknown field"]];
-    return typeof value === "number" && value >= 0 && value <= 1 ? [] : [[[key], "must be a number from 0 to 1"]];
-  });
-}
+type Fault = [path: string[], message: string];
 
 /** Just above the largest sum that any tolerance lets through. */
 const HIGHEST_SUM = 1.101;
 
-type Limits = { confidence: number; margin: number };
+function checkCondition(when: RouteCondition, labels: ReadonlySet<string>): Fault[] {
+  const entries = isObject(when) ? Object.entries(when).filter(([, value]) => value !== undefined) : [];
+  if (entries.length === 0) return [[[], "needs confidence_gte, selected_in, margin_gte or probability_gte"]];
+  return entries.flatMap(([key, value]): Fault[] => {
+    const checkLabels = (names: unknown): Fault[] => {
+      if (!Array.isArray(names) || names.length === 0) return [[[key], "must list labels"]];
+      return names.filter((label) => !labels.has(label)).map((label) => [[key], `${quote(label)} is not a label`]);
+    };
+    const checkShare = (share: unknown): Fault[] =>
+      typeof share === "number" && share >= 0 && share <= 1 ? [] : [[[key], "must be a number from 0 to 1"]];
+
+    if (key === "selected_in") return checkLabels(value);
+    if (key === "confidence_gte" || key === "margin_gte") return checkShare(value);
+    if (key !== "probability_gte") return [[[key], "unknown field"]];
+    const floors = isObject(value) ? value : {};
+    const shares = Object.values(floors);
+    const sum = shares.reduce((sum: number, share) => sum + Number(share), 0);
+    const faults = [...checkLabels(Object.keys(floors)), ...shares.flatMap(checkShare)];
+    return faults.length === 0 && sum > HIGHEST_SUM ? [[[key], "must all hold, but sum to more than 1"]] : faults;
+  });
+}
+
+type Limits = { confidence: number; margin: number; floors: Floor[] };
 
 /**
  * Returns a function that is given each route's condition in turn. It answers false only when, for every label that
@@ -66,18 +78,25 @@ type Limits = { confidence: number; margin: number };
  * 0 when the likeliest label is selected.
  */
 function reachability(labels: readonly string[], leastMargin: number): (when: RouteCondition) => boolean {
-  const forAll: Limits[] = [];
-  const forLabel = new Map(labels.map((label): [string, Limits[]] => [label, []]));
-  return ({ confidence_gte: confidence = 0, margin_gte: margin = leastMargin, selected_in }) => {
-    // The selected label's probability is at least its lead, and its rival has at most what it leaves over.
-    const [top, lead] = [Math.max(confidence, margin), Math.max(margin, 2 * confidence - HIGHEST_SUM)];
-    const asksNoMore = (earlier: Limits) => earlier.confidence <= top && earlier.margin <= lead;
-    const allowed = [...new Set(selected_in)];
-    const isTaken = (label: string) => forLabel.get(label)?.some(asksNoMore);
-    if (forAll.some(asksNoMore) || (selected_in ? allowed : labels).every(isTaken)) return false;
-    for (const list of selected_in ? allowed.map((label) => forLabel.get(label)) : [forAll]) {
-      list?.push({ confidence, margin });
+  const earlierFor = new Map(labels.map((label): [string, Limits[]] => [label, []]));
+  return (when) => {
+    const { confidence_gte: confidence = 0, margin_gte: margin = leastMargin, selected_in: allowed = labels } = when;
+    const floors = floorsOf(when);
+    const floorFor = new Map(floors);
+
+    function isTaken(selected: string) {
+      // The selected label is ahead of every other by its margin, and its rival has at most what it leaves over.
+      const implied = floors.map(([label, least]) => (label === selected ? least : least + margin));
+      const own = Math.max(confidence, margin, ...implied);
+      const lead = Math.max(margin, 2 * own - HIGHEST_SUM);
+      const isImplied = ([label, least]: Floor) => least <= (label === selected ? own : (floorFor.get(label) ?? 0));
+      return earlierFor
+        .get(selected)
+        ?.some((earlier) => earlier.confidence <= own && earlier.margin <= lead && earlier.floors.every(isImplied));
     }
+
+    if (allowed.every(isTaken)) return false;
+    for (const label of allowed) earlierFor.get(label)?.push({ confidence, margin, floors });
     return true;
   };
 }

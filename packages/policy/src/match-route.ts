@@ -1,5 +1,13 @@
 import { SLACK } from "./distribution.js";
-import type { RouteSpec } from "./spec.js";
+import type { RouteCondition, RouteSpec } from "./spec.js";
+
+/** A label, and the least probability that a route asks of it. */
+export type Floor = [label: string, least: number];
+
+/** What a checked condition has under `probability_gte`. */
+export function floorsOf(when: RouteCondition | undefined): Floor[] {
+  return Object.entries(when?.probability_gte ?? {}).map(([label, least = 0]) => [label, least]);
+}
 
 /** Compiles a checked table to a function from a distribution and its selected position to the first matching route. */
 export function routeMatcher(
@@ -11,6 +19,7 @@ export function routeMatcher(
     // A threshold can select the less likely label, whose margin is below 0.
     margin: (when?.margin_gte ?? -Infinity) - SLACK,
     allowed: when?.selected_in && new Set<unknown>(when.selected_in),
+    floors: floorsOf(when).map(([label, least]) => [labels.indexOf(label), least - SLACK] as const),
   }));
   return (distribution, selected) => {
     let own = 0;
@@ -21,8 +30,11 @@ export function routeMatcher(
       else if (p > rival) rival = p;
     }
     return conditions.findIndex(
-      ({ confidence, margin, allowed }) =>
-        own >= confidence && own - rival >= margin && (!allowed || allowed.has(labels[selected])),
+      ({ confidence, margin, allowed, floors }) =>
+        own >= confidence &&
+        own - rival >= margin &&
+        (!allowed || allowed.has(labels[selected])) &&
+        floors.every(([position, least]) => Number(distribution[position]) >= least),
     );
   };
 }

@@ -9,6 +9,8 @@ export interface RouteCondition {
   readonly selected_in?: readonly string[];
   /** The selected label's probability is at least this much above every other label's. */
   readonly margin_gte?: number;
+  /** Each of these labels has at least its probability, whichever label is selected. */
+  readonly probability_gte?: Readonly<Partial<Record<string, number>>>;
 }
 
 export interface RouteSpec {

@@ -127,6 +127,21 @@ describe("createPolicy", () => {
     [[accept({}), rest], "needs confidence_gte"],
     [[accept(false), rest], "needs confidence_gte"],
     [[accept({ confidence: 0.9 }), rest], "when.confidence: unknown field"],
+    [[accept({ probability_gte: {} }), rest], "probability_gte: must list labels"],
+    [[accept({ probability_gte: 0.5 }), rest], "probability_gte: must list labels"],
+    [[accept({ probability_gte: { sales: 0.5 } }), rest], '"sales" is not a label'],
+    [[accept({ probability_gte: { billing: "0.5" } }), rest], "from 0 to 1"],
+    [[accept({ probability_gte: { billing: 0.6, shipping: 0.6 } }), rest], "must all hold"],
+    [[accept({ probability_gte: { billing: 0 } }), rest], "routes.1: unreachable"],
+    [
+      [accept({ probability_gte: { billing: 0.1 } }), accept({ probability_gte: { billing: 0.2 } }), rest],
+      "routes.1: unreachable",
+    ],
+    [
+      [accept({ probability_gte: { billing: 0.1 } }), accept({ confidence_gte: 0.9, selected_in: ["billing"] }), rest],
+      "routes.1: unreachable",
+    ],
+    [[accept({ confidence_gte: 0.5 }), accept({ probability_gte: { billing: 0.6 } }), rest], "routes.1: unreachable"],
     [[accept({ confidence_gte: 90 }), rest], "from 0 to 1"],
     [[accept({ confidence_gte: null }), rest], "from 0 to 1"],
     [[accept({ selected_in: [] }), rest], "must list labels"],
@@ -158,6 +173,8 @@ describe("createPolicy", () => {
   });
 });
 
+const floors = (labels, limit) => fc.dictionary(fc.constantFrom(...labels), limit, { minKeys: 1, maxKeys: 2 });
+
 test("a route that some answer reaches is never called unreachable", () => {
   const twentieths = Array.from({ length: 23 }, (_, n) => n);
   // Every answer on a grid whose sum the widest tolerance allows.
@@ -168,7 +185,12 @@ test("a route that some answer reaches is never called unreachable", () => {
   const limit = fc.integer({ min: 0, max: 20 }).map((n) => n / 20);
   const when = fc
     .record(
-      { confidence_gte: limit, margin_gte: limit, selected_in: fc.subarray(options, { minLength: 1 }) },
+      {
+        confidence_gte: limit,
+        margin_gte: limit,
+        selected_in: fc.subarray(options, { minLength: 1 }),
+        probability_gte: floors(options, limit),
+      },
       { requiredKeys: [] },
     )
     .filter((when) => Object.keys(when).length > 0);
@@ -194,7 +216,12 @@ test("under a threshold every answer takes a route, and none that is taken is ca
   const limit = fc.integer({ min: 0, max: 20 }).map((n) => n / 20);
   const when = fc
     .record(
-      { confidence_gte: limit, margin_gte: limit, selected_in: fc.subarray(labels, { minLength: 1 }) },
+      {
+        confidence_gte: limit,
+        margin_gte: limit,
+        selected_in: fc.subarray(labels, { minLength: 1 }),
+        probability_gte: floors(labels, limit),
+      },
       { requiredKeys: [] },
     )
     .filter((when) => Object.keys(when).length > 0);

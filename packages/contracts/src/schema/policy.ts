@@ -1,6 +1,6 @@
 import { ACTIONS } from "@decguard/policy/internal";
 import { z } from "zod";
-import { label, name, share } from "./values.js";
+import { label, name, share, textMap } from "./values.js";
 
 const route = z.strictObject({
   when: z
@@ -8,6 +8,9 @@ const route = z.strictObject({
       confidence_gte: share.describe("The selected label's probability is at least this."),
       selected_in: z.array(label).min(1).describe("The selected label is one of these."),
       margin_gte: share.describe("The selected label's probability is at least this much above every other label's."),
+      probability_gte: textMap(share).describe(
+        "Label → its least probability, whichever label is selected. With several labels, each must have its own.",
+      ),
     })
     .partial()
     .optional()

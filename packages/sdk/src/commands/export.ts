@@ -79,13 +79,18 @@ export function requirePolicy({ contract }: LoadedContract): PolicyTable {
 
 export function policySpec(loaded: LoadedContract): PolicySpec {
   const { name, type, labels, threshold } = loaded.decision;
-  return {
-    // A runtime of version 1 would pass over a threshold, so it must refuse the file. Any other file stays fit for it.
-    policy_version: threshold === undefined ? "1" : "2",
+  const spec = {
     decision: { name, type, [LABELS_KEY[type]]: labels, ...thresholdField({ threshold }) },
     evaluation: { probability_tolerance: loaded.contract.evaluation.probability_tolerance },
     policy: withoutIdleCatchAll(requirePolicy(loaded)),
   };
+  return { policy_version: needsVersion2(spec) ? "2" : "1", ...spec };
+}
+
+/** A runtime of version 1 must refuse a file that it cannot apply in full. Any other file stays fit for it. */
+function needsVersion2({ decision, policy }: PolicySpec): boolean {
+  const routes = policy?.routes ?? [];
+  return decision.threshold !== undefined || routes.some(({ when }) => when?.probability_gte !== undefined);
 }
 
 /** `confidence_gte: 0` is the real catch-all. Written as one, it routes the same in a runtime of any version. */
