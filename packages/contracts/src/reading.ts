@@ -8,11 +8,20 @@ export { type FieldReader, fieldReader, fieldsUnder, valueAt } from "./files/fie
 export { extensionOf, isDataFile, isGzipFile, liveNameOf } from "./files/file-name.js";
 export { parseJsonRow } from "./files/json-rows.js";
 export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";
+export {
+  isFolder,
+  isParquetFile,
+  isWritersNote,
+  partsUnder,
+  requirePlainParts,
+  startsAsParquet,
+} from "./files/parquet-files.js";
 export { repeatedKey } from "./files/repeated-key.js";
 export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
 export { type JsonRows, openRows, requireColumns } from "./files/rows.js";
 export type { CellRow, Table } from "./files/table.js";
 export { readText } from "./files/text.js";
+export { type Cells, ValueCells } from "./files/value-cells.js";
 export { isObject } from "./is-object.js";
 export { LIMITS, nestsTooDeep } from "./limits.js";
 export { itemAt, valueFor } from "./lookup.js";

@@ -154,7 +154,7 @@ describe("a folder", () => {
     ["labels.log", '{"selected":"billing"}'],
     ["labels.txt", "id,selected\n1,billing\n"],
     ["part-00000", "id,p_billing,p_shipping,p_technical\n1,1,0,0\n"],
-    ["part-0.parquet", Buffer.from("PAR1\0\xff", "latin1")],
+    ["part-0.orc", Buffer.from("ORC\0\xff", "latin1")],
     ["_old.jsonl", WRONG],
     ["_archive/app.jsonl", WRONG],
   ])("warns of %s, in a check, a merge and a baseline", async (name, content) => {

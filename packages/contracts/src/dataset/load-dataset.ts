@@ -38,7 +38,7 @@ export async function loadDataset(loaded: LoadedContract, from?: string | readon
       known: [...rolesOf(columns ?? {}).all, ...fieldsUsed(loaded.contract)],
     });
     if (file.format === "table") batches = tableCases(file, columns ?? {});
-    else batches = columns ? jsonCases(file, columns) : file.batches;
+    else batches = columns || file.columns ? jsonCases(file, columns ?? {}) : file.batches;
   } else {
     batches = [Array.from(source, (item, index) => throughJson(item, index + 1, hash))];
   }

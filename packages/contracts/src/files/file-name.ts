@@ -1,4 +1,4 @@
-/** Extension → the separators to try, the likeliest first. JSON has none. */
+/** A text format's extension → the separators to try, the likeliest first. JSON has none. */
 export const FORMATS = new Map([
   ["jsonl", []],
   ["ndjson", []],
@@ -27,5 +27,6 @@ export function isGzipFile(path: string): boolean {
 }
 
 export function isDataFile(path: string): boolean {
-  return FORMATS.has(extensionOf(path));
+  const extension = extensionOf(path);
+  return FORMATS.has(extension) || extension === "parquet";
 }

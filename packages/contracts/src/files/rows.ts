@@ -3,32 +3,40 @@ import { quote } from "../quote.js";
 import { didYouMean, listOf } from "../suggest.js";
 import { extensionOf, FORMATS } from "./file-name.js";
 import { type JsonRow, jsonRows } from "./json-rows.js";
+import { isFolder, isParquetFile } from "./parquet-files.js";
+import type { ParquetOptions } from "./parquet-rows.js";
 import type { Table } from "./table.js";
-import { readText, type TextOptions } from "./text.js";
+import { readText } from "./text.js";
 
 export interface JsonRows {
   format: "json";
   path: string;
+  /** Only Parquet has them. Its rows are typed like JSON, but are those of a table: any column may stand in them. */
+  columns?: readonly string[];
   batches: AsyncIterable<JsonRow[]>;
 }
 
-export interface RowOptions extends TextOptions {
+export interface RowOptions extends ParquetOptions {
   /** Column names that the caller looks for. They mark the header row, and match it in any letter case. */
   known?: readonly string[];
   /** For bytes that have no file name, such as standard input. Default: the extension of the path. */
-  format?: "csv" | "jsonl";
+  format?: "csv" | "jsonl" | "parquet";
   /** JSON fields that the caller passes over, so that a repeated key in them does no harm. */
   ignored?: readonly string[];
 }
 
 /** The one reader behind datasets, production records, recorded predictions and audit tables. It streams. */
 export async function openRows(path: string, options: RowOptions = {}): Promise<Table | JsonRows> {
+  if (options.format ? options.format === "parquet" : isParquetFile(path) || isFolder(path)) {
+    const { openParquet } = await import("./parquet-rows.js");
+    return openParquet(path, options);
+  }
   const extension = options.format ?? extensionOf(path);
   const separators = FORMATS.get(extension);
   if (!separators) {
     const why = /^(xls[xmb]?|ods|numbers)$/.test(extension)
       ? `.${extension} is a spreadsheet's own format; save it as "CSV UTF-8"`
-      : "the name must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow";
+      : "the name must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow, or in .parquet";
     throw new DecGuardError("data", `cannot read ${path}: ${why}`);
   }
   const text = readText(path, options);
@@ -38,10 +46,14 @@ export async function openRows(path: string, options: RowOptions = {}): Promise<
 }
 
 /** Throws, and closes the table, unless it has each of `names`. `advice` says where columns are named. */
-export async function requireColumns(table: Table, names: readonly string[], advice = ""): Promise<void> {
+export async function requireColumns(
+  table: Pick<Table, "path" | "columns"> & Partial<Pick<Table, "close">>,
+  names: readonly string[],
+  advice = "",
+): Promise<void> {
   const missing = names.filter((name) => !table.columns.includes(name));
   if (missing[0] === undefined) return;
-  await table.close();
+  await table.close?.();
   const hint = didYouMean(missing[0], table.columns) || (advice && `; ${advice}`);
   const message = `no column ${listOf(missing.map(quote))} among ${listOf(table.columns.map(quote), 30)}${hint}`;
   throw new DecGuardError("data", `${table.path}: ${message}`);

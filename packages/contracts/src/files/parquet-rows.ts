@@ -1,0 +1,94 @@
+import { DecGuardError, messageOf } from "../errors.js";
+import { quote } from "../quote.js";
+import type { JsonRow } from "./json-rows.js";
+import { nameMatcher } from "./names.js";
+import { isFolder, partsUnder } from "./parquet-files.js";
+import { openPart, type Part, type PartColumn, type RowGroup } from "./parquet-part.js";
+import type { TextOptions } from "./text.js";
+
+export interface ParquetOptions extends TextOptions {
+  known?: readonly string[];
+  /** The names or dotted paths that the caller reads. Other columns of a Parquet file are not even unpacked. */
+  wanted?: readonly string[] | undefined;
+  /** Reads only the row groups that start within these bytes, so that threads can share a Parquet file. */
+  within?: { start: number; end: number } | undefined;
+}
+
+/** Few enough for the rows of a batch to die young, in the garbage collector's cheap generation. */
+const BATCH_ROWS = 512;
+
+/** What pandas calls an index that has no name. It is mostly the row numbers that a filter left. */
+const UNNAMED_INDEX = /^__index_level_\d+__$/;
+
+/** A Parquet file or a folder of parts, as the objects that JSON Lines would hold. A `line` is a row's number, from 1. */
+export async function openParquet(path: string, options: ParquetOptions) {
+  const inFolder = isFolder(path);
+  const paths = inFolder ? partsUnder(path) : [path];
+  if (paths.length === 0) throw new DecGuardError("data", `cannot read ${path}: it is a folder with no Parquet file`);
+  const parts: Part[] = [];
+  for (const partPath of paths) {
+    const { columns, groups } = await openPart(partPath, inFolder ? { hash: options.hash } : options);
+    parts.push({ columns: nameColumns(partPath, columns, options), groups });
+  }
+  const columns = [...new Set(parts.flatMap((part) => part.columns.map(({ name }) => name)))];
+  return { format: "json" as const, path, columns, batches: rowsOf(parts, options) };
+}
+
+function isAmong(names: readonly string[], column: string): boolean {
+  return names.some((name) => name === column || name.startsWith(`${column}.`));
+}
+
+/** As in a table's header, a known name matches in any letter case. Of a repeated column that nothing uses, one is kept. */
+function nameColumns(path: string, columns: PartColumn[], { known = [] }: ParquetOptions): PartColumn[] {
+  const matchKnown = nameMatcher([...new Set(known)]);
+  const exact = new Set(columns.map(({ name }) => name));
+  const named = new Map<string, PartColumn>();
+  for (const column of columns) {
+    const meant = matchKnown(column.name);
+    const name = meant === undefined || exact.has(meant) ? column.name : meant;
+    if (UNNAMED_INDEX.test(name) && meant === undefined) continue;
+    if (!named.has(name)) named.set(name, { ...column, name });
+    else if (isAmong(known, name)) {
+      throw new DecGuardError("data", `${path}: the column ${quote(name)} is repeated; rename or remove one`);
+    }
+  }
+  return [...named.values()];
+}
+
+async function* rowsOf(parts: Part[], { wanted, within }: ParquetOptions): AsyncGenerator<JsonRow[]> {
+  let rowsBefore = 0;
+  for (const part of parts) {
+    const columns = part.columns.filter(({ name }) => !wanted || isAmong(wanted, name));
+    for (const group of part.groups) {
+      const isOurs = !within || (group.offset >= within.start && group.offset < within.end);
+      if (isOurs) yield* rowsOfGroup(columns, group, rowsBefore);
+      rowsBefore += group.rows;
+    }
+  }
+}
+
+async function* rowsOfGroup(columns: PartColumn[], group: RowGroup, rowsBefore: number): AsyncGenerator<JsonRow[]> {
+  const readers: { name: string; valueAt: (row: number) => unknown }[] = [];
+  for (const { name, read } of columns) readers.push({ name, valueAt: await read(group) });
+  // Copies of one object share its layout, and have `__proto__` as a field like any other.
+  const blank: Record<string, unknown> = Object.fromEntries(columns.map(({ name }) => [name, null]));
+
+  function rowAt(row: number): JsonRow {
+    const line = rowsBefore + row + 1;
+    const value = { ...blank };
+    for (const { name, valueAt } of readers) {
+      try {
+        value[name] = valueAt(row);
+      } catch (error) {
+        return { line, problem: `column ${quote(name)}: ${messageOf(error)}` };
+      }
+    }
+    return { line, value };
+  }
+
+  for (let start = 0; start < group.rows; start += BATCH_ROWS) {
+    const batch: JsonRow[] = [];
+    for (let row = start; row < Math.min(group.rows, start + BATCH_ROWS); row++) batch.push(rowAt(row));
+    yield batch;
+  }
+}
