@@ -8,7 +8,8 @@ export {
   nameIn,
   placeIn,
 } from "./catalogue/catalogue.js";
-export { Estimates } from "./catalogue/estimates.js";
+export { type Estimate, Estimates, type Forecast } from "./catalogue/estimates.js";
+export { Forecasts } from "./catalogue/forecasts.js";
 export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
 export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
 export { certifyThreshold } from "./certify.js";

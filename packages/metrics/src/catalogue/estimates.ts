@@ -1,8 +1,22 @@
-import type { OpenInterval } from "../intervals/interval.js";
+import type { Interval, OpenInterval } from "../intervals/interval.js";
 import type { Scorecard } from "../scorecard/scorecard.js";
 import { CATALOGUE, nameIn, placeIn } from "./catalogue.js";
 import { appliesTo, type Metric, metricBasis } from "./metric.js";
 import type { StoredValues } from "./names.js";
+
+/** What a random part of a run says of a metric in the full run. */
+export interface Forecast {
+  /** The rows of the full run, whatever they lack. */
+  total: number;
+  /** Whether the metric already rests on enough rows for the full run to gate it. */
+  isGated: boolean;
+  /** Whether it is a count, whose bounds are certain. */
+  isCounted: boolean;
+  /** Where its value will lie. Null when that cannot be said. */
+  bounds(): Interval | null;
+  /** Where all of its confidence interval will lie. Null when that cannot be said. */
+  intervalBounds(): Interval | null;
+}
 
 export interface Estimate {
   value: number | null;
@@ -12,6 +26,8 @@ export interface Estimate {
   basis: { n: number; of: number };
   /** False when the rows were counted without the tally that it needs, as an earlier release's were. */
   tallied: boolean;
+  /** Set when the rows are only a part of the run that is to be judged. */
+  forecast?: Forecast;
 }
 
 /** A finished scorecard, read through the catalogue. Documents and gates share it, so a bootstrap runs only once. */
@@ -22,6 +38,11 @@ export class Estimates {
     readonly card: Scorecard,
     readonly confidenceLevel: number,
   ) {}
+
+  /** All the rows that are judged, whatever they lack. */
+  get rows(): number {
+    return this.card.rows;
+  }
 
   of(metric: Metric, label?: number): Estimate {
     if (label !== undefined) return this.#estimate(metric, label);

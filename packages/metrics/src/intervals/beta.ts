@@ -24,7 +24,7 @@ function fraction(x: number, a: number, b: number): number {
 }
 
 /** Stirling's form with the large terms cancelled by hand: a difference of log-gammas loses digits on big samples. */
-function logBeta(a: number, b: number): number {
+export function logBeta(a: number, b: number): number {
   const main = Math.log((2 * Math.PI) / (a + b)) / 2 - (a - 0.5) * Math.log1p(b / a) - (b - 0.5) * Math.log1p(a / b);
   return main + stirlingRemainder(a) + stirlingRemainder(b) - stirlingRemainder(a + b);
 }

@@ -1,4 +1,5 @@
 import { bootstrapInterval } from "../intervals/bootstrap.js";
+import { meanBounds, type Split, shareBounds, sharedAmong } from "../intervals/full-run.js";
 import type { Interval } from "../intervals/interval.js";
 import { boundedMeanInterval } from "../intervals/mean.js";
 import { ratio, wilsonInterval } from "../intervals/rates.js";
@@ -9,6 +10,7 @@ import {
   type Cells,
   cellMean,
   chanceDisagreement,
+  type Margin,
   macroF1,
   meanRecall,
   quadraticKappa,
@@ -18,7 +20,8 @@ import { macroInterval, RECALL } from "../tallies/macro-interval.js";
 import { Moments } from "../tallies/moments.js";
 import { PairedConfusion } from "../tallies/paired-confusion.js";
 import { PairedRate } from "../tallies/rate.js";
-import type { Measure, Paired } from "./measure.js";
+import type { FullRun, Measure, Paired } from "./measure.js";
+import { fullRunOfShare } from "./share.js";
 
 export const CONFUSION: Part<ConfusionTally> = {
   create: ({ labels }) => new ConfusionTally(labels),
@@ -46,9 +49,26 @@ function pairedCells(labels: number, interval: (pairs: PairedConfusion, level: n
   };
 }
 
+/**
+ * For a mean over the labels of a share of hits. A label that no row has shown yet is bounded by 0 and 1, which also
+ * covers a full run that leaves it out of the mean.
+ */
+function fullRunOfMeanShare(splitOf: (margin: Margin) => Split, hitWeight = 1): FullRun<ConfusionTally> {
+  return {
+    value(tally, draw) {
+      const { labels } = tally;
+      const bounds = Array.from({ length: labels }, (_, label) =>
+        shareBounds(splitOf(tally.margin(label)), sharedAmong(labels, draw), hitWeight),
+      );
+      return [sumOf(bounds.map(([low]) => low)) / labels, sumOf(bounds.map(([, high]) => high)) / labels];
+    },
+  };
+}
+
 export const macroF1Score: Measure<ConfusionTally> = {
   ...OVER_ALL_CELLS,
   value: ({ table }) => macroF1(table, table.counts),
+  fullRun: fullRunOfMeanShare(({ hits, support, chosen }) => ({ hits, misses: support + chosen - 2 * hits }), 2),
   interval({ table }, level) {
     const statistic = (counts: readonly number[]) => macroF1(table, counts);
     return macroInterval([table], { counts: table.counts, statistic, range: [0, 1] }, level);
@@ -63,6 +83,7 @@ export const macroF1Score: Measure<ConfusionTally> = {
 export const balancedAccuracy: Measure<ConfusionTally> = {
   ...OVER_ALL_CELLS,
   value: ({ table }) => meanRecall(table, table.counts),
+  fullRun: fullRunOfMeanShare(({ hits, support }) => ({ hits, misses: support - hits })),
   interval({ table }, level) {
     const statistic = (counts: readonly number[]) => meanRecall(table, counts);
     return macroInterval([table], { counts: table.counts, statistic, range: [0, 1] }, level, RECALL);
@@ -89,6 +110,10 @@ export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally
       return answered === 0 ? card.rows : Math.ceil(((own + tally.unlabelled.get(label)) * card.rows) / answered);
     },
     interval: (tally, level, label) => wilsonInterval(tally.margin(label).hits, tally.margin(label)[side], level),
+    fullRun: fullRunOfShare((tally, label) => {
+      const margin = tally.margin(label);
+      return { hits: margin.hits, misses: margin[side] - margin.hits };
+    }),
     paired() {
       const byLabel = new Map<number | undefined, PairedRate>();
       const hit = ({ selected, truth }: Scored, label: number) =>
@@ -120,6 +145,10 @@ export const ordinalMae: Measure<ConfusionTally> = {
     const mean = cellMean(table, table.counts, levelsApart);
     const scatter = n * cellMean(table, table.counts, (...cell) => (levelsApart(...cell) - mean) ** 2);
     return boundedMeanInterval({ n, mean, variance: ratio(scatter, n - 1) }, level, [0, labels - 1]);
+  },
+  fullRun: {
+    value: ({ n, labels, table }, draw) =>
+      meanBounds(cellMean(table, table.counts, levelsApart), n, [0, labels - 1], draw),
   },
   paired({ labels }) {
     const changes = new Moments();

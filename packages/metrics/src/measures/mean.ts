@@ -1,3 +1,4 @@
+import { meanBounds } from "../intervals/full-run.js";
 import type { Interval } from "../intervals/interval.js";
 import { boundedMeanInterval } from "../intervals/mean.js";
 import type { Scored } from "../scorecard/scored.js";
@@ -27,6 +28,7 @@ export function meanOf(name: string, score: Score, range: Interval): Measure<Mom
     value: ({ mean }) => mean,
     rows: ({ n }) => n,
     interval: (tally, level) => boundedMeanInterval(tally, level, range),
+    fullRun: { value: ({ mean, n }, draw) => (mean === null ? range : meanBounds(mean, n, range, draw)) },
     paired() {
       const changes = new Moments();
       const width = range[1] - range[0];

@@ -1,3 +1,4 @@
+import type { Draw } from "../intervals/full-run.js";
 import type { Interval, OpenInterval } from "../intervals/interval.js";
 import type { Part, Scorecard, Tally } from "../scorecard/scorecard.js";
 import type { Scored, Scoring } from "../scorecard/scored.js";
@@ -17,6 +18,18 @@ export interface Measure<Kept extends Tally = Tally> {
   interval?(tally: Kept, confidenceLevel: number, label?: number): OpenInterval | null;
   /** Starts the tally behind the interval of a change between two runs. */
   paired?(scoring: Scoring): Paired;
+  /** Left out when a part of the rows gives no valid bound. A gate on the metric then needs every row. */
+  fullRun?: FullRun<Kept>;
+}
+
+/** What a tally of some rows, drawn at random, says of all of them. It is asked only of a tally that has a value. */
+export interface FullRun<Kept extends Tally = Tally> {
+  /** Bounds on the value, which miss it with at most the draw's risk. */
+  value(tally: Kept, draw: Draw, label?: number): Interval;
+  /** Bounds on both ends of the confidence interval, from the same counts and so at no further risk. */
+  interval?(tally: Kept, draw: Draw, confidenceLevel: number, label?: number): Interval;
+  /** For a count, which is judged on the rows asked. Its bounds are certain and take no risk. */
+  counted?: true;
 }
 
 /** Sees each case that two runs both answered, and gives the interval of candidate − baseline. */

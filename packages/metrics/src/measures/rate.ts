@@ -3,6 +3,7 @@ import { ratio, wilsonInterval } from "../intervals/rates.js";
 import type { Scored, Scoring } from "../scorecard/scored.js";
 import { PairedRate, RateTally } from "../tallies/rate.js";
 import type { Measure } from "./measure.js";
+import { fullRunOfShare } from "./share.js";
 
 /** Whether something happened in a row. Undefined leaves the row out of the rate. */
 type Event = (row: Scored, scoring: Scoring) => boolean | undefined;
@@ -24,6 +25,7 @@ export function rateOf(name: string, happened: Event): RateMeasure {
     value: ({ events, n }) => ratio(events, n),
     rows: ({ n }) => n,
     interval: ({ events, n }, level) => wilsonInterval(events, n, level),
+    fullRun: fullRunOfShare(({ events, n }) => ({ hits: events, misses: n - events })),
     paired(scoring) {
       const pairs = new PairedRate();
       return {
@@ -55,6 +57,7 @@ export function complementOf({ part, rows, paired }: RateMeasure): Measure<RateT
     value: ({ events, n }) => ratio(n - events, n),
     rows,
     interval: ({ events, n }, level) => wilsonInterval(n - events, n, level),
+    fullRun: fullRunOfShare(({ events, n }) => ({ hits: n - events, misses: events })),
     paired(scoring) {
       const pairs = paired(scoring);
       return {
@@ -70,5 +73,16 @@ export function complementOf({ part, rows, paired }: RateMeasure): Measure<RateT
 
 /** The same rate with no interval, for what is a count and not an estimate. */
 export function asCounted({ part, value, rows }: Measure<RateTally>): Measure<RateTally> {
-  return { part, value, rows };
+  return {
+    part,
+    value,
+    rows,
+    fullRun: {
+      counted: true,
+      value({ events, n }, { asked, total }) {
+        const unasked = total - asked;
+        return [events / (n + unasked), (events + unasked) / (n + unasked)];
+      },
+    },
+  };
 }
