@@ -9,8 +9,8 @@ export async function countCalls({ combinations }: TestPlan, sdk: Sdk, host: Hos
     const calls = await sdk.countCalls(contract, options);
     const heading = combinations.length > 1 ? `${title}: ` : "";
     const lines = [
-      `${heading}${calls.most > calls.cases ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
-      `  ${calls.cases} for the cases`,
+      `${heading}${calls.most > calls.cases || options.untilSure ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
+      `  ${calls.cases} for the cases${options.untilSure ? ", if the run does not stop early" : ""}`,
       calls.pairs > 0 && `  ${calls.pairs} for the properties`,
       calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,
       calls.shrinking > 0 && `  up to ${calls.shrinking} to shrink failures`,

@@ -1,4 +1,6 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
+
+export type { EarlyStop } from "./documents/early-stop.js";
 export { contractInfo, judgingContract, type Stamp, withFailOnWarn } from "./documents/envelope.js";
 export { type CaseResult, provenanceOf, type Run } from "./documents/test-report.js";
 export { jsonSchemaOf } from "./json-schema.js";
@@ -10,7 +12,7 @@ export { baselineFrom, judgeProduction, productionSettings } from "./judge/produ
 export { beyondReplay, judgeReplay } from "./judge/replay.js";
 export { requireSameDecision } from "./judge/same-decision.js";
 export { caseScorer, scoringOfRun } from "./judge/scored-cases.js";
-export { requireSegmentable } from "./judge/segments.js";
+export { requireSegmentable, segmentSizes } from "./judge/segments.js";
 export { judgeTest, testSettings } from "./judge/test.js";
 export { certifyRun } from "./judge/threshold.js";
 export type { Part, RejudgeContext } from "./kind.js";
@@ -21,4 +23,7 @@ export { formatOf, type RunOutcome, renderTogether, textView } from "./render/re
 export { readJson } from "./store/read.js";
 export { compactJson } from "./store/serialise.js";
 export { checkWritable, writeWhole } from "./store/write.js";
+export { whyToTheEnd } from "./until-sure/gated.js";
+export { casesAsked, lookAt } from "./until-sure/look.js";
+export { askingOrder, looksBefore } from "./until-sure/looks.js";
 export { verifyDocument } from "./verify/verify.js";

@@ -24,6 +24,7 @@ import { productionView } from "./render/views/production.js";
 import { replayView } from "./render/views/replay.js";
 import { testView } from "./render/views/test.js";
 import { thresholdView } from "./render/views/threshold.js";
+import { checkEarlyStop } from "./until-sure/check-stop.js";
 import { checkRun, checkTest } from "./verify/results.js";
 
 /** Every kind of stored document. Types, verification, merging, views and `schemas/` all come from this table. */
@@ -33,7 +34,7 @@ export const KINDS = {
     noun: "a test report",
     schema: testReportSchema,
     evidence: testEvidenceSchema,
-    check: checkTest,
+    check: (evidence) => checkEarlyStop(evidence) ?? checkTest(evidence),
     judge: judgeTest,
     rejudge: rejudgeTest,
     merge: mergeShards,

@@ -1,6 +1,15 @@
 import { DecGuardError } from "@decguard/contracts";
+import { optionName } from "@decguard/contracts/internal";
 import { type Document, isDocumentKind, type TestReport } from "@decguard/reports";
-import { findKind, kindOf, type RejudgeContext, type Run, readJson, verifyDocument } from "@decguard/reports/internal";
+import {
+  casesAsked,
+  findKind,
+  kindOf,
+  type RejudgeContext,
+  type Run,
+  readJson,
+  verifyDocument,
+} from "@decguard/reports/internal";
 import { auditStored } from "./golden-audit.js";
 import type { DocumentOptions } from "./options.js";
 import { stamp } from "./output.js";
@@ -37,8 +46,16 @@ export function wrongKind(name: string, document: Document, wanted: string): Dec
   return new DecGuardError("report", `${name} is ${kindOf(document).noun}, and this takes ${wanted}`);
 }
 
-export function requireWholeReport(name: string, { status }: Document): void {
-  if (status === "partial") throw new DecGuardError("report", `${name} is only a part; run decguard merge first`);
+export function requireWholeReport(name: string, document: Document): void {
+  if (document.status === "partial") {
+    throw new DecGuardError("report", `${name} is only a part; run decguard merge first`);
+  }
+  // Its last answers are the ones that made it stop, so they are no fair sample for any other question.
+  if (isDocumentKind(document, "test") && document.until_sure) {
+    const stopped = `${name} stopped early, after ${casesAsked(document.results, document.until_sure)}`;
+    const advice = `test again without ${optionName("untilSure")}`;
+    throw new DecGuardError("report", `${stopped}, and speaks only for its gates; ${advice}`);
+  }
 }
 
 /** A whole test or fuzz report. */

@@ -15,7 +15,7 @@ export class FuzzCommand extends ModelRunCommand {
     ],
   });
 
-  protected mode() {
-    return "fuzz" as const;
+  protected ownOptions() {
+    return { mode: "fuzz" } as const;
   }
 }

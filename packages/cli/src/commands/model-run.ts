@@ -7,7 +7,7 @@ import { DEFAULT_CONTRACT, numberFlag, onlyOnce, shardFlag } from "../flags.js";
 import type { Host } from "../host.js";
 import { runSeveral } from "../several-runs.js";
 
-/** What `test` and `fuzz` share, which is all but the mode. */
+/** What `test` and `fuzz` share, which is nearly every flag. */
 export abstract class ModelRunCommand extends DocumentCommand {
   contracts = Option.Rest();
   dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead" });
@@ -25,12 +25,12 @@ export abstract class ModelRunCommand extends DocumentCommand {
   dryRun = Option.Boolean("--dry-run", false, { description: "Count the model calls, and make none" });
   maxCalls = Option.String("--max-calls", { description: "Make at most this many model calls, or refuse to start" });
   resume = Option.Boolean("--resume", false, { description: "Go on from the journal beside the JSON --output" });
-  seed = Option.String("--seed", { description: "Seed for the properties and the sample" });
+  seed = Option.String("--seed", { description: "Seed for the properties, the sample and the order of cases" });
   property = Option.Array("-p,--property", { description: "Run only this enabled property (repeats)" });
   minimize = Option.Boolean("--minimize", { description: "Shrink failures; --no-minimize does not" });
   saveFailures = Option.String("--save-failures", { description: "Write failing inputs to this file as golden cases" });
 
-  protected abstract mode(): TestOptions["mode"];
+  protected abstract ownOptions(): Pick<TestOptions, "mode" | "untilSure">;
 
   /** The one run that there is, when there are not several. */
   #only: Combination | undefined;
@@ -60,7 +60,7 @@ export abstract class ModelRunCommand extends DocumentCommand {
 
   #options(): TestOptions {
     return {
-      mode: this.mode(),
+      ...this.ownOptions(),
       dataset: onlyOnce("--dataset", this.dataset),
       maxConcurrency: numberFlag("--max-concurrency", this.maxConcurrency),
       checkHealth: this.healthcheck,

@@ -17,8 +17,11 @@ export class TestCommand extends ModelRunCommand {
   });
 
   all = Option.Boolean("--all", false, { description: "Run the contract's properties too" });
+  untilSure = Option.Boolean("--until-sure", false, {
+    description: "Ask the cases in a seeded random order, and stop once the gates are decided",
+  });
 
-  protected mode() {
-    return this.all ? "all" : "test";
+  protected ownOptions() {
+    return { mode: this.all ? "all" : "test", untilSure: this.untilSure } as const;
   }
 }

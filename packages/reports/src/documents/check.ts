@@ -31,6 +31,11 @@ export const checkSchema = z.strictObject({
   value: metric.optional(),
   interval: interval.nullable().optional(),
   uncertain: z.boolean().optional(),
+  /**
+   * In a run that stopped early: whether the status is that of the full run, is not known, or is that of a count on
+   * the cases asked. `interval` then bounds the full run's value.
+   */
+  certainty: z.enum(["sure", "undecided", "counted"]).optional(),
 });
 
 export type Basis = z.output<typeof basisSchema>;

@@ -23,6 +23,7 @@ import {
 import { propertiesBlockSchema } from "@decguard/fuzz/internal";
 import { z } from "zod";
 import { metric } from "./check.js";
+import { earlyStopSchema } from "./early-stop.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
 import { gapSchema, originSchema } from "./origin.js";
 import { storedSettings } from "./settings.js";
@@ -71,6 +72,8 @@ export const testEvidenceSchema = z.object({
   shard: z
     .strictObject({ index: z.int().min(1), count: z.int().min(1), of: count, positions: z.array(count) })
     .nullable(),
+  /** Set when the run stopped before its last case. The checks then speak of the full run. */
+  until_sure: earlyStopSchema.optional(),
   backend: backendInfoSchema,
   /** A report from 0.1.0 has none. */
   origin: originSchema.optional(),

@@ -23,7 +23,7 @@ const FEW_ROWS = 30;
 const SMALL_SHARE = 0.1;
 
 /** A small dataset that is used whole is what its owner meant. A sliver of a large one is an accident. */
-const isThin = ({ n, of }: Basis) => n < FEW_ROWS && n < SMALL_SHARE * of;
+export const isThin = ({ n, of }: Basis) => n < FEW_ROWS && n < SMALL_SHARE * of;
 
 export const isPartial = ({ n, of }: Basis) => n < of;
 

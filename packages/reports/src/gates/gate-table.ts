@@ -2,7 +2,8 @@ import { isObject, notALabel } from "@decguard/contracts/internal";
 import { type CatalogueGate, gatesIn, type Level, type Use } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { Standards } from "./basis.js";
-import { type Limit, limitCheck, type Reading, worstCheck } from "./limit-check.js";
+import type { Limit, Reading } from "./limit.js";
+import { limitCheck, worstCheck } from "./limit-check.js";
 
 /** Checks one limit. With `label`, the limit is one entry of a map by label. */
 export type GateCheck = (limit: Limit, label?: string) => Check | Check[];

@@ -1,5 +1,5 @@
 import type { Answering, Evaluation, Gates, PolicyTable, SegmentGates } from "@decguard/contracts/internal";
-import { CATALOGUE, type CatalogueGate, type Estimates, type GateKinds } from "@decguard/metrics/internal";
+import { CATALOGUE, type CatalogueGate, type Estimates, type GateKinds, type Group } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { Measured } from "../judge/measure.js";
 import { gateShortfall, policyChecks, policyShortfall, readsRoutes } from "./answer-shortfall.js";
@@ -9,7 +9,7 @@ import { LACKING } from "./lacking.js";
 import { type Gating, overallChecks, type Segmented, segmentChecks } from "./scorecard-gates.js";
 import { weakestSegmentChecks } from "./segment-check.js";
 
-interface Settings {
+export interface GoldenSettings {
   contract: { labels: readonly string[] };
   backend: Answering;
   policy: PolicyTable | null;
@@ -20,7 +20,12 @@ interface Settings {
   segment_warnings: SegmentGates;
 }
 
-export function goldenChecks({ overall, segments, metrics }: Measured, settings: Settings): Check[] {
+/** As much of a measured run as the gates read. */
+interface Judged extends Pick<Measured, "overall" | "segments"> {
+  metrics: { counts: { errors_by_kind: Record<string, number> } };
+}
+
+export function goldenChecks({ overall, segments, metrics }: Judged, settings: GoldenSettings): Check[] {
   const { contract, evaluation, requirements, warnings, segment_requirements, segment_warnings } = settings;
   const errorKinds = Object.entries(metrics.counts.errors_by_kind).map(([kind, count]) => `${count} ${kind}`);
   const { backend, policy } = settings;
@@ -56,11 +61,11 @@ export function goldenChecks({ overall, segments, metrics }: Measured, settings:
           limit,
           {
             keys: evaluation.segment_by,
-            segments: metrics.segments,
+            segments: segments.map(withAccuracy),
             minSize: evaluation.min_segment_size,
             metric: "accuracy",
           },
-          ({ accuracy, interval }) => ({ value: accuracy, interval }),
+          ({ accuracy }) => accuracy,
         ),
     },
   };
@@ -69,4 +74,9 @@ export function goldenChecks({ overall, segments, metrics }: Measured, settings:
     ...segmentChecks(segmented, { requirement: segment_requirements, warning: segment_warnings }, gating),
     ...policyChecks(policy, backend),
   ];
+}
+
+function withAccuracy({ key, value, tally }: Group<Estimates>) {
+  const accuracy = tally.of(CATALOGUE.accuracy);
+  return { key, value, size: tally.rows, scored: accuracy.basis.n, mostScored: accuracy.forecast?.total, accuracy };
 }

@@ -1,35 +1,15 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { judgeLimit, type Level, type OpenInterval } from "@decguard/metrics/internal";
-import type { Basis, Check } from "../documents/check.js";
+import { judgeLimit } from "@decguard/metrics/internal";
+import type { Check } from "../documents/check.js";
 import { worstStatus } from "../documents/envelope.js";
 import { figureBeside, range, whole } from "../figures.js";
 import { isPartial, onBasis, restingOn, type Standards } from "./basis.js";
+import { forecastCheck, isUndecided } from "./forecast-check.js";
+import type { Limit, Reading } from "./limit.js";
 
-/** One value to hold against a limit. */
-export interface Reading {
-  metric: string;
-  value: number | null;
-  basis: Basis;
-  /** Left out for what is decided as counted. */
-  interval?: OpenInterval | null;
-  /** For a name that means one thing in `test` and another in `check`: what it counts here. */
-  which?: string | undefined;
-  /** Why `value` would be null. */
-  lacking: string;
-  /** Ends the message of a check that does not pass. It may depend on the limit. */
-  advice?: string | ((threshold: number) => string | undefined);
-}
-
-export interface Limit {
-  /** The check's name. It can hold segment values and labels, which are users' text, so nothing is read from it. */
-  gate: string;
-  comparison: ">=" | "<=";
-  level: Level;
-  threshold: number;
-  standards: Standards;
-}
-
-export function limitCheck({ gate, comparison, level, threshold, standards }: Limit, reading: Reading): Check {
+export function limitCheck(limit: Limit, reading: Reading): Check {
+  if (reading.forecast) return forecastCheck(limit, reading, reading.forecast);
+  const { gate, comparison, level, threshold, standards } = limit;
   const { metric, value, interval = null } = reading;
   const question = { value, comparison, limit: threshold, level } as const;
   const { status, uncertain } = judgeLimit({ ...question, interval, onUncertain: standards.onUncertain });
@@ -51,7 +31,8 @@ export function limitCheck({ gate, comparison, level, threshold, standards }: Li
 /** One check for a limit that every reading must keep. It shows the worst reading and counts the others like it. */
 export function worstCheck(limit: Limit, readings: readonly Reading[]): Check {
   const checks = readings.map((reading) => limitCheck(limit, reading));
-  const status = worstStatus(checks);
+  const decided = worstStatus(checks);
+  const status = decided === "pass" && checks.some(isUndecided) ? "skipped" : decided;
   const alike = checks.filter((check) => check.status === status);
   const sign = limit.comparison === ">=" ? 1 : -1;
   // Among passes, doubt must not be hidden behind a lower value that is certain.

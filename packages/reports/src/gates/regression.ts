@@ -14,7 +14,8 @@ import { gateShortfall, readsRoutes } from "./answer-shortfall.js";
 import { restingOn, standardsOf } from "./basis.js";
 import { checkGates, type GateCheck, gateTable, type OwnGate, type Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
-import { limitCheck, type Reading } from "./limit-check.js";
+import type { Reading } from "./limit.js";
+import { limitCheck } from "./limit-check.js";
 import { weakestSegmentChecks } from "./segment-check.js";
 
 export function regressionChecks(diff: DiffEvidence): Check[] {

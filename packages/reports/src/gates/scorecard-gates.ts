@@ -1,6 +1,7 @@
 import {
   CATALOGUE,
   type CatalogueGate,
+  type Estimate,
   type Estimates,
   type Group,
   gatesIn,
@@ -12,7 +13,8 @@ import type { Check } from "../documents/check.js";
 import { counted, figure, range } from "../figures.js";
 import { restingOn, type Standards } from "./basis.js";
 import { checkGates, type GateTable, gateTable, metricGate, type OwnGate, type Reader } from "./gate-table.js";
-import { type Limit, limitCheck } from "./limit-check.js";
+import type { Limit } from "./limit.js";
+import { limitCheck } from "./limit-check.js";
 import { type Coverage, tooSmallChecks, ungatedChecks, whyUnchecked } from "./segment-coverage.js";
 
 // Limits on the value of a metric, overall and by segment. `test` and `check` differ only in their words.
@@ -89,7 +91,7 @@ function checksOfKey(key: string, { gate, limit, label }: Question, segmented: S
       const isGated = (position?: number) => isLargeEnough(group.tally.of(gate.metric, position), minSize);
       const check = metricGate(gate, gating.labels, gating.readerOf(group.tally), isGated);
       const checks = [check(under(segmentGatePrefix(group)), label)].flat();
-      return { value: group.value, size: group.tally.card.rows, gated: checks.length > 0, checks, tally: group.tally };
+      return { value: group.value, size: group.tally.rows, gated: checks.length > 0, checks, tally: group.tally };
     });
 
   const coverage: Coverage = { key, groups, unplaced, needed: counted(minSize, noun) + segmented.having(gate) };
@@ -116,9 +118,12 @@ function checksOfKey(key: string, { gate, limit, label }: Question, segmented: S
   return [...checks, ...byLabel];
 }
 
-/** A group that was counted without the metric's tally is not small, and must not pass for that. */
-function isLargeEnough({ basis, tallied }: ReturnType<Estimates["of"]>, minSize: number): boolean {
-  return basis.n >= minSize || !tallied;
+/**
+ * A group that was counted without the metric's tally is not small, and must not pass for that. Nor is one that the
+ * cases not yet asked could make large enough.
+ */
+function isLargeEnough({ basis, tallied, forecast }: Estimate, minSize: number): boolean {
+  return forecast ? forecast.total >= minSize : basis.n >= minSize || !tallied;
 }
 
 /**

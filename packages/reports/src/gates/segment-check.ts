@@ -2,7 +2,8 @@ import { MISSING, sumOf } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { counted } from "../figures.js";
 import { isPartial, onBasis } from "./basis.js";
-import { type Limit, type Reading, worstCheck } from "./limit-check.js";
+import type { Limit, Reading } from "./limit.js";
+import { worstCheck } from "./limit-check.js";
 import { type Coverage, ungatedChecks, whyUnchecked } from "./segment-coverage.js";
 
 interface Group {
@@ -10,6 +11,8 @@ interface Group {
   value: string;
   size: number;
   scored: number;
+  /** How many may be scored in the end, if not every case has been asked. */
+  mostScored?: number | undefined;
 }
 
 interface Gated<Segment> {
@@ -23,10 +26,10 @@ interface Gated<Segment> {
 export function weakestSegmentChecks<Segment extends Group>(
   limit: Limit,
   { keys, segments, minSize, metric }: Gated<Segment>,
-  read: (segment: Segment) => Pick<Reading, "value" | "interval">,
+  read: (segment: Segment) => Pick<Reading, "value" | "interval" | "forecast">,
 ): Check[] {
   const { noun } = limit.standards;
-  const isGated = ({ scored }: Group) => scored >= minSize;
+  const isGated = ({ scored, mostScored = scored }: Group) => mostScored >= minSize;
   const readings: Reading[] = [];
   const notes: Check[] = [];
   for (const key of keys) {

@@ -3,7 +3,7 @@ import { MISSING, sumOf } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { counted, whole } from "../figures.js";
 import { onBasis } from "./basis.js";
-import type { Limit } from "./limit-check.js";
+import type { Limit } from "./limit.js";
 
 /** With more of the rows in groups that could not be gated, a segment gate that holds says too little. */
 const MOST_UNGATED = 0.1;

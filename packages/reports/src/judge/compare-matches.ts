@@ -13,7 +13,7 @@ import {
 import { type DiffEvidence, diffMetricsSchema } from "../documents/diff.js";
 import type { CaseResult } from "../documents/test-report.js";
 import type { Match } from "./match-cases.js";
-import { Segments } from "./segments.js";
+import { Segments, segmentSizes } from "./segments.js";
 
 interface Comparing {
   labels: readonly string[];
@@ -51,8 +51,10 @@ export function compareMatches(matches: readonly Match[], comparing: Comparing):
   const overall = new PairedScorecard(scoring, metricsIn("diff"));
   const shift = new Shift();
   const segments = new Segments(
-    segmentBy,
-    matches.map(({ after }) => after),
+    segmentSizes(
+      matches.map(({ after }) => after),
+      segmentBy,
+    ),
     () => ({
       size: 0,
       answered: new PairedScorecard(scoring, [CATALOGUE.accuracy]),

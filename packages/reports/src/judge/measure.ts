@@ -27,9 +27,9 @@ import type { TestMetrics } from "../documents/test-metrics.js";
 import type { CaseResult } from "../documents/test-report.js";
 import { labelFigures } from "./label-figures.js";
 import { caseScorer, scoringOfRun } from "./scored-cases.js";
-import { Segments } from "./segments.js";
+import { Segments, segmentSizes } from "./segments.js";
 
-interface Settings {
+export interface MeasureSettings {
   contract: ContractInfo;
   evaluation: Evaluation;
   backend: Answering;
@@ -48,14 +48,15 @@ export interface Measured {
 const { accuracy, ece, positive_ece } = CATALOGUE;
 
 /** Nothing here depends on the order of `results`. */
-export function measure(results: readonly CaseResult[], settings: Settings): Measured {
-  const { contract, evaluation, backend } = settings;
-  const policy = routesBeyond(settings.policy, backend, "it").length === 0 ? settings.policy : null;
-  const scoring = scoringOfRun(contract, evaluation);
-  const score = caseScorer(contract.labels, policy);
+export function measure(results: readonly CaseResult[], settings: MeasureSettings): Measured {
+  const { contract, evaluation } = settings;
+  const { policy, scoring, score } = scoringOf(settings);
   const card = new Scorecard(scoring, partsFor(metricsIn("test"), scoring));
   const segmentParts = partsFor([accuracy, ece, positive_ece, ...gatedBySegment(settings)], scoring);
-  const bySegment = new Segments(evaluation.segment_by, results, () => new Scorecard(scoring, segmentParts));
+  const bySegment = new Segments(
+    segmentSizes(results, evaluation.segment_by),
+    () => new Scorecard(scoring, segmentParts),
+  );
   const byRoute = new Breakdown({ key: "route", create: () => new Scorecard(scoring, [CORRECT]) });
   for (const result of results) {
     const row = score(result);
@@ -87,12 +88,18 @@ export function measure(results: readonly CaseResult[], settings: Settings): Mea
   return { overall, segments, metrics };
 }
 
-function gatedBySegment({ segment_requirements, segment_warnings }: Settings) {
+/** How a run's cases become rows. A policy that asks for more than the backend gives routes none of them. */
+export function scoringOf({ contract, evaluation, backend, policy: declared }: MeasureSettings) {
+  const policy = routesBeyond(declared, backend, "it").length === 0 ? declared : null;
+  return { policy, scoring: scoringOfRun(contract, evaluation), score: caseScorer(contract.labels, policy) };
+}
+
+function gatedBySegment({ segment_requirements, segment_warnings }: MeasureSettings) {
   const limits = { ...segment_requirements, ...segment_warnings };
   return gatesIn("test").flatMap(({ gate, metric }) => (gate in limits ? metric : []));
 }
 
-function countCases(results: readonly CaseResult[]) {
+export function countCases(results: readonly CaseResult[]) {
   const kinds = new Map<string, number>();
   for (const { error } of results) if (error) kinds.set(error.kind, (kinds.get(error.kind) ?? 0) + 1);
   const errored = sumOf([...kinds.values()]);

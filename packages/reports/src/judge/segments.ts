@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { groupNames, LIMITS, quote, spellingsByGroup, valueFor } from "@decguard/contracts/internal";
+import { groupNames, itemAt, LIMITS, quote, spellingsByGroup, valueFor } from "@decguard/contracts/internal";
 import { Breakdown, type Group, MISSING } from "@decguard/metrics/internal";
 import { whole } from "../figures.js";
 
@@ -7,15 +7,32 @@ interface Described {
   metadata: Readonly<Record<string, unknown>>;
 }
 
+/** How many cases have each value of a key, as it is written. */
+interface Sizes {
+  key: string;
+  sizes: [value: string, size: number][];
+}
+
+export function segmentSizes(cases: readonly Described[], keys: readonly string[]): Sizes[] {
+  return keys.map((key) => ({ key, sizes: [...countValues(cases, key)] }));
+}
+
 /** A breakdown of some cases by each of some metadata keys. */
 export class Segments<Kept> {
   readonly #keys: { breakdown: Breakdown<Kept>; names: Map<string, string> }[];
 
-  constructor(keys: readonly string[], cases: readonly Described[], create: () => Kept) {
-    this.#keys = keys.map((key) => ({
+  constructor(keys: readonly Sizes[], create: () => Kept) {
+    this.#keys = keys.map(({ key, sizes }) => ({
       breakdown: new Breakdown({ key, create }),
-      names: groupNames(countValues(cases, key)),
+      names: groupNames(new Map(sizes)),
     }));
+  }
+
+  /** The tally of the group that a value of a key belongs to, however the value is spelt. */
+  tallyOf(key: string, value: string): Kept {
+    const position = this.#keys.findIndex(({ breakdown }) => breakdown.key === key);
+    const { breakdown, names } = itemAt(this.#keys, position);
+    return breakdown.tally(valueFor(names, value));
   }
 
   /** The tallies that one of the cases counts in, one for each key. */

@@ -11,6 +11,7 @@ import { propertyChecks } from "../gates/properties.js";
 import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
 import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 import { gapChecks } from "../origin/gaps.js";
+import { lookAt } from "../until-sure/look.js";
 import { measure } from "./measure.js";
 import { addUsage } from "./usage.js";
 
@@ -18,15 +19,16 @@ import { addUsage } from "./usage.js";
 export function judgeTest(evidence: TestEvidence): TestReport {
   const { report_version, mode, contract, shard, health, evaluation, requirements, warnings, policy, audit } = evidence;
   const { segment_requirements, segment_warnings, results, findings, extra_usage } = evidence;
-  const { origin, gaps = [], first_audit, replaced_timeouts } = evidence;
+  const { origin, gaps = [], first_audit, replaced_timeouts, until_sure } = evidence;
   const measured = measure(results, evidence);
   const { metrics } = measured;
   const properties =
     evidence.properties && judgeProperties(evidence.properties, { decision: contract, cases: results });
   const standards = standardsOf(evaluation, "case");
   const audited = findings && findingChecks(findings, audit?.require ?? [], standards);
+  const golden = () => (until_sure ? lookAt(results, until_sure, evidence).checks : goldenChecks(measured, evidence));
   const checks = [
-    ...(mode === "fuzz" ? [] : goldenChecks(measured, evidence)),
+    ...(mode === "fuzz" ? [] : golden()),
     ...(properties ? propertyChecks(properties, evidence, standards) : []),
     ...(audited?.checks ?? []),
     ...unmetSettingChecks(evidence),
@@ -59,6 +61,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     contract,
     dataset: { ...evidence.dataset, n_cases: metrics.counts.total, n_labeled: metrics.counts.labeled },
     shard,
+    ...(until_sure && { until_sure }),
     backend: { ...evidence.backend, model_version },
     ...(origin && { origin }),
     ...(gaps.length > 0 && { gaps }),

@@ -2,6 +2,7 @@ import { listOf } from "@decguard/contracts/internal";
 import type { OpenInterval } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { counted, figure, percent, range, whole } from "../figures.js";
+import { isUndecided } from "../gates/forecast-check.js";
 import type { Block, FiguresSection, Section, TableSection } from "./outline.js";
 
 export const note = (text: string): Block => ({ kind: "note", text });
@@ -80,6 +81,7 @@ export function checksReason(checks: readonly Check[]): string {
   const failed = having("fail");
   const warned = having("warn");
   const skipped = having("skipped");
+  const undecided = skipped.filter(isUndecided).length;
   const passed = having("pass");
   const names = (some: Check[]) => listOf([...new Set(some.map(({ gate }) => gate))], 2);
   const doubtful = passed.filter(({ uncertain }) => uncertain).length;
@@ -89,7 +91,8 @@ export function checksReason(checks: readonly Check[]): string {
     warned.length > 0 && `${counted(warned.length, "warning")} (${names(warned)})`,
     failed.length === 0 && (passed.length === 1 ? "1 check holds" : `${counted(passed.length, "check")} hold`),
     failed.length === 0 && doubtful > 0 && `the data cannot tell for ${whole(doubtful)} of them`,
-    skipped.length > 0 && `${whole(skipped.length)} skipped`,
+    undecided > 0 && `${whole(undecided)} undecided`,
+    skipped.length > undecided && `${whole(skipped.length - undecided)} skipped`,
   ];
   return parts.filter(Boolean).join("; ");
 }

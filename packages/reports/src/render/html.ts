@@ -4,6 +4,7 @@ import { readPageAsset } from "../page-assets.js";
 import { bodyMarkup } from "./html/body.js";
 import { markup } from "./html/markup.js";
 import { pageOf } from "./html/page-of.js";
+import { headingOf } from "./outline.js";
 
 const sourceHash = (source: string) => `'sha256-${createHash("sha256").update(source).digest("base64")}'`;
 
@@ -26,7 +27,7 @@ export async function renderHtml(document: Document, { path }: { path?: string }
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
-${markup`<title>${page.status.toUpperCase()}: ${page.subject} · DecGuard</title>`.html}
+${markup`<title>${page.status.toUpperCase()}: ${headingOf(page)} · DecGuard</title>`.html}
 <style>${style}</style>
 </head>
 <body>

@@ -12,7 +12,7 @@ interface Suite {
 }
 
 /** A test case for each check. JUnit has no warnings, so one passes with its message unless warnings fail the run. */
-export function suiteOf(document: Stamp & Verdict, { subject, reason }: Pick<Outline, "subject" | "reason">): Suite {
+export function suiteOf(document: Stamp & Verdict, { subject, extent, reason }: Omit<Outline, "sections">): Suite {
   const outcomeOf = ({ status }: Check): Outcome => {
     if (status === "fail" || (status === "warn" && document.fail_on_warn)) return "failure";
     return status === "skipped" ? "skipped" : "system-out";
@@ -29,6 +29,7 @@ export function suiteOf(document: Stamp & Verdict, { subject, reason }: Pick<Out
     outcome: outcomeOf(check),
     message: check.status === "warn" ? `WARN: ${check.message}` : check.message,
   }));
+  if (extent) cases.unshift({ name: "cases", outcome: "system-out", message: `stopped early, after ${extent}` });
   // A dashboard must not show green for a run that has no verdict.
   if (document.status === "partial") cases.push({ name: "verdict", outcome: "skipped", message: reason });
   if (document.exit_code === 2) cases.push({ name: "verdict", outcome: "error", message: reason });

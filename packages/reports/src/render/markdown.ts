@@ -1,5 +1,5 @@
 import { inertLine, shorten } from "../inert.js";
-import type { Block, Outline } from "./outline.js";
+import { type Block, headingOf, type Outline } from "./outline.js";
 
 /** A pull request comment holds 65,536 characters. */
 const MOST_CHARACTERS = 59_000;
@@ -7,9 +7,10 @@ const MOST_CHARACTERS = 59_000;
 const MARKS = { pass: "✅", warn: "⚠️", fail: "❌", partial: "🧩", skipped: "➖" };
 
 /** `share` is how much of a comment this outline may take. */
-export function renderMarkdown({ status, subject, reason, facts, sections }: Outline, share = 1): string {
+export function renderMarkdown(outline: Outline, share = 1): string {
+  const { status, reason, facts, sections } = outline;
   const parts = [
-    `## ${MARKS[status]} ${status.toUpperCase()}: ${text(subject)}`,
+    `## ${MARKS[status]} ${status.toUpperCase()}: ${text(headingOf(outline))}`,
     `**${text(reason.charAt(0).toUpperCase() + reason.slice(1))}**`,
     facts.map((fact) => `- ${text(fact)}`).join("\n"),
     ...sections.flatMap(({ title, blocks }) => [`### ${text(title)}`, ...blocks.map(blockText)]),

@@ -9,11 +9,18 @@ export interface Outline<Sections = Section[]> {
   status: Status;
   /** What was judged, such as the decision's name. */
   subject: string;
+  /** How much of it was, if not all: `312 of 10,000 cases`. */
+  extent?: string | undefined;
   /** Why the status is what it is, in a sentence. */
   reason: string;
   /** What was run, on what. */
   facts: string[];
   sections: Sections;
+}
+
+/** What the first line of a view calls the document. */
+export function headingOf({ subject, extent }: Pick<Outline, "subject" | "extent">): string {
+  return extent ? `${subject}, ${extent}` : subject;
 }
 
 /** Sections in the order of reading, under names that a page can ask for. A name has none when there is nothing to say. */

@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { inertLine, printable, shorten } from "../inert.js";
-import type { Block, Outline } from "./outline.js";
+import { type Block, headingOf, type Outline } from "./outline.js";
 
 const STYLES = { bold: 1, dim: 2, fail: 31, pass: 32, warn: 33, partial: 36, skipped: 2 };
 const MARKS = { pass: "pass", warn: "WARN", fail: "FAIL", skipped: "skip" };
@@ -12,9 +12,9 @@ const NARROWEST_PROSE = 40;
 type Span = string | [style: keyof typeof STYLES | "prose", text: string];
 
 export function renderText(outline: Outline, { colour = false, width = Infinity }): string {
-  const { status, subject, reason, facts, sections } = outline;
+  const { status, reason, facts, sections } = outline;
   const indent = " ".repeat(status.length + 2);
-  const verdict: Span[] = [[status, status.toUpperCase()], "  ", ["bold", subject], ": ", ["prose", reason]];
+  const verdict: Span[] = [[status, status.toUpperCase()], "  ", ["bold", headingOf(outline)], ": ", ["prose", reason]];
   const lines: Span[][] = [
     verdict,
     ...facts.map((fact): Span[] => [indent, ["dim", fact]]),

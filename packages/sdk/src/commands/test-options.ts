@@ -20,13 +20,18 @@ export interface TestOptions extends DocumentOptions, ModelOptions {
   /** Runs part `index`, from 1 to `count`, and gives a report with no verdict for `runMerge`. Default the whole run. */
   shard?: { index: number; count: number };
   /**
+   * Asks the cases in a seeded random order, and stops once the gates are decided. `maxCalls` then ends a run that is
+   * still undecided. Only for mode `test`, with no shard and no audit. Default false.
+   */
+  untilSure?: boolean;
+  /**
    * The most model calls, 0 or more. A run that needs more is refused, and what is left over goes to repeats and
    * shrinking. Default no limit.
    */
   maxCalls?: number;
   /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. Default false. */
   resume?: boolean;
-  /** A whole number that fixes the properties and the sample. Default the contract's `fuzz.seed`. */
+  /** A whole number that fixes the properties, the sample and the order of `untilSure`. Default the contract's `fuzz.seed`. */
   seed?: number;
   /** Runs only these of the enabled properties. Default all of them. */
   properties?: readonly string[];
@@ -55,6 +60,7 @@ const TEST_OPTIONS: OptionSchema<TestOptions> = {
     wholeNumber(1)(shard?.count, optionName("shard.count", "N in --shard I/N"));
     wholeNumber(1, shard?.count)(shard?.index, optionName("shard.index", "I in --shard I/N"));
   },
+  untilSure: anyValue,
   resume: anyValue,
   properties: anyValue,
   minimize: anyValue,
@@ -70,6 +76,10 @@ export function checkTestOptions(options: TestOptions): void {
   if (resume && !jsonOutput(options)) {
     const output = callerWords({ code: "JSON `output`", commandLine: "-o FILE.json" });
     throw usage(`${optionName("resume")} needs the ${output} of the run to go on from`);
+  }
+  if (options.untilSure && (shard || mode !== "test")) {
+    const other = shard ? optionName("shard") : callerWords({ code: `mode "${mode}"`, commandLine: "--all" });
+    throw usage(`${optionName("untilSure")} cannot be used with ${other}, which needs every case`);
   }
   if (checks?.length && (shard || mode === "fuzz")) {
     throw usage("checks need the whole of a golden run: no shard, and not mode fuzz");
@@ -87,12 +97,13 @@ function onlyForProperties(): string {
 }
 
 /** Scripts give these to every run, so in a golden one they are pointed out and not refused. */
-export function noteIdleOptions({ mode = "test", properties, minimize, seed, sample, onNotice }: TestOptions): void {
+export function noteIdleOptions(options: TestOptions): void {
+  const { mode = "test", properties, minimize, seed, sample, untilSure, onNotice } = options;
   if (mode !== "test") return;
   const idle = [
     properties !== undefined && optionName("properties", "--property"),
     minimize !== undefined && optionName("minimize", minimize ? "--minimize" : "--no-minimize"),
-    seed !== undefined && sample === undefined && optionName("seed"),
+    seed !== undefined && sample === undefined && !untilSure && optionName("seed"),
   ];
   for (const option of idle) if (option) onNotice?.(`${option} does nothing here: it ${onlyForProperties()}`);
 }

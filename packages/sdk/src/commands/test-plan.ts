@@ -8,6 +8,7 @@ import {
   type LoadedContract,
   listOf,
   loadDataset,
+  optionName,
   PROPERTY_NAMES,
   type Properties,
   quote,
@@ -93,7 +94,11 @@ export function checkAnswerForm(
 }
 
 /** The contract's audit, or one of just the checks that were given in code. */
-export function planAudit({ contract, decision }: LoadedContract, { checks = [] }: TestOptions): AuditSettings | null {
+export function planAudit({ contract, decision }: LoadedContract, options: TestOptions): AuditSettings | null {
+  const { checks = [], untilSure } = options;
+  if (untilSure && (contract.audit || checks.length > 0)) {
+    throw usage(`${optionName("untilSure")} cannot be used with an audit, which needs every case`);
+  }
   if (contract.audit || checks.length === 0) return contract.audit ?? null;
   const only = [...new Set(checks.map(({ name }) => name))];
   return { ...auditSchema.parse({ include_plugins: false }), only, threshold: defaultAuditThreshold(decision) };

@@ -1,7 +1,7 @@
 import { customCheckNames } from "@decguard/audit/internal";
 import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, givesAtLeast, itemAt, type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import {
   checkParaphraser,
   countCalls as countFuzzCalls,
@@ -10,22 +10,17 @@ import {
   runProperties,
 } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
-import {
-  type CaseResult,
-  compactJson,
-  judgeTest,
-  requireAnyAnswer,
-  testSettings,
-  writeWhole,
-} from "@decguard/reports/internal";
+import { compactJson, judgeTest, requireAnyAnswer, testSettings, writeWhole } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
 import { noteSharedIdsInJournal } from "../shared-ids.js";
+import { askCases, questionOf } from "./ask-cases.js";
 import type { TestOptions } from "./test-options.js";
 import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
+import { askUntilSure, fewestCases } from "./until-sure.js";
 
 /** All that can refuse a run without asking the model. */
 async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {
@@ -35,7 +30,7 @@ async function planRun(loaded: LoadedContract, runner: Runner, options: TestOpti
   checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
   const auditSettings = planAudit(loaded, options);
   const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
-  const callsLeft = await callsAfterCases(runner, cases, fuzzPlan, options);
+  const callsLeft = await callsAfterCases(runner, fewestCases({ loaded, runner, cases }, options), fuzzPlan, options);
   await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
   const paraphrase = fuzzPlan?.properties.paraphrase;
   if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
@@ -72,7 +67,9 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
-    const results = await askCases(runner, cases);
+    const { results, until_sure } = options.untilSure
+      ? await askUntilSure({ loaded, runner, cases }, options)
+      : { results: await askCases(runner, cases) };
     // Latency is that of the cases, so this is read before anything else is asked.
     const { replacedTimeouts } = runner;
     // A shard may hold only cases that the model fails on, so short of an outage this is left to the merge.
@@ -108,6 +105,7 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
       mode,
       dataset,
       shard,
+      until_sure,
       backend,
       origin,
       health,
@@ -126,7 +124,7 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
   });
 }
 
-/** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds. */
+/** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds, as is `cases` with `untilSure`. */
 export interface CallCount {
   cases: number;
   pairs: number;
@@ -145,7 +143,7 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
     const { cases } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
     checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-    await callsAfterCases(runner, cases, fuzzPlan, options);
+    await callsAfterCases(runner, fewestCases({ loaded, runner, cases }, options), fuzzPlan, options);
     const golden = await runner.countMissing(cases.map(questionOf));
     const fuzz = fuzzPlan
       ? await countFuzzCalls(fuzzPlan, cases)
@@ -161,8 +159,6 @@ async function checksThatMayAsk(loaded: LoadedContract, runner: Runner, options:
   if (!audit || options.mode === "fuzz" || options.shard || !decider(runner, options)) return [];
   return customCheckNames(audit, { baseDir: loaded.baseDir, checks: options.checks });
 }
-
-const questionOf = ({ id, input }: Case) => ({ caseId: id, input });
 
 /** Refuses a run that is over `maxCalls`, and gives what the properties may spend. */
 async function callsAfterCases(
@@ -181,17 +177,6 @@ async function callsAfterCases(
     "usage",
     `the run needs ${needed} model calls, and ${optionName("maxCalls")} is ${maxCalls}; raise it, or use ${optionName("sample")}`,
   );
-}
-
-async function askCases(runner: Runner, cases: Case[]): Promise<CaseResult[]> {
-  const answers = await runner.askAll(cases.map(questionOf));
-  return cases.map(({ id, input, expected, metadata }, index) => ({
-    case_id: id,
-    input,
-    expected,
-    metadata,
-    ...itemAt(answers, index),
-  }));
 }
 
 /** Lets a check ask the model, through the same runner and within the same budget. Checks are promised a distribution. */

@@ -1,5 +1,6 @@
 import type { Check } from "../../documents/check.js";
 import { counted } from "../../figures.js";
+import { headingOf } from "../outline.js";
 import { failureMarkup } from "./failure-markup.js";
 import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
 import type { Page, PageBlock, PageSection, Tiles } from "./page.js";
@@ -11,10 +12,11 @@ const CHECKS_IN_VIEW = 6;
 /** A name at the start, such as `locale=it`, keeps its spelling. */
 const sentence = (text: string) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
 
-export function bodyMarkup({ title, stamp, status, subject, reason, facts, sections }: Page): Markup {
+export function bodyMarkup(page: Page): Markup {
+  const { title, stamp, status, reason, facts, sections } = page;
   return markup`<header>
     <p class="masthead"><span><b>DecGuard</b> ${title}</span><span>${stamp}</span></p>
-    <h1><span class="verdict status ${status}">${status.toUpperCase()}</span> <bdi>${subject}</bdi></h1>
+    <h1><span class="verdict status ${status}">${status.toUpperCase()}</span> <bdi>${headingOf(page)}</bdi></h1>
     <p class="reason">${sentence(reason)}</p>
     <ul class="facts">${facts.map((fact) => markup`<li>${fact}</li>`)}</ul>
     </header>

@@ -2,10 +2,12 @@ import { listOf } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 import { keysWithoutValues } from "../../judge/segments.js";
+import { casesAsked } from "../../until-sure/look.js";
 import { checksReason, checksSection } from "../blocks.js";
 import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { groupsSection, joinedGroups } from "./audit.js";
 import { breakdownSections } from "./breakdowns.js";
+import { earlyStopFacts } from "./early-stop.js";
 import {
   breakdownFacts,
   errorsSection,
@@ -38,9 +40,11 @@ export function testView(report: TestReport, options: ViewOptions) {
   return {
     status,
     subject: contract.name,
+    extent: report.until_sure && casesAsked(report.results, report.until_sure),
     reason,
     facts: [
       runLine(report),
+      ...earlyStopFacts(report),
       ...judgedByFact(contract),
       ...thresholdFact(contract, report.backend),
       ...usageFacts(report),
