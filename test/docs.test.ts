@@ -40,7 +40,18 @@ async function helpOf(...argv) {
  * contract, and a command must exit with 0 unless its comment says "exits N".
  */
 describe.skipIf(process.platform === "win32")("the manual's commands and snippets run", () => {
-  const pages = ["quickstart", "metrics", "diff", "policy", "scores", "partial-answers", "reports", "sdk", "plugins"];
+  const pages = [
+    "quickstart",
+    "metrics",
+    "diff",
+    "policy",
+    "threshold",
+    "scores",
+    "partial-answers",
+    "reports",
+    "sdk",
+    "plugins",
+  ];
   test.each(pages)("%s", (name) => {
     const at = folder({ "bin/decguard": `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n` });
     chmodSync(at("bin/decguard"), 0o755);

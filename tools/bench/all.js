@@ -17,6 +17,7 @@ const ALL = [
   "production",
   "audit",
   "intervals",
+  "guarantees",
 ];
 const PEERS = "json-rules-engine @duckdb/node-api";
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;

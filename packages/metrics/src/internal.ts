@@ -12,7 +12,14 @@ export { type Estimate, Estimates, type Forecast } from "./catalogue/estimates.j
 export { Forecasts } from "./catalogue/forecasts.js";
 export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
 export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
-export { certifyThreshold } from "./certify.js";
+export { certifyRecall } from "./certification/recall.js";
+export {
+  type ChosenPoint,
+  certifyEachGroup,
+  certifyThreshold,
+  chosenPoint,
+  type Search,
+} from "./certification/threshold.js";
 export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
 export { ExactSum } from "./exact-sum.js";
 export { binomialTail } from "./intervals/binomial.js";
@@ -30,7 +37,7 @@ export { type RandomStream, randomStream } from "./random.js";
 export { Breakdown, type Group, MISSING } from "./scorecard/breakdown.js";
 export { PairedScorecard } from "./scorecard/paired-scorecard.js";
 export { type Part, Scorecard } from "./scorecard/scorecard.js";
-export type { Scored, Scoring } from "./scorecard/scored.js";
+export { POSITIVE, type Scored, type Scoring } from "./scorecard/scored.js";
 export {
   ALWAYS_STORED,
   CORRECT,

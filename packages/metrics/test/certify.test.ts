@@ -1,6 +1,7 @@
-import { certifyThreshold, randomStream } from "@decguard/metrics/internal";
-import { expect, test } from "vitest";
+import { certifyEachGroup, certifyRecall, certifyThreshold, randomStream } from "@decguard/metrics/internal";
+import { describe, expect, test } from "vitest";
 import { binomialUpperBound } from "../src/intervals/binomial.js";
+import { LABEL_POPULATIONS, RECALL_POPULATIONS, simulatePerLabel, simulateRecall } from "./guarantees.js";
 
 const certify = (cases, maxError) => certifyThreshold(cases, { maxError, confidenceLevel: 0.95 });
 const group = (confidence, n, wrong = 0) => Array.from({ length: n }, (_, i) => ({ confidence, correct: i >= wrong }));
@@ -106,4 +107,96 @@ test("the curve is short, ends at all cases and ignores their order", () => {
 
 test.each([0, 1, Number.NaN])("a target of %d is refused", (target) => {
   expect(() => certify([], target)).toThrow("maxError");
+});
+
+describe("the advice after a refusal", () => {
+  const ranked = (n, isWrong) =>
+    Array.from({ length: n }, (_, rank) => ({ confidence: 1 - rank / 1e4, correct: !isWrong(rank) }));
+  const copies = (cases, count) => Array.from({ length: count }, () => cases).flat();
+
+  test("asks for the fewest copies of the cases that certify, also where only a small top part is good", () => {
+    const cases = ranked(600, (rank) => (rank < 60 ? rank === 10 : rank % 10 === 0));
+    expect(certify(cases, 0.05).reason).toEqual({ kind: "too_few_cases", cases_needed: 3000 });
+    expect(certify(copies(cases, 4), 0.05).threshold).toBeNull();
+    expect(certify(copies(cases, 5), 0.05).threshold).not.toBeNull();
+  });
+
+  test.each([
+    [40, 0.2, 0.05],
+    [200, 0.1, 0.05],
+    [1000, 0.07, 0.05],
+  ])("seldom asks for more than %i cases of a model that is wrong at %d throughout", (n, rate, target) => {
+    const random = randomStream("advice", n);
+    const kinds = Array.from(
+      { length: 100 },
+      () =>
+        certify(
+          ranked(n, () => random.next() < rate),
+          target,
+        ).reason?.kind,
+    );
+    expect(kinds.filter((kind) => kind !== "too_often_wrong").length).toBeLessThanOrEqual(20);
+  });
+
+  test("gives no number for an error that is a hair under the target", () => {
+    expect(certify(group(0.9, 10_000, 499), 0.05).reason).toEqual({
+      kind: "too_often_wrong",
+      lowest_error_rate: 0.0499,
+    });
+  });
+
+  test("names the lowest target of two digits that is certified", () => {
+    const cases = group(0.9, 400, 40);
+    expect(certify(cases, 0.02).certifiable_target).toBe(0.13);
+    expect(certify(cases, 0.13)).toMatchObject({ threshold: 0.9, certifiable_target: null });
+    expect(certify(cases, 0.12).threshold).toBeNull();
+    expect(certify(group(0.9, 5, 5), 0.02).certifiable_target).toBeNull();
+  });
+});
+
+describe("a threshold for each label", () => {
+  const thresholds = (...groups) =>
+    certifyEachGroup(groups, { maxError: 0.05, confidenceLevel: 0.95 }).map(({ threshold }) => threshold);
+
+  test.each(LABEL_POPULATIONS)("keeps the guarantee for all at once: $name", (population) => {
+    expect(simulatePerLabel(population, 60).broken).toBeLessThanOrEqual(0.05);
+  });
+
+  // 0.95 ** 59 is just under 0.05, and 0.95 ** 72 just under 0.025.
+  test("divides the risk among the labels that could be certified, and no others", () => {
+    expect(thresholds(group(0.9, 59), group(0.8, 20), [])).toEqual([0.9, null, null]);
+    expect(thresholds(group(0.9, 71), group(0.8, 71))).toEqual([0.9, null]);
+    expect(thresholds(group(0.9, 72), group(0.8, 72))).toEqual([0.9, 0.8]);
+    expect(thresholds(group(0.9, 93, 1))).toEqual([0.9]);
+    expect(thresholds(group(0.9, 93, 1), group(0.8, 93, 1))).toEqual([null, null]);
+  });
+});
+
+describe("a cut for recall", () => {
+  const cut = (own, unanswered = 0, others = []) =>
+    certifyRecall({ own, others, unanswered }, { maxMissed: 0.1, confidenceLevel: 0.95 });
+  const hundredths = (n) => Array.from({ length: n }, (_, rank) => (rank + 1) / 100);
+
+  test.each(RECALL_POPULATIONS)("keeps the guarantee: $name", (population) => {
+    expect(simulateRecall(population, 100).broken).toBeLessThanOrEqual(0.05);
+  });
+
+  // Of 100 cases missed at a rate of 0.1, at most 4 are missed with a chance of 0.024, and at most 5 with 0.058.
+  test("is the highest that the exact test allows, with unanswered cases as misses", () => {
+    expect(cut(hundredths(100), 0, [0.01, 0.5])).toMatchObject({ threshold: 0.05, errors: 4, accepted: 97 });
+    expect(cut(hundredths(97), 3)).toMatchObject({ threshold: 0.02, errors: 4 });
+    expect(cut(hundredths(95), 5)).toMatchObject({ threshold: null, reason: { kind: "too_few_cases" } });
+    expect(cut(hundredths(80), 20).reason).toEqual({ kind: "too_often_wrong", lowest_error_rate: 0.2 });
+  });
+
+  test("takes every case that ties with it", () => {
+    const tied = [0.1, ...new Array(9).fill(0.2), ...new Array(90).fill(0.9)];
+    expect(cut(tied, 0, [0.2, 0.3 - 0.1])).toMatchObject({ threshold: 0.2, errors: 1, accepted: 101 });
+  });
+
+  test("takes 29 cases at least", () => {
+    expect(cut(hundredths(28))).toMatchObject({ reason: { cases_needed: 29 }, certifiable_target: 0.11 });
+    expect(cut(hundredths(29)).threshold).toBe(0.01);
+    expect(cut([])).toMatchObject({ threshold: null, certifiable_target: null });
+  });
 });

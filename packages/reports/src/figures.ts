@@ -20,6 +20,19 @@ export function figureBeside(value: number, limit: number): string {
   return text;
 }
 
+/**
+ * A threshold, with three digits of its distance from 0 or 1, so that 0.999782 is not 1.000. It is rounded to the side
+ * on which what is said of it stays true.
+ */
+export function cutFigure(cut: number, rounding: "up" | "down"): string {
+  const distance = Math.min(cut, 1 - cut);
+  const decimals = distance > 0 ? Math.min(12, 2 - Math.floor(Math.log10(distance))) : 3;
+  // The product is rounded first, or 0.07 × 100 would count as above 7.
+  const scaled = Number((cut * 10 ** decimals).toPrecision(15));
+  const rounded = (rounding === "up" ? Math.ceil(scaled) : Math.floor(scaled)) / 10 ** decimals;
+  return rounded.toFixed(decimals).replace(/(?<=\.\d{3,})0+$/, "");
+}
+
 export function signed(value: number | null | undefined): string {
   const text = figure(value);
   return Number(text) > 0 ? `+${text}` : text;
@@ -27,6 +40,11 @@ export function signed(value: number | null | undefined): string {
 
 export function percent(share: number | null): string {
   return share === null ? NONE : `${Number((share * 100).toPrecision(3))}%`;
+}
+
+/** A target as it was given: 0.9995 is 99.95%. */
+export function exactPercent(share: number): string {
+  return `${Number((share * 100).toPrecision(10))}%`;
 }
 
 export function range(interval: OpenInterval | null | undefined, show = figure): string {

@@ -6,6 +6,7 @@ export { type CaseResult, provenanceOf, type Run } from "./documents/test-report
 export { jsonSchemaOf } from "./json-schema.js";
 export { requireAnyAnswer } from "./judge/any-answer.js";
 export { judgeAudit } from "./judge/audit.js";
+export { certifyRun } from "./judge/certify-run.js";
 export { judgeRun } from "./judge/decision-run.js";
 export { diffRuns } from "./judge/diff.js";
 export { baselineFrom, judgeProduction, productionSettings } from "./judge/production.js";
@@ -14,7 +15,6 @@ export { requireSameDecision } from "./judge/same-decision.js";
 export { caseScorer, scoringOfRun } from "./judge/scored-cases.js";
 export { requireSegmentable, segmentSizes } from "./judge/segments.js";
 export { judgeTest, testSettings } from "./judge/test.js";
-export { certifyRun } from "./judge/threshold.js";
 export type { Part, RejudgeContext } from "./kind.js";
 export { ALL_KINDS, findKind, kindOf } from "./kinds.js";
 export { originOf } from "./origin/record.js";

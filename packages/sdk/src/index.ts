@@ -79,7 +79,7 @@ export { loadReport, type ReportOptions } from "./commands/report.js";
 export { type DecisionOptions, runDecision } from "./commands/run.js";
 export { type CallCount, countCalls, runTest } from "./commands/test.js";
 export type { TestOptions } from "./commands/test-options.js";
-export { runThreshold, type ThresholdOptions } from "./commands/threshold.js";
+export { type RecallOptions, runThreshold, type ThresholdOptions } from "./commands/threshold.js";
 export { type ContractSummary, type ValidateOptions, validateContract } from "./commands/validate.js";
 export { type Contract, type ContractSource, defineContract } from "./define-contract.js";
 export { DecGuard, type GuardOptions, type RoutedDecision } from "./guard.js";

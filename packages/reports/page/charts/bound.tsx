@@ -1,14 +1,18 @@
 import { dot, line, type PlotOptions, ruleX, ruleY, text } from "@observablehq/plot";
-import { figure, percent } from "../../src/figures.js";
+import { cutFigure, percent } from "../../src/figures.js";
 import type { Bound } from "../../src/render/html/widgets.js";
 import { ACCENT, Chart, DASHED, INK, Legend, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 type Point = Bound["points"][number];
 
-const describe = ({ threshold, coverage, error, bound }: Point) =>
-  `confidence ${figure(threshold)} accepts ${percent(coverage)}: ${percent(error)} wrong, at most ${percent(bound)}`;
+const ERROR_WORDS = { threshold: "confidence", takes: "accepts", error: "wrong", axis: "wrong among accepted" };
+const RECALL_WORDS = { threshold: "probability", takes: "takes", error: "missed", axis: "missed of the label's cases" };
 
-export function BoundChart({ points, target, chosen }: Bound) {
+export function BoundChart({ points, target, chosen, forRecall }: Bound) {
+  const words = forRecall ? RECALL_WORDS : ERROR_WORDS;
+  const name = ({ threshold }: Point) => `${words.threshold} ${cutFigure(threshold, forRecall ? "down" : "up")}`;
+  const describe = (point: Point) =>
+    `${name(point)} ${words.takes} ${percent(point.coverage)}: ${percent(point.error)} ${words.error}, at most ${percent(point.bound)}`;
   const here = points.filter(({ threshold }) => threshold === chosen);
   // The bound on a handful of answers is near 100%, which would flatten the part that matters.
   const heights = points.filter(({ coverage }) => coverage >= 0.25).map(({ bound }) => bound);
@@ -18,7 +22,7 @@ export function BoundChart({ points, target, chosen }: Bound) {
   const options = (): PlotOptions => ({
     height: 340,
     x: { ...X_AXIS, domain: [0, 1], tickFormat: percent, label: "coverage" },
-    y: { ...Y_AXIS, domain: [0, top], nice: 5, tickFormat: percent, label: "wrong among accepted" },
+    y: { ...Y_AXIS, domain: [0, top], nice: 5, tickFormat: percent, label: words.axis },
     marks: [
       ruleY([0], { strokeOpacity: 0.4 }),
       ruleY([target], DASHED),
@@ -30,7 +34,7 @@ export function BoundChart({ points, target, chosen }: Bound) {
       text(here, {
         x: "coverage",
         y: "bound",
-        text: ({ threshold }: Point) => `confidence ${figure(threshold)}`,
+        text: name,
         textAnchor: leftward ? "end" : "start",
         dx: leftward ? -8 : 8,
         dy: 18,

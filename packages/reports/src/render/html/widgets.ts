@@ -35,6 +35,8 @@ export interface Bound {
   points: { threshold: number; coverage: number; error: number; bound: number }[];
   target: number;
   chosen: number | null;
+  /** Whether the thresholds cut one label's probability, and an error is one of its cases that was missed. */
+  forRecall: boolean;
 }
 
 /** Shares of the records by confidence. */
