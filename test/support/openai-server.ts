@@ -31,3 +31,53 @@ export function openAiServer(topLogprobs = byMention) {
     };
   });
 }
+
+/** 0.7 for the option that the input mentions, and the rest shared by the others. */
+function shares(options, input) {
+  const top = mentioned(options, input);
+  return options.map((_, index) => (index === top ? 0.7 : 0.3 / (options.length - 1)));
+}
+
+const DECISION_ANSWERS = {
+  predicate: (_, input) => ({ probability: mentioned(["no", "yes"], input) ? 0.93 : 0.07 }),
+  choice({ choices }, input) {
+    const values = choices.map(({ value }) => value);
+    const probabilities = shares(values, input).map((probability, index) => ({ probability, value: values[index] }));
+    return { choice: values[mentioned(values, input)], confidence: 0.6, probabilities: probabilities.reverse() };
+  },
+  score({ levels }, input) {
+    const labels = levels.map(({ label }) => label);
+    const probabilities = shares(labels, input).map((probability, value) => ({
+      label: labels[value],
+      probability,
+      value,
+    }));
+    const score = probabilities.reduce((sum, { probability, value }) => sum + probability * value, 0);
+    return { score, confidence: 0.6, probabilities };
+  },
+};
+
+/**
+ * OpenAI's Decisions API under the base `${url}/v1`. It refuses to answer the input "forbidden", and `edit(response)`
+ * may change a response before it is sent.
+ */
+export function decisionsServer(edit = (_response) => {}) {
+  return loopbackServer(({ url, body, index }, response) => {
+    if (url !== "/v1/decisions") return refuse(response, 404);
+    const { model, input, questions } = body;
+    const answers = questions.map(({ type, name = null, ...question }) =>
+      input === "forbidden" ? { type: "refusal", name } : { type, name, ...DECISION_ANSWERS[type](question, input) },
+    );
+    const usage = {
+      input_tokens: 40,
+      input_tokens_details: { cache_write_tokens: 0, cached_tokens: 0 },
+      output_tokens: 0,
+      output_tokens_details: { reasoning_tokens: 0 },
+      total_tokens: 40,
+    };
+    const decision = { answers, model: `${model}-2026-01-01`, usage };
+    edit(decision);
+    response.setHeader("x-request-id", `req_${index}`);
+    return decision;
+  });
+}

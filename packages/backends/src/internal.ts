@@ -7,6 +7,7 @@ export { withDeadline } from "./deadline.js";
 export type { Driver } from "./driver.js";
 export { loadBackendPlugin } from "./plugin.js";
 export { OPENAI_URL } from "./providers/openai.js";
+export { throwIfDeclined } from "./providers/openai-chat.js";
 export { pluginScrubber, withoutSecrets } from "./redact.js";
 export { callTimeout, createBackend, providerSchemas, reviewBackend } from "./registry.js";
 export {
@@ -26,6 +27,7 @@ export type { Asker, Question } from "./runner/question.js";
 export { Runner } from "./runner/runner.js";
 export { reselect, reselectIn } from "./select.js";
 export { issuesIn } from "./settings.js";
+export { variableValue } from "./transport/credentials.js";
 export { Endpoint } from "./transport/endpoint.js";
 export { modelAddress, urlSchema, variableName } from "./transport/url-rules.js";
 export { type Usage, usageFigure, usageOf, usageSchema } from "./usage.js";

@@ -1,6 +1,6 @@
 import { isObject } from "@decguard/contracts/internal";
 
-const REDACTED = "[redacted]";
+export const REDACTED = "[redacted]";
 
 /** Takes credentials' values out of a text. */
 export type Scrub = (text: string) => string;
@@ -21,7 +21,7 @@ export function scrubber(secrets: readonly string[]): Scrub {
   const forms = [...new Set(secrets.filter((secret) => secret.length >= SHORTEST_SECRET).flatMap(encodings))];
   if (forms.length === 0) return keepText;
   forms.sort((a, b) => b.length - a.length);
-  const whole = new RegExp(forms.map((form) => form.replace(/[^\w]/g, "\\$&")).join("|"), "gi");
+  const whole = new RegExp(forms.map((form) => form.replace(/[^\w]/g, plainOrEscaped)).join("|"), "gi");
 
   const longest = Math.max(...forms.map((form) => form.length));
 
@@ -39,6 +39,9 @@ export function scrubber(secrets: readonly string[]): Scrub {
   };
 }
 
+/** A pattern for one character. Libraries differ in which characters they percent-encode. */
+const plainOrEscaped = (character: string) => `(?:\\${character}|%${character.charCodeAt(0).toString(16)})`;
+
 /** A plugin's setting whose name ends in `_env` names a credential, or maps to several, as a built-in provider's does. */
 export function pluginScrubber(settings: object): Scrub {
   const variables = Object.entries(settings).flatMap(([name, value]) => {
@@ -49,7 +52,8 @@ export function pluginScrubber(settings: object): Scrub {
   return scrubber(set.map((variable) => process.env[variable]?.trim() ?? ""));
 }
 
-function encodings(secret: string): string[] {
+/** The ways in which a server may write a secret. */
+export function encodings(secret: string): string[] {
   const bytes = Buffer.from(secret);
   // Inside a longer text, base64 spells a secret in three ways. The ends depend on its neighbours, and are left off.
   const base64 = [0, 1, 2].map((lead) =>

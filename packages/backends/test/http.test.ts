@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { decide, decisionServer, loopbackServer } from "../../../test/support/loopback-server.js";
-import { answerOf, issuesOf, runnerFor, TEAM, YES_NO } from "./support.js";
+import { answerOf, issuesOf, runnerFor, SURE, TEAM, YES_NO } from "./support.js";
 
 const REWORDED = { labels: ["TECHNICAL", "BILLING", "SHIPPING"], positions: [2, 0, 1] };
 
@@ -97,6 +97,7 @@ describe("endpoints of another shape", () => {
     { label: "billing", score: 0.3 },
     { label: "shipping", score: 0.2 },
   ];
+  const parallel = { labels: ["technical", "billing", "shipping"], scores: [0.5, 0.3, 0.2] };
   test.each([
     [{ "a/b": [scored] }, { probabilities_at: "/a~1b/0" }, {}],
     [scored, { probabilities_at: "" }, {}],
@@ -111,8 +112,39 @@ describe("endpoints of another shape", () => {
       { probabilities_order: ["S", "technical", "billing"], label_map: { S: "shipping" } },
       {},
     ],
+    [parallel, { probabilities_at: "/scores", labels_at: "/labels" }, {}],
+    [
+      { ...parallel, labels: REWORDED.labels },
+      { probabilities_at: "/scores", labels_at: "/labels" },
+      { shown: REWORDED },
+    ],
+    [
+      [{ ...parallel, labels: [2, 0, 1] }],
+      {
+        probabilities_at: "/0/scores",
+        labels_at: "/0/labels",
+        label_map: { 0: "billing", 1: "shipping", 2: "technical" },
+      },
+      { shown: REWORDED },
+    ],
+    [{ probabilities: scored.map(({ label, score }) => ({ value: label, probability: score })) }, {}, {}],
+    // A ranking beside numbers in the order shown is no list of their labels.
+    [{ ...parallel, scores: [0.3, 0.2, 0.5] }, { probabilities_at: "/scores", probabilities_order: "shown" }, {}],
   ])("reads %j with %j", async (json, settings, options) => {
     expect(await answered(json, settings, options)).toEqual({ billing: 0.3, shipping: 0.2, technical: 0.5 });
+  });
+
+  test("usage_at and model_version_at find what a reply says of the call, if it does", async () => {
+    const about = { tokens: { prompt_tokens: 9 }, build: 12 };
+    const { url } = await loopbackServer(({ index }) => ({
+      probabilities: SURE,
+      metadata: { a: 1 },
+      ...(index === 0 && { about }),
+    }));
+    const config = { provider: "http", url, usage_at: "/about/tokens", model_version_at: "/about/build" };
+    const { result } = await answerOf(config);
+    expect(result).toMatchObject({ model_version: "12", metadata: { a: 1, usage: about.tokens } });
+    expect((await answerOf(config)).result).toMatchObject({ model_version: null, metadata: { a: 1 } });
   });
 
   test("one number is the positive label's, in any order of showing", async () => {
@@ -131,6 +163,15 @@ describe("endpoints of another shape", () => {
     [{ probabilities: [...scored, scored[0]] }, {}, '"technical" twice'],
     [{ probabilities: [{ label: "billing" }] }, {}, "needs a label and a score"],
     [{ probabilities: 0.5 }, {}, "must be an object"],
+    [parallel, { probabilities_at: "/scores" }, "set labels_at: /labels"],
+    [parallel, { probabilities_at: "" }, "set probabilities_at: /scores and labels_at: /labels"],
+    [parallel, { probabilities_at: "/scores", probabilities_order: "shown" }, "sorted by probability; set labels_at"],
+    [parallel, { probabilities_at: "/scores", labels_at: "/names" }, "no list of labels at /names"],
+    [{ ...parallel, scores: [1] }, { probabilities_at: "/scores", labels_at: "/labels" }, "1 probabilities for 3"],
+    [{ ...parallel, labels: ["a", "a", "b"] }, { probabilities_at: "/scores", labels_at: "/labels" }, '"a" twice'],
+    [{ ...parallel, probabilities: SURE }, { labels_at: "/labels" }, "labels_at needs a list of numbers"],
+    [{ probabilities: SURE, tokens: 5 }, { usage_at: "/tokens" }, "is no object; check usage_at"],
+    [{ probabilities: SURE, v: {} }, { model_version_at: "/v" }, "check model_version_at"],
   ])("refuses %j", async (json, settings, message) => {
     const outcome = await answered(json, settings);
     expect(outcome).toMatch(/^invalid_response/);
@@ -170,6 +211,9 @@ describe("settings", () => {
     [{ url, body: { x: "{{inptu}}" } }, 'body.x: unknown placeholder "{{inptu}}"; did you mean {{input}}?'],
     [{ url, body: { x: "Text: {{input}}" } }, "would never send the input"],
     [{ url, body: { x: { "{ input }": null } } }, "needs quotes in YAML"],
+    [{ url, labels_at: "/l", probabilities_order: "shown" }, "give labels_at or probabilities_order, not both"],
+    [{ url, labels_at: "/l", answers: "label" }, "labels_at: is read only with answers: distribution"],
+    [{ url, model: "m", model_env: "M" }, "model_env: give model or model_env, not both"],
     [{ url, probabilities_at: "a.b" }, "must be a JSON Pointer"],
     [{ url, probabilities_order: ["billing", "shipping"] }, "must list each of the 3 labels once"],
     [{ url, probabilities_order: ["billing", "shipping", "x"] }, 'probabilities_order[2]: "x" is not a label'],

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { loopbackServer, refuse } from "../../../test/support/loopback-server.js";
 import { openAiServer } from "../../../test/support/openai-server.js";
 import { answerOf, issuesOf, LEVEL, runnerFor, setEnv, TEAM, YES_NO } from "./support.js";
 
@@ -75,6 +76,144 @@ test("adds up every spelling of a letter, and nothing else", async () => {
   });
 });
 
+async function resultFor(tokens, decision = YES_NO) {
+  const { url } = await openAiServer(() => entries(...tokens));
+  return (await answerOf(at(url), { decision })).result;
+}
+
+test.each(["Ġ", "▁", "Ċ"])("the raw marker %s is a space", async (marker) => {
+  const result = await resultFor([
+    ["B", 0.35],
+    [`${marker}A`, 0.33],
+    ["A", 0.3],
+    [`${marker}B`, 0.02],
+  ]);
+  expect(result.probabilities.yes).toBeCloseTo(0.63, 12);
+});
+
+test.each([
+  [
+    "the sampled token again",
+    [
+      ["B", 0.4],
+      ["A", 0.6],
+      ["B", 0.4],
+    ],
+  ],
+  [
+    "a copy that was rounded otherwise",
+    [
+      ["B", 0.4],
+      ["A", 0.6],
+      ["B", 0.4001],
+    ],
+  ],
+  [
+    "a copy beside two tokens of one text",
+    [
+      ["B", 0.4],
+      ["A", 0.5],
+      ["A", 0.1],
+      ["B", 0.4],
+    ],
+  ],
+])("a token counts once when the total would pass 1: %s", async (_, tokens) => {
+  const { probabilities, metadata } = await resultFor(tokens);
+  expect(probabilities.yes).toBeCloseTo(0.6, 12);
+  expect(metadata.label_mass).toBeCloseTo(1, 12);
+});
+
+test("a copy shows in the total of all the tokens, and equal tokens within 1 both count", async () => {
+  expect(
+    (
+      await resultFor([
+        ["B", 0.2],
+        ["A", 0.4],
+        ["The", 0.4],
+        ["B", 0.2],
+      ])
+    ).probabilities.yes,
+  ).toBeCloseTo(2 / 3, 12);
+  expect(
+    (
+      await resultFor([
+        ["B", 0.2],
+        ["A", 0.4],
+        ["B", 0.2],
+      ])
+    ).probabilities.yes,
+  ).toBeCloseTo(0.5, 12);
+});
+
+test("the number of candidates is kept when it is less than that of the labels", async () => {
+  expect(
+    (
+      await resultFor([
+        ["A", 1],
+        ["A", 1],
+      ])
+    ).metadata,
+  ).toMatchObject({ candidates: 1, missing_labels: ["no"] });
+  expect(
+    (
+      await resultFor([
+        ["A", 0.9],
+        ["The", 0.1],
+      ])
+    ).metadata,
+  ).not.toHaveProperty("candidates");
+});
+
+test.each([
+  [{ finish_reason: "content_filter", logprobs: null, message: {} }, "the server's content filter stopped the answer"],
+  [{ finish_reason: "stop", message: { refusal: "I cannot\nhelp." } }, 'the model refused to answer: "I cannot help."'],
+  [{ finish_reason: "error", message: {} }, expect.stringContaining("broke the answer off")],
+])("names the cause of %j", async (choice, message) => {
+  const { url } = await loopbackServer(() => ({ choices: [choice] }));
+  expect((await answerOf(at(url))).error).toEqual({ kind: "backend_error", message });
+});
+
+describe("a refused field comes with the extra_body that mends it", () => {
+  async function adviceFor(error, extra_body = undefined, status = 400) {
+    const { url } = await loopbackServer((_, response) => refuse(response, status, {}, JSON.stringify({ error })));
+    const { message } = (await answerOf(at(url, { extra_body, max_retries: 0 }))).error;
+    return /set extra_body: (.*)/.exec(message)?.[1];
+  }
+
+  test.each([
+    [{ param: "top_logprobs", message: "5 at most" }, "{top_logprobs: 5}"],
+    [
+      "Invalid 'top_logprobs': integer above maximum value. Expected a value <= 8, but got 20 instead.",
+      "{top_logprobs: 8}",
+    ],
+    ["Requested sample logprobs of 20, which is greater than max allowed: 10", "{top_logprobs: 10}"],
+    ["top_logprobs must be between 0 and 3", "{top_logprobs: 3}"],
+    ["top_logprobs must be less than 6", "{top_logprobs: 5}"],
+    ["top_logprobs is out of range", "{top_logprobs: 5}"],
+    ["Unrecognized request argument supplied: max_completion_tokens", "{max_completion_tokens: null, max_tokens: 1}"],
+    [
+      "Invalid 'max_output_tokens': integer below minimum value. Expected a value >= 16, but got 1.",
+      "{max_completion_tokens: 16}",
+    ],
+    ["max_completion_tokens must be at least 2", "{max_completion_tokens: 2}"],
+    ["Unsupported parameter: 'top_logprobs' is not supported with this model.", undefined],
+    ["logprobs are not supported with gpt-5 models", undefined],
+    ["'max_completion_tokens' is too large: 1. The model's maximum context length is 512 tokens", undefined],
+    ["the input is empty", undefined],
+  ])("%j", async (error, advice) => {
+    expect(await adviceFor(error)).toBe(advice);
+  });
+
+  test("it keeps what was mended before, and never repeats what is set", async () => {
+    const mended = { max_completion_tokens: null, max_tokens: 1, seed: 3 };
+    expect(await adviceFor("top_logprobs: 5 at most", mended)).toBe(
+      "{max_completion_tokens: null, max_tokens: 1, top_logprobs: 5}, beside its other fields",
+    );
+    expect(await adviceFor("unknown field max_completion_tokens", mended)).toBeUndefined();
+    expect(await adviceFor("too many max_completion_tokens a minute", undefined, 429)).toBeUndefined();
+  });
+});
+
 test.each([
   [null, {}, /no logprobs.*reasoning model/],
   [entries(["<think>", 0.9], ["A", 0.1]), {}, /hold 0.1 .*min_label_mass is 0.5.*reasoning model/],
@@ -104,4 +243,11 @@ describe.runIf(process.env.DECGUARD_TEST_OPENAI_URL)("a real server", () => {
     expect(result.metadata.label_mass).toBeGreaterThan(0);
     expect(result.metadata.usage).toEqual({ input_tokens: expect.any(Number), output_tokens: 1 });
   });
+});
+
+test("the value of model_env tells two backends apart, and its name does not", async () => {
+  setEnv({ BIG: "big", SMALL: "small" });
+  const fingerprintWith = async (settings) => (await runnerFor({ provider: "openai", ...settings })).fingerprint();
+  expect(await fingerprintWith({ model_env: "BIG" })).toBe(await fingerprintWith({ model: "big" }));
+  expect(await fingerprintWith({ model_env: "BIG" })).not.toBe(await fingerprintWith({ model_env: "SMALL" }));
 });

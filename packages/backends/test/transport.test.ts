@@ -3,16 +3,17 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inspect } from "node:util";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 import { Endpoint } from "@decguard/backends/internal";
 import fc from "fast-check";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { echoesOf, FAULTS, faultServer } from "../../../test/support/fault-server.js";
 import { folder } from "../../../test/support/folder.js";
 import { decide, decisionServer, loopbackServer, refuse } from "../../../test/support/loopback-server.js";
 import { scrubber } from "../src/redact.js";
 import { retryDelayMs } from "../src/transport/retry.js";
 import { isLoopback } from "../src/transport/url-rules.js";
-import { answerOf, questions, runnerFor, setEnv } from "./support.js";
+import { answerOf, questions, runnerFor, SURE, setEnv } from "./support.js";
 
 const KEY = "sk-live/7Qx+9fZ2mK4pL8wR3tY6uB1nC5vD0eH";
 
@@ -83,6 +84,42 @@ describe("faults", () => {
   });
 });
 
+describe("a compressed reply", () => {
+  const sound = JSON.stringify({ probabilities: SURE });
+
+  async function answerTo(encoding, body, status = 200) {
+    const { url } = await loopbackServer((_, response) =>
+      refuse(response, status, { "content-encoding": encoding }, body),
+    );
+    return answerOf({ provider: "http", url });
+  }
+
+  test.each([
+    ["gzip", gzipSync(sound)],
+    ["GZIP", gzipSync(sound)],
+    ["deflate", deflateSync(sound)],
+    ["br", brotliCompressSync(sound)],
+    ["gzip, br", brotliCompressSync(gzipSync(sound))],
+    ["utf-8", sound],
+    ["gzip", sound],
+  ])("is read with Content-Encoding %s", async (encoding, body) => {
+    expect((await answerTo(encoding, body)).result.probabilities).toEqual(SURE);
+  });
+
+  test.each([
+    ["gzip", "larger than 8 MB", gzipSync(sound + " ".repeat(9 * 2 ** 20))],
+    ["gzip", 'Content-Encoding "gzip" could not be decoded', gzipSync(sound).subarray(0, 30)],
+    ["zstd", 'Content-Encoding "zstd" could not be decoded', Buffer.from([0x28, 0xb5, 0x2f, 0xfd])],
+  ])("in %s is invalid: %s", async (encoding, message, body) => {
+    const { error } = await answerTo(encoding, body);
+    expect(error).toEqual({ kind: "invalid_response", message: expect.stringContaining(message) });
+  });
+
+  test("may be an error", async () => {
+    expect((await answerTo("gzip", gzipSync('{"error": "too long"}'), 400)).error.message).toContain('"too long"');
+  });
+});
+
 describe("retries", () => {
   const retrying = { provider: "http", max_retries: 2, retry_backoff_s: 0 };
 
@@ -120,6 +157,32 @@ describe("retries", () => {
     expect(retryDelayMs(0, 9, { "retry-after": new Date(0).toUTCString() })).toBe(0);
     expect(retryDelayMs(0, 0, { "retry-after": new Date(Date.now() + 9e6).toUTCString() })).toBe(60_000);
     expect(retryDelayMs(0, 0, { "retry-after": "-5" })).toBe(0);
+  });
+
+  test.each(["Europe/Berlin", "America/Los_Angeles"])("all three forms of a date are UTC, also in %s", (TZ) => {
+    setEnv({ TZ });
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.UTC(2026, 10, 6, 8, 49, 30) });
+    onTestFinished(() => void vi.useRealTimers());
+    for (const date of [
+      "Fri, 06 Nov 2026 08:49:37 GMT",
+      "Friday, 06-Nov-26 08:49:37 GMT",
+      "Fri Nov  6 08:49:37 2026",
+    ]) {
+      expect(retryDelayMs(0, 0, { "retry-after": date })).toBe(7000);
+    }
+  });
+
+  test.each([
+    ["openai", 409, undefined, 3, "unavailable"],
+    ["systemone", 409, undefined, 1, "backend_error"],
+    ["openai", 500, "false", 1, "unavailable"],
+    ["http", 429, "false", 1, "unavailable"],
+    ["http", 400, "true", 3, "unavailable"],
+  ])("%s tries HTTP %i with x-should-retry: %s %i times", async (provider, status, wish, attempts, kind) => {
+    const headers = wish ? { "x-should-retry": wish } : {};
+    const { url, requests } = await loopbackServer((_, response) => refuse(response, status, headers));
+    expect((await answerOf({ ...retrying, provider, model: "m", url })).error.kind).toBe(kind);
+    expect(requests).toHaveLength(attempts);
   });
 
   test.each(["a call", "a wait"])("an interrupt ends %s at once", async (during) => {

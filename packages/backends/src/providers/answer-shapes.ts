@@ -1,5 +1,5 @@
-import { isObject, itemAt, quote } from "@decguard/contracts/internal";
-import { complementOf } from "@decguard/policy/internal";
+import { isObject, itemAt, quote, valueAt } from "@decguard/contracts/internal";
+import { complementOf, readDistribution } from "@decguard/policy/internal";
 import { InvalidResponse } from "../errors.js";
 import type { ShownDecision } from "../request.js";
 
@@ -13,9 +13,7 @@ export function pointerReader(pointer: string): (json: unknown) => unknown {
     .split("/")
     .slice(1)
     .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));
-  const follow = (value: unknown, step: string) =>
-    Array.isArray(value) && /^(0|[1-9]\d*)$/.test(step) ? value[Number(step)] : member(value, step);
-  return (json) => steps.reduce(follow, json);
+  return (json) => valueAt(json, steps);
 }
 
 /** The JSON Pointer to a member of the object at `pointer`. */
@@ -43,4 +41,21 @@ export function fromPositive(p: unknown, { labels, positions }: ShownDecision): 
   }
   const complement = complementOf(p);
   return Object.fromEntries(labels.map((label, index) => [label, positions[index] === 0 ? p : complement]));
+}
+
+/** The probabilities of exactly these `names`, in their order. */
+export function distributionOver(probabilities: unknown, names: readonly string[], tolerance: number): number[] {
+  const distribution = readDistribution(probabilities, names, tolerance);
+  if (typeof distribution === "string") throw new InvalidResponse(distribution);
+  return distribution;
+}
+
+/** A server that names its `choice` beside the probabilities must agree with them. */
+export function requireTopChoice(choice: unknown, names: string[], distribution: number[], tolerance: number): void {
+  if (choice === undefined || choice === null) return;
+  const chosen = distribution[names.indexOf(String(choice))];
+  if (chosen === undefined) throw new InvalidResponse(`the choice ${quote(choice)} is not one of the labels`);
+  if (distribution.some((p) => p - chosen > tolerance + 1e-9)) {
+    throw new InvalidResponse(`the choice ${quote(choice)} is not the label with the top probability`);
+  }
 }

@@ -56,6 +56,12 @@ export function movesAnswer(settings: ReplySettings): boolean {
   );
 }
 
+/** Whether a reply has something in the answer's place, unless that place is the whole reply. */
+export function holdsAnswer(json: unknown, { answers, probabilities_at, selected_at }: ReplySettings): boolean {
+  const pointer = answers === "distribution" ? probabilities_at : selected_at;
+  return pointer !== "" && (pointerReader(pointer)(json) ?? null) !== null;
+}
+
 export function* checkReplySettings(settings: ReplySettings, { labels }: Decision): Iterable<Issue> {
   yield* unreadSettings(settings);
   const order = settings.probabilities_order;

@@ -4,7 +4,7 @@ import { SEES_ALL } from "../driver.js";
 import type { DecisionRequest } from "../request.js";
 import { capabilitiesOf, checkTemplate, fillTemplate } from "./body-template.js";
 import { PROTOCOL, protocolRequest } from "./http-protocol.js";
-import { checkReplySettings, movesAnswer, replyReader, replySchema } from "./http-reply.js";
+import { checkReplySettings, holdsAnswer, movesAnswer, replyReader, replySchema } from "./http-reply.js";
 import { defineProvider } from "./provider.js";
 import { checkRemote, labelNamer, remoteDriver, remoteSchema } from "./remote.js";
 
@@ -21,21 +21,20 @@ const schema = remoteSchema.extend({
 export const http = defineProvider({
   schema,
 
-  *check(settings, { decision }) {
-    yield* checkRemote(settings, decision);
+  *check(settings, context) {
+    yield* checkRemote(settings, context);
     if (settings.body !== undefined) yield* checkTemplate(settings.body, ["body"]);
-    yield* checkReplySettings(settings, decision);
+    yield* checkReplySettings(settings, context.decision);
   },
 
   create(settings, context) {
     const { answers, selected_at, confidence_at, ...others } = settings;
     const { body } = settings;
-    const { model } = context;
     const ownShape = body !== undefined || movesAnswer(settings);
     const read = replyReader(settings, context.decision.labels, { ownShape });
     const namesOf = labelNamer(settings, context.decision);
 
-    function write(request: DecisionRequest): string {
+    function write(request: DecisionRequest, model: string | null): string {
       const { caseId: case_id, decision: shown, input } = request;
       if (body === undefined) return JSON.stringify(protocolRequest(request, model, namesOf(shown)));
       const { name, type, labels, descriptions } = shown;
@@ -48,6 +47,7 @@ export const http = defineProvider({
       provider: "http",
       capabilities: { ...(body === undefined ? SEES_ALL : capabilitiesOf(body)), ...answersUnlessDefault(settings) },
       details: ownShape ? {} : { protocol: PROTOCOL },
+      holdsAnswer: (json) => holdsAnswer(json, settings),
       write,
       read: ({ json }, { decision }) => read(json, decision),
     });

@@ -1,11 +1,10 @@
 import type { DecisionType } from "@decguard/contracts";
-import { canonicalJson, isObject, quote } from "@decguard/contracts/internal";
-import { readDistribution } from "@decguard/policy/internal";
+import { byLabel, canonicalJson, isObject, quote } from "@decguard/contracts/internal";
 import { InvalidResponse } from "../errors.js";
 import type { ShownDecision } from "../request.js";
-import { fromPositive, member } from "./answer-shapes.js";
+import { distributionOver, fromPositive, member, requireTopChoice } from "./answer-shapes.js";
 import { defineProvider } from "./provider.js";
-import { checkHosted, descriptionOf, hostedSchema, labelNamer, remoteDriver } from "./remote.js";
+import { checkHosted, checkUnsentLabels, descriptionOf, hostedSchema, labelNamer, remoteDriver } from "./remote.js";
 
 interface Asked {
   shown: ShownDecision;
@@ -34,15 +33,8 @@ const QUESTION_TYPES: Record<DecisionType, QuestionType> = {
     },
     read(answer, { shown, names }, tolerance) {
       const distribution = distributionIn(answer, names, tolerance);
-      const { choice = null } = answer;
-      if (choice !== null) {
-        const chosen = distribution[names.indexOf(String(choice))];
-        if (chosen === undefined) throw new InvalidResponse(`the choice ${quote(choice)} is not one of the labels`);
-        if (distribution.some((p) => p - chosen > tolerance + 1e-9)) {
-          throw new InvalidResponse(`the choice ${quote(choice)} is not the label with the top probability`);
-        }
-      }
-      return keyed(shown, distribution);
+      requireTopChoice(answer.choice, names, distribution, tolerance);
+      return byLabel(distribution, shown.labels);
     },
   },
   noul: {
@@ -60,7 +52,7 @@ const QUESTION_TYPES: Record<DecisionType, QuestionType> = {
       if (legend !== null && canonicalJson(legend) !== canonicalJson({ ...levelsOf(asked) })) {
         throw new InvalidResponse("the answer's legend does not echo the levels that were sent");
       }
-      return keyed(asked.shown, distributionIn(answer, Object.keys(asked.names), tolerance));
+      return byLabel(distributionIn(answer, Object.keys(asked.names), tolerance), asked.shown.labels);
     },
   },
 };
@@ -72,26 +64,19 @@ function distributionIn(
 ): number[] {
   if (probabilities === null)
     throw new InvalidResponse("the answer has no probabilities; not every upstream gives them");
-  const distribution = readDistribution(probabilities, keys, tolerance);
-  if (typeof distribution === "string") throw new InvalidResponse(distribution);
-  return distribution;
+  return distributionOver(probabilities, keys, tolerance);
 }
-
-const keyed = ({ labels }: ShownDecision, distribution: number[]) =>
-  Object.fromEntries(labels.map((label, index) => [label, distribution[index]]));
 
 export const systemone = defineProvider({
   schema: hostedSchema,
 
   *check(settings, context) {
     yield* checkHosted(settings, context);
-    if (Object.keys(settings.label_map ?? {}).length > 0 && context.decision.type === "noul") {
-      yield { path: ["label_map"], message: "does not apply to a noul decision, whose labels are not sent" };
-    }
+    yield* checkUnsentLabels(settings, context.decision);
   },
 
   create(settings, context) {
-    const { decision, model } = context;
+    const { decision } = context;
     const { name, type } = decision;
     const instructions = settings.instructions ?? decision.description;
     const namesOf = labelNamer(settings, decision);
@@ -101,7 +86,7 @@ export const systemone = defineProvider({
       retries: "hosted",
       capabilities: { seesInput: true, seesLabels: type === "choice" || (type === "score" && !allDescribed) },
       details: { instructions },
-      write({ decision: shown, input }) {
+      write({ decision: shown, input }, model) {
         const criteria = QUESTION_TYPES[type].criteria({ shown, names: namesOf(shown) });
         const question = `"type":"${type}","instructions":${JSON.stringify(instructions)}${criteria ? `,"criteria":${criteria}` : ""}`;
         return `{"model":${JSON.stringify(model)},"state":${JSON.stringify(input)},"questions":{${JSON.stringify(name)}:{${question}}}}`;

@@ -10,6 +10,8 @@ export interface Access {
   headers: Record<string, string>;
   /** Every value that must not be repeated. */
   secrets: string[];
+  /** Those of which even a part is secret. A whole URL is not among them, since most of it is common words. */
+  keys: string[];
 }
 
 /** A part of a secret URL or header that is this long may be a key, whatever it is called. */
@@ -20,7 +22,7 @@ export function readAccess(settings: EndpointSettings): Access {
   const { url_env, health_url, bearer_token_env, headers = {}, headers_from_env = {} } = settings;
   const address = url_env === undefined ? (settings.url ?? "") : readVariable(url_env);
   const url = parseHttpUrl(address) ?? refuse(url_env, "does not hold a URL that starts with http:// or https://");
-  const secrets = url_env === undefined ? [] : [address, ...secretsInUrl(url)];
+  const keys = url_env === undefined ? [] : secretsInUrl(url);
 
   const secret = new Map<string, string>();
   if (url.username || url.password) {
@@ -34,12 +36,18 @@ export function readAccess(settings: EndpointSettings): Access {
   }
 
   const fixed = Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value] as const);
-  secrets.push(...[...secret.values()].flatMap(secretsInHeader));
-  return { url, headers: Object.fromEntries([...fixed, ...secret]), secrets };
+  keys.push(...[...secret.values()].flatMap(secretsInHeader));
+  const secrets = url_env === undefined ? keys : [address, ...keys];
+  return { url, headers: Object.fromEntries([...fixed, ...secret]), secrets, keys };
 }
 
-function readVariable(name: string): string {
-  const value = Object.hasOwn(process.env, name) ? process.env[name]?.trim() : undefined;
+export function variableValue(name: string): string | undefined {
+  return Object.hasOwn(process.env, name) ? process.env[name]?.trim() : undefined;
+}
+
+/** Throws unless the variable holds something. */
+export function readVariable(name: string): string {
+  const value = variableValue(name);
   return value || refuse(name, `is ${value === undefined ? "not set" : "empty"}; export it and run again`);
 }
 

@@ -1,15 +1,18 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { nestsTooDeep, quote, repeatedKey } from "@decguard/contracts/internal";
 import type { Dispatcher } from "undici";
 import type { Health } from "../backend-info.js";
-import { BackendError, BackendTimeout, BackendUnavailable, InvalidResponse } from "../errors.js";
+import { BackendError, BackendTimeout, BackendUnavailable } from "../errors.js";
 import { keepText, type Scrub, scrubber } from "../redact.js";
+import { type Complaint, complaintInAnswer, complaintInBody } from "./complaint.js";
 import { readAccess } from "./credentials.js";
+import { decompress } from "./decompress.js";
 import { dispatcherFor } from "./dispatcher.js";
-import { exchange, type Outcome, type ResponseHeaders } from "./exchange.js";
-import { connectionFault, notJsonHint, statusHint } from "./faults.js";
-import { RETRIED, retryDelayMs } from "./retry.js";
+import { type Answered, exchange, type Outcome, type ResponseHeaders } from "./exchange.js";
+import { connectionFault, refusalHint } from "./faults.js";
+import { readJson, tooLarge } from "./json-body.js";
+import { serverQuoter } from "./quote-server.js";
+import { RETRIED, retryDelayMs, retryWish } from "./retry.js";
 import type { EndpointSettings } from "./settings.js";
 import { withoutQuery } from "./url-rules.js";
 
@@ -18,12 +21,18 @@ export interface EndpointOptions {
   retries?: keyof typeof RETRIED;
   /** For a URL that is a base: what follows it, such as `/chat/completions`, unless it ends so already. */
   path?: string;
+  /** Whether JSON that has an `error` is an answer all the same. By default it never is. */
+  holdsAnswer?(json: unknown): boolean;
+  /** How to mend a request that the server refused with these words, if that is known. */
+  advise?(message: string): string | undefined;
 }
 
 export interface JsonResponse {
   /** As the server sent it. Pass any text that is kept from it through `scrub`. */
   json: unknown;
   headers: ResponseHeaders;
+  /** Makes some of the server's own words fit for a message. */
+  quote(text: string): string;
 }
 
 interface Target {
@@ -35,18 +44,25 @@ interface Target {
   shown: string;
 }
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
+/** An attempt that the server turned down, by its status or inside a 2xx response. */
+interface Refused extends Omit<Answered, "ended"> {
+  ended: "refused";
+  complaint: Complaint | undefined;
+}
+
+type Attempt = Exclude<Outcome, Answered> | Refused | (Answered & { json: unknown });
 
 /**
  * A URL that takes JSON. It reads credentials and loads undici on first use, and its errors hold no credential.
  *
  *     const settings = { url, bearer_token_env, timeout_s: 60, max_retries: 2, retry_backoff_s: 0.5 };
- *     const endpoint = new Endpoint(settings, { retries: "hosted", path: "/chat/completions" });
+ *     const endpoint = new Endpoint(settings, { retries: "openai", path: "/chat/completions" });
  *     const { json } = await endpoint.post(JSON.stringify(request), signal);
  *     await endpoint.close();
  */
 export class Endpoint {
   #scrub: Scrub = keepText;
+  #quote = serverQuoter(keepText, []);
   #opened: Promise<{ post: Target; health: Target | undefined }> | undefined;
   readonly #closed = new AbortController();
 
@@ -67,22 +83,8 @@ export class Endpoint {
   /** Posts JSON text. A failed call rejects with a `BackendError` of its kind, and an abort with the signal's reason. */
   async post(body: string, signal?: AbortSignal): Promise<JsonResponse> {
     const { post } = await this.#open();
-    const { headers, body: bytes } = await this.#send(post, body, signal);
-    let text: string;
-    let json: unknown;
-    try {
-      text = utf8.decode(bytes);
-      json = JSON.parse(text);
-    } catch {
-      // The parser's message would quote the body.
-      throw new InvalidResponse(`the answer from ${post.shown} is not JSON${notJsonHint(bytes)}`);
-    }
-    if (nestsTooDeep(json)) throw new InvalidResponse(`the answer from ${post.shown} is nested too deep`);
-    const repeated = repeatedKey(text, json);
-    if (repeated !== undefined) {
-      throw new InvalidResponse(`the answer from ${post.shown} repeats the key ${quote(this.scrub(repeated))}`);
-    }
-    return { json, headers };
+    const { json, headers } = await this.#send(post, body, signal);
+    return { json, headers, quote: this.#quote };
   }
 
   async healthcheck(signal?: AbortSignal): Promise<Health> {
@@ -100,40 +102,56 @@ export class Endpoint {
   }
 
   async #send(target: Target, body: string | undefined, signal: AbortSignal | undefined) {
-    const { timeout_s, max_retries, retry_backoff_s } = this.settings;
-    const { dispatcher, origin, path } = target;
-    for (let attempt = 0; ; attempt++) {
+    const { max_retries, retry_backoff_s } = this.settings;
+    for (let retries = 0; ; retries++) {
       signal?.throwIfAborted();
-      const request = {
-        origin,
-        path,
-        method: body === undefined ? "GET" : "POST",
-        headers: { ...target.headers },
-        body,
-      };
-      const outcome = await exchange(dispatcher, request, timeout_s, signal);
-      if (outcome.ended === "answered" && outcome.status < 300) return outcome;
+      const attempt = await this.#attempt(target, body, signal);
+      if (attempt.ended === "answered") return attempt;
       signal?.throwIfAborted();
-      const error = this.#errorOf(outcome, target.shown, attempt > 0 ? ` (${attempt + 1} attempts)` : "");
-      if (error.kind !== "unavailable" || attempt === max_retries || this.#closed.signal.aborted) throw error;
-      const delay = retryDelayMs(attempt, retry_backoff_s, outcome.ended === "answered" ? outcome.headers : {});
+      const error = this.#errorOf(attempt, target.shown, retries > 0 ? ` (${retries + 1} attempts)` : "");
+      const headers = attempt.ended === "refused" ? attempt.headers : {};
+      const isWorthRetrying = retryWish(headers) ?? error.kind === "unavailable";
+      if (!isWorthRetrying || retries === max_retries || this.#closed.signal.aborted) throw error;
+      const delay = retryDelayMs(retries, retry_backoff_s, headers);
       // An abort ends the wait, and the next turn of the loop reports it.
       await sleep(delay, undefined, { signal: signal ?? this.#closed.signal }).catch(() => {});
     }
   }
 
+  async #attempt(target: Target, body: string | undefined, signal: AbortSignal | undefined): Promise<Attempt> {
+    const { dispatcher, origin, path, shown } = target;
+    const method = body === undefined ? "GET" : "POST";
+    const request = { origin, path, method, headers: { ...target.headers }, body };
+    const outcome = await exchange(dispatcher, request, this.settings.timeout_s, signal);
+    if (outcome.ended !== "answered") return outcome;
+    if (outcome.status >= 300) {
+      return { ...outcome, ended: "refused", complaint: complaintInBody(decompress(outcome.body, outcome.headers)) };
+    }
+    const json = method === "POST" ? readJson(outcome, shown, this.scrub) : undefined;
+    const complaint = complaintInAnswer(json);
+    if (complaint && !this.options.holdsAnswer?.(json)) return { ...outcome, ended: "refused", complaint };
+    return { ...outcome, json };
+  }
+
   /** The error has no `cause`, because undici's errors can hold the request and the response. */
-  #errorOf(outcome: Outcome, url: string, attempts: string): BackendError {
-    if (outcome.ended === "too_large") return new InvalidResponse(`the answer from ${url} is larger than 8 MB`);
-    if (outcome.ended === "failed") {
-      return new BackendUnavailable(`cannot reach ${url}${attempts}: ${this.scrub(connectionFault(outcome.error))}`);
+  #errorOf(attempt: Exclude<Attempt, Answered>, url: string, attempts: string): BackendError {
+    if (attempt.ended === "refused") return this.#refusalOf(attempt, url + attempts);
+    if (attempt.ended === "too_large") return tooLarge(url);
+    if (attempt.ended === "failed") {
+      return new BackendUnavailable(`cannot reach ${url}${attempts}: ${this.scrub(connectionFault(attempt.error))}`);
     }
-    if (outcome.ended !== "answered") {
-      return new BackendTimeout(`no answer from ${url} within ${this.settings.timeout_s} s; the limit is timeout_s`);
-    }
-    const { status } = outcome;
-    const Kind = RETRIED[this.options.retries ?? "overload"](status) ? BackendUnavailable : BackendError;
-    return new Kind(`HTTP ${status} from ${url}${attempts}: ${statusHint(status)}`, { status });
+    return new BackendTimeout(`no answer from ${url} within ${this.settings.timeout_s} s; the limit is timeout_s`);
+  }
+
+  #refusalOf({ status: sent, headers, complaint }: Refused, from: string): BackendError {
+    const isInside = sent < 300;
+    const status = isInside ? complaint?.status : sent;
+    const what = isInside ? `${status ? `error ${status}` : "an error"} inside HTTP ${sent}` : `HTTP ${sent}`;
+    const said = complaint?.message.trim() && this.#quote(complaint.message);
+    const why = [said, refusalHint(status, complaint, this.options.advise)].filter(Boolean).join("; ");
+    const isPassing = retryWish(headers) || (status && RETRIED[this.options.retries ?? "overload"](status));
+    const Kind = isPassing ? BackendUnavailable : BackendError;
+    return new Kind(`${what} from ${from}: ${why}`, status === undefined ? {} : { status });
   }
 
   #open() {
@@ -146,8 +164,9 @@ export class Endpoint {
 
   async #targets() {
     const { url_env, health_url } = this.settings;
-    const { url, headers, secrets } = readAccess(this.settings);
+    const { url, headers, secrets, keys } = readAccess(this.settings);
     this.#scrub = scrubber(secrets);
+    this.#quote = serverQuoter(this.#scrub, keys);
     const { path } = this.options;
     if (path) url.pathname = url.pathname.replace(new RegExp(`(${path})?/*$`), path);
     const common = { accept: "application/json", "user-agent": "decguard", ...headers };

@@ -17,7 +17,10 @@ export function parseHttpUrl(text: string): URL | undefined {
 export const urlSchema = z.string().superRefine((text, context) => {
   const refuse = (message: string) => context.addIssue({ code: "custom", message });
   const url = parseHttpUrl(text);
-  if (!url) return refuse("must be a URL that starts with http:// or https://");
+  if (!url) {
+    const hint = text.includes("${") ? ", and a contract fills in no variables; a backend's url_env names one" : "";
+    return refuse(`must be a URL that starts with http:// or https://${hint}`);
+  }
   const advice = "a contract holds no credentials, so name an environment variable for it instead";
   if (url.username || url.password) refuse(`has a user name or password; ${advice}`);
   const key = [...url.searchParams.keys()].find(isCredentialName);

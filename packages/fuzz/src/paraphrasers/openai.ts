@@ -1,4 +1,4 @@
-import { Endpoint, OPENAI_URL, urlSchema, variableName } from "@decguard/backends/internal";
+import { Endpoint, OPENAI_URL, throwIfDeclined, urlSchema, variableName } from "@decguard/backends/internal";
 import { text } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { builtIn, isTextList } from "./source.js";
@@ -39,7 +39,7 @@ export const openai = builtIn(schema, async (settings) => {
   const { model, url, timeout_s, temperature } = settings;
   const endpoint = new Endpoint(
     { url, timeout_s, max_retries: 2, retry_backoff_s: 0.5, bearer_token_env: keyVariable(settings) },
-    { retries: "hosted", path: "/chat/completions" },
+    { retries: "openai", path: "/chat/completions" },
   );
   return {
     free: false,
@@ -49,7 +49,8 @@ export const openai = builtIn(schema, async (settings) => {
         { role: "system", content: promptFor(count, settings.instructions) },
         { role: "user", content: text },
       ];
-      const { json } = await endpoint.post(JSON.stringify({ model, temperature, seed, messages }), signal);
+      const { json, quote } = await endpoint.post(JSON.stringify({ model, temperature, seed, messages }), signal);
+      throwIfDeclined(json, quote);
       const reply = replySchema.safeParse(json).data;
       const found = listIn(reply?.choices[0]?.message.content ?? "");
       // Prose is not taken for a paraphrase: it may be a refusal, and the model under test would be blamed for it.

@@ -7,6 +7,7 @@ import { unmetSettingChecks } from "../gates/answer-shortfall.js";
 import { standardsOf } from "../gates/basis.js";
 import { findingChecks } from "../gates/findings.js";
 import { goldenChecks } from "../gates/golden.js";
+import { missingLabelChecks } from "../gates/missing-labels.js";
 import { propertyChecks } from "../gates/properties.js";
 import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
 import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
@@ -49,6 +50,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     ...replacedTimeoutChecks(evidence, checks),
     ...gapChecks(gaps),
     ...servedModelChecks(mixedModelsOf(evidence)),
+    ...missingLabelChecks(evidence),
   );
 
   const usage = addUsage([usageOf(results.flatMap((row) => answerOf(row) ?? [])), extra_usage]);

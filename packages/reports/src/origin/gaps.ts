@@ -1,4 +1,5 @@
-import { datasetOptions, type LoadedContract, listOf, valueAt } from "@decguard/contracts/internal";
+import { variableValue } from "@decguard/backends/internal";
+import { backendsOf, datasetOptions, type LoadedContract, listOf, quote, valueAt } from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import type { Gap, Margins, Origin } from "../documents/origin.js";
 import type { Provenance } from "../documents/test-report.js";
@@ -59,6 +60,12 @@ export function answerGaps(
   // A variable that is not set here names no other model.
   if (origin.url && asked.url && origin.url !== asked.url && !gaps.some(({ gate }) => gate === backendAt)) {
     const message = `the variable in ${backendAt}.url_env holds another URL than the run had; test again`;
+    gaps.push({ gate: backendAt, level: "warning", message });
+  }
+  const modelVariable = origin.backend && backendsOf(contract).get(run.backend.name)?.model_env;
+  const model = typeof modelVariable === "string" && variableValue(modelVariable);
+  if (model && model !== run.backend.model && !gaps.some(({ gate }) => gate === backendAt)) {
+    const message = `the variable in ${backendAt}.model_env names ${quote(model)}, and the run had ${quote(run.backend.model)}; test again`;
     gaps.push({ gate: backendAt, level: "warning", message });
   }
   if (isDrawn && origin.seed !== asked.seed) {

@@ -6,6 +6,7 @@ import { noteLowConfidence } from "../low-confidence.js";
 import { openModel } from "../model.js";
 import { jsonOutput } from "../output.js";
 import { ProgressMeter } from "../progress.js";
+import { noteUnfilledVariables } from "../unfilled-variables.js";
 import { checkTestOptions, noteIdleOptions, type TestOptions } from "./test-options.js";
 
 interface Session {
@@ -55,6 +56,7 @@ export async function withSession<T>(
     checkTestOptions(options);
     noteIdleOptions(options);
     noteLowConfidence(loaded, onNotice);
+    noteUnfilledVariables(loaded, onNotice);
     if (mode !== "test") noteEmptyProperties(loaded, onNotice);
     return await use({
       loaded: { ...loaded, contract: { ...contract, evaluation } },

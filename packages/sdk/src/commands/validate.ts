@@ -8,6 +8,7 @@ import { prepareAudit } from "../golden-audit.js";
 import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkSharedOptions } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
+import { noteUnfilledVariables } from "../unfilled-variables.js";
 import { planCases } from "./test-plan.js";
 
 export interface ValidateOptions extends ContractOptions {
@@ -41,6 +42,7 @@ export async function validateContract(
   const planned = (options.dataset ?? datasetOptions(contract).path) ? await planCases(loaded, options) : undefined;
   if (planned && contract.audit) await prepareAudit(loaded, contract.audit, planned.cases, options);
   noteLowConfidence(loaded, options.onNotice);
+  noteUnfilledVariables(loaded, options.onNotice);
   noteEmptyProperties(loaded, options.onNotice);
   return {
     decision,
