@@ -68,7 +68,6 @@ test("validate and --dry-run go through every contract", async () => {
 test("a second value for a flag that names evidence never replaces the first", async () => {
   const at = project();
   const lines = [
-    ["test", at("base.yaml"), "-b", "good", "-d", at("more.csv"), "-d", at("cases.csv")],
     ["check", at("base.yaml"), "-d", at("log.csv"), "--outcomes", "a.csv", "--outcomes", "b.csv"],
     ["report", "r.json", "-c", at("base.yaml"), "-c", at("other.yaml")],
   ];

@@ -3,6 +3,7 @@ import { DEFAULT_NOUL_LABELS, decisionOf, defaultAuditThreshold, defaultToleranc
 import { canonicalJson, sha256 } from "./hash.js";
 import { isObject } from "./is-object.js";
 import { contractSchema, type ParsedContract } from "./schema/contract.js";
+import { withPathKey } from "./schema/dataset.js";
 
 export function contractHash(essentials: unknown): string {
   return `sha256:${sha256(canonicalJson(essentials))}`;
@@ -26,14 +27,15 @@ export function essentialsOf(contract: ParsedContract, owned: ReadonlyMap<unknow
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, essentials(shape[key], member)]));
   }
 
-  const { decision, evaluation, dataset, audit } = contract;
+  const { decision, evaluation, audit } = contract;
+  const dataset = contract.dataset === undefined ? undefined : withPathKey(contract.dataset);
   const unless = <T>(value: T, fallback: unknown) =>
     canonicalJson(value) === canonicalJson(fallback) ? undefined : value;
   // These defaults are not in the schema, because they depend on other values.
   const plain = {
     ...contract,
     decision: { ...decision, labels: unless(decision.labels, DEFAULT_NOUL_LABELS) },
-    dataset: typeof dataset === "string" ? { path: dataset } : dataset,
+    dataset: dataset && { ...dataset, header: unless(dataset.header, true) },
     audit: audit && {
       ...audit,
       threshold: unless(audit.threshold, defaultAuditThreshold(decisionOf(contract), audit.positive)),

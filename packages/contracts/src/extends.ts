@@ -68,7 +68,7 @@ function combine(layers: readonly Layer[], baseDir: string): Source {
     {},
   );
   const statesFile = (path: Path) => (layer: Layer) =>
-    [path, path.slice(0, -1)].some((at) => typeof valueAt(layer.source.value, at) === "string");
+    [path, path.slice(0, -1)].some((at) => isFileOrList(valueAt(layer.source.value, at)));
   const rebase = (path: Path, written: string) => {
     const toFolder = relative(baseDir, layers.findLast(statesFile(path))?.folder ?? baseDir);
     // With forward slashes, so that the contract has one hash on every system.
@@ -109,7 +109,7 @@ function takesNull(path: Path, providerAt: ProviderAt): boolean {
 function merge(below: unknown, above: unknown, path: Path, layer: { source: Source; providerAt: ProviderAt }): unknown {
   if (!isObject(above)) return above;
   // `dataset: FILE` is short for a map with a path, which the other settings of a dataset are added to.
-  const inherited = typeof below === "string" && isAt(path, ["dataset"]) ? { path: below } : below;
+  const inherited = isFileOrList(below) && isAt(path, ["dataset"]) ? { path: below } : below;
   const members = new Map(Object.entries(isObject(inherited) ? inherited : {}));
   for (const [key, value] of Object.entries(above)) {
     const at = [...path, key];
@@ -123,6 +123,8 @@ function merge(below: unknown, above: unknown, path: Path, layer: { source: Sour
 }
 
 const FILE_PLACES = places("dataset", "dataset.path", "audit.reference", "audit.model_card");
+
+const isFileOrList = (value: unknown) => typeof value === "string" || Array.isArray(value);
 
 function namesAFile(path: Path, providerAt: ProviderAt): boolean {
   const parent = path.slice(0, -1);
@@ -140,6 +142,10 @@ function withPathsFrom(
   providerAt: ProviderAt,
 ): unknown {
   const copy = (member: unknown, step: string | number) => withPathsFrom(member, [...path, step], rebase, providerAt);
+  // The files of a list all come from the layer that states the list.
+  if (Array.isArray(value) && namesAFile(path, providerAt)) {
+    return value.map((file) => withPathsFrom(file, path, rebase, providerAt));
+  }
   if (Array.isArray(value)) return value.map(copy);
   if (isObject(value))
     return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, copy(member, key)]));

@@ -9,7 +9,15 @@ export {
   thresholdsBeyond,
 } from "./answer-needs.js";
 export { type Case, isInput } from "./dataset/case.js";
-export { datasetOptions, loadDataset } from "./dataset/load-dataset.js";
+export {
+  type DatasetSource,
+  datasetFiles,
+  datasetLayout,
+  datasetOptions,
+  hashOfFiles,
+  namesFiles,
+} from "./dataset/dataset-files.js";
+export { loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
 export {
   backendsOf,
@@ -37,6 +45,7 @@ export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js"
 export * from "./reading.js";
 export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
 export { type ContractInput, contractSchema } from "./schema/contract.js";
+export { columnName, layoutSettings } from "./schema/dataset.js";
 export { decisionType, LABELS_KEY } from "./schema/decision.js";
 export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schema/evaluation.js";
 export { type Gates, gatesSchema, requirementsSchema, type SegmentGates, segmentGatesSchema } from "./schema/gates.js";

@@ -5,6 +5,8 @@ export const LIMITS = {
   contractBytes: MB,
   nesting: 64,
   rowBytes: 16 * MB,
+  /** A JSON object that holds a list of rows, and so cannot be streamed. */
+  wrappedRowsBytes: 256 * MB,
   responseBytes: 8 * MB,
   labels: 10_000,
   segmentGroups: 10_000,

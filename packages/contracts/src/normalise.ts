@@ -17,6 +17,7 @@ const TEXT_PLACES = places(
   "decision.*.*",
   "*.segment_by.*",
   "production.segments.*",
+  "dataset.rows_at",
   "dataset.columns.*",
   "dataset.columns.input.*",
   "policy.routes.*.when.selected_in.*",
@@ -35,6 +36,8 @@ const TEXT_PLACES = places(
 /** Where true or false is wanted. YAML 1.1, which the Python DecGuard reads, has more words for them. */
 const FLAG_PLACES = places(
   "properties.*.enabled",
+  "dataset.header",
+  "dataset.quotes",
   "fuzz.minimize",
   "audit.intersectional",
   "audit.include_plugins",

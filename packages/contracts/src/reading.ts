@@ -7,6 +7,7 @@ export { type CellReader, TableCells } from "./files/cells.js";
 export { type FieldReader, fieldReader, fieldsUnder, valueAt } from "./files/field-path.js";
 export { extensionOf, isDataFile, isGzipFile, liveNameOf } from "./files/file-name.js";
 export { parseJsonRow } from "./files/json-rows.js";
+export { type Layout, LayoutError, type StatedLayout } from "./files/layout.js";
 export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";
 export {
   isFolder,
@@ -18,7 +19,7 @@ export {
 } from "./files/parquet-files.js";
 export { repeatedKey } from "./files/repeated-key.js";
 export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
-export { type JsonRows, openRows, requireColumns } from "./files/rows.js";
+export { type JsonRows, openRows, type RowOptions, requireColumns } from "./files/rows.js";
 export type { CellRow, Table } from "./files/table.js";
 export { readText } from "./files/text.js";
 export { type Cells, ValueCells } from "./files/value-cells.js";

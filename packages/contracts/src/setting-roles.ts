@@ -67,6 +67,9 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
   backends: "model",
   dataset: {
     path: "cases",
+    header: "cases",
+    quotes: "cases",
+    rows_at: "cases",
     columns: "cases",
     id_from: "cases",
   },

@@ -39,7 +39,7 @@ export function readContract(source: ContractSource, { baseDir }: ContractOption
 /** The contract's own file and those that it names, none of which an output may replace. */
 export function filesOf({ path, baseDir, contract, extended }: LoadedContract): string[] {
   const named = [
-    datasetOptions(contract).path,
+    ...[datasetOptions(contract).path].flat(),
     contract.audit?.reference,
     contract.audit?.model_card,
     contract.properties.paraphrase?.source.path,

@@ -6,6 +6,7 @@ import type { Input } from "@decguard/contracts";
 import {
   type AuditSettings,
   type Case,
+  datasetLayout,
   datasetOptions,
   defaultAuditThreshold,
   isReversed,
@@ -30,7 +31,8 @@ export async function prepareAudit(
   { checks, signal, onNotice, lacksModel }: DocumentOptions & { checks?: readonly Check[]; lacksModel?: boolean },
 ): Promise<GoldenAudit> {
   const { columns } = datasetOptions(contract);
-  const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns, onNotice });
+  const layout = datasetLayout(contract);
+  const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns, layout, onNotice });
   const options = { baseDir, checks, signal, onNotice, lacksModel, timeoutMs: contract.evaluation.timeout_s * 1000 };
   const selection = auditSelection(decision, settings, onNotice);
   return async (given, ask) => {

@@ -1,6 +1,6 @@
 import { checksSchema } from "@decguard/audit/internal";
 import { providerSchemas } from "@decguard/backends/internal";
-import { auditSchema, contractSchema, label, propertiesSchema } from "@decguard/contracts/internal";
+import { auditSchema, columnName, contractSchema, label, propertiesSchema } from "@decguard/contracts/internal";
 import { paraphraserSchemas } from "@decguard/fuzz/internal";
 import { ALL_KINDS, jsonSchemaOf } from "@decguard/reports/internal";
 
@@ -16,6 +16,7 @@ export function contractJsonSchema(): JsonSchema {
     [source, (found) => byProvider(paraphraserSchemas, found)],
     [auditSchema.shape.checks, () => jsonSchemaOf(checksSchema)],
     [shape.schema_version, () => ({ type: undefined, const: undefined, enum: ["0.1", 0.1] })],
+    [columnName, () => ({ type: undefined, minLength: undefined, anyOf: [{ type: "string" }, { type: "integer" }] })],
     [
       label,
       () => ({

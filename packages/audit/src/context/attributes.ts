@@ -2,6 +2,8 @@ import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditSettings,
   didYouMean,
+  fieldReader,
+  fieldsUnder,
   isObject,
   LIMITS,
   listOf,
@@ -64,11 +66,12 @@ export function groupsOf(attribute: string, values: readonly unknown[]) {
 /** A name with dots that is no field itself reaches into objects: `applicant.age`. */
 export function valuesOf(fields: Fields, name: string): readonly unknown[] {
   const matchField = nameMatcher(fields.names);
-  const [head, ...steps] = matchField(name) === undefined ? name.split(".") : [name];
-  const field = matchField(head);
-  const descend = (value: unknown, step: string) =>
-    isObject(value) && Object.hasOwn(value, step) ? value[step] : null;
-  return field === undefined ? [] : fields.column(field).map((value) => steps.reduce(descend, value));
+  const written = fieldsUnder(name).find((candidate) => matchField(candidate) !== undefined);
+  const field = matchField(written);
+  if (written === undefined || field === undefined) return [];
+  if (written === name) return fields.column(field);
+  const read = fieldReader(name);
+  return fields.column(field).map((value) => read({ [written]: value }) ?? null);
 }
 
 function columnOf(fields: Fields, name: string, setting: string): readonly unknown[] {

@@ -7,6 +7,7 @@ import {
   nestsTooDeep,
   openRows,
   RowErrors,
+  type RowOptions,
   TableCells,
 } from "@decguard/contracts/internal";
 import type { Fields } from "../context/attributes.js";
@@ -21,9 +22,9 @@ export interface Columns extends Fields {
 }
 
 /** `known` names match in any letter case, and keep the caller's spelling. */
-export async function readColumns(path: string, known: readonly string[]): Promise<Columns> {
+export async function readColumns(path: string, known: readonly string[], options: RowOptions = {}): Promise<Columns> {
   const hash = createHash("sha256");
-  const file = await openRows(path, { hash, known });
+  const file = await openRows(path, { ...options, hash, known });
   const errors = new RowErrors(path, "rows");
   const lines: number[] = [];
   const columns = new Map<string, unknown[]>(file.format === "table" ? file.columns.map((name) => [name, []]) : []);

@@ -2,13 +2,15 @@ import { DecGuardError, type Decision, type Input } from "@decguard/contracts";
 import {
   type AuditSettings,
   type Case,
+  fieldsUnder,
   isInput,
   isObject,
   listOf,
   pathFrom,
   quote,
+  type StatedLayout,
 } from "@decguard/contracts/internal";
-import { attributesOf, fieldsOfRows } from "../context/attributes.js";
+import { attributesOf, fieldsOfRows, valuesOf } from "../context/attributes.js";
 import type { CheckContext, GateInput } from "../context/context.js";
 import { filledRows } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
@@ -23,6 +25,8 @@ export interface GoldenAudit {
   baseDir: string;
   /** The dataset's `columns`, which the reference is read with too. */
   columns?: { input?: string | string[]; expected?: string; id?: string };
+  /** The dataset's `header`, `quotes` and `rows_at`, likewise. */
+  layout?: StatedLayout;
   onNotice?: ((message: string) => void) | undefined;
 }
 
@@ -68,14 +72,27 @@ export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfR
 }
 
 /** A reference is laid out like the dataset or, when inputs are objects, may have just their fields as its columns. */
-async function readReference(path: string, { cases, columns = {} }: GoldenAudit): Promise<Input[]> {
+async function readReference(path: string, { cases, columns = {}, layout }: GoldenAudit): Promise<Input[]> {
   const { input = "input", expected = "expected", id = "id" } = columns;
   const objects = cases.map((item) => item.input).filter(isObject);
   const fields = fieldsOfRows(path, objects).names;
-  const file = await readColumns(path, [input, expected, id, fields].flat());
-  if (typeof input === "string" && file.names.includes(input)) {
-    const inputs = file.column(input).map((value) => (isInput(value) ? value : null));
+  const known = [input, expected, id, fields].flat().flatMap(fieldsUnder);
+  const isRow = (row: object) => known.some((name) => Object.hasOwn(row, name));
+  const file = await readColumns(path, known, { layout, isRow });
+  const has = (name: string) => fieldsUnder(name).some((field) => file.names.includes(field));
+  if (typeof input === "string" && has(input)) {
+    const inputs = valuesOf(file, input).map((value) => (isInput(value) ? value : null));
     return filledRows(file, inputs, `${input}: no input`);
+  }
+  if (Array.isArray(input) && input.every(has) && !input.every((name) => file.names.includes(name))) {
+    const plain = input.filter((name) => file.names.includes(name));
+    const nested = input
+      .filter((name) => !plain.includes(name))
+      .map((name) => ({ name, values: valuesOf(file, name) }));
+    return recordsOf(file, plain).map((record, row) => ({
+      ...record,
+      ...Object.fromEntries(nested.map(({ name, values }) => [name, values[row]])),
+    }));
   }
   if (!file.names.some((name) => fields.includes(name))) {
     const wanted = listOf((fields.length > 0 ? fields : [input].flat()).map(quote));

@@ -1,5 +1,13 @@
 import { DecGuardError } from "@decguard/contracts";
-import { type AuditConfig, didYouMean, listOf, optionName, pathFrom, quote } from "@decguard/contracts/internal";
+import {
+  type AuditConfig,
+  didYouMean,
+  fieldsUnder,
+  listOf,
+  optionName,
+  pathFrom,
+  quote,
+} from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
 import { lineOf } from "../context/origin.js";
@@ -35,7 +43,9 @@ export async function readAuditTable(path: string, settings: AuditConfig, baseDi
   }
   const roles = [target, prediction, weight].filter((name) => name !== undefined);
   const sources = Object.values(settings.groups).map(({ from }) => from);
-  const file = await readColumns(path, [...roles, ...settings.protected, ...sources]);
+  const named = [...roles, ...settings.protected, ...sources].flatMap(fieldsUnder);
+  const isUsed = (column: string) => named.includes(column) || /^(p_.|confidence$)/i.test(column);
+  const file = await readColumns(path, named, { isUsed });
   for (const name of roles) requireColumn(file, name);
 
   const { probabilityColumns, ...outcomes } = tableOutcomes(file, { ...settings, target, prediction });
@@ -45,7 +55,8 @@ export async function readAuditTable(path: string, settings: AuditConfig, baseDi
       columns,
       columns.names.filter((name) => !notFeatures.has(name)),
     );
-  const reference = settings.reference && (await readColumns(pathFrom(baseDir, settings.reference), file.names));
+  const reference =
+    settings.reference && (await readColumns(pathFrom(baseDir, settings.reference), file.names, { isUsed }));
   const given = {
     ...outcomes,
     ...attributesOf(settings, file),

@@ -9,6 +9,7 @@ import {
   quote,
   RowErrors,
   requireColumns,
+  type StatedLayout,
   type Table,
   TableCells,
 } from "@decguard/contracts/internal";
@@ -26,9 +27,14 @@ export async function readRecordings(
   path: string,
   decision: Decision,
   answers: AnswerForm,
+  layout: StatedLayout,
 ): Promise<Map<string, Recording>> {
   const answerColumns = answers === "distribution" ? decision.labels.map(columnOf) : PARTIAL_COLUMNS[answers];
-  const file = await openRows(path, { known: ["id", "latency_ms", ...answerColumns] });
+  const file = await openRows(path, {
+    known: ["id", "latency_ms", ...answerColumns],
+    layout,
+    isRow: (row) => Object.hasOwn(row, "id"),
+  });
   const errors = new RowErrors(path, "predictions");
   const recordings = new Map<string, Recording>();
 

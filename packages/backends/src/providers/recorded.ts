@@ -1,5 +1,13 @@
 import { existsSync, statSync } from "node:fs";
-import { answersSetting, answersUnlessDefault, isDataFile, pathFrom, quote, text } from "@decguard/contracts/internal";
+import {
+  answersSetting,
+  answersUnlessDefault,
+  isDataFile,
+  layoutSettings,
+  pathFrom,
+  quote,
+  text,
+} from "@decguard/contracts/internal";
 import { BackendError } from "../errors.js";
 import { fromPositive } from "./answer-shapes.js";
 import { type Recording, readRecordings } from "./predictions-file.js";
@@ -10,6 +18,7 @@ const schema = providerSchema.extend({
     .refine(isDataFile, "must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow")
     .describe("Rows of {id, probabilities, latency_ms}, or a table with id and a p_<label> column for each label."),
   answers: answersSetting,
+  ...layoutSettings,
 });
 
 export const recorded = defineProvider({
@@ -20,20 +29,21 @@ export const recorded = defineProvider({
     if (!existsSync(file)) yield { path: ["path"], message: `no such file: ${file}` };
   },
 
-  create({ path, answers }, { name, model, decision, baseDir }) {
+  create({ path, answers, ...layout }, { name, model, decision, baseDir }) {
     const file = pathFrom(baseDir, path);
+    const section = name === "default" ? "backend" : `backends.${name}`;
     let recordings = new Map<string, Recording>();
     return {
       capabilities: { seesLabels: false, seesInput: false, ...answersUnlessDefault({ answers }) },
       describe: () => ({ name, provider: "recorded", model, model_version: null, details: { path } }),
       identity() {
         const { size, mtimeMs } = statSync(file);
-        return { name, provider: "recorded", model, path, size, mtimeMs };
+        return { name, provider: "recorded", model, path, ...layout, size, mtimeMs };
       },
       // A file's time differs between machines. A report has a hash of its content.
-      fingerprint: () => ({ name, provider: "recorded", model }),
+      fingerprint: () => ({ name, provider: "recorded", model, ...layout }),
       async prepare() {
-        recordings = await readRecordings(file, decision, answers);
+        recordings = await readRecordings(file, decision, answers, { ...layout, section });
       },
       async call({ caseId, decision: shown }) {
         const row = recordings.get(caseId);

@@ -3,14 +3,14 @@ import type { Combination } from "@decguard/sdk/internal";
 import { Option } from "clipanion";
 import { DocumentCommand, jsonAmong, type Sdk } from "../command.js";
 import { countCalls } from "../dry-run.js";
-import { DEFAULT_CONTRACT, numberFlag, onlyOnce, shardFlag } from "../flags.js";
+import { DEFAULT_CONTRACT, numberFlag, shardFlag } from "../flags.js";
 import type { Host } from "../host.js";
 import { runSeveral } from "../several-runs.js";
 
 /** What `test` and `fuzz` share, which is nearly every flag. */
 export abstract class ModelRunCommand extends DocumentCommand {
   contracts = Option.Rest();
-  dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead" });
+  dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead (repeats)" });
   backends = Option.Array("-b,--backend", [], {
     description: "Ask this declared backend instead of the default (repeats)",
   });
@@ -61,7 +61,7 @@ export abstract class ModelRunCommand extends DocumentCommand {
   #options(): TestOptions {
     return {
       ...this.ownOptions(),
-      dataset: onlyOnce("--dataset", this.dataset),
+      dataset: this.dataset,
       maxConcurrency: numberFlag("--max-concurrency", this.maxConcurrency),
       checkHealth: this.healthcheck,
       sample: numberFlag("--sample", this.sample),

@@ -2,7 +2,7 @@ import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
 import { errorText } from "../errors.js";
 import { fieldLines } from "../fields.js";
-import { DEFAULT_CONTRACT, onlyOnce } from "../flags.js";
+import { DEFAULT_CONTRACT } from "../flags.js";
 import type { Host } from "../host.js";
 import { showNotice } from "../progress.js";
 
@@ -18,7 +18,7 @@ export class ValidateCommand extends BaseCommand {
   });
 
   contracts = Option.Rest();
-  dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead" });
+  dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead (repeats)" });
 
   async run(sdk: Sdk, host: Host): Promise<number> {
     let exitCode = 0;
@@ -35,7 +35,7 @@ export class ValidateCommand extends BaseCommand {
 
   async #validate(path: string, sdk: Sdk, host: Host): Promise<void> {
     const { decision, backends, dataset, gates, properties, hash } = await sdk.validateContract(path, {
-      dataset: onlyOnce("--dataset", this.dataset),
+      dataset: this.dataset,
       onNotice: (message) => showNotice(host, message),
     });
     const labels = decision.labels.length > 8 ? `${decision.labels.length} labels` : decision.labels.join(", ");

@@ -28,6 +28,7 @@ export interface Case {
 }
 
 const CASE_FIELDS = ["input", "expected", "id", "metadata"];
+const PATH_INTO_LIST = "for a part of a list, set dataset.columns.input to a path such as input.-1.content";
 
 export const isInput = (value: unknown): value is Input => typeof value === "string" || isObject(value);
 
@@ -37,10 +38,16 @@ function overflows(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.values(value).some(overflows);
 }
 
-/** Returns a function from each row in turn to its case, or to what is wrong with it. */
+interface Place {
+  path: string;
+  line: number;
+}
+
+/** Returns a function from each row in turn, of one file or several, to its case or to what is wrong with it. */
 export function caseReader(labels: readonly string[], idFromInput: boolean) {
   const matchLabel = nameMatcher(labels);
-  const lineOfId = new Map<string, number>();
+  const placeOfId = new Map<string, Place>();
+  const advised = new Set<string>();
   const copies = new Map<string, number>();
   let position = 0;
 
@@ -52,17 +59,26 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     return copy === 1 ? id : `${id}-${copy}`;
   }
 
-  return (row: unknown, line: number): Case | RowProblem => {
+  /** A setting mends every row at once, so it is named for the first alone. */
+  function once(advice: string): string {
+    if (advised.has(advice)) return "";
+    advised.add(advice);
+    return `; ${advice}`;
+  }
+
+  return (row: unknown, place: Place): Case | RowProblem => {
     position++;
     if (!isObject(row)) return "a case must be an object with an input";
     const unknown = Object.keys(row).find((key) => !CASE_FIELDS.includes(key));
     if (unknown !== undefined) {
-      const hint = didYouMean(unknown, CASE_FIELDS) || "; move it into metadata, or name the fields in dataset.columns";
+      const hint =
+        didYouMean(unknown, CASE_FIELDS) || once("move it into metadata, or name the fields in dataset.columns");
       return `unknown field ${quote(unknown)}${hint}`;
     }
     const { input, expected = null } = row;
     const metadata = row.metadata ?? {};
     if (input === undefined || input === null) return "no input";
+    if (Array.isArray(input)) return `input must be text or an object${once(PATH_INTO_LIST)}`;
     if (!isInput(input)) return "input must be text or an object";
     if (!isObject(metadata)) return "metadata must be an object";
     if ([input, metadata, expected, row.id].some((value) => nestsTooDeep(value))) {
@@ -79,9 +95,13 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     }
     if ((typeof given !== "string" && typeof given !== "number") || given === "") return "id must be text or a number";
     const id = String(given);
-    const first = lineOfId.get(id);
-    if (first !== undefined) return `the id ${quote(id)} is repeated; it is first used on line ${first}`;
-    lineOfId.set(id, line);
+    const first = placeOfId.get(id);
+    if (first) {
+      const repeated = `the id ${quote(id)} is repeated; it is first used on line ${first.line}`;
+      if (first.path === place.path) return repeated;
+      return `${repeated} of ${first.path}${once("ids must differ across files, so name another column in dataset.columns.id")}`;
+    }
+    placeOfId.set(id, place);
     return { id, input, expected: label, metadata };
   };
 }

@@ -1,89 +1,167 @@
 import { DecGuardError } from "../errors.js";
 import { TableCells } from "../files/cells.js";
+import { fieldReader, fieldsUnder } from "../files/field-path.js";
 import type { JsonRow } from "../files/json-rows.js";
 import { type JsonRows, requireColumns } from "../files/rows.js";
 import type { Table, TableRow } from "../files/table.js";
+import { canonicalJson } from "../hash.js";
 import { isObject } from "../is-object.js";
+import { nestsTooDeep } from "../limits.js";
 import { valueFor } from "../lookup.js";
 import { quote } from "../quote.js";
 import type { DatasetOptions } from "../schema/dataset.js";
+import { didYouMean, listOf } from "../suggest.js";
 
-type Columns = NonNullable<DatasetOptions["columns"]>;
+type Fields = Record<string, unknown>;
 
-/** The field behind each role, and the fields that the contract names and which must therefore exist. */
-export function rolesOf({ input = "input", expected, id }: Columns) {
+/** The field behind each part of a case. `keys` are the metadata keys that the contract names. */
+export function rolesOf({ input = "input", expected, id }: DatasetOptions["columns"] = {}, keys: string[] = []) {
   const inputs = [input].flat();
-  const named = [...inputs, expected, id].filter((name) => name !== undefined);
-  const roles = { input, expected: expected ?? "expected", id: id ?? "id" };
-  return { ...roles, named, all: new Set([...inputs, roles.expected, roles.id]) };
-}
-
-type Roles = ReturnType<typeof rolesOf>;
-
-/** Puts a row's fields into the shape of a case. Those with no role become metadata. */
-function arrange(fields: Map<string, unknown>, roles: Roles, inputField = (name: string) => fields.get(name)): unknown {
-  const { input, expected, id, all } = roles;
-  const others = [...fields].filter(([name]) => !all.has(name));
+  const roles = { input, inputs, expected: expected ?? "expected", id: id ?? "id", keys };
   return {
-    input: Array.isArray(input)
-      ? Object.fromEntries(input.map((name) => [name, inputField(name) ?? null]))
-      : inputField(input),
-    expected: fields.get(expected),
-    id: fields.get(id),
-    metadata: Object.fromEntries(
-      others.flatMap(([name, value]) =>
-        name === "metadata" && isObject(value) ? Object.entries(value) : [[name, value]],
-      ),
-    ),
+    ...roles,
+    /** The fields that the contract names, and which must therefore exist. */
+    named: [...inputs, expected, id].filter((name) => name !== undefined),
+    all: new Set([...inputs, roles.expected, roles.id]),
   };
 }
 
-export async function* jsonCases(file: JsonRows, columns: Columns): AsyncGenerator<JsonRow[]> {
-  const roles = rolesOf(columns);
-  const unseen = new Set(roles.named);
-  let anyRow = false;
-  for await (const rows of file.batches) {
-    yield rows.map((row) => {
-      if (row.problem !== undefined || !isObject(row.value)) return row;
-      const fields = new Map(Object.entries(row.value));
-      // A row in DecGuard's own shape, such as one from --save-failures, needs no renaming.
-      if (fields.has("input") && ![roles.input].flat().some((name) => fields.has(name))) return row;
-      for (const name of unseen) if (fields.has(name)) unseen.delete(name);
-      anyRow = true;
-      return { line: row.line, value: arrange(fields, roles) };
-    });
+export type Roles = ReturnType<typeof rolesOf>;
+
+/** Whether a row has any of the fields that make the input. */
+export function hasInput(row: Fields, { inputs }: Roles): boolean {
+  return inputs.some((name) => fieldReader(name)(row) !== undefined);
+}
+
+/** Puts the rows of one file into the shape of cases. The fields with no role become metadata. */
+class Arranger {
+  readonly #readers = new Map<string, (row: Fields) => unknown>();
+  readonly #unseen: Set<string>;
+  #first: Fields | undefined;
+  /** What is wrong with the row at hand. */
+  #problem: string | undefined;
+
+  constructor(readonly roles: Roles) {
+    this.#unseen = new Set(roles.named);
+    const onFault = (problem: string) => {
+      this.#problem ??= problem;
+    };
+    for (const name of [...roles.all, ...roles.keys]) this.#readers.set(name, fieldReader(name, onFault));
   }
-  const [missing] = unseen;
-  if (anyRow && missing !== undefined) {
-    throw new DecGuardError("data", `${file.path}: no row has the field ${quote(missing)}; see dataset.columns`);
+
+  /** A row in DecGuard's own shape, such as one from --save-failures, needs no renaming. */
+  isCase(row: Fields): boolean {
+    const { inputs } = this.roles;
+    if (!Object.hasOwn(row, "input") || inputs.some((name) => this.#read(row, name) !== undefined)) return false;
+    // Where a path into `input` finds nothing, the whole of it must not stand in for the part.
+    const paths = inputs.filter((name) => fieldsUnder(name).includes("input"));
+    const { input } = row;
+    return typeof input === "string" || paths.every((name) => isObject(input) && Object.hasOwn(input, name));
+  }
+
+  /** `inputRow` is the row as the input sees it, where that differs. */
+  arrange(line: number, row: Fields, inputRow = row): JsonRow {
+    const { input, expected, id } = this.roles;
+    this.#first ??= row;
+    this.#problem = undefined;
+    const value = {
+      input: Array.isArray(input)
+        ? Object.fromEntries(input.map((name) => [name, this.#take(inputRow, name) ?? null]))
+        : this.#take(inputRow, input),
+      expected: this.#take(row, expected),
+      id: this.#take(row, id),
+      metadata: this.#metadataOf(row),
+    };
+    return this.#problem === undefined ? { line, value } : { line, problem: this.#problem };
+  }
+
+  /** Throws if one of the `names` that the contract states was in no row. */
+  requireSeen(path: string, names: readonly string[]): void {
+    const missing = names.find((name) => this.#unseen.has(name));
+    if (!this.#first || missing === undefined || this.#problem !== undefined) return;
+    const fields = Object.keys(this.#first);
+    const hint = didYouMean(missing, fields) || `; the first row has ${listOf(fields.map(quote), 30)}`;
+    throw new DecGuardError("data", `${path}: no row has the field ${quote(missing)}; see dataset.columns${hint}`);
+  }
+
+  #read(row: Fields, name: string): unknown {
+    return valueFor(this.#readers, name)(row);
+  }
+
+  #take(row: Fields, name: string): unknown {
+    const value = this.#read(row, name);
+    if (value !== undefined) this.#unseen.delete(name);
+    return value;
+  }
+
+  /** The keys of a `metadata` object stand beside the row's own fields. Of two with one name, it keeps its path. */
+  #metadataOf(row: Fields): Fields {
+    const { all, keys } = this.roles;
+    const inner = !all.has("metadata") && isObject(row.metadata) ? row.metadata : undefined;
+    const metadata = new Map(Object.entries(row).filter(([name]) => !all.has(name)));
+    if (inner) metadata.delete("metadata");
+    for (const [key, value] of Object.entries(inner ?? {})) {
+      const outer = metadata.get(key) ?? null;
+      if (outer === null) metadata.set(key, value);
+      else if (value === null || isSame(outer, value)) continue;
+      else if (keys.includes(key)) this.#problem ??= `${quote(key)} differs between the row and its metadata; keep one`;
+      else metadata.set(`metadata.${key}`, value);
+    }
+    for (const path of keys.filter((key) => key.includes(".") && !metadata.has(key) && !all.has(key))) {
+      const value = this.#read(row, path);
+      if (value !== undefined) metadata.set(path, value);
+    }
+    return Object.fromEntries(metadata);
   }
 }
 
+const isSame = (a: unknown, b: unknown) => !nestsTooDeep([a, b]) && canonicalJson(a) === canonicalJson(b);
+
+export async function* jsonCases(file: JsonRows, roles: Roles): AsyncGenerator<JsonRow[]> {
+  const arranger = new Arranger(roles);
+  for await (const rows of file.batches) {
+    yield rows.map((row) => {
+      if (row.problem !== undefined || !isObject(row.value) || arranger.isCase(row.value)) return row;
+      return arranger.arrange(row.line, row.value);
+    });
+  }
+  arranger.requireSeen(file.path, roles.named);
+}
+
 /** Whether a column is numeric depends on all its cells, so the table is read whole first. */
-export async function* tableCases(table: Table, columns: Columns): AsyncGenerator<JsonRow[]> {
-  const roles = rolesOf(columns);
-  await requireColumns(table, roles.named, "name the columns in the contract, as dataset.columns.input and .expected");
+export async function* tableCases(table: Table, roles: Roles): AsyncGenerator<JsonRow[]> {
+  const cells = new TableCells(table);
+  const columnOf = (name: string) => fieldsUnder(name).find((field) => cells.has(field)) ?? name;
+  await requireColumns(table, roles.named.map(columnOf), adviceOn(table, roles));
   const rows: TableRow[] = [];
   for await (const batch of table.batches) for (const row of batch) rows.push(row);
 
-  const cells = new TableCells(table);
   const lines = rows.map(({ line }) => line);
-  const inputs = new Set([roles.input].flat());
   // Only an input keeps its spaces, and only an input of several columns has numbers, whatever other roles they have.
-  const inputValues = new Map<string, (string | number | null)[]>();
-  for (const name of table.columns.filter((column) => inputs.has(column))) {
+  const inputColumns = roles.inputs.map(columnOf).map((name) => {
     const read = cells.written(name);
     const written = rows.map((row) => (row.problem === undefined && read(row)) || "");
     const values = Array.isArray(roles.input)
       ? cells.inferred(name, written, lines)
       : written.map((cell) => cell || null);
-    inputValues.set(name, values);
-  }
+    return { name, values };
+  });
   const readers = table.columns.map((name) => ({ name, read: cells.text(name) }));
+  const arranger = new Arranger(roles);
   yield rows.map((row, index) => {
     if (row.problem !== undefined) return row;
     const texts = readers.map(({ name, read }) => [name, read(row)] as const);
-    const fields = new Map(texts.filter(([, text]) => text !== undefined));
-    return { line: row.line, value: arrange(fields, roles, (name) => valueFor(inputValues, name)[index]) };
+    const fields = Object.fromEntries(texts.filter(([, text]) => text !== undefined));
+    const inputs = Object.fromEntries(inputColumns.map(({ name, values }) => [name, values[index]]));
+    return arranger.arrange(row.line, fields, inputs);
   });
+  const paths = roles.named.filter((name) => !cells.has(name));
+  arranger.requireSeen(table.path, paths);
+}
+
+function adviceOn({ headerLine }: Table, { named }: Roles): string {
+  if (headerLine !== undefined && named.every((name) => /^\d+$/.test(name))) {
+    return "if the first row is data, set dataset.header: false, which names the columns by number";
+  }
+  return "name the columns in the contract, as dataset.columns.input and .expected";
 }

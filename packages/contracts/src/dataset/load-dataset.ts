@@ -1,61 +1,89 @@
 import { createHash, type Hash } from "node:crypto";
 import { DecGuardError, messageOf } from "../errors.js";
+import { fieldsUnder } from "../files/field-path.js";
 import { type JsonRow, parseJsonRow } from "../files/json-rows.js";
 import { RowErrors } from "../files/row-errors.js";
 import { openRows } from "../files/rows.js";
-import { type LoadedContract, pathFrom } from "../load.js";
+import type { LoadedContract } from "../load.js";
 import { optionName } from "../option-name.js";
 import type { ResolvedContract } from "../schema/contract.js";
-import type { DatasetOptions } from "../schema/dataset.js";
 import { type Case, type CaseInput, caseReader } from "./case.js";
-import { jsonCases, rolesOf, tableCases } from "./columns.js";
+import { hasInput, jsonCases, rolesOf, tableCases } from "./columns.js";
+import {
+  type DatasetSource,
+  datasetFiles,
+  datasetLayout,
+  datasetOptions,
+  hashOfFiles,
+  namesFiles,
+} from "./dataset-files.js";
 
 export interface Dataset {
-  /** Null for cases given in code. */
+  /** To be shown: several files have commas between them. Null for cases given in code. */
   path: string | null;
-  /** Of the file's bytes. */
+  /** Of the files' bytes. */
   hash: string;
   cases: Case[];
 }
 
-export function datasetOptions({ dataset = {} }: ResolvedContract): DatasetOptions {
-  return typeof dataset === "string" ? { path: dataset } : dataset;
+type Batches = AsyncIterable<JsonRow[]> | Iterable<JsonRow[]>;
+
+/** Reads the contract's dataset, or other files with the same settings, or cases given in code. */
+export async function loadDataset(loaded: LoadedContract, from?: DatasetSource): Promise<Dataset> {
+  const { contract, decision } = loaded;
+  const readCase = caseReader(decision.labels, datasetOptions(contract).id_from === "input");
+
+  async function read(path: string, open: (hash: Hash) => Promise<Batches> | Batches) {
+    const hash = createHash("sha256");
+    const errors = new RowErrors(path, "dataset");
+    const cases: Case[] = [];
+    for await (const rows of await open(hash)) {
+      for (const row of rows) {
+        const read = row.problem === undefined ? readCase(row.value, { path, line: row.line }) : row.problem;
+        if (typeof read === "object") cases.push(read);
+        else errors.add(row.line, read);
+      }
+    }
+    errors.throwIfAny();
+    if (cases.length === 0) throw new DecGuardError("data", `${path}: the dataset is empty`);
+    return { path, hash: `sha256:${hash.digest("hex")}`, cases };
+  }
+
+  if (from !== undefined && !namesFiles(from)) {
+    const rowsOf = (hash: Hash) => [Array.from(from, (item, index) => throughJson(item, index + 1, hash))];
+    return { ...(await read("cases", rowsOf)), path: null };
+  }
+
+  const paths = datasetFiles(loaded, from);
+  if (paths.length === 0 || paths.includes("")) {
+    throw new DecGuardError("usage", `no dataset: set dataset in the contract, or pass ${optionName("dataset")}`);
+  }
+  const files: Dataset[] = [];
+  for (const path of paths) {
+    const file = await read(path, (hash) => openCases(path, contract, hash));
+    const twin = files.find(({ hash }) => hash === file.hash);
+    if (twin) throw new DecGuardError("data", `${path} is a copy of ${twin.path}, so each case would count twice`);
+    files.push(file);
+  }
+  return {
+    path: paths.join(", "),
+    hash: hashOfFiles(files.map(({ hash }) => hash)),
+    cases: files.flatMap(({ cases }) => cases),
+  };
 }
 
-/** Reads the contract's dataset, or another file with the same columns, or cases given in code. */
-export async function loadDataset(loaded: LoadedContract, from?: string | readonly CaseInput[]): Promise<Dataset> {
-  const { path: declared, columns, id_from } = datasetOptions(loaded.contract);
-  const source = from ?? (declared && pathFrom(loaded.baseDir, declared));
-  if (!source)
-    throw new DecGuardError("usage", `no dataset: set dataset in the contract, or pass ${optionName("dataset")}`);
-
-  const hash = createHash("sha256");
-  const path = typeof source === "string" ? source : null;
-  let batches: AsyncIterable<JsonRow[]> | Iterable<JsonRow[]>;
-  if (typeof source === "string") {
-    const file = await openRows(source, {
-      hash,
-      known: [...rolesOf(columns ?? {}).all, ...fieldsUsed(loaded.contract)],
-    });
-    if (file.format === "table") batches = tableCases(file, columns ?? {});
-    else batches = columns || file.columns ? jsonCases(file, columns ?? {}) : file.batches;
-  } else {
-    batches = [Array.from(source, (item, index) => throughJson(item, index + 1, hash))];
-  }
-
-  const errors = new RowErrors(path ?? "cases", "dataset");
-  const readCase = caseReader(loaded.decision.labels, id_from === "input");
-  const cases: Case[] = [];
-  for await (const rows of batches) {
-    for (const row of rows) {
-      const read = row.problem === undefined ? readCase(row.value, row.line) : row.problem;
-      if (typeof read === "object") cases.push(read);
-      else errors.add(row.line, read);
-    }
-  }
-  errors.throwIfAny();
-  if (cases.length === 0) throw new DecGuardError("data", `${errors.path}: the dataset is empty`);
-  return { path, hash: `sha256:${hash.digest("hex")}`, cases };
+/** The rows of one file, each in the shape of a case. */
+async function openCases(path: string, contract: ResolvedContract, hash: Hash): Promise<Batches> {
+  const { columns, header } = datasetOptions(contract);
+  const roles = rolesOf(columns, fieldsUsed(contract));
+  const file = await openRows(path, {
+    hash,
+    known: [...roles.all, ...roles.keys].flatMap(fieldsUnder),
+    layout: datasetLayout(contract),
+    isRow: (value) => Object.hasOwn(value, "input") || hasInput(value, roles),
+  });
+  if (file.format === "table") return tableCases(file, roles);
+  return columns || file.columns || header === false ? jsonCases(file, roles) : file.batches;
 }
 
 /** A case given in code goes through JSON, so that the model is asked about exactly what the report will hold. */

@@ -16,6 +16,8 @@ interface Row {
 
 export interface Header extends Row {
   separator: string;
+  /** Whether a quote at the start of a cell opens it. */
+  quotes: boolean;
   /** How many of its cells are names that the caller knows. */
   known: number;
   /** The rows that were taken for titles. */
@@ -25,12 +27,22 @@ export interface Header extends Row {
 }
 
 /** A stray quote inside a cell is text, as in `a 5" screen`. */
-export const CSV_DIALECT = {
-  record_delimiter: ["\r\n", "\n", "\r"],
-  relax_column_count: true,
-  relax_quotes: true,
-  skip_empty_lines: true,
-};
+export function dialectOf({ separator, quotes }: Pick<Header, "separator" | "quotes">) {
+  return {
+    delimiter: separator,
+    quote: quotes ? '"' : null,
+    record_delimiter: ["\r\n", "\n", "\r"],
+    relax_column_count: true,
+    relax_quotes: true,
+    skip_empty_lines: true,
+  };
+}
+
+/** How a table may be written. The likeliest separator comes first. */
+interface Form {
+  separators: string[];
+  quotes: boolean;
+}
 
 const ROWS_SAMPLED = 50;
 /** Unlike the limit above, this one counts empty rows too. */
@@ -41,21 +53,41 @@ const MOST_TITLE_ROWS = 10;
  * Finds the separator and the header row in the start of a table, passing over titles and `sep=;`. What stands above
  * the header is dropped, so a row other than the first must prove itself, by `known` names or by the table's shape.
  */
-export function findHeader(head: string, known: readonly string[], separators: string[]): Header | undefined {
-  const declared = /^\s*"?sep=([,;\t|])"?[,;\t ]*(?:\r\n|\n|\r)/i.exec(head);
+export function findHeader(head: string, known: readonly string[], form: Form): Header | undefined {
   const wanted = new Set(known.map(fold));
-  const candidates = (declared?.[1] ? [declared[1]] : separators).flatMap((separator) => {
-    const rows = sampleRows(head, declared?.[0].length ?? 0, separator);
+  const candidates = samplesOf(head, form).flatMap(({ rows, separator, quotes }) => {
     return rows
       .slice(0, MOST_TITLE_ROWS + 1)
       .map((row, index) => {
         const names = new Set(row.cells.map(fold).filter((cell) => wanted.has(cell)));
-        return { ...row, separator, known: names.size, above: rows.slice(0, index), below: rows.slice(index + 1) };
+        const above = rows.slice(0, index);
+        const below = rows.slice(index + 1);
+        return { ...row, separator, quotes, known: names.size, above, below };
       })
       .filter(mayBeHeader);
   });
   const ranked = candidates.map((header) => ({ header, score: scoreOf(header) }));
   return ranked.sort((a, b) => compareScores(b.score, a.score))[0]?.header;
+}
+
+/** What stands in for the header of a table that has none: the numbers from 1, on no line of the file. */
+export function numberedHeader(head: string, form: Form): Header | undefined {
+  const candidates = samplesOf(head, form).flatMap(({ rows, start, separator, quotes }) => {
+    const length = medianLength(rows);
+    if (length === undefined) return [];
+    const cells = Array.from({ length }, (_, index) => String(index + 1));
+    return { cells, text: "", line: start.line, next: start, separator, quotes, known: 0, above: [], below: rows };
+  });
+  // Text has commas more often than semicolons, and those more often than tabs, so the rarest that fits is meant.
+  const rarity = ({ separator }: Header) => [",", ";", "\t"].indexOf(separator);
+  const fitting = candidates.filter((header) => header.cells.length > 1 && shareThatFits(header) >= 0.9);
+  return fitting.sort((a, b) => rarity(b) - rarity(a))[0] ?? candidates[0];
+}
+
+/** The median number of cells in some rows, with their padding. */
+export function medianLength(rows: readonly Row[]): number | undefined {
+  const lengths = rows.map((row) => row.cells.length).sort((a, b) => a - b);
+  return lengths[(lengths.length - 1) >> 1];
 }
 
 /** The first figure in which two scores differ decides. */
@@ -100,20 +132,29 @@ export const isFilled = (cell: string) => cell.trim() !== "";
 export const width = (cells: readonly string[]) => cells.findLastIndex(isFilled) + 1;
 
 const filled = (cells: readonly string[]) => cells.filter(isFilled).length;
-const isNumber = (cell: string) => /^-?\d+(?:[.,]\d+)?$/.test(cell.trim());
+export const isNumber = (cell: string) => /^-?\d+(?:[.,]\d+)?$/.test(cell.trim());
 const fits = (row: Row, header: string[]) => row.cells.length >= width(header) && width(row.cells) <= width(header);
 const shareThatFits = ({ cells, below }: Header) => below.filter((row) => fits(row, cells)).length / below.length || 0;
 
-function sampleRows(head: string, start: number, separator: string): Row[] {
-  const bytes = Buffer.from(head.slice(start));
+/** The first rows as each separator would cut them, or as the one that `sep=` declares does. */
+function samplesOf(head: string, { separators, quotes }: Form) {
+  const [line = "", declared] = /^\s*"?sep=([,;\t|])"?[,;\t ]*(?:\r\n|\n|\r)/i.exec(head) ?? [];
+  const start = { offset: line.length, line: countLineBreaks(line) + 1 };
+  return (declared ? [declared] : separators).map((separator) => {
+    const rows = sampleRows(head, start, { separator, quotes });
+    return { rows, start, separator, quotes };
+  });
+}
+
+function sampleRows(head: string, start: Row["next"], form: Pick<Header, "separator" | "quotes">): Row[] {
+  const bytes = Buffer.from(head.slice(start.offset));
   const rows: Row[] = [];
   let position = 0;
   let records = 0;
-  let next = { offset: start, line: countLineBreaks(head.slice(0, start)) + 1 };
+  let next = start;
   try {
     parse(bytes, {
-      ...CSV_DIALECT,
-      delimiter: separator,
+      ...dialectOf(form),
       on_record(cells: string[], info) {
         const text = bytes.toString("utf8", position, info.bytes);
         const line = next.line + countLineBreaks(/^[\r\n]*/.exec(text)?.[0] ?? "");

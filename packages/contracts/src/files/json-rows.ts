@@ -7,6 +7,7 @@ import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { LINE_BREAK, peek } from "./text.js";
 
 const MOST_LEADING_BLANKS = 1024 * 1024;
+const OBJECT_SPANS_LINES = "an object spans several lines; write one object a line, or a list of objects";
 
 /** One value of a JSON file, or why it could not be parsed. `line` is where it starts, from 1. */
 export type JsonRow = { line: number; value: unknown; problem?: undefined } | { line: number; problem: string };
@@ -44,6 +45,7 @@ async function* lines(path: string, text: AsyncIterable<string>, ignored?: Field
   // Blank lines count toward the next row's size, or a gzip bomb of them would never end.
   let sinceRow = 0;
   let afterReturn = false;
+  let hasRow = false;
   for await (const piece of text) {
     if (piece === "") continue;
     const parts = piece.slice(afterReturn && piece.startsWith("\n") ? 1 : 0).split(LINE_BREAK);
@@ -52,7 +54,10 @@ async function* lines(path: string, text: AsyncIterable<string>, ignored?: Field
     open = itemAt(parts, parts.length - 1);
     const rows: JsonRow[] = [];
     for (const part of parts.slice(0, -1)) {
-      if (part.trim() !== "") rows.push(parseJsonRow(line, part, ignored));
+      const row = part.trim();
+      if (row === "{" && !hasRow) throw lineError(path, line, OBJECT_SPANS_LINES);
+      if (row !== "") rows.push(parseJsonRow(line, part, ignored));
+      hasRow ||= row !== "";
       line++;
     }
     sinceRow = rows.length > 0 ? open.length : sinceRow + piece.length;

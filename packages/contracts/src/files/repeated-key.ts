@@ -68,7 +68,8 @@ function search(text: string, ignored: readonly string[]): string | undefined {
   return undefined;
 }
 
-function closingQuote(text: string, opening: number): number {
+/** Where the JSON string that starts at `opening` ends. */
+export function closingQuote(text: string, opening: number): number {
   for (let quote = text.indexOf('"', opening + 1); ; quote = text.indexOf('"', quote + 1)) {
     let backslashes = 0;
     while (text.charCodeAt(quote - 1 - backslashes) === BACKSLASH) backslashes++;

@@ -1,4 +1,4 @@
-import { type Header, isFilled, width } from "./header.js";
+import { type Header, isFilled, medianLength, width } from "./header.js";
 import { isTooLarge, ROW_TOO_LARGE } from "./row-errors.js";
 
 export const UNCLOSED_QUOTE = 'a quote opens a cell here and is not closed; inside a quoted cell, write " as ""';
@@ -9,16 +9,18 @@ export const spansLines = (cell: string) => cell.includes("\n") || cell.includes
 export function shapeChecker(header: Header): (cells: string[], raw: string) => string | undefined {
   const columns = width(header.cells);
   const mostCells = mostCellsUnder(header, columns);
+  const isInFile = header.text !== "";
+  const wanted = isInFile ? `the header has ${columns}` : `most rows have ${columns}`;
   const tooMany = (count: number) =>
-    `too many cells: ${count}, and the header has ${columns}; put quotes around a cell that holds the separator`;
+    `too many cells: ${count}, and ${wanted}; put quotes around a cell that holds the separator`;
 
   return (cells, raw) => {
     if (isTooLarge(raw.trim())) return ROW_TOO_LARGE;
     if (!quotesAreClosed(cells, raw)) return UNCLOSED_QUOTE;
-    if (cells.length < columns) return `too few cells: ${cells.length}, and the header has ${columns}`;
+    if (cells.length < columns) return `too few cells: ${cells.length}, and ${wanted}`;
     if (cells.length > columns && width(cells) > columns) return tooMany(width(cells));
     if (cells.length > mostCells) return tooMany(cells.length);
-    if (columns > 1 && cells.every((cell, index) => cell === (header.cells[index] ?? ""))) {
+    if (isInFile && columns > 1 && cells.every((cell, index) => cell === (header.cells[index] ?? ""))) {
       return "this row repeats the header; remove it";
     }
     return undefined;
@@ -36,8 +38,7 @@ function mostCellsUnder(header: Header, columns: number): number {
 
 /** The median number of cells in a row, with its padding. */
 export function usualLength({ cells, below }: Header): number {
-  const lengths = below.map((row) => row.cells.length).sort((a, b) => a - b);
-  return lengths[(lengths.length - 1) >> 1] ?? cells.length;
+  return medianLength(below) ?? cells.length;
 }
 
 /** A cell that spans lines must be quoted properly. Otherwise a stray quote has swallowed the rows after it. */

@@ -2,7 +2,9 @@ import { DecGuardError } from "../errors.js";
 import { quote } from "../quote.js";
 import { didYouMean, listOf } from "../suggest.js";
 import { extensionOf, FORMATS } from "./file-name.js";
+import { type JsonLayoutOptions, laidOutJsonRows } from "./json-layout.js";
 import { type JsonRow, jsonRows } from "./json-rows.js";
+import type { StatedLayout } from "./layout.js";
 import { isFolder, isParquetFile } from "./parquet-files.js";
 import type { ParquetOptions } from "./parquet-rows.js";
 import type { Table } from "./table.js";
@@ -16,13 +18,17 @@ export interface JsonRows {
   batches: AsyncIterable<JsonRow[]>;
 }
 
-export interface RowOptions extends ParquetOptions {
+export interface RowOptions extends ParquetOptions, JsonLayoutOptions {
   /** Column names that the caller looks for. They mark the header row, and match it in any letter case. */
   known?: readonly string[];
   /** For bytes that have no file name, such as standard input. Default: the extension of the path. */
   format?: "csv" | "jsonl" | "parquet";
   /** JSON fields that the caller passes over, so that a repeated key in them does no harm. */
   ignored?: readonly string[];
+  /** Whether the caller reads a table's column, which may then not be repeated. Default: it is known and not ignored. */
+  isUsed?: ((column: string) => boolean) | undefined;
+  /** Given by a caller whose users can state one. Only then does a refusal name its settings. */
+  layout?: StatedLayout | undefined;
 }
 
 /** The one reader behind datasets, production records, recorded predictions and audit tables. It streams. */
@@ -40,9 +46,14 @@ export async function openRows(path: string, options: RowOptions = {}): Promise<
     throw new DecGuardError("data", `cannot read ${path}: ${why}`);
   }
   const text = readText(path, options);
-  if (separators.length === 0) return { format: "json", path, batches: jsonRows(path, text, options.ignored) };
+  const { known = [], ignored, layout } = options;
+  if (separators.length === 0) {
+    const batches = layout ? laidOutJsonRows(path, text, layout, options) : jsonRows(path, text, ignored);
+    return { format: "json", path, batches };
+  }
+  const { isUsed = (column: string) => known.includes(column) && !ignored?.includes(column) } = options;
   const { openTable } = await import("./table-rows.js");
-  return openTable(path, text, options.known ?? [], separators);
+  return openTable(path, text, { known, separators, isUsed, layout });
 }
 
 /** Throws, and closes the table, unless it has each of `names`. `advice` says where columns are named. */
@@ -54,7 +65,9 @@ export async function requireColumns(
   const missing = names.filter((name) => !table.columns.includes(name));
   if (missing[0] === undefined) return;
   await table.close?.();
-  const hint = didYouMean(missing[0], table.columns) || (advice && `; ${advice}`);
+  // Any digit is one slip away from any other.
+  const isNumber = /^\d+$/.test(missing[0]);
+  const hint = (isNumber ? "" : didYouMean(missing[0], table.columns)) || (advice && `; ${advice}`);
   const message = `no column ${listOf(missing.map(quote))} among ${listOf(table.columns.map(quote), 30)}${hint}`;
   throw new DecGuardError("data", `${table.path}: ${message}`);
 }

@@ -2,10 +2,12 @@ import { parse } from "csv-parse";
 import { DecGuardError, isDecGuardError } from "../errors.js";
 import { LIMITS } from "../limits.js";
 import { quote } from "../quote.js";
-import { CSV_DIALECT, findHeader, type Header, isFilled, signOfData, width } from "./header.js";
+import { dialectOf, findHeader, type Header, isFilled, numberedHeader, signOfData, width } from "./header.js";
+import { LayoutError, type StatedLayout } from "./layout.js";
 import { nameMatcher } from "./names.js";
 import { lineError, ROW_TOO_LARGE } from "./row-errors.js";
 import { quotesAreClosed, shapeChecker, spansLines, UNCLOSED_QUOTE, usualLength } from "./row-shape.js";
+import { quoteError, STRAY_QUOTE, strayQuoteFinder } from "./stray-quote.js";
 import type { Table, TableRow } from "./table.js";
 import { countLineBreaks, peek } from "./text.js";
 
@@ -18,32 +20,41 @@ const HEADER_TOO_LARGE =
 const MOST_RAGGED = 20_000;
 const TOO_RAGGED = `none of the ${MOST_RAGGED} rows up to here has the header's number of cells`;
 
-export async function openTable(
-  path: string,
-  text: AsyncGenerator<string>,
-  known: readonly string[],
-  separators: string[],
-): Promise<Table> {
+interface TableOptions {
+  known: readonly string[];
+  separators: string[];
+  isUsed(column: string): boolean;
+  layout: StatedLayout | undefined;
+}
+
+export async function openTable(path: string, text: AsyncGenerator<string>, options: TableOptions): Promise<Table> {
   const { head, whole } = await peek(text, (head) => head.length >= HEAD_CHARACTERS);
   try {
-    const header = headerOf(path, head.slice(0, HEAD_CHARACTERS), known, separators);
-    const columns = nameColumns(path, header, known);
-    const batches = tableRows(path, whole, header);
-    const close = async () => void (await text.return(undefined));
-    return { format: "table", path, columns, separator: header.separator, headerLine: header.line, batches, close };
+    const header = headerOf(path, head.slice(0, HEAD_CHARACTERS), options);
+    return {
+      format: "table",
+      path,
+      columns: nameColumns(path, header, options),
+      separator: header.separator,
+      headerLine: options.layout?.header === false ? undefined : header.line,
+      batches: tableRows(path, whole, header, options.layout),
+      close: async () => void (await text.return(undefined)),
+    };
   } catch (error) {
     await text.return(undefined);
     throw error;
   }
 }
 
-function headerOf(path: string, head: string, known: readonly string[], separators: string[]): Header {
-  const header = findHeader(head, known, separators);
-  if (!header && head.includes('"'))
-    throw lineError(path, countLineBreaks(head.split('"', 1).join()) + 1, UNCLOSED_QUOTE);
+function headerOf(path: string, head: string, { known, separators, layout }: TableOptions): Header {
+  const form = { separators, quotes: layout?.quotes ?? true };
+  const header = layout?.header === false ? numberedHeader(head, form) : findHeader(head, known, form);
+  const unclosedAt = (line: number) => quoteError({ path, line, separator: separators[0] }, UNCLOSED_QUOTE, layout);
+  if (!header && form.quotes && head.includes('"')) throw unclosedAt(countLineBreaks(head.split('"', 1).join()) + 1);
   if (!header) throw new DecGuardError("data", `${path}: no header row; the file is empty`);
+  if (layout?.header === false) return header;
   if (header.next.offset === HEAD_CHARACTERS) throw lineError(path, header.line, HEADER_TOO_LARGE);
-  if (!quotesAreClosed(header.cells, header.text)) throw lineError(path, header.line, UNCLOSED_QUOTE);
+  if (!quotesAreClosed(header.cells, header.text)) throw unclosedAt(header.line);
   // Sorting a file can move its header down.
   for (const row of header.above.filter(({ cells }) => isShapedLikeData(cells, header))) {
     const sign = signOfData(row, header.below);
@@ -52,6 +63,10 @@ function headerOf(path: string, head: string, known: readonly string[], separato
   }
   const sign = header.known === 0 && signOfData(header, header.below);
   if (!sign) return header;
+  if (layout?.header) {
+    const advice = `to name the columns by number from 1, set ${layout.section}.header: false`;
+    throw new LayoutError(`${path}:${header.line}: no header row: ${sign}; ${advice}`, "header", { header: false });
+  }
   const example = known.length > 0 ? `, such as ${[...new Set(known)].slice(0, 3).join(", ")}` : "";
   throw lineError(path, header.line, `no header row: ${sign}; add a first row that names the columns${example}`);
 }
@@ -63,20 +78,31 @@ function isShapedLikeData(cells: string[], header: Header): boolean {
   return width(cells) < columns && cells.length >= columns && cells.filter(isFilled).length > 2;
 }
 
-function nameColumns(path: string, { cells, line }: Header, known: readonly string[]): string[] {
+/** A repeat of a column that is not used gets its position added to its name. */
+function nameColumns(path: string, { cells, line }: Header, { known, isUsed }: TableOptions): string[] {
   const matchKnown = nameMatcher([...new Set(known)]);
   const seen = new Set<string>();
   return cells.slice(0, width(cells)).map((cell, index) => {
-    const name = matchKnown(cell) ?? (cell.trim() || `column ${index + 1}`);
-    if (seen.has(name)) throw lineError(path, line, `the column ${quote(name)} is repeated; rename or remove one`);
+    let name = matchKnown(cell) ?? (cell.trim() || `column ${index + 1}`);
+    if (seen.has(name) && isUsed(name)) {
+      throw lineError(path, line, `the column ${quote(name)} is repeated; rename or remove one`);
+    }
+    while (seen.has(name)) name = `${name} (column ${index + 1})`;
     seen.add(name);
     return name;
   });
 }
 
-async function* tableRows(path: string, text: AsyncIterable<string>, header: Header): AsyncGenerator<TableRow[]> {
+async function* tableRows(
+  path: string,
+  text: AsyncIterable<string>,
+  header: Header,
+  layout: StatedLayout | undefined,
+): AsyncGenerator<TableRow[]> {
+  const { separator } = header;
   const columns = width(header.cells);
   const problemOf = shapeChecker(header);
+  const hasStrayQuote = layout?.quotes === undefined ? strayQuoteFinder(header, layout !== undefined) : () => false;
   let rows: TableRow[] = [];
   /** Lines taken by the records so far. The parser's own count takes a quoted CRLF for two. */
   let recordLines = 0;
@@ -91,7 +117,13 @@ async function* tableRows(path: string, text: AsyncIterable<string>, header: Hea
     const ragged = parser.info.invalid_field_length;
     if (ragged - raggedBefore > MOST_RAGGED) throw lineError(path, line, TOO_RAGGED);
     if (!cells.some(isFilled)) return null;
-    const problem = problemOf(cells, raw);
+    const shapeProblem = problemOf(cells, raw);
+    const isUnclosed = shapeProblem === UNCLOSED_QUOTE;
+    const problem = !isUnclosed && hasStrayQuote(cells, raw) ? STRAY_QUOTE : shapeProblem;
+    // Where one setting would mend them all, the first such row speaks for the file.
+    if (layout && (problem === UNCLOSED_QUOTE || problem === STRAY_QUOTE)) {
+      throw quoteError({ path, line, separator }, problem, layout);
+    }
     if (!problem) raggedBefore = ragged;
     rows.push(problem ? { line, problem } : { line, cells: cells.slice(0, columns) });
     return null;
@@ -99,7 +131,7 @@ async function* tableRows(path: string, text: AsyncIterable<string>, header: Hea
 
   // The library's types do not know that `raw` changes what `on_record` is given.
   const on_record = take as unknown as () => null;
-  const parser = parse({ ...CSV_DIALECT, delimiter: header.separator, raw: true, on_record });
+  const parser = parse({ ...dialectOf(header), raw: true, on_record });
   parser.on("error", () => {}); // `feed` gets the same error from its callback.
 
   async function* feed(write: (done: (error?: Error | null) => void) => void): AsyncGenerator<TableRow[]> {
@@ -108,14 +140,15 @@ async function* tableRows(path: string, text: AsyncIterable<string>, header: Hea
     rows = [];
     if (batch.length > 0) sinceRow = 0;
     yield batch;
-    if (error) throw isDecGuardError(error) ? error : lineError(path, nextLine(), UNCLOSED_QUOTE);
+    if (isDecGuardError(error)) throw error;
+    if (error) throw quoteError({ path, line: nextLine(), separator }, UNCLOSED_QUOTE, layout);
     // Each finished row is measured exactly. This only stops one that does not end.
     if (sinceRow > LIMITS.rowBytes + 2 * HEAD_CHARACTERS) throw lineError(path, nextLine(), ROW_TOO_LARGE);
   }
 
   // The parser is ten times slower on a row whose length is not the first's. So an empty row of the usual length
   // stands in for the header.
-  let standIn: string | undefined = `${header.separator.repeat(usualLength(header) - 1)}\n`;
+  let standIn: string | undefined = `${separator.repeat(usualLength(header) - 1)}\n`;
   for await (const piece of text) {
     sinceRow += piece.length;
     const rest = standIn ? standIn + piece.slice(header.next.offset) : piece;

@@ -14,8 +14,8 @@ export interface Table {
   /** With no outer spaces, and in the caller's spelling where it knows the name. */
   columns: readonly string[];
   separator: string;
-  /** The line of the header row, from 1. What stands above it was taken for a title. */
-  headerLine: number;
+  /** The line of the header row, from 1. What stands above it was taken for a title. Undefined if there is none. */
+  headerLine: number | undefined;
   batches: AsyncIterable<TableRow[]>;
   /** Lets go of a file whose `batches` will not be read. */
   close(): Promise<void>;

@@ -1,10 +1,12 @@
 import { hash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { callTimeout, modelAddress, providerSchemas, withoutSecrets } from "@decguard/backends/internal";
 import {
   backendsOf,
   canonicalJson,
-  datasetOptions,
+  datasetFiles,
+  hashOfFiles,
   isObject,
   type LoadedContract,
   pathFrom,
@@ -39,7 +41,7 @@ export function originOf(loaded: LoadedContract, taken: Taken): Origin {
   const dataset = taken.dataset === "contract" ? written("dataset") : reading;
   const files = {
     "backend.path": backend?.provider === "recorded" ? backend.path : undefined,
-    "dataset.path": taken.dataset === "contract" ? datasetOptions(contract).path : undefined,
+    "dataset.path": taken.dataset === "contract" ? datasetFiles(loaded).map((path) => resolve(path)) : undefined,
     "paraphraser.path": source?.provider === "file" ? source.path : undefined,
     "audit.reference": contract.audit?.reference,
     "audit.model_card": contract.audit?.model_card,
@@ -87,11 +89,11 @@ function digestsOf(settings: Record<string, unknown>): Digests {
 /** A file that is not on this machine has no entry, and nor has a pipe, which can be read only once. */
 function fileDigests(paths: Record<string, unknown>, baseDir: string): Digests {
   const digests: Digests = {};
-  for (const [setting, path] of Object.entries(paths)) {
-    if (typeof path !== "string") continue;
-    const file = pathFrom(baseDir, path);
+  for (const [setting, named] of Object.entries(paths)) {
+    const files = [named].flat().flatMap((path) => (typeof path === "string" ? pathFrom(baseDir, path) : []));
     try {
-      if (statSync(file).isFile()) digests[setting] = `sha256:${hash("sha256", readFileSync(file))}`;
+      if (files.length === 0 || !files.every((file) => statSync(file).isFile())) continue;
+      digests[setting] = hashOfFiles(files.map((file) => `sha256:${hash("sha256", readFileSync(file))}`));
     } catch {
       // Whatever needs the file says why it cannot be read. Here its name has to stand for it.
     }

@@ -45,7 +45,7 @@ export function isDatasetEdited(run: Paths, loaded: LoadedContract): boolean {
 /** Whether the run read the file that the contract names. A run stores both paths as seen from one folder. */
 function readDatasetOf({ contract, dataset }: Paths, loaded: LoadedContract): boolean {
   const declared = datasetOptions(loaded.contract).path;
-  if (declared === undefined || dataset.path === null) return false;
+  if (typeof declared !== "string" || dataset.path === null) return false;
   const baseDir = contract.path === null ? loaded.baseDir : dirname(contract.path);
   return resolve(baseDir, declared) === resolve(dataset.path);
 }

@@ -9,8 +9,8 @@ import { jsonOutput } from "../output.js";
 export interface TestOptions extends DocumentOptions, ModelOptions {
   /** `test` applies the golden gates, `fuzz` the properties, and `all` both. Default `test`. */
   mode?: "test" | "fuzz" | "all";
-  /** Another file with the contract's columns, or the cases themselves. Default the contract's dataset. */
-  dataset?: string | readonly CaseInput[];
+  /** Another file or several, read with the contract's settings, or the cases themselves. Default the contract's dataset. */
+  dataset?: string | readonly string[] | readonly CaseInput[];
   /** Model calls in flight, 1 to 256. Default the contract's. */
   maxConcurrency?: number;
   /** Whether the backend's health is checked first. Default true. */

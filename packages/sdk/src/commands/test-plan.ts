@@ -8,6 +8,7 @@ import {
   type LoadedContract,
   listOf,
   loadDataset,
+  namesFiles,
   optionName,
   PROPERTY_NAMES,
   type Properties,
@@ -107,7 +108,7 @@ export function planAudit({ contract, decision }: LoadedContract, options: TestO
 /** What the run takes from its contract. What its own options replace is left out, so no later contract differs in it. */
 export function planOrigin(loaded: LoadedContract, fuzzPlan: FuzzPlan | undefined, options: TestOptions) {
   const { backend = "default", dataset, seed, sample } = options;
-  const ownCases = typeof dataset === "string" ? "file" : "code";
+  const ownCases = dataset !== undefined && namesFiles(dataset) ? "file" : "code";
   return originOf(loaded, {
     backend: typeof backend === "string" ? backend : undefined,
     dataset: dataset === undefined ? "contract" : ownCases,

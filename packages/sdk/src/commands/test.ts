@@ -1,7 +1,7 @@
 import { customCheckNames } from "@decguard/audit/internal";
 import { type Runner, usageOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { type Case, datasetFiles, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import {
   checkParaphraser,
   countCalls as countFuzzCalls,
@@ -31,7 +31,11 @@ async function planRun(loaded: LoadedContract, runner: Runner, options: TestOpti
   const auditSettings = planAudit(loaded, options);
   const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
   const callsLeft = await callsAfterCases(runner, fewestCases({ loaded, runner, cases }, options), fuzzPlan, options);
-  await checkOutputs(options, [...filesOf(loaded), dataset.path], saveFailures ? [saveFailures] : []);
+  await checkOutputs(
+    options,
+    [...filesOf(loaded), ...datasetFiles(loaded, options.dataset)],
+    saveFailures ? [saveFailures] : [],
+  );
   const paraphrase = fuzzPlan?.properties.paraphrase;
   if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
   return { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft };

@@ -12,8 +12,8 @@ import { noteUnfilledVariables } from "../unfilled-variables.js";
 import { planCases } from "./test-plan.js";
 
 export interface ValidateOptions extends ContractOptions {
-  /** Another file with the contract's columns, or the cases themselves. Default the contract's dataset. */
-  dataset?: string | readonly CaseInput[];
+  /** Another file or several, read with the contract's settings, or the cases themselves. Default the contract's dataset. */
+  dataset?: string | readonly string[] | readonly CaseInput[];
   /** Called with what a person should be told about the contract. By default nothing is shown. */
   onNotice?(message: string): void;
 }

@@ -22,7 +22,7 @@ export interface Column {
 export interface Profile {
   columns: Column[];
   /** From 1. Only a table has one. */
-  headerLine?: number;
+  headerLine?: number | undefined;
 }
 
 /** Reads a file of examples by column. `known` names help to find the header under a title. */
