@@ -18,6 +18,7 @@ const ALL = [
   "audit",
   "intervals",
   "guarantees",
+  "until-sure",
 ];
 const PEERS = "json-rules-engine @duckdb/node-api";
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
