@@ -53,6 +53,6 @@ test.each([
   [["test", "--shard", "1/2"], "--until-sure cannot be used with --shard"],
   [["fuzz"], "--until-sure"],
 ])("%j refuses it", async (command, message) => {
-  const { code, stderr } = await cli([...command, project()("decguard.yaml"), "--until-sure"]);
+  const { code, stderr } = await cli([...command, "--until-sure", project()("decguard.yaml")]);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });

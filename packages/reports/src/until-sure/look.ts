@@ -15,7 +15,7 @@ import { looksBefore } from "./looks.js";
 type Settings = GoldenSettings & MeasureSettings;
 
 /** What the cases asked so far say of the full run. */
-export interface Look {
+interface Look {
   /** The golden checks. Where the run may not stop, one more says so, and keeps its report from passing. */
   checks: Check[];
   /** Why the run may not stop here, if it may not. */
