@@ -128,6 +128,11 @@ describe("endpoints of another shape", () => {
       { shown: REWORDED },
     ],
     [{ probabilities: scored.map(({ label, score }) => ({ value: label, probability: score })) }, {}, {}],
+    [
+      { known: TEAM.labels, probabilities: parallel.scores },
+      { probabilities_order: "shown" },
+      { shown: { labels: parallel.labels, positions: [2, 0, 1] } },
+    ],
     // A ranking beside numbers in the order shown is no list of their labels.
     [{ ...parallel, scores: [0.3, 0.2, 0.5] }, { probabilities_at: "/scores", probabilities_order: "shown" }, {}],
   ])("reads %j with %j", async (json, settings, options) => {

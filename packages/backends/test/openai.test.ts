@@ -209,6 +209,7 @@ describe("a refused field comes with the extra_body that mends it", () => {
     expect(await adviceFor("top_logprobs: 5 at most", mended)).toBe(
       "{max_completion_tokens: null, max_tokens: 1, top_logprobs: 5}, beside its other fields",
     );
+    expect(await adviceFor("top_logprobs requires logprobs to be set to true", { logprobs: false })).toBeUndefined();
     expect(await adviceFor("unknown field max_completion_tokens", mended)).toBeUndefined();
     expect(await adviceFor("too many max_completion_tokens a minute", undefined, 429)).toBeUndefined();
   });

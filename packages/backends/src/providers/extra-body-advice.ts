@@ -33,7 +33,8 @@ function mendTokenLimit(message: string, extraBody: Fields): Fields {
 
 function mendLogprobs(message: string, extraBody: Fields): Fields {
   const aboutLogprobs = /(top_)?logprobs.*/is.exec(message);
-  if (!aboutLogprobs) return {};
+  const areTurnedOff = extraBody.logprobs === false || extraBody.logprobs === null;
+  if (!aboutLogprobs || areTurnedOff) return {};
   const [words, isAboutCount] = aboutLogprobs;
   const asked = typeof extraBody.top_logprobs === "number" ? extraBody.top_logprobs : LETTERS.length;
   // A number that stands by itself, and not in a name such as gpt-4.1, is taken for the limit.

@@ -96,9 +96,11 @@ function fromBareList(found: unknown[], names: readonly string[] | undefined, po
   if (found.length !== labels.length) {
     throw new InvalidResponse(`the answer lists ${found.length} probabilities for ${labels.length} labels`);
   }
-  // Labels in the order shown may be an echo of the request, and a ranking may stand beside numbers in a fixed order.
-  // But falling numbers beside labels in a third order were sorted together.
-  if (beside && isFalling(found) && !inSameOrder(beside.labels, names) && !inSameOrder(beside.labels, labels)) {
+  // `labels` in the order shown may be an echo of the request, and a ranking may stand beside numbers in a fixed order.
+  // But falling numbers beside `labels` in a third order were sorted together.
+  const isInOwnOrder =
+    beside?.pointer.endsWith("/labels") && !inSameOrder(beside.labels, names) && !inSameOrder(beside.labels, labels);
+  if (beside && isInOwnOrder && isFalling(found)) {
     throw new InvalidResponse(
       `the answer is sorted by probability; set labels_at: ${beside.pointer} in place of probabilities_order`,
     );
