@@ -21,16 +21,20 @@ export class InitCommand extends BaseCommand {
   });
 
   dir = Option.String({ required: false });
-  from = Option.String("--from", { description: "Take the columns and labels from this file of examples" });
+  from = Option.Array("--from", { description: "Take the columns and labels from this file of examples (repeats)" });
   provider = Option.String("--provider", { description: "The backend's provider; default mock" });
   input = Option.Array("--input", { description: "The column that holds the input; several make an object (repeats)" });
   expected = Option.String("--expected", { description: "The column that holds the right label" });
   type = Option.String("--type", { description: "choice, noul or score; default inferred from the labels" });
+  header = Option.Boolean("--header", { description: "The first row names the columns; --no-header numbers them" });
+  quotes = Option.Boolean("--quotes", { description: "A quote opens a cell; with --no-quotes it is plain text" });
+  rowsAt = Option.String("--rows-at", { description: "The list of examples inside a JSON object" });
 
   async run(sdk: Sdk, host: Host): Promise<number> {
-    const { dir = ".", from, provider, input, expected } = this;
+    const { dir = ".", from, provider, input, expected, header, quotes, rowsAt } = this;
     const type = this.type === undefined ? undefined : choiceFlag("--type", this.type, ["choice", "noul", "score"]);
-    const { contract, written, choices, todo } = await sdk.initContract(dir, { from, provider, input, expected, type });
+    const options = { from, provider, input, expected, type, header, quotes, rowsAt };
+    const { contract, written, choices, todo } = await sdk.initContract(dir, options);
     const test = contract === DEFAULT_CONTRACT ? "decguard test" : `decguard test ${shellWord(contract)}`;
     await host.out(fieldLines(`wrote ${written.join(" and ")}`, choices));
     const steps = [...todo, test].map((step) => [step]);

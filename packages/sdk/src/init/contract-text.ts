@@ -1,5 +1,5 @@
 import type { DecisionType } from "@decguard/contracts";
-import { isObject, LABELS_KEY } from "@decguard/contracts/internal";
+import { isObject, LABELS_KEY, type Layout } from "@decguard/contracts/internal";
 import { compactJson } from "@decguard/reports/internal";
 
 export const SCHEMA_FILE = "decguard.schema.json";
@@ -12,7 +12,11 @@ export interface Draft {
   objectInput?: boolean;
   provider: string;
   settings: Record<string, unknown>;
-  dataset: { path: string; columns?: { input: string | string[]; expected: string }; id_from?: "input" };
+  dataset: Layout & {
+    path: string | string[];
+    columns?: { input: string | string[]; expected: string; id?: string };
+    id_from?: "input";
+  };
 }
 
 /** Each built-in provider's starting settings, and what the user has yet to do for it. */
@@ -56,7 +60,8 @@ function flow(value: unknown): string {
 
 /** The keys of a section, each on one line unless it is a long list. */
 function keys(section: object): string {
-  const lines = Object.entries(section).flatMap(([key, value]) =>
+  const entries = Object.entries(section).filter(([, value]) => value !== undefined);
+  const lines = entries.flatMap(([key, value]) =>
     Array.isArray(value) && flow(value).length > 70
       ? [`  ${key}:`, ...value.map((item) => `    - ${flow(item)}`)]
       : `  ${key}: ${flow(value)}`,

@@ -1,19 +1,20 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
-import { listOf, loadDataset, optionName, quote } from "@decguard/contracts/internal";
+import { itemAt, listOf, loadDataset, optionName, quote } from "@decguard/contracts/internal";
 import { writeWhole } from "@decguard/reports/internal";
 import { readContract } from "../contract.js";
 import { contractJsonSchema } from "../json-schemas.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
-import { chooseColumns, chooseDecision, INPUT_NAMES, LABEL_NAMES } from "./choose.js";
+import { chooseDecision } from "./choose-decision.js";
 import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "./contract-text.js";
-import { labelsIn, profileColumns } from "./profile.js";
+import { labelsIn } from "./profile.js";
+import { readExamples } from "./read-examples.js";
 import { SAMPLE_CASES, SAMPLE_DRAFT, SAMPLE_MOCK } from "./sample.js";
 
 export interface InitOptions {
-  /** A file of labelled examples to take the columns and labels from. Without it, a small sample is written. */
-  from?: string;
+  /** A file of labelled examples, or several, to take the columns and labels from. Default a small sample. */
+  from?: string | readonly string[];
   /** The backend's provider. Default `mock`. */
   provider?: string;
   /** The column that holds the input; several make an object. Default found in the file, as are the two below. */
@@ -22,6 +23,12 @@ export interface InitOptions {
   expected?: string;
   /** The kind of decision. */
   type?: DecisionType;
+  /** The contract's `dataset.header`. Default what the file needs, where that is clear, as for the two below. */
+  header?: boolean;
+  /** The contract's `dataset.quotes`. */
+  quotes?: boolean;
+  /** The contract's `dataset.rows_at`. */
+  rowsAt?: string;
 }
 
 const INIT_OPTIONS: OptionSchema<InitOptions> = {
@@ -30,7 +37,12 @@ const INIT_OPTIONS: OptionSchema<InitOptions> = {
   input: anyValue,
   expected: anyValue,
   type: anyValue,
+  header: anyValue,
+  quotes: anyValue,
+  rowsAt: anyValue,
 };
+
+const FILE_OPTIONS = ["input", "expected", "type", "header", "quotes", "rowsAt"] as const;
 
 export interface InitResult {
   /** The contract's path. */
@@ -45,10 +57,14 @@ export interface InitResult {
 /** `decguard init`. It writes nothing unless the contract and its dataset load, and never replaces a file. */
 export async function initContract(dir = ".", options: InitOptions = {}): Promise<InitResult> {
   checkSharedOptions(options, INIT_OPTIONS);
-  const { from, provider = "mock" } = options;
-  if (from === undefined && (options.input ?? options.expected ?? options.type)) {
-    const given = `${optionName("input")}, ${optionName("expected")} and ${optionName("type")}`;
-    throw new DecGuardError("usage", `${given} describe the file that ${optionName("from")} names`);
+  const { provider = "mock" } = options;
+  const from = options.from === undefined ? undefined : [...new Set([options.from].flat())];
+  const stray = FILE_OPTIONS.find((option) => options[option] !== undefined);
+  if (from === undefined && stray) {
+    throw new DecGuardError(
+      "usage",
+      `${optionName(stray)} is there to describe the file that ${optionName("from")} names`,
+    );
   }
   const contract = join(dir, "decguard.yaml");
   const cases = from === undefined ? join(dir, SAMPLE_DRAFT.dataset.path) : undefined;
@@ -75,38 +91,55 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
   await writeWhole(contract, [contractText(draft)]);
 
   const choices: InitResult["choices"] = [
-    ["cases", `${length} ${from === undefined ? "samples, model-written" : `in ${from}`}`],
+    ["cases", `${length} ${from === undefined ? "samples, model-written" : `in ${from.join(", ")}`}`],
   ];
   if (headerLine > 1) choices.push(["header", `line ${headerLine}; what stands above it is passed over`]);
   const { type, labels } = draft;
-  const { columns } = draft.dataset;
-  if (columns)
-    choices.push(["input", [columns.input].flat().map(quote).join(", ")], ["expected", quote(columns.expected)]);
+  choices.push(...datasetChoices(draft.dataset));
   choices.push(["decision", `${type} with ${labels.length} labels: ${listOf(labels, 5)}`], ["backend", provider]);
   return { contract, written: cases ? [contract, cases] : [contract], choices, todo: todo ? [todo] : [] };
 }
 
-/** The part of a draft that comes from the examples. */
-type Description = Omit<Draft, "provider" | "settings"> & { headerLine?: number };
+function* datasetChoices({ header, quotes, rows_at, columns }: Draft["dataset"]): Generator<[string, string]> {
+  if (header === false) yield ["header", "none; columns are named by number from 1"];
+  if (quotes === false) yield ["quotes", 'none; " is an ordinary character'];
+  if (rows_at !== undefined) yield ["rows", `the list ${quote(rows_at)}`];
+  if (!columns) return;
+  yield ["input", [columns.input].flat().map(quote).join(", ")];
+  yield ["expected", quote(columns.expected)];
+  if (columns.id !== undefined) yield ["id", quote(columns.id)];
+}
 
-async function describeFile(path: string, dir: string, options: InitOptions): Promise<Description> {
-  const flagged = [...(options.input ?? []), ...(options.expected === undefined ? [] : [options.expected])];
-  const { columns, headerLine } = await profileColumns(path, ["id", ...flagged, ...INPUT_NAMES, ...LABEL_NAMES]);
-  const { inputs, expected } = chooseColumns(path, columns, options);
-  const input = inputs.map(({ name }) => name);
+/** The part of a draft that comes from the examples. */
+type Description = Omit<Draft, "provider" | "settings"> & { headerLine?: number | undefined };
+
+async function describeFile(paths: string[], dir: string, options: InitOptions): Promise<Description> {
+  const stated = { header: options.header, quotes: options.quotes, rows_at: options.rowsAt };
+  const { profile, roles, layout } = await readExamples(paths, options, stated);
+  const { inputs, expected, id } = roles;
   // Predictions made elsewhere could not know an id that is a hash.
-  const needsIds = options.provider !== "recorded" && !columns.some(({ name }) => name === "id");
-  const usual = ["expected", "label", "target", "class"].includes(expected.name);
+  const needsIds = options.provider !== "recorded" && !id;
+  // A path or a position says nothing of what is decided.
+  const usual = /^(expected|label|target|class|ideal|__expected\d*|\d+|.*\..*)$/.test(expected.name);
   return {
-    headerLine,
+    headerLine: profile.headerLine,
     name: (!usual && expected.name.replace(/[^A-Za-z0-9]+/g, "_").replace(/^_|_$/g, "")) || "decision",
     description: `Which ${usual ? "label" : expected.name} fits this input?`,
     ...chooseDecision(labelsIn(expected), options.type),
     objectInput: inputs.length > 1 || inputs.some(({ nested }) => nested),
     dataset: {
-      path: relative(dir, path).replaceAll(sep, "/"),
-      columns: { input: input.length > 1 ? input : input.join(), expected: expected.name },
+      path: oneOrList(paths.map((path) => relative(dir, path).replaceAll(sep, "/"))),
+      ...layout,
+      columns: {
+        input: oneOrList(inputs.map(({ name }) => name)),
+        expected: expected.name,
+        ...(id && id.name !== "id" && { id: id.name }),
+      },
       ...(needsIds && { id_from: "input" }),
     },
   };
+}
+
+function oneOrList(items: string[]): string | string[] {
+  return items.length === 1 ? itemAt(items, 0) : items;
 }
