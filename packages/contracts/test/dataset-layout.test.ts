@@ -155,7 +155,12 @@ describe("two fields of one name", () => {
 
   test.each([
     ["d.csv", "text,label,tier,tier\nhi,pos,a,b\n", { tier: "a", "tier (column 4)": "b" }, "is repeated"],
-    ["d.jsonl", jsonLines([{ ...ROWS[0], tier: "a", metadata: { tier: "b" } }]), { tier: "a", "metadata.tier": "b" }, "differs"],
+    [
+      "d.jsonl",
+      jsonLines([{ ...ROWS[0], tier: "a", metadata: { tier: "b" } }]),
+      { tier: "a", "metadata.tier": "b" },
+      "differs",
+    ],
   ])("are both kept from %s, unless the contract uses the name", async (name, content, metadata, why) => {
     expect((await load({ [name]: content }, { columns }))[0].metadata).toEqual(metadata);
     expect(await refusal({ [name]: content }, { columns }, byTier)).toContain(`"tier" ${why}`);
@@ -177,13 +182,16 @@ describe("several files", () => {
     );
   });
 
-  test.each(["[a.csv, b.csv]", "{ path: [a.csv, b.csv] }"])("as %s belong to the file that names them", async (list) => {
-    const at = folder({
-      "base/common.yaml": `dataset: ${list}`,
-      "base/a.csv": "text\na\n",
-      "base/b.csv": "text\nb\n",
-    });
-    const loaded = await contract({ extends: "base/common.yaml", dataset: { columns: { input: "text" } } }, at());
-    expect((await loadDataset(loaded)).cases.map(({ input }) => input)).toEqual(["a", "b"]);
-  });
+  test.each(["[a.csv, b.csv]", "{ path: [a.csv, b.csv] }"])(
+    "as %s belong to the file that names them",
+    async (list) => {
+      const at = folder({
+        "base/common.yaml": `dataset: ${list}`,
+        "base/a.csv": "text\na\n",
+        "base/b.csv": "text\nb\n",
+      });
+      const loaded = await contract({ extends: "base/common.yaml", dataset: { columns: { input: "text" } } }, at());
+      expect((await loadDataset(loaded)).cases.map(({ input }) => input)).toEqual(["a", "b"]);
+    },
+  );
 });

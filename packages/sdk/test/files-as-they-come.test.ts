@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { auditTable, initContract, loadReport, mergeReports, runTest } from "@decguard/sdk";
+import { initContract, loadReport, runAudit, runMerge, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 
@@ -26,7 +26,11 @@ describe("init", () => {
   const annotated = JSON.stringify(rowsOf((text, label) => ({ data: { text }, notes: [{ choices: [label] }] })));
 
   test.each([
-    ["a.jsonl", jsonLines(rowsOf((text, ideal) => ({ input: [say("system", "Judge."), say("user", text)], ideal }))), {}],
+    [
+      "a.jsonl",
+      jsonLines(rowsOf((text, ideal) => ({ input: [say("system", "Judge."), say("user", text)], ideal }))),
+      {},
+    ],
     ["b.jsonl", jsonLines(rowsOf((text, label) => ({ messages: [say("user", text), say("assistant", label)] }))), {}],
     ["c.tsv", tsv(...rowsOf((text, label) => [label, text])), { input: ["2"], expected: "1" }],
     ["d.tsv", tsv(...PAIRS), {}],
@@ -47,7 +51,10 @@ describe("init", () => {
   });
 
   test("takes ids from a column that is named as one, if each row has its own", async () => {
-    const table = tsv(["user_id", "ticketId", "text", "label"], ...rowsOf((text, label, n) => [7, `t${n}`, text, label]));
+    const table = tsv(
+      ["user_id", "ticketId", "text", "label"],
+      ...rowsOf((text, label, n) => [7, `t${n}`, text, label]),
+    );
     expect((await initAndRun("d.tsv", table)).map(({ case_id }) => case_id)).toEqual(["t0", "t1", "t2", "t3"]);
   });
 
@@ -55,7 +62,12 @@ describe("init", () => {
   test.each([
     ["a.json", splits, {}, /the lists "train", "test".*\n.*`rowsAt`$/],
     ["b.json", annotated, {}, '"notes.0.choices.0": 2 different values'],
-    ["c.tsv", tsv(["body", "kind", "__expected"], ...rowsOf((...row) => [row[0], row[1], "contains:a"])), {}, "assertions"],
+    [
+      "c.tsv",
+      tsv(["body", "kind", "__expected"], ...rowsOf((...row) => [row[0], row[1], "contains:a"])),
+      {},
+      "assertions",
+    ],
     ["d.tsv", tsv(["text", "language"], ...PAIRS), {}, "its name says"],
     ["e.tsv", tsv(["text", "predicted_label"], ...PAIRS), {}, "its name says"],
     ["f.tsv", tsv(["text", "answer"], ...rowsOf((text) => [text, `so, ${text}`])), {}, "hardly come back"],
@@ -67,7 +79,10 @@ describe("init", () => {
 });
 
 describe("a dataset of several files", () => {
-  const files = { "hard.csv": "id,input,expected\n3,z,no\n4,w,no\n", "easy.csv": "id,input,expected\n1,x,yes\n2,y,yes\n" };
+  const files = {
+    "hard.csv": "id,input,expected\n3,z,no\n4,w,no\n",
+    "easy.csv": "id,input,expected\n1,x,yes\n2,y,yes\n",
+  };
   const contractWith = (at, dataset) => ({
     schema_version: "0.1",
     decision: { name: "d", type: "noul" },
@@ -83,7 +98,7 @@ describe("a dataset of several files", () => {
     const whole = await runTest(contract, { dataset });
     expect(whole).toMatchObject({ status: "fail", dataset: { n_cases: 4, path: dataset.join(", ") } });
     const shards = await Promise.all([1, 2].map((index) => runTest(contract, { dataset, shard: { index, count: 2 } })));
-    expect((await mergeReports(shards)).dataset).toEqual(whole.dataset);
+    expect((await runMerge(shards)).dataset).toEqual(whole.dataset);
 
     writeFileSync(at("more.json"), '[{"input": "v"}]');
     const overwriting = { dataset: [...dataset, at("more.json")], output: at("more.json") };
@@ -101,7 +116,9 @@ describe("a dataset of several files", () => {
 });
 
 test("recorded predictions have layout settings of their own, which a refusal names", async () => {
-  const at = folder({ "d.tsv": tsv(["id", "input", "expected", "p_yes"], [1, '"a', "yes", 0.9], [2, 'b"', "no", 0.2]) });
+  const at = folder({
+    "d.tsv": tsv(["id", "input", "expected", "p_yes"], [1, '"a', "yes", 0.9], [2, 'b"', "no", 0.2]),
+  });
   const run = (layout) =>
     runTest({
       schema_version: "0.1",
@@ -115,7 +132,7 @@ test("recorded predictions have layout settings of their own, which a refusal na
 
 describe("an audit table", () => {
   const audit = (name, content) =>
-    auditTable(folder({ [name]: content })(name), { target: "y", prediction: "p", only: ["performance_thresholds"] });
+    runAudit(folder({ [name]: content })(name), { target: "y", prediction: "p", only: ["performance_thresholds"] });
   const withTwo = (name) => `${name},p,${name},y\n0,0.2,0,0\n1,0.8,1,1\n`;
 
   test("may repeat a column, unless that has a role", async () => {
