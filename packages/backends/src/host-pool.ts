@@ -3,15 +3,12 @@ import { messageOf } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
 import type { BackendInfo } from "./backend-info.js";
 import { CLOSE_TIMEOUT_S } from "./close.js";
-import { withDeadline } from "./deadline.js";
+import { LOAD_TIMEOUT_S, withDeadline } from "./deadline.js";
 import type { Driver } from "./driver.js";
 import { TimedFailure, timedOut } from "./errors.js";
 import type { Recipe, Task, TaskResult } from "./hosted.js";
 import { keepText, redact } from "./redact.js";
 import { Slots } from "./runner/slots.js";
-
-/** Starting a thread and importing the plugin is no part of a call, and has a limit of its own. */
-const LOAD_TIMEOUT_S = 120;
 
 /** One thread with one instance. It is a pool of one, so that a task can be sent to this very thread. */
 class Thread {
@@ -76,7 +73,7 @@ class Thread {
   }
 }
 
-/** Moves a plugin's calls to `count` threads. `local` is an instance on this thread, which is never asked. */
+/** Moves a plugin's or a module's calls to `count` threads. `local` is an instance on this thread, which is never asked. */
 export function host(local: Driver, count: number, recipe: Recipe): Driver {
   const threads = Array.from({ length: count }, () => new Thread(recipe));
   const idle = [...threads];
@@ -113,7 +110,8 @@ export function host(local: Driver, count: number, recipe: Recipe): Driver {
     async prepare(signal) {
       await onEveryThread({ job: "load" }, LOAD_TIMEOUT_S, signal).catch((error) => {
         const why = scrub(messageOf(error));
-        throw new DecGuardError("plugin", `${recipe.entry.package} failed to load in a worker thread: ${why}`);
+        const source = "module" in recipe ? recipe.module.file : recipe.entry.package;
+        throw new DecGuardError("plugin", `${source} failed to load in a worker thread: ${why}`);
       });
     },
     async call({ signal, ...request }, { timeout_s }) {

@@ -1,21 +1,30 @@
-import type { BackendConfig } from "@decguard/contracts";
+import type { AnswerForm, BackendConfig } from "@decguard/contracts";
 import { isObject, type PluginEntry } from "@decguard/contracts/internal";
 import { healthOf } from "./adopt.js";
 import type { AnyBackend, BackendContext } from "./backend.js";
 import type { BackendInfo, Health } from "./backend-info.js";
-import { describeBackend } from "./describe.js";
+import { type Declared, describeBackend } from "./describe.js";
 import { type Reply, timed } from "./driver.js";
 import { callErrorOf, InvalidResponse, statusOf } from "./errors.js";
+import { type ModuleTarget, moduleBackend } from "./own-code/load-module.js";
 import { instantiate } from "./plugin.js";
 import { asJsonObject } from "./read-reply.js";
 import type { DecisionRequest } from "./request.js";
 import type { CallError } from "./result.js";
 
-/** All that a thread needs to make its own instance of a plugin's backend. */
-export interface Recipe {
-  entry: PluginEntry;
-  config: BackendConfig;
-  context: BackendContext;
+/** All that a thread needs to make its own instance of a plugin's or a module's backend. */
+export type Recipe =
+  | { entry: PluginEntry; config: BackendConfig; context: BackendContext }
+  | { module: ModuleTarget; answers: AnswerForm | undefined };
+
+function backendFrom(recipe: Recipe): Promise<AnyBackend> {
+  if ("module" in recipe) return moduleBackend(recipe.module, recipe.answers);
+  return instantiate(recipe.entry, recipe.config, recipe.context);
+}
+
+function declaredIn(recipe: Recipe): Declared {
+  if ("module" in recipe) return {};
+  return { name: recipe.context.name, provider: recipe.config.provider, model: recipe.config.model };
 }
 
 export type Task =
@@ -30,15 +39,14 @@ export interface TaskResult {
 }
 
 /** Returns the function that does one thread's tasks. */
-export function hostedBackend({ entry, config, context }: Recipe): (task: Task) => Promise<TaskResult> {
+export function hostedBackend(recipe: Recipe): (task: Task) => Promise<TaskResult> {
   let loading: Promise<AnyBackend> | undefined;
   let described = false;
 
   async function perform(task: Task): Promise<TaskResult> {
-    loading ??= instantiate(entry, config, context);
+    loading ??= backendFrom(recipe);
     const backend = await loading;
-    const describe = () =>
-      describeBackend(backend, { name: context.name, provider: config.provider, model: config.model });
+    const describe = () => describeBackend(backend, declaredIn(recipe));
     if (task.job === "close") await backend.close?.();
     if (task.job === "healthcheck") return { health: await healthOf(backend), info: describe() };
     if (task.job !== "predict") return {};

@@ -1,10 +1,14 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 
 export type { AnyBackend } from "./backend.js";
-export { backendInfoSchema, healthSchema } from "./backend-info.js";
+export { type BackendInfo, backendInfoSchema, healthSchema } from "./backend-info.js";
 export { closeDriver } from "./close.js";
 export { withDeadline } from "./deadline.js";
 export type { Driver } from "./driver.js";
+export { commandDriver } from "./own-code/command-driver.js";
+export { findModule } from "./own-code/load-module.js";
+export { moduleDriver } from "./own-code/module-driver.js";
+export { recordedCode } from "./own-code/own-code.js";
 export { loadBackendPlugin } from "./plugin.js";
 export { OPENAI_URL } from "./providers/openai.js";
 export { throwIfDeclined } from "./providers/openai-chat.js";

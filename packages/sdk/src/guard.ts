@@ -8,6 +8,7 @@ import { policySpec } from "./commands/export.js";
 import type { ContractSource } from "./define-contract.js";
 import { type ModelOptions, openModel } from "./model.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
+import { CODE_OPTIONS } from "./own-code.js";
 
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
@@ -21,6 +22,7 @@ const GUARD_OPTIONS: OptionSchema<GuardOptions> = {
   backend: anyValue,
   checkHealth: anyValue,
   signal: anyValue,
+  ...CODE_OPTIONS,
 };
 
 /** An answer, and what the policy says to do with it. */

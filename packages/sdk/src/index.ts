@@ -87,3 +87,4 @@ export { type InitOptions, type InitResult, initContract } from "./init/init.js"
 export type { ModelOptions } from "./model.js";
 export type { ContractOptions, DocumentOptions, Progress } from "./options.js";
 export { NotSavedError } from "./output.js";
+export type { CodeOptions } from "./own-code.js";

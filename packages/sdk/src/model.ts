@@ -5,8 +5,9 @@ import { backendsOf, didYouMean, type LoadedContract, listOf, optionName, quote 
 import { readContract, type Uses } from "./contract.js";
 import type { ContractSource } from "./define-contract.js";
 import type { ContractOptions } from "./options.js";
+import { type CodeOptions, checkCodeOptions, namesCode, openCode } from "./own-code.js";
 
-export interface ModelOptions extends ContractOptions {
+export interface ModelOptions extends ContractOptions, CodeOptions {
   /** The name of a declared backend, or an instance, which is closed afterwards. Default `default`. */
   backend?: string | Backend<Prediction | PartialPrediction>;
 }
@@ -19,10 +20,13 @@ export async function openModel(
 ): Promise<{ loaded: LoadedContract; backend: AnyBackend | Driver }> {
   const { backend: choice = "default" } = options;
   try {
+    checkCodeOptions(options);
     const loaded = await readContract(source, options, uses);
-    return { loaded, backend: typeof choice === "string" ? await declaredBackend(loaded, choice) : choice };
+    if (typeof choice !== "string") return { loaded, backend: choice };
+    return { loaded, backend: (await openCode(loaded, options)) ?? (await declaredBackend(loaded, choice)) };
   } catch (error) {
     if (typeof choice === "string") {
+      if (namesCode(options)) throw error;
       // The first reading left a plugin's settings unchecked, to build the plugin only once. This one throws with the
       // plugin's complaints listed beside the contract's other problems.
       await readContract(source, options, { ...uses, backend: (name) => name === choice });
@@ -42,8 +46,11 @@ function declaredBackend({ contract, decision, baseDir }: LoadedContract, name: 
   if (config)
     return createBackend(config, { name, decision, baseDir, tolerance: contract.evaluation.probability_tolerance });
   const names = [...declared.keys()];
-  if (names.length === 0)
-    throw new DecGuardError("contract", "the contract declares no backend; add one, such as backend: {provider: mock}");
+  if (names.length === 0) {
+    const code = `name your own code with ${optionName("module")} or ${optionName("command")}`;
+    const advice = `add one, such as backend: {provider: mock}, or ${code}`;
+    throw new DecGuardError("contract", `the contract declares no backend; ${advice}`);
+  }
   const hint = didYouMean(name, names) || `; choose one with ${optionName("backend")}`;
   throw new DecGuardError("usage", `the contract has no backend ${quote(name)}, only ${listOf(names)}${hint}`);
 }

@@ -18,8 +18,9 @@ export function checkOptions<Options extends object>(options: Options, schema: N
   for (const key in schema) schema[key](options[key], optionName(key));
 }
 
-/** The options of the functions that make a document, as of 0.1.0. */
+/** The options of the functions that make a document as of 0.1.0, and those that name the model. */
 const RELEASED_OPTIONS = `
+  answers command module
   backend baseDir baseline caseId checkHealth checks confidenceLevel config contract dataset failOnWarn favourable ids
   maxCalls maxConcurrency maxError minimize mode modelCard onNotice onProgress only outcomes output partial positive
   prediction properties protected reference resume sample saveFailures seed segmentBy selectedIn shard signal since

@@ -1,14 +1,15 @@
 import type { DocumentOptions, TestOptions } from "@decguard/sdk";
 import type { Combination } from "@decguard/sdk/internal";
 import { Option } from "clipanion";
-import { DocumentCommand, jsonAmong, type Sdk } from "../command.js";
+import { AskingCommand } from "../asking-command.js";
+import { jsonAmong, type Sdk } from "../command.js";
 import { countCalls } from "../dry-run.js";
 import { DEFAULT_CONTRACT, numberFlag, shardFlag } from "../flags.js";
 import type { Host } from "../host.js";
 import { runSeveral } from "../several-runs.js";
 
 /** What `test` and `fuzz` share, which is nearly every flag. */
-export abstract class ModelRunCommand extends DocumentCommand {
+export abstract class ModelRunCommand extends AskingCommand {
   contracts = Option.Rest();
   dataset = Option.Array("-d,--dataset", { description: "Read the cases from this file instead (repeats)" });
   backends = Option.Array("-b,--backend", [], {
@@ -72,6 +73,7 @@ export abstract class ModelRunCommand extends DocumentCommand {
       properties: this.property,
       minimize: this.minimize,
       saveFailures: this.saveFailures,
+      ...this.codeOptions(),
     };
   }
 }

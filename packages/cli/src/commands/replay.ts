@@ -1,9 +1,10 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
-import { DocumentCommand, type Sdk } from "../command.js";
+import { AskingCommand } from "../asking-command.js";
+import type { Sdk } from "../command.js";
 import { onlyOnce } from "../flags.js";
 
-export class ReplayCommand extends DocumentCommand {
+export class ReplayCommand extends AskingCommand {
   static override paths = [["replay"]];
   static override usage = Command.Usage({
     category: "Test a model",
@@ -24,6 +25,7 @@ export class ReplayCommand extends DocumentCommand {
   make(sdk: Sdk, options: DocumentOptions) {
     return sdk.runReplay(this.report, {
       ...options,
+      ...this.codeOptions(),
       ids: this.ids,
       contract: onlyOnce("--contract", this.contract),
       backend: onlyOnce("--backend", this.backend),

@@ -1,10 +1,11 @@
 import type { DocumentOptions, Input } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
-import { DocumentCommand, type Sdk } from "../command.js";
+import { AskingCommand } from "../asking-command.js";
+import type { Sdk } from "../command.js";
 import { UsageError } from "../errors.js";
 import { DEFAULT_CONTRACT } from "../flags.js";
 
-export class RunCommand extends DocumentCommand {
+export class RunCommand extends AskingCommand {
   static override paths = [["run"]];
   static override usage = Command.Usage({
     category: "Run in production",
@@ -31,7 +32,13 @@ export class RunCommand extends DocumentCommand {
     }
     const input = this.inputJson ? parseInput(this.input) : this.input;
     const { backend, id: caseId, healthcheck: checkHealth } = this;
-    return sdk.runDecision(this.contract ?? DEFAULT_CONTRACT, input, { ...options, backend, caseId, checkHealth });
+    return sdk.runDecision(this.contract ?? DEFAULT_CONTRACT, input, {
+      ...options,
+      ...this.codeOptions(),
+      backend,
+      caseId,
+      checkHealth,
+    });
   }
 }
 

@@ -18,7 +18,8 @@ export interface PluginEntry {
 }
 
 /**
- * The plugins in each `node_modules` from `baseDir` upward, then from the working folder and the running program's.
+ * The plugins in the project's own manifests, which are those from `baseDir` and from the working folder upward. Then
+ * those in each `node_modules` from the same two folders and from the running program's upward.
  * Of two copies of a package the nearer counts. Only manifests are read; no code is imported.
  */
 export function discoverPlugins(baseDir: string): PluginEntry[] {
@@ -26,12 +27,23 @@ export function discoverPlugins(baseDir: string): PluginEntry[] {
   const starts = [baseDir, ".", ...(program && existsSync(program) ? [dirname(realpathSync(program))] : [])];
   const folders = new Set(starts.flatMap((start) => upward(resolve(start))));
   const packages = new Map<string, PluginEntry[]>();
+  for (const dir of new Set([baseDir, "."].flatMap((start) => upward(resolve(start))))) {
+    const manifest = readManifest(dir) ?? {};
+    const name = nameOf(manifest, dir);
+    const entries = entriesOf(manifest, name, dir);
+    // A project that provides nothing must not hide an installed package of the same name.
+    if (entries.length > 0 && !packages.has(name)) packages.set(name, entries);
+  }
   for (const dir of [...folders].flatMap((folder) => packagesIn(join(folder, "node_modules")))) {
     const manifest = readManifest(dir);
-    const name = typeof manifest?.name === "string" ? manifest.name : basename(dir);
+    const name = nameOf(manifest, dir);
     if (manifest && !packages.has(name)) packages.set(name, entriesOf(manifest, name, dir));
   }
   return [...packages.values()].flat();
+}
+
+function nameOf(manifest: Record<string, unknown> | undefined, dir: string): string {
+  return typeof manifest?.name === "string" ? manifest.name : basename(dir);
 }
 
 function upward(folder: string): string[] {

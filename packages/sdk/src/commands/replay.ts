@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { Runner } from "@decguard/backends/internal";
+import { Runner, recordedCode } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { optionName } from "@decguard/contracts/internal";
+import { optionName, quote } from "@decguard/contracts/internal";
 import { replayPairs } from "@decguard/fuzz/internal";
 import type { ReplayReport, TestReport } from "@decguard/reports";
 import {
@@ -18,6 +18,7 @@ import { type ModelOptions, openModel } from "../model.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
+import { CODE_OPTIONS, namesCode } from "../own-code.js";
 import { ProgressMeter } from "../progress.js";
 import { nameOf, openRun } from "../stored.js";
 
@@ -32,6 +33,7 @@ const REPLAY_OPTIONS: OptionSchema<ReplayOptions> = {
   ids: anyValue,
   contract: anyValue,
   backend: anyValue,
+  ...CODE_OPTIONS,
   ...DOCUMENT_OPTIONS,
 };
 
@@ -46,10 +48,7 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
       `${nameOf(source)} has no pairs; make it with ${optionName('mode: "all"', "decguard fuzz or test --all")}`,
     );
   const contract = options.contract ?? recordedContract(report);
-  const { loaded, backend } = await openModel(contract, {
-    ...options,
-    backend: options.backend ?? report.backend.name,
-  });
+  const { loaded, backend } = await openModel(contract, { ...options, ...modelToReplay(report, options) });
 
   const { baseDir } = loaded;
   // The failures of a report that another contract has judged are failures under that contract's threshold.
@@ -90,6 +89,15 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
   } finally {
     await runner.close();
   }
+}
+
+/** A report may name a backend of the contract. It cannot name code: that runs only when the caller names it again. */
+function modelToReplay({ backend }: TestReport, options: ModelOptions): ModelOptions {
+  if (namesCode(options) || options.backend !== undefined) return {};
+  const code = recordedCode(backend);
+  if (!code) return { backend: backend.name };
+  const why = `the report was made with the ${code.kind} ${quote(code.value)}, and nothing is run because a report says so`;
+  throw new DecGuardError("usage", `${why}; give ${optionName(code.kind)} again`);
 }
 
 export function recordedContract({ contract: { path } }: { contract: { path: string | null } }): string {

@@ -8,6 +8,7 @@ import type { ModelOptions } from "../model.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
+import { CODE_OPTIONS } from "../own-code.js";
 import { requirePolicy } from "./export.js";
 
 export interface DecisionOptions extends DocumentOptions, ModelOptions {
@@ -21,6 +22,7 @@ const DECISION_OPTIONS: OptionSchema<DecisionOptions> = {
   backend: anyValue,
   caseId: anyValue,
   checkHealth: anyValue,
+  ...CODE_OPTIONS,
   ...DOCUMENT_OPTIONS,
 };
 

@@ -5,6 +5,7 @@ import type { ModelOptions } from "../model.js";
 import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { jsonOutput } from "../output.js";
+import { CODE_OPTIONS } from "../own-code.js";
 
 export interface TestOptions extends DocumentOptions, ModelOptions {
   /** `test` applies the golden gates, `fuzz` the properties, and `all` both. Default `test`. */
@@ -66,6 +67,7 @@ const TEST_OPTIONS: OptionSchema<TestOptions> = {
   minimize: anyValue,
   saveFailures: anyValue,
   checks: anyValue,
+  ...CODE_OPTIONS,
   ...DOCUMENT_OPTIONS,
 };
 

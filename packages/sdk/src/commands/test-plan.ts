@@ -19,6 +19,7 @@ import {
 import { applicable, type FuzzPlan, rulesOf } from "@decguard/fuzz/internal";
 import { originOf, requireSegmentable } from "@decguard/reports/internal";
 import { requireEnoughAnswers } from "../enough-answers.js";
+import { namesCode } from "../own-code.js";
 import type { TestOptions } from "./test-options.js";
 
 const usage = (message: string) => new DecGuardError("usage", message);
@@ -110,7 +111,7 @@ export function planOrigin(loaded: LoadedContract, fuzzPlan: FuzzPlan | undefine
   const { backend = "default", dataset, seed, sample } = options;
   const ownCases = dataset !== undefined && namesFiles(dataset) ? "file" : "code";
   return originOf(loaded, {
-    backend: typeof backend === "string" ? backend : undefined,
+    backend: typeof backend === "string" && !namesCode(options) ? backend : undefined,
     dataset: dataset === undefined ? "contract" : ownCases,
     seed: seed === undefined && (fuzzPlan !== undefined || sample !== undefined),
     paraphraser: fuzzPlan?.properties.paraphrase !== undefined,

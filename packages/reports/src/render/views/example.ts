@@ -1,4 +1,4 @@
-import { answerOf } from "@decguard/backends/internal";
+import { answerOf, type BackendInfo, recordedCode } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import { listOf } from "@decguard/contracts/internal";
 import { type BothAnswered, originalAnswerOf, type Pair, type Reduced, reducedOf } from "@decguard/fuzz/internal";
@@ -69,8 +69,12 @@ export function exampleLines(
   return lines;
 }
 
-export function replayCommand(path: string, id: string): string {
-  return `decguard replay ${shellWord(path)} --id ${shellWord(id)}`;
+export function replayCommand(path: string, id: string, backend: BackendInfo): string {
+  const words = ["decguard", "replay", path, "--id", id];
+  const code = recordedCode(backend);
+  if (code) words.push(`--${code.kind}`, code.value);
+  if (code && backend.answers) words.push("--answers", backend.answers);
+  return words.map(shellWord).join(" ");
 }
 
 const WORD = /[\p{L}\p{N}]+/gu;

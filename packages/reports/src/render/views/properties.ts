@@ -86,7 +86,7 @@ export function showcase(failing: readonly Pair[], most: number): Pair[] {
     .map(({ pair }) => pair);
 }
 
-export function failuresSection({ results, contract, properties }: TestReport, options: ViewOptions) {
+export function failuresSection({ results, contract, properties, backend }: TestReport, options: ViewOptions) {
   const failing = properties ? failingPairs(properties) : [];
   const shown = showcase(failing, options.rows);
   const entries = shown.flatMap((pair): Block[] => {
@@ -106,7 +106,7 @@ export function failuresSection({ results, contract, properties }: TestReport, o
     if (broken.length > 0) lines.push(["breaks", broken.join("; ")]);
     if (reduced?.exhausted)
       lines.push(["note", "the budget ran out before shrinking was done; see fuzz.max_minimize_calls"]);
-    if (options.path) lines.push(["replay", replayCommand(options.path, pair.id)]);
+    if (options.path) lines.push(["replay", replayCommand(options.path, pair.id, backend)]);
     return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example)}`, lines }];
   });
   const rest = failing.length - shown.length;

@@ -57,7 +57,7 @@ function goldenCharts(report: TestReport): PageSection[] {
   return [...reliabilitySections(report), ...riskSection(report)];
 }
 
-function failures({ properties, results, contract }: TestReport, options: PageOptions): PageBlock[] {
+function failures({ properties, results, contract, backend }: TestReport, options: PageOptions): PageBlock[] {
   const failing = properties ? failingPairs(properties) : [];
   const shrunk = failing.filter(shrunkOf);
   const first = showcase(shrunk, MOST_FAILURES);
@@ -73,7 +73,7 @@ function failures({ properties, results, contract }: TestReport, options: PageOp
     const size = reduced ? (reduced.exhausted ? "smaller" : "minimal") : "full";
     const example = reduced ?? { ...pair, original_input: row.input, ...asOriginal(row) };
     const failure = failureOf(example, { id: pair.id, input: row.input, labels: contract.labels, size }, options);
-    return [{ ...failure, command: options.path ? replayCommand(options.path, pair.id) : null }];
+    return [{ ...failure, command: options.path ? replayCommand(options.path, pair.id, backend) : null }];
   });
   const rest = failing.length - blocks.length;
   return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")} in the JSON report`)] : blocks;

@@ -1,0 +1,50 @@
+import { answersUnlessDefault } from "@decguard/contracts/internal";
+import { type Driver, SEES_ALL } from "../driver.js";
+import { InvalidResponse } from "../errors.js";
+import { PROTOCOL, protocolRequest } from "../providers/http-protocol.js";
+import { replyReader, replySchema } from "../providers/http-reply.js";
+import { CommandPool } from "./command-pool.js";
+import { commandScrubber, scriptHashes } from "./command-text.js";
+import type { CodeContext } from "./own-code.js";
+
+/** `--command`: the `http` protocol, a line at a time. Nothing is started before the first call. */
+export function commandDriver(command: string, context: CodeContext): Driver {
+  const { decision, workers = 1, answers = "distribution", onNotice = () => {} } = context;
+  const [field, otherField] =
+    answers === "distribution" ? ["probabilities", "selected"] : ["selected", "probabilities"];
+  const scrub = commandScrubber(command);
+  const pool = new CommandPool({ command, replyFields: [field, otherField], scrub, onNotice }, workers);
+  const read = replyReader(replySchema.parse({ answers }), decision.labels, { ownShape: false });
+  const redacted = scrub(command);
+  const identity = { command: redacted, scripts: scriptHashes(command) };
+
+  return {
+    capabilities: { ...SEES_ALL, ...answersUnlessDefault({ answers }) },
+    describe: () => ({
+      name: "command",
+      provider: "command",
+      model: redacted,
+      model_version: null,
+      details: { command: redacted, protocol: PROTOCOL },
+    }),
+    identity: () => identity,
+    scrub,
+    async call(request, { timeout_s: timeoutS }) {
+      const { caseId, decision: shown, signal } = request;
+      const line = asciiJson(protocolRequest(request, null, shown.labels));
+      const { json, latencyMs } = await pool.ask({ caseId, line, timeoutS, signal });
+      // The reader's own advice for this is about settings that only `http` has.
+      if ((json[field] ?? null) === null) {
+        throw new InvalidResponse(`the reply has ${otherField} and no ${field}; check --answers`);
+      }
+      return { prediction: read(json, shown), latencyMs };
+    },
+    close: () => pool.close(),
+  };
+}
+
+/** Reads the same in any locale, and holds no character that some reader takes for a line break, such as U+2028. */
+function asciiJson(value: unknown): string {
+  const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value).replace(/[\u007f-\uffff]/g, escaped);
+}

@@ -1,0 +1,22 @@
+import type { AnswerForm, Decision } from "@decguard/contracts";
+import type { BackendInfo } from "../backend-info.js";
+
+/** What a module or a command is opened with. */
+export interface CodeContext {
+  decision: Decision;
+  /** How many threads or processes run it. */
+  workers?: number | undefined;
+  answers?: AnswerForm | undefined;
+  signal?: AbortSignal | undefined;
+  onNotice?: ((message: string) => void) | undefined;
+}
+
+/** The module or command that a stored run asked. It is for showing to a person, and must never be run. */
+export function recordedCode({
+  provider,
+  details,
+}: BackendInfo): { kind: "module" | "command"; value: string } | undefined {
+  if (provider !== "module" && provider !== "command") return undefined;
+  const value = details[provider];
+  return typeof value === "string" ? { kind: provider, value } : undefined;
+}

@@ -1,0 +1,70 @@
+import { commandDriver, type Driver, moduleDriver } from "@decguard/backends/internal";
+import { type AnswerForm, DecGuardError } from "@decguard/contracts";
+import { ANSWER_FORMS, forModel, type LoadedContract, optionName, quote } from "@decguard/contracts/internal";
+import { checkOptions, type OptionSchema, wholeNumber } from "./option-schema.js";
+import type { DocumentOptions } from "./options.js";
+
+/** Your own code as the model, in place of a backend of the contract. */
+export interface CodeOptions {
+  /**
+   * `FILE[#export]`, from the working folder: a JavaScript or TypeScript module that exports a function as
+   * `CallableBackend` takes, or a backend. Default none.
+   */
+  module?: string;
+  /** A shell command that reads one request a line and writes one reply a line, as JSON. Default none. */
+  command?: string;
+  /** Threads for `module` or processes for `command`, 1 to 256. Default this thread, or one process. */
+  workers?: number;
+  /** How much `module` or `command` says in an answer. Default `distribution`. */
+  answers?: AnswerForm;
+}
+
+const usage = (message: string) => new DecGuardError("usage", message);
+
+function someText(value: string | undefined, name: string): void {
+  if (value === undefined || (typeof value === "string" && value.trim() !== "")) return;
+  throw usage(`${name} takes text that is not empty`);
+}
+
+export const CODE_OPTIONS: OptionSchema<CodeOptions> = {
+  module: someText,
+  command: someText,
+  workers: wholeNumber(1, 256),
+  answers(answers, name) {
+    if (answers === undefined || ANSWER_FORMS.includes(answers)) return;
+    throw usage(`${name} takes label, confidence or distribution, not ${quote(answers)}`);
+  },
+};
+
+export function namesCode({ module, command }: CodeOptions): boolean {
+  return module !== undefined || command !== undefined;
+}
+
+/** Checks each option, and that they name one model. */
+export function checkCodeOptions({ module, command, workers, answers, backend }: CodeOptions & { backend?: unknown }) {
+  checkOptions<CodeOptions>({ module, command, workers, answers }, CODE_OPTIONS);
+  const given = (options: object) =>
+    Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : optionName(name)));
+  const models = given({ module, command, backend });
+  if (models.length > 1) throw usage(`${models.join(" and ")} each name the model to ask; give one of them`);
+  const [idle] = namesCode({ module, command }) ? [] : given({ workers, answers });
+  if (idle) {
+    const code = `${optionName("module")} or ${optionName("command")}`;
+    throw usage(`${idle} goes with ${code}; a contract's backend has a setting of that name`);
+  }
+}
+
+/** The driver for the code that the options name, if they name any. */
+export async function openCode(
+  { decision, contract }: LoadedContract,
+  options: CodeOptions & Pick<DocumentOptions, "signal" | "onNotice"> & { maxConcurrency?: number },
+): Promise<Driver | undefined> {
+  const { module, command, workers, answers, signal, onNotice } = options;
+  const { maxConcurrency = contract.evaluation.max_concurrency } = options;
+  if (workers !== undefined && workers > maxConcurrency) {
+    onNotice?.(`only ${maxConcurrency} of the ${workers} workers are used at once; raise evaluation.max_concurrency`);
+  }
+  const context = { decision: forModel(decision), workers, answers, signal, onNotice };
+  if (module !== undefined) return moduleDriver(module, context);
+  return command === undefined ? undefined : commandDriver(command, context);
+}
