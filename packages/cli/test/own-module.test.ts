@@ -18,17 +18,19 @@ const SURE = "() => ({ a: 0.9, b: 0.1 })";
 const project = (files) => folder({ "decguard.yaml": JSON.stringify(CONTRACT), "cases.jsonl": CASES, ...files });
 
 describe("--module", { timeout: 60_000 }, () => {
-  test.each([[[]], [["--workers", "2"]]])("an application's imports work and its logs do no harm: %j", async (flags) => {
-    const at = project({
-      "package.json": { name: "app", type: "module" },
-      "tsconfig.json": { compilerOptions: { baseUrl: ".", paths: { "@/*": ["src/*"] } } },
-      "node_modules/.keep": "",
-      "src/bare.ts": "export enum Label { A = 'a' }",
-      "src/renamed.ts": "export const high: number = await Promise.resolve(0.9);",
-      "src/aliased/index.ts": "export default 'b';",
-      "src/old.cjs": "module.exports = { low: require('./low.json') };",
-      "src/low.json": "0.1",
-      "src/model.ts": `
+  test.each([[[]], [["--workers", "2"]]])(
+    "an application's imports work and its logs do no harm: %j",
+    async (flags) => {
+      const at = project({
+        "package.json": { name: "app", type: "module" },
+        "tsconfig.json": { compilerOptions: { baseUrl: ".", paths: { "@/*": ["src/*"] } } },
+        "node_modules/.keep": "",
+        "src/bare.ts": "export enum Label { A = 'a' }",
+        "src/renamed.ts": "export const high: number = await Promise.resolve(0.9);",
+        "src/aliased/index.ts": "export default 'b';",
+        "src/old.cjs": "module.exports = { low: require('./low.json') };",
+        "src/low.json": "0.1",
+        "src/model.ts": `
         import { Label } from "./bare";
         import { high } from "./renamed.js";
         import other from "@/aliased";
@@ -39,14 +41,18 @@ describe("--module", { timeout: 60_000 }, () => {
           process.stdout.write("asked");
           return { [Label.A]: high, [other]: old.low };
         }`,
-    });
-    const argv = ["test", "--module", "./src/model.ts#decide", "-f", "json", ...flags];
-    const { code, stdout, stderr } = await decguard(argv, { cwd: at() });
-    expect(code, stderr).toBe(0);
-    expect(stderr).toContain("loaded");
-    expect(JSON.parse(stdout).backend).toMatchObject({ provider: "module", details: { module: "src/model.ts#decide" } });
-    expect(readdirSync(at("node_modules"))).toEqual([".keep"]);
-  });
+      });
+      const argv = ["test", "--module", "./src/model.ts#decide", "-f", "json", ...flags];
+      const { code, stdout, stderr } = await decguard(argv, { cwd: at() });
+      expect(code, stderr).toBe(0);
+      expect(stderr).toContain("loaded");
+      expect(JSON.parse(stdout).backend).toMatchObject({
+        provider: "module",
+        details: { module: "src/model.ts#decide" },
+      });
+      expect(readdirSync(at("node_modules"))).toEqual([".keep"]);
+    },
+  );
 
   test.each([
     ["m.cjs", "", `module.exports = ${SURE}`],

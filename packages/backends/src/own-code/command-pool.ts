@@ -2,13 +2,8 @@ import { quote, raceAbort } from "@decguard/contracts/internal";
 import { LOAD_TIMEOUT_S } from "../deadline.js";
 import { BackendUnavailable, callErrorOf, timedOut } from "../errors.js";
 import { Slots } from "../runner/slots.js";
-import {
-  type CommandReply,
-  type CommandRequest,
-  type CommandSettings,
-  Conversation,
-} from "./conversation.js";
 import { Crash, Unflushed } from "./command-errors.js";
+import { type CommandReply, type CommandRequest, type CommandSettings, Conversation } from "./conversation.js";
 import { Patience } from "./patience.js";
 import { ShellProcess } from "./shell-process.js";
 
@@ -80,7 +75,10 @@ export class CommandPool {
       void this.#retire(idle);
     }
     const silence = `the command has not replied in ${SILENCE_NOTICE_MS / 1000} s; unless it is still loading, it must flush each reply`;
-    this.#silenceTimer ??= setTimeout(() => this.#patience.hasSeenReply || this.settings.onNotice(silence), SILENCE_NOTICE_MS).unref();
+    this.#silenceTimer ??= setTimeout(
+      () => this.#patience.hasSeenReply || this.settings.onNotice(silence),
+      SILENCE_NOTICE_MS,
+    ).unref();
     const conversation = new Conversation(this.settings, this.#patience, (line) => this.#passOn(line));
     this.#open.add(conversation);
     return conversation;

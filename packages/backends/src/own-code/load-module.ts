@@ -41,7 +41,7 @@ export async function importModule({ file, path, exported, source }: ModuleTarge
   if (Object.hasOwn(members, exported)) return members[exported];
   // All that a CommonJS module exports is its default.
   const isModel = typeof exports === "function" || isBackend(exports);
-  if (exported === "default" && isModel && !members.__esModule) return exports;
+  if (exported === "default" && isModel && !Object.hasOwn(members, "__esModule")) return exports;
   const names = Object.keys(members);
   const advice = names.length > 0 ? `; it exports ${listOf(names)}, so name one, as in ${file}#${names[0]}` : "";
   const wanted = exported === "default" ? "default export" : `export ${quote(exported)}`;

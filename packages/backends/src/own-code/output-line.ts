@@ -26,7 +26,11 @@ export function replyIn(line: string, fields: readonly string[]): ReplyLine | un
     const json = parsed(text);
     if (isObject(json)) {
       const has = (field: string) => (json[field] ?? null) !== null;
-      const isFailure = has("error") && Object.keys(json).filter(has).every((field) => FAILURE_FIELDS.includes(field));
+      const isFailure =
+        has("error") &&
+        Object.keys(json)
+          .filter(has)
+          .every((field) => FAILURE_FIELDS.includes(field));
       if (!isFailure && !fields.some(has)) return undefined;
       const id = json.case_id;
       const caseId = typeof id === "string" || typeof id === "number" ? String(id) : undefined;
