@@ -167,7 +167,7 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
 
   test("a report holds no secret, and replay runs only the command that it is given", async () => {
     const each = `print(JSON.stringify({ selected: request.input === request.input.toLowerCase() ? "a" : "b" }) + "\\n")`;
-    const at = project({ each, contract: { properties: { casing: { max_flip_rate: 0 } } } });
+    const at = project({ each, contract: { properties: { letter_case: { max_flip_rate: 0 } } } });
     const command = `MY_TOKEN=hunter2-a node model.mjs --api-key 'hunter2 b' --db=pg://me:hunter2-c@db --max-tokens 5000`;
     const flags = ["--command", command, "--answers", "label"];
     const { stdout } = await decguard(["fuzz", ...flags, "-o", "r.json"], { cwd: at() });

@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, writeFileSync } from "node:fs";
 import { countCalls, DecGuard, listPlugins, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
-import { decguard } from "../../../test/support/decguard.js";
+import { BIN, decguard } from "../../../test/support/decguard.js";
 import { folder } from "../../../test/support/folder.js";
 import { cli } from "./support.js";
 
@@ -136,6 +137,25 @@ describe("--module", { timeout: 60_000 }, () => {
     expect((await guard.decide("text")).result.selected).toBe("a");
     await guard.close();
   });
+});
+
+test.skipIf(process.platform === "win32").each([
+  ["--module", "my model.mjs"],
+  ["--command", `node 'my model.mjs' serve`],
+])("the next step of init %s runs", { timeout: 60_000 }, async (flag, value) => {
+  const at = folder({
+    "my model.mjs": `
+      import { createInterface } from "node:readline";
+      const even = ({ decision: { labels } }) => Object.fromEntries(labels.map((label) => [label, 1 / labels.length]));
+      export default even;
+      if (process.argv[2] === "serve")
+        for await (const line of createInterface(process.stdin))
+          console.log(JSON.stringify({ probabilities: even(JSON.parse(line)) }));`,
+  });
+  const { stdout } = await decguard(["init", "evals", flag, value], { cwd: at() });
+  const step = stdout.trim().split("\n").at(-1).replace("decguard", '"$0" "$1"');
+  const shown = execFileSync("sh", ["-c", step, process.execPath, BIN], { cwd: at(), encoding: "utf8" });
+  expect(shown).toContain(`answered by ${flag.slice(2)}`);
 });
 
 test("the project's own package.json counts as an installed plugin", async () => {

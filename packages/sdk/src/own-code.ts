@@ -40,13 +40,20 @@ export function namesCode({ module, command }: CodeOptions): boolean {
   return module !== undefined || command !== undefined;
 }
 
+/** The names of the options that have a value. */
+function given(options: object): string[] {
+  return Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : optionName(name)));
+}
+
+export function requireOneModel(choices: object): void {
+  const models = given(choices);
+  if (models.length > 1) throw usage(`${models.join(" and ")} each name the model to ask; give one of them`);
+}
+
 /** Checks each option, and that they name one model. */
 export function checkCodeOptions({ module, command, workers, answers, backend }: CodeOptions & { backend?: unknown }) {
   checkOptions<CodeOptions>({ module, command, workers, answers }, CODE_OPTIONS);
-  const given = (options: object) =>
-    Object.entries(options).flatMap(([name, value]) => (value === undefined ? [] : optionName(name)));
-  const models = given({ module, command, backend });
-  if (models.length > 1) throw usage(`${models.join(" and ")} each name the model to ask; give one of them`);
+  requireOneModel({ module, command, backend });
   const [idle] = namesCode({ module, command }) ? [] : given({ workers, answers });
   if (idle) {
     const code = `${optionName("module")} or ${optionName("command")}`;

@@ -23,6 +23,8 @@ export class InitCommand extends BaseCommand {
   dir = Option.String({ required: false });
   from = Option.Array("--from", { description: "Take the columns and labels from this file of examples (repeats)" });
   provider = Option.String("--provider", { description: "The backend's provider; default mock" });
+  module = Option.String("--module", { description: "Leave the backend out, to test this module instead" });
+  command = Option.String("--command", { description: "Leave the backend out, to test this shell command instead" });
   input = Option.Array("--input", { description: "The column that holds the input; several make an object (repeats)" });
   expected = Option.String("--expected", { description: "The column that holds the right label" });
   type = Option.String("--type", { description: "choice, noul or score; default inferred from the labels" });
@@ -31,11 +33,15 @@ export class InitCommand extends BaseCommand {
   rowsAt = Option.String("--rows-at", { description: "The list of examples inside a JSON object" });
 
   async run(sdk: Sdk, host: Host): Promise<number> {
-    const { dir = ".", from, provider, input, expected, header, quotes, rowsAt } = this;
+    const { dir = ".", from, provider, module, command, input, expected, header, quotes, rowsAt } = this;
     const type = this.type === undefined ? undefined : choiceFlag("--type", this.type, ["choice", "noul", "score"]);
-    const options = { from, provider, input, expected, type, header, quotes, rowsAt };
+    const options = { from, provider, module, command, input, expected, type, header, quotes, rowsAt };
     const { contract, written, choices, todo } = await sdk.initContract(dir, options);
-    const test = contract === DEFAULT_CONTRACT ? "decguard test" : `decguard test ${shellWord(contract)}`;
+    const words = ["decguard", "test"];
+    if (contract !== DEFAULT_CONTRACT) words.push(contract);
+    if (module !== undefined) words.push("--module", module);
+    if (command !== undefined) words.push("--command", command);
+    const test = words.map(shellWord).join(" ");
     await host.out(fieldLines(`wrote ${written.join(" and ")}`, choices));
     const steps = [...todo, test].map((step) => [step]);
     await host.out(`\n${fieldLines("next", steps)}`);

@@ -10,7 +10,8 @@ export interface Draft {
   description: string;
   labels: string[];
   objectInput?: boolean;
-  provider: string;
+  /** Undefined when the model is the user's own code, which a contract cannot name. */
+  provider: string | undefined;
   settings: Record<string, unknown>;
   dataset: Layout & {
     path: string | string[];
@@ -72,13 +73,19 @@ function keys(section: object): string {
 /** The parts of the contract that come from the draft, to be checked before anything is written. */
 export function contractOf({ name, type, description, labels, provider, settings, dataset }: Draft) {
   const decision = { name, type, description, [LABELS_KEY[type]]: labels };
-  return { schema_version: "0.1", decision, backend: { provider, ...settings }, dataset };
+  const backend = provider === undefined ? undefined : { provider, ...settings };
+  return { schema_version: "0.1", decision, backend, dataset };
 }
 
 const ORDER = { choice: "", noul: " The positive label comes first.", score: " Levels go from lowest to highest." };
 
 export function contractText(draft: Draft): string {
   const { decision, backend, dataset } = contractOf(draft);
+  const model = backend
+    ? `# The model: http, openai, systemone, recorded, mock or an installed plugin.\nbackend:\n${keys(backend)}`
+    : "# The model is your own code. A contract cannot name it: give --module or --command.";
+  // A classifier of one's own has fixed labels, and would fail on every one that is reworded.
+  const labelFormat = backend ? "  label_format: { max_flip_rate: 0.05, level: warning }\n" : "";
   return `# yaml-language-server: $schema=./${SCHEMA_FILE}
 schema_version: "0.1"
 
@@ -86,9 +93,7 @@ schema_version: "0.1"
 decision:
 ${keys(decision)}
 
-# The model: http, openai, systemone, recorded, mock or an installed plugin.
-backend:
-${keys(backend)}
+${model}
 
 dataset:
 ${keys(dataset)}
@@ -99,7 +104,6 @@ warnings:
 
 # Changes that should not move the answer, for decguard test --all.
 properties:
-  label_format: { max_flip_rate: 0.05, level: warning }
-  ${draft.objectInput ? "key_order" : "whitespace"}: { max_flip_rate: 0.05, level: warning }
+${labelFormat}  ${draft.objectInput ? "key_order" : "whitespace"}: { max_flip_rate: 0.05, level: warning }
 `;
 }

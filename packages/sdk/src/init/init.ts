@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { findModule } from "@decguard/backends/internal";
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
 import { itemAt, listOf, loadDataset, optionName, quote } from "@decguard/contracts/internal";
 import { writeWhole } from "@decguard/reports/internal";
 import { readContract } from "../contract.js";
 import { contractJsonSchema } from "../json-schemas.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
+import { CODE_OPTIONS, namesCode, requireOneModel } from "../own-code.js";
 import { chooseDecision } from "./choose-decision.js";
 import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "./contract-text.js";
 import { labelsIn } from "./profile.js";
@@ -17,6 +19,10 @@ export interface InitOptions {
   from?: string | readonly string[];
   /** The backend's provider. Default `mock`. */
   provider?: string;
+  /** In place of a provider: the module that runs will be given. The contract gets no backend, and nothing is run. */
+  module?: string;
+  /** The same, for a command. */
+  command?: string;
   /** The column that holds the input; several make an object. Default found in the file, as are the two below. */
   input?: readonly string[];
   /** The column that holds the right label. */
@@ -34,6 +40,8 @@ export interface InitOptions {
 const INIT_OPTIONS: OptionSchema<InitOptions> = {
   from: anyValue,
   provider: anyValue,
+  module: CODE_OPTIONS.module,
+  command: CODE_OPTIONS.command,
   input: anyValue,
   expected: anyValue,
   type: anyValue,
@@ -57,7 +65,10 @@ export interface InitResult {
 /** `decguard init`. It writes nothing unless the contract and its dataset load, and never replaces a file. */
 export async function initContract(dir = ".", options: InitOptions = {}): Promise<InitResult> {
   checkSharedOptions(options, INIT_OPTIONS);
-  const { provider = "mock" } = options;
+  const { module, command } = options;
+  requireOneModel({ provider: options.provider, module, command });
+  if (module !== undefined) findModule(module);
+  const provider = namesCode(options) ? undefined : (options.provider ?? "mock");
   const from = options.from === undefined ? undefined : [...new Set([options.from].flat())];
   const stray = FILE_OPTIONS.find((option) => options[option] !== undefined);
   if (from === undefined && stray) {
@@ -72,7 +83,7 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
   if (taken) throw new DecGuardError("usage", `${taken} exists already; remove it, or name another folder`);
 
   const { settings = {}, todo } =
-    provider === "mock" && cases ? { settings: SAMPLE_MOCK } : (PROVIDERS.get(provider) ?? {});
+    provider === "mock" && cases ? { settings: SAMPLE_MOCK } : (PROVIDERS.get(provider ?? "") ?? {});
   const { headerLine = 1, ...described }: Description =
     from === undefined ? SAMPLE_DRAFT : await describeFile(from, dir, options);
   const draft: Draft = { ...described, provider, settings };
@@ -96,7 +107,10 @@ export async function initContract(dir = ".", options: InitOptions = {}): Promis
   if (headerLine > 1) choices.push(["header", `line ${headerLine}; what stands above it is passed over`]);
   const { type, labels } = draft;
   choices.push(...datasetChoices(draft.dataset));
-  choices.push(["decision", `${type} with ${labels.length} labels: ${listOf(labels, 5)}`], ["backend", provider]);
+  choices.push(
+    ["decision", `${type} with ${labels.length} labels: ${listOf(labels, 5)}`],
+    ["backend", provider ?? "your own code"],
+  );
   return { contract, written: cases ? [contract, cases] : [contract], choices, todo: todo ? [todo] : [] };
 }
 
