@@ -51,6 +51,7 @@ describe.skipIf(process.platform === "win32")("the manual's commands and snippet
     "reports",
     "sdk",
     "plugins",
+    "own-code",
   ];
   test.each(pages)("%s", (name) => {
     const at = folder({ "bin/decguard": `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n` });

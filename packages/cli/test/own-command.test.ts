@@ -136,6 +136,18 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
     expect(stderr).toMatch(reason);
   });
 
+  test("a command whose replies are never JSON is given up", async () => {
+    const at = project({ each: `print("{'probabilities': {'a': 1, 'b': 0}}\\n")` });
+    const { code, stderr } = await decguard(["test", ...COMMAND], { cwd: at() });
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("and no reply") });
+    expect(pidsIn(at)).toHaveLength(2);
+  });
+
+  test("Python is told not to hold its output back", async () => {
+    const { stderr } = await run({ before: "console.error(process.env.PYTHONUNBUFFERED)" });
+    expect(stderr).toBe("1\n");
+  });
+
   test("loading is neither latency nor a timeout, also after a restart", async () => {
     const each = 'if (id === "c3") process.exit(1); send()';
     const { errors, results } = await run({ before: "sleep(1500)", each, evaluation: { timeout_s: 1 } });

@@ -8,7 +8,7 @@ import { policySpec } from "./commands/export.js";
 import type { ContractSource } from "./define-contract.js";
 import { type ModelOptions, openModel } from "./model.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
-import { CODE_OPTIONS } from "./own-code.js";
+import { CODE_OPTIONS, namesCode } from "./own-code.js";
 
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
@@ -52,8 +52,10 @@ export class DecGuard<Label extends string = string> {
   /** With a contract from `defineContract`, each answer has its labels as literal types. */
   static async fromContract<Label extends string = string>(
     source: ContractSource<Label>,
-    options: GuardOptions = {},
+    given: GuardOptions = {},
   ): Promise<DecGuard<Label>> {
+    // Programs hand it the options of other functions, in which `workers` means something else.
+    const options = namesCode(given) ? given : { ...given, workers: undefined };
     checkSharedOptions(options, GUARD_OPTIONS);
     const { runner, policy } = await openGuarded(source, options);
     return new DecGuard(runner, policy);

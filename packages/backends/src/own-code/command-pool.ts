@@ -1,6 +1,6 @@
 import { quote, raceAbort } from "@decguard/contracts/internal";
 import { LOAD_TIMEOUT_S } from "../deadline.js";
-import { BackendUnavailable, callErrorOf, timedOut } from "../errors.js";
+import { BackendUnavailable, callErrorOf } from "../errors.js";
 import { Slots } from "../runner/slots.js";
 import { Crash, Unflushed } from "./command-errors.js";
 import { type CommandReply, type CommandRequest, type CommandSettings, Conversation } from "./conversation.js";
@@ -9,7 +9,7 @@ import { ShellProcess } from "./shell-process.js";
 
 /** After this long with no reply at all, the user is told what may be wrong. */
 const SILENCE_NOTICE_MS = 10_000;
-/** A command that has never replied is given up after this many timeouts, each of which allowed for a slow load. */
+/** A command that has never replied is given up after this many failures other than crashes. */
 const MOST_SILENT_STARTS = 2;
 
 /**
@@ -95,10 +95,11 @@ export class CommandPool {
 
   /** Decides whether the failure of a command that has never replied is that of one request or of all. */
   async #diagnose(error: unknown, signal: AbortSignal): Promise<void> {
+    signal.throwIfAborted();
     if (error instanceof Crash) {
       this.#startCheck ??= this.#checkStart(signal);
       await this.#startCheck;
-    } else if (error instanceof Unflushed || (timedOut(error) && ++this.#silentStarts >= MOST_SILENT_STARTS)) {
+    } else if (error instanceof Unflushed || ++this.#silentStarts >= MOST_SILENT_STARTS) {
       this.#hopeless = callErrorOf(error).message;
     }
   }

@@ -119,7 +119,10 @@ export class Conversation {
       if (output.kind === "ended") throw new Crash(output.ending);
       if (output.kind === "stray") {
         stray = output.line;
-        if (!isFirst) strayLimit = Math.min(strayLimit, performance.now() + (patience.afterStrayLine() ?? Infinity));
+        // While the model may be loading, only a line that looks like a broken reply cuts the wait short.
+        const isDue =
+          !isFirst || (stray.startsWith("{") && this.settings.replyFields.some((field) => output.line.includes(field)));
+        if (isDue) strayLimit = Math.min(strayLimit, performance.now() + (patience.afterStrayLine() ?? Infinity));
         continue;
       }
       const { reply, at } = output.reply.caseId === undefined ? await this.#onlyReply(output, start, signal) : output;
