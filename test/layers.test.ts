@@ -13,7 +13,7 @@ const PACKAGES = new Map(
     sdk: [5],
     reports: [4, "zod"],
     fuzz: [3, "piscina", "zod"],
-    backends: [2, "undici", "piscina", "zod"],
+    backends: [2, "undici", "piscina", "jiti", "zod"],
     production: [2, "piscina"],
     audit: [2, "zod"],
     contracts: [1, "zod", "yaml", "csv-parse"],
