@@ -106,7 +106,7 @@ const KINDS = {
   shard: [(output) => golden(output, { shard: { index: 1, count: 2 } }), ["Cases"]],
   outage: [(output) => golden(output, { backend: failing }), ["Checks", "Cases"]],
   unlabelled: [(output) => golden(output, { dataset: [{ input: "one" }], settings: { requirements: {} } }), ["Cases"]],
-  diff: [diff, ["Metrics", "Segments, largest drop first", "Changed cases"]],
+  diff: [diff, ["Metrics", "Labels that changed, largest drop first", "Segments, largest drop first", "Changed cases"]],
   replay: [replay, ["Reproduced"]],
   production: [
     (output) => production(output, { baseline: example("production/healthy.jsonl") }),

@@ -12,7 +12,9 @@ const regressionGates = z
     max_segment_accuracy_drop: share.describe("Highest fall in accuracy in any segment."),
     max_mean_tv_distance: share.describe("Highest mean total variation distance between the two answers to a case."),
     max_mean_confidence_shift: share.describe("Highest mean absolute change in confidence."),
-    max_missing_rate: share.describe("Highest share of the baseline's cases that the candidate lacks."),
+    max_missing_rate: share.describe(
+      "Highest share of the baseline's cases that the candidate lacks, or that are left out.",
+    ),
   })
   .partial();
 

@@ -37,26 +37,15 @@ const side = z.strictObject({
   error: callErrorSchema.nullable(),
 });
 
-export const diffEvidenceSchema = z.object({
-  diff_version: z.literal("1"),
-  ...stampShape,
-  baseline: provenanceSchema,
-  /** A later contract is held against the candidate alone, since the baseline is another model by design. */
-  candidate: provenanceSchema.extend({ origin: originSchema.optional(), margins: marginsSchema.optional() }),
-  gaps: z.array(gapSchema).optional(),
-  same_dataset: z.boolean(),
-  /** The contract whose gates were applied, if any. */
-  contract: contractInfoSchema.nullable(),
-  evaluation: storedSettings(
-    evaluationSchema.pick({
-      calibration_bins: true,
-      confidence_threshold: true,
-      confidence_level: true,
-      min_evidence: true,
-      on_uncertain: true,
-    }),
-  ),
-  regression: storedSettings(regressionSchema),
+/** Both values are null where the reports show only that they differ. */
+const differenceSchema = z.strictObject({
+  what: z.string(),
+  baseline: z.string().nullable(),
+  candidate: z.string().nullable(),
+});
+
+/** The figures of one set of cases in two runs. */
+const comparisonSchema = z.strictObject({
   counts: z.strictObject({
     matched: count,
     /** Matched and decided by both. */
@@ -65,6 +54,10 @@ export const diffEvidenceSchema = z.object({
     scored: count,
     only_in_baseline: count,
     only_in_candidate: count,
+    /** Left out, because the input differs. Absent when there is none. */
+    edited: count.optional(),
+    /** Left out, because they expect a label that only one run has. Absent when there is none. */
+    other_label: count.optional(),
     relabeled: count,
     flipped: count,
     newly_wrong: count,
@@ -86,6 +79,33 @@ export const diffEvidenceSchema = z.object({
   per_label: textMap(z.record(z.string(), change)).default({}),
   mcnemar_p: metric,
   segments: z.array(z.strictObject({ ...groupShape, size: count, scored: count, accuracy: change })),
+});
+
+export const diffEvidenceSchema = z.object({
+  diff_version: z.literal("1"),
+  ...stampShape,
+  baseline: provenanceSchema,
+  /** A later contract is held against the candidate alone, since the baseline is another model by design. */
+  candidate: provenanceSchema.extend({ origin: originSchema.optional(), margins: marginsSchema.optional() }),
+  gaps: z.array(gapSchema).optional(),
+  same_dataset: z.boolean(),
+  /** The contract whose gates were applied, if any. */
+  contract: contractInfoSchema.nullable(),
+  evaluation: storedSettings(
+    evaluationSchema.pick({
+      calibration_bins: true,
+      confidence_threshold: true,
+      confidence_level: true,
+      min_evidence: true,
+      on_uncertain: true,
+    }),
+  ),
+  regression: storedSettings(regressionSchema),
+  /** What differs between the runs, as far as both reports say. A diff from 0.1.0 has none. */
+  differences: z.array(differenceSchema).optional(),
+  ...comparisonSchema.shape,
+  /** The same figures with the cases that were left out put back, each run scored by its own label. */
+  with_left_out: comparisonSchema.optional(),
   changes: z.array(
     z.strictObject({
       case_id: z.string(),
@@ -105,3 +125,10 @@ export const diffSchema = diffEvidenceSchema.extend(verdictShape).strict();
 export type DiffEvidence = z.output<typeof diffEvidenceSchema>;
 export type DiffReport = z.output<typeof diffSchema>;
 export type MetricChange = z.output<typeof change>;
+export type Comparison = z.output<typeof comparisonSchema>;
+export type RunDifference = z.output<typeof differenceSchema>;
+
+/** The cases whose id both runs have, and that could not be compared. */
+export function leftOutOf({ edited = 0, other_label = 0 }: Comparison["counts"]): number {
+  return edited + other_label;
+}

@@ -9,7 +9,7 @@ import {
   ratio,
 } from "@decguard/metrics/internal";
 import type { Basis, Check } from "../documents/check.js";
-import type { DiffEvidence, MetricChange } from "../documents/diff.js";
+import { type DiffEvidence, leftOutOf, type MetricChange } from "../documents/diff.js";
 import { gateShortfall, readsRoutes } from "./answer-shortfall.js";
 import { restingOn, standardsOf } from "./basis.js";
 import { checkGates, type GateCheck, gateTable, type OwnGate, type Reader } from "./gate-table.js";
@@ -48,9 +48,9 @@ function matchedWith(needed: Needs["rows"], { counts }: DiffEvidence): number {
   return needed === "truth" || needed === "correctness" ? counts.scored : counts.compared;
 }
 
-/** A case that only one run has lacks the other's answer, so it counts among those that a gate could have used. */
+/** A case that was left out, or that only one run has, counts among those that a gate could have used. */
 function amongAll({ counts }: DiffEvidence, n: number, ofMatched = counts.matched): Basis {
-  const all = counts.matched + counts.only_in_baseline + counts.only_in_candidate;
+  const all = counts.matched + leftOutOf(counts) + counts.only_in_baseline + counts.only_in_candidate;
   return { n, of: Math.ceil((ofMatched * all) / counts.matched) };
 }
 
@@ -101,7 +101,8 @@ function worsening({ better }: Metric, { delta, interval }: MetricChange): Pick<
 /** What only a pair of runs has. All but the first are counts, and are decided as counted. */
 function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, keyof GateKinds<"diff">>, OwnGate> {
   const { counts, shift, segments, regression } = diff;
-  const inBaseline = counts.matched + counts.only_in_baseline;
+  const missing = counts.only_in_baseline + leftOutOf(counts);
+  const inBaseline = counts.matched + missing;
   const asCounted =
     (
       value: number | null,
@@ -134,7 +135,7 @@ function ownGates(diff: DiffEvidence): Record<Exclude<keyof RegressionGates, key
     max_mean_confidence_shift: { after: "max_mean_tv_distance", check: asCounted(shift.mean_confidence_shift) },
     max_missing_rate: {
       after: "max_cost_per_call_increase",
-      check: asCounted(ratio(counts.only_in_baseline, inBaseline), "nothing", { n: inBaseline, of: inBaseline }),
+      check: asCounted(ratio(missing, inBaseline), "nothing", { n: inBaseline, of: inBaseline }),
     },
   };
 }

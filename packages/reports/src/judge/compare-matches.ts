@@ -10,16 +10,19 @@ import {
   type Scoring,
   tvDistance,
 } from "@decguard/metrics/internal";
-import { type DiffEvidence, diffMetricsSchema } from "../documents/diff.js";
+import { type Comparison, type DiffEvidence, diffMetricsSchema } from "../documents/diff.js";
 import type { CaseResult } from "../documents/test-report.js";
 import type { Match } from "./match-cases.js";
+import { type JointLabels, macroF1OverShared } from "./other-labels.js";
 import { Segments, segmentSizes } from "./segments.js";
 
 interface Comparing {
-  labels: readonly string[];
+  labels: JointLabels;
   scoring: Scoring;
   confidenceLevel: number;
   segmentBy: readonly string[];
+  /** The cases whose id only one run has. */
+  unmatched: Pick<Comparison["counts"], "only_in_baseline" | "only_in_candidate">;
   scoreBefore(row: CaseResult): Scored;
   scoreAfter(row: CaseResult): Scored;
 }
@@ -40,13 +43,8 @@ export function changeOf({ before, after }: Match): DiffEvidence["changes"] {
   return [{ case_id, kind, input, expected, baseline: side(before), candidate: side(after) }];
 }
 
-interface Compared extends Pick<DiffEvidence, "metrics" | "per_label" | "segments"> {
-  correctness: PairedScorecard["correctness"];
-  shift: Shift;
-}
-
 /** Every figure of a diff, in one pass over the matched cases. */
-export function compareMatches(matches: readonly Match[], comparing: Comparing): Compared {
+export function compareMatches(matches: readonly Match[], comparing: Comparing): Comparison {
   const { labels, scoring, confidenceLevel, segmentBy } = comparing;
   const overall = new PairedScorecard(scoring, metricsIn("diff"));
   const shift = new Shift();
@@ -78,11 +76,27 @@ export function compareMatches(matches: readonly Match[], comparing: Comparing):
         .filter(({ perLabel = false }) => perLabel === (label !== undefined))
         .map((metric) => [metric.name, overall.change(metric, confidenceLevel, label)]),
     );
+  const metrics = diffMetricsSchema.parse(changes());
+  const { correctness } = overall;
+  const countOf = (isCounted: (match: Match) => unknown) => matches.filter(isCounted).length;
   return {
-    correctness: overall.correctness,
-    shift,
-    metrics: diffMetricsSchema.parse(changes()),
-    per_label: Object.fromEntries(labels.map((label, position) => [label, changes(position)])),
+    counts: {
+      matched: matches.length,
+      compared: shift.compared,
+      scored: correctness.n,
+      ...comparing.unmatched,
+      relabeled: countOf(({ relabeled }) => relabeled),
+      flipped: shift.flipped,
+      newly_wrong: correctness.lost,
+      newly_correct: correctness.gained,
+      newly_errored: countOf(({ before, after }) => !before.error && after.error),
+      recovered: countOf(({ before, after }) => before.error && !after.error),
+      still_errored: countOf(({ before, after }) => before.error && after.error),
+    },
+    shift: shift.toJSON(),
+    metrics: { ...metrics, macro_f1: macroF1OverShared(metrics.macro_f1, matches, labels) },
+    mcnemar_p: correctness.mcnemarP,
+    per_label: Object.fromEntries(labels.all.map((label, position) => [label, changes(position)])),
     segments: segments.groups().map(({ tally: { size, answered }, ...group }) => ({
       ...group,
       size,

@@ -11,6 +11,7 @@ import { gatesIn } from "@decguard/metrics/internal";
 import type { DiffEvidence, DiffReport } from "../documents/diff.js";
 import { contractInfo, envelope, judgedBy, type Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run } from "../documents/test-report.js";
+import { leftOutChecks } from "../gates/left-out.js";
 import { regressionChecks } from "../gates/regression.js";
 import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
 import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
@@ -20,6 +21,8 @@ import { recoverOrigin } from "../origin/recover.js";
 import { holdsPersonalData } from "../personal-data.js";
 import { changeOf, compareMatches } from "./compare-matches.js";
 import { matchCases } from "./match-cases.js";
+import { jointLabels, overAllLabels } from "./other-labels.js";
+import { runDifferences } from "./run-differences.js";
 import { requireSameDecision } from "./same-decision.js";
 import { caseScorer, scoringOfRun } from "./scored-cases.js";
 import { underThreshold } from "./under-threshold.js";
@@ -27,9 +30,11 @@ import { underThreshold } from "./under-threshold.js";
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
   const { counts, shift, metrics, per_label, mcnemar_p, segments, changes, gaps = [] } = evidence;
+  const { differences, with_left_out } = evidence;
   const gated = regressionChecks(evidence);
   const checks = [
     ...gated,
+    ...leftOutChecks(evidence, gated),
     ...replacedTimeoutChecks(candidate, gated),
     ...gapChecks(gaps),
     ...servedModelChecks(baseline, "baseline"),
@@ -46,12 +51,14 @@ export function judgeDiff(evidence: DiffEvidence): DiffReport {
     evaluation,
     regression,
     personal_data,
+    ...(differences && { differences }),
     counts,
     shift,
     metrics,
     per_label,
     mcnemar_p,
     segments,
+    ...(with_left_out && { with_left_out }),
     changes,
   };
 }
@@ -65,8 +72,8 @@ export function diffRuns(
   const { loaded } = options;
   const old = baseline.report;
   const { contract, results, dataset } = candidate.report;
-  requireSameDecision(old.contract, contract, "the two reports", { anyOrder: true });
-  if (loaded) requireSameDecision(loaded.decision, contract, "the contract and the reports", { anyOrder: true });
+  const labels = jointLabels(old.contract, contract);
+  if (loaded) requireSameDecision(loaded.decision, contract, "the contract and the candidate", { anyOrder: true });
 
   const { calibration_bins, confidence_threshold, confidence_level, min_evidence, on_uncertain, segment_by } = (
     loaded?.contract ?? candidate.report
@@ -80,20 +87,23 @@ export function diffRuns(
   // A change of policy is part of what is compared, so each run is routed by its own if it had one.
   const givenPolicy = loaded?.contract.policy ?? null;
   const cuts = thresholdsOf({ baseline: old, candidate: candidate.report }, loaded?.decision);
-  const matches = matchCases(
-    underThreshold(old, cuts.baseline).results,
-    underThreshold(candidate.report, cuts.candidate).results,
+  const { matches, edited, otherLabel } = matchCases(
+    overAllLabels(underThreshold(old, cuts.baseline).results, old.contract.labels, labels),
+    overAllLabels(underThreshold(candidate.report, cuts.candidate).results, contract.labels, labels),
+    labels.shared,
   );
-  const changes = matches.flatMap(changeOf);
-  const { correctness, shift, metrics, per_label, segments } = compareMatches(matches, {
-    labels: contract.labels,
-    scoring: scoringOfRun(contract, evaluation),
+  const leftOut = [...edited, ...otherLabel].map((pair) => ({ ...pair, relabeled: false }));
+  const sharedIds = matches.length + leftOut.length;
+  const comparing = {
+    labels,
+    scoring: scoringOfRun({ type: contract.type, labels: labels.all }, evaluation),
     confidenceLevel: confidence_level,
     segmentBy: regression.segment_by,
-    scoreBefore: caseScorer(contract.labels, old.policy ?? givenPolicy),
-    scoreAfter: caseScorer(contract.labels, candidate.report.policy ?? givenPolicy),
-  });
-  const ofKind = (kind: string) => changes.filter((change) => change.kind === kind).length;
+    unmatched: { only_in_baseline: old.results.length - sharedIds, only_in_candidate: results.length - sharedIds },
+    scoreBefore: caseScorer(labels.all, old.policy ?? givenPolicy),
+    scoreAfter: caseScorer(labels.all, candidate.report.policy ?? givenPolicy),
+  };
+  const comparison = compareMatches(matches, comparing);
   const origin = loaded ? recoverOrigin(candidate.report, loaded) : candidate.report.origin;
   const gathered = {
     ...provenanceOf(candidate),
@@ -111,26 +121,15 @@ export function diffRuns(
     contract: loaded ? contractInfo(loaded) : null,
     evaluation,
     regression,
+    differences: runDifferences(old, candidate.report),
+    ...comparison,
     counts: {
-      matched: matches.length,
-      compared: shift.compared,
-      scored: correctness.n,
-      only_in_baseline: old.results.length - matches.length,
-      only_in_candidate: results.length - matches.length,
-      relabeled: matches.filter(({ relabeled }) => relabeled).length,
-      flipped: shift.flipped,
-      newly_wrong: correctness.lost,
-      newly_correct: correctness.gained,
-      newly_errored: ofKind("newly_errored"),
-      recovered: ofKind("recovered"),
-      still_errored: matches.filter(({ before, after }) => before.error && after.error).length,
+      ...comparison.counts,
+      ...(edited.length > 0 && { edited: edited.length }),
+      ...(otherLabel.length > 0 && { other_label: otherLabel.length }),
     },
-    shift: shift.toJSON(),
-    metrics,
-    per_label,
-    mcnemar_p: correctness.mcnemarP,
-    segments,
-    changes,
+    with_left_out: leftOut.length > 0 ? compareMatches([...matches, ...leftOut], comparing) : undefined,
+    changes: matches.flatMap(changeOf),
     personal_data: holdsPersonalData(old) || holdsPersonalData(candidate.report),
   });
 }

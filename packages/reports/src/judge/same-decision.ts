@@ -1,7 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { listOf } from "@decguard/contracts/internal";
 
-interface Described {
+export interface Described {
   name: string;
   type: string;
   labels: readonly string[];

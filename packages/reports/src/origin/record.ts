@@ -47,8 +47,10 @@ export function originOf(loaded: LoadedContract, taken: Taken): Origin {
     "audit.model_card": contract.audit?.model_card,
   };
   const address = typeof backend?.url_env === "string" ? modelAddress(backend.url_env) : undefined;
+  const { description, descriptions } = contract.decision;
   return {
     question: digestsOf(settingsFor("question", "decision", contract.decision)),
+    wording: { ...(description && { description }), ...(descriptions && { descriptions }) },
     ...(backend && { backend: modelDigests(written(...backendAt), providerSchemas.has(backend.provider)) }),
     ...(taken.dataset !== "code" && { dataset: digestsOf(settingsFor("cases", "dataset", dataset)) }),
     ...(source && {

@@ -42,6 +42,11 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
       ...(diff.contract ? [] : ["--contract would apply a contract's regression gates"]),
     ],
     sections: {
+      differences: tableSection("What differs between the runs", {
+        head: ["what", "baseline", "candidate"],
+        items: diff.differences ?? [],
+        row: (d) => [d.what, show(d.baseline ?? ""), show(d.candidate ?? "changed")],
+      }),
       metrics: tableSection(
         "Metrics",
         {
@@ -53,6 +58,12 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
           note(`${percent(shift.answer_flip_rate)} of answers changed${movesOf(shift)}`),
       ),
       checks: checksSection(checks),
+      labels: tableSection("Labels that changed, largest drop first", {
+        head: ["label", "metric", ...changeHead],
+        items: labelChanges(diff),
+        row: ({ label, name, ...change }) => [label, name, ...changeCells(change)],
+        most: 2 * rows,
+      }),
       segments: tableSection("Segments, largest drop first", {
         head: ["segment", "cases", ...changeHead],
         items: diff.segments.toSorted((a, b) => lowestFirst(a.accuracy.delta, b.accuracy.delta)),
@@ -91,6 +102,13 @@ function shownChanges({ metrics }: DiffReport) {
   });
 }
 
+function labelChanges({ per_label }: DiffReport) {
+  return Object.entries(per_label)
+    .flatMap(([label, changes]) => Object.entries(changes).map(([name, change]) => ({ label, name, ...change })))
+    .filter(({ baseline, candidate }) => baseline !== candidate)
+    .sort((a, b) => lowestFirst(a.delta, b.delta));
+}
+
 function conclusion(diff: DiffReport): string {
   const { counts, mcnemar_p } = diff;
   if (counts.compared === 0) return "no case was decided by both runs, so their answers cannot be compared";
@@ -120,6 +138,8 @@ function evidenceLines({ counts, mcnemar_p, same_dataset }: DiffReport): string[
   const remarks = [
     counts.only_in_baseline > 0 && `${whole(counts.only_in_baseline)} only in the baseline`,
     counts.only_in_candidate > 0 && `${whole(counts.only_in_candidate)} only in the candidate`,
+    counts.edited && `${whole(counts.edited)} edited and left out`,
+    counts.other_label && `${whole(counts.other_label)} left out for expecting a label that only one run has`,
     counts.relabeled > 0 && `${whole(counts.relabeled)} relabelled and scored by the candidate's label`,
     counts.still_errored > 0 && `${whole(counts.still_errored)} without an answer in both`,
     !same_dataset && "the datasets differ",

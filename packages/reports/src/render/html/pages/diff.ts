@@ -28,7 +28,9 @@ export function diffPage(diff: DiffReport, sections: Sections, options: PageOpti
     title: "Diff",
     sections: {
       checks: sections.checks,
+      differences: sections.differences,
       metrics: sections.metrics.map(metricsSection),
+      labels: sections.labels.map((section) => plotted(section, `Candidate less baseline. ${CHANCE}`, deltaMark)),
       segments: sections.segments.map((section) =>
         plotted(section, `The change in accuracy. ${CHANCE}`, ({ accuracy }) => deltaMark(accuracy)),
       ),
@@ -77,7 +79,7 @@ function changesSection({ changes, counts }: DiffReport, options: PageOptions): 
   const groups = GROUPS.map(([kind, group]) => ({ ...group, cases: surest.filter((change) => change.kind === kind) }));
   return {
     title: "Changed cases",
-    lead: `${whole(changes.length)} of the ${whole(counts.matched)} that both runs have.`,
+    lead: `${whole(changes.length)} of the ${whole(counts.matched)} that were matched.`,
     blocks: caseTable(groups, ["expected", "baseline", "candidate"], describe, options),
   };
 }
