@@ -135,6 +135,8 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
   production: {
     segments: "tallies",
     window: "tallies",
+    columns: "tallies",
+    timezone: "tallies",
     ignore_fields: "tallies",
     other_decisions: "tallies",
     answers: "tallies",

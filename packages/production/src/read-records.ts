@@ -1,15 +1,17 @@
 import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
-import { isGzipFile, itemAt, optionName, valueFor } from "@decguard/contracts/internal";
+import { extensionOf, isGzipFile, itemAt, listOf, optionName, quote, valueFor } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
 import { type DatasetFile, datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
+import { outcomeLayout } from "./outcomes/outcome-layout.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
 import { fingerprintOf } from "./reading/fingerprint.js";
 import type { Reading } from "./reading/piece-counter.js";
 import { cutSource, type Piece } from "./reading/pieces.js";
 import { findSources, type Source, STDIN } from "./reading/sources.js";
 import { openStream } from "./reading/streams.js";
+import type { RecordRules } from "./records/record.js";
 import { type ProductionContract, settingsOf, type TimeRange } from "./settings.js";
 import { gateNamesOf } from "./tallies/kept-parts.js";
 import { recordsIn } from "./tallies/log-tally.js";
@@ -20,14 +22,14 @@ export interface ReadOptions extends TimeRange {
   isBaseline?: boolean;
   /** A file of outcomes to join by id. */
   outcomes?: string | undefined;
-  /** What `-` reads: JSON Lines, a JSON list or a table. Default: the process's standard input. */
+  /** What `-` reads: JSON Lines, a JSON list, a table or Parquet. Default: the process's standard input. */
   stdin?: AsyncIterable<Uint8Array> | undefined;
   /** The most threads that read, this one included. Default: one a core, up to 8. */
   workers?: number | undefined;
   signal?: AbortSignal | undefined;
   /** Called often, so it should be cheap. */
   onProgress?: ((progress: Progress) => void) | undefined;
-  /** Cuts plain JSON Lines into ranges of this size, and uses `workers` however small the input is. */
+  /** Cuts plain JSON Lines and Parquet into ranges of this size, and uses `workers` however small the input is. */
   rangeBytes?: number | undefined;
 }
 
@@ -41,8 +43,8 @@ export interface Progress {
 const MB = 1024 * 1024;
 /** Less than this is read in about the time that a worker takes to start. */
 const BYTES_PER_THREAD = 16 * MB;
-/** A gzip file holds about this many times its size. */
-const GZIP_RATIO = 8;
+/** A gzip or Parquet file is as much work as plain text of about this many times its size. */
+const PACKED_RATIO = 8;
 const SMALLEST_RANGE = 2 * MB;
 const LARGEST_RANGE = 64 * MB;
 const DEFAULT_MOST_THREADS = 8;
@@ -55,8 +57,16 @@ export async function readRecords(
   options: ReadOptions = {},
 ): Promise<Evidence> {
   const { outcomes: outcomesPath, stdin, signal, rangeBytes, isBaseline } = options;
-  const { ignore_fields: ignoreFields, other_decisions: others } = contract.production;
-  const rules = { settings: settingsOf(contract, options), ignoreFields, skipOthers: others === "skip", isBaseline };
+  const { production } = contract;
+  const rules: RecordRules = {
+    settings: settingsOf(contract, options),
+    ignoreFields: production.ignore_fields,
+    skipOthers: production.other_decisions === "skip",
+    columns: production.columns,
+    timezone: production.timezone,
+    joinsOutcomes: outcomesPath !== undefined,
+    isBaseline,
+  };
   if (outcomesPath === STDIN && paths.includes(STDIN)) {
     throw new DecGuardError("usage", "standard input cannot hold both the records and the outcomes");
   }
@@ -64,10 +74,11 @@ export async function readRecords(
   const threads = threadsFor(sources, options);
   const pieces = await cutSources(sources, threads, rangeBytes);
 
-  const loadOutcomes = async (path: string) => ({
-    path,
-    index: await readOutcomes(await openStream(path, { stdin, signal }), rules),
-  });
+  async function loadOutcomes(path: string) {
+    const layout = outcomeLayout(rules.columns);
+    const source = await openStream(path, layout.known, { stdin, signal });
+    return { path, index: await readOutcomes(source, layout, rules) };
+  }
   const outcomes =
     outcomesPath === undefined ? undefined : await untilAborted(() => loadOutcomes(outcomesPath), signal);
   const job = { ...rules, gates: gateNamesOf(contract.production), outcomes: outcomes?.index.state };
@@ -77,6 +88,7 @@ export async function readRecords(
     signal,
     onRead: progressMeter(sources, options.onProgress),
   });
+  requireNamesFound(paths, readings);
 
   const join = outcomes && {
     paths: [outcomes.path],
@@ -89,6 +101,15 @@ export async function readRecords(
   if (dataset.n_records !== recordsIn(tallies))
     throw new Error(`a worker was lost; try again with ${optionName("workers: 1", "--workers 1")}`);
   return { dataset, outcome_join: join ?? null, tallies };
+}
+
+/** A name that no record has is likely misspelt, and its field would count as not known without a word. */
+function requireNamesFound(paths: readonly string[], readings: Reading[]): void {
+  const [first, ...others] = readings.filter(({ records }) => records > 0);
+  const name = first?.missedNames.find((name) => others.every(({ missedNames }) => missedNames.includes(name)));
+  if (name === undefined) return;
+  const advice = "correct it in production.columns, or log null where it is not known";
+  throw new DecGuardError("data", `${listOf(paths, 3)}: no record has the field ${quote(name)}; ${advice}`);
 }
 
 function filesRead(sources: Source[], pieces: Piece[], readings: Reading[]): DatasetFile[] {
@@ -111,7 +132,8 @@ function threadsFor(sources: Source[], { workers, rangeBytes }: ReadOptions): nu
     );
   }
   if (rangeBytes !== undefined) return most;
-  const work = sumOf(sources.map(({ path, size }) => (size ?? 0) * (isGzipFile(path) ? GZIP_RATIO : 1)));
+  const isPacked = (path: string) => isGzipFile(path) || extensionOf(path) === "parquet";
+  const work = sumOf(sources.map(({ path, size }) => (size ?? 0) * (isPacked(path) ? PACKED_RATIO : 1)));
   return Math.min(most, Math.max(1, Math.floor(work / BYTES_PER_THREAD)));
 }
 

@@ -11,7 +11,8 @@ import {
   thresholdField,
 } from "@decguard/contracts/internal";
 import type { Scoring } from "@decguard/metrics/internal";
-import { parseTimestamp, type Window } from "./records/time.js";
+import { parseClockTime, parseTimestamp, type Window } from "./records/time.js";
+import { zoneNamed } from "./records/zone.js";
 
 /** The parts of a contract that decide how records are read and counted. */
 export interface ProductionContract {
@@ -34,14 +35,15 @@ export interface TallySettings extends Answering {
 }
 
 export interface TimeRange {
-  /** A timestamp, or a date, which means its first instant in UTC. */
+  /** A timestamp, or a date, which means its first instant in `production.timezone`, or else in UTC. */
   since?: string | undefined;
   until?: string | undefined;
 }
 
 export function settingsOf(contract: ProductionContract, range: TimeRange = {}): TallySettings {
   const { decision, evaluation, production } = contract;
-  const [since, until] = [instant("since", range.since), instant("until", range.until)];
+  const since = instant("since", range.since, production.timezone);
+  const until = instant("until", range.until, production.timezone);
   if (since !== null && until !== null && since >= until) {
     const advice = `${optionName("until")} is the first instant that is left out, so for one day give the next day`;
     throw new DecGuardError(
@@ -79,12 +81,24 @@ export function scoringOf({ decision, calibration_bins, confidence_threshold = n
   };
 }
 
-function instant(option: string, text: string | undefined): string | null {
+function instant(option: string, text: string | undefined, timezone: string | undefined): string | null {
   if (text === undefined) return null;
-  const time = parseTimestamp(text) ?? parseTimestamp(`${text}T00:00Z`);
+  const time = parseTimestamp(text) ?? instantWithoutOffset(text, timezone);
   if (time !== undefined) return new Date(time).toISOString();
   const forms = "write a date, 2026-03-01, or a time with its offset, 2026-03-01T09:30:00Z";
-  throw new DecGuardError("usage", `${optionName(option)}: cannot read ${quote(text)}; ${forms}`);
+  const hint = timezone === undefined ? ", or set production.timezone" : `; the clocks of ${timezone} skipped it`;
+  const message = `cannot read ${quote(text)}; ${forms}${parseClockTime(text) === undefined ? "" : hint}`;
+  throw new DecGuardError("usage", `${optionName(option)}: ${message}`);
+}
+
+function instantWithoutOffset(text: string, timezone: string | undefined): number | undefined {
+  const midnight = parseTimestamp(`${text}T00:00Z`);
+  if (timezone === undefined) return midnight;
+  const zone = zoneNamed(timezone);
+  // Some zones skip the hour after midnight, and the day then starts at one.
+  if (midnight !== undefined) return zone(midnight) ?? zone(midnight + 3_600_000);
+  const clock = parseClockTime(text);
+  return clock === undefined ? undefined : zone(clock);
 }
 
 /** The first setting of `ours` that `theirs` has otherwise, as in "calibration_bins 15, not 10". */

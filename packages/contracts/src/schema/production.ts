@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { catalogueGates } from "./gates.js";
-import { answersSetting, distinct, share, text } from "./values.js";
+import { answersSetting, distinct, share, text, textMap } from "./values.js";
 
 const segmentGates = z.strictObject(catalogueGates("check")).partial();
 
@@ -13,6 +13,42 @@ const overallGates = segmentGates
   })
   .partial();
 
+const nameOrNames = z.union([text, textMap(text)], { error: "must be a name, or a map of names" });
+
+const columns = z
+  .strictObject({
+    probabilities: nameOrNames.describe("The field that holds them all, or a name for each label."),
+    decision: text,
+    selected: text,
+    confidence: text,
+    outcome: text,
+    outcome_correct: text,
+    action: text,
+    fallback: text,
+    timestamp: text,
+    latency_ms: text,
+    cost: text,
+    id: text,
+    input: text,
+    backend: text,
+    model: text,
+    model_version: text,
+    metadata: nameOrNames.describe("The field that holds the segment keys, or a name for each key."),
+  })
+  .partial();
+
+function isTimezone(name: string): boolean {
+  if (/^(?:UTC|GMT|Z|[+-](?:[01]\d|2[0-3])(?::?[0-5]\d)?)$/i.test(name)) return true;
+  // Intl takes abbreviations too, and reads BST as Bangladesh.
+  if (name.length <= 3) return false;
+  try {
+    new Intl.DateTimeFormat("en-US", { timeZone: name });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 export const productionSchema = z.strictObject({
   answers: answersSetting,
   segments: distinct(text)
@@ -24,6 +60,11 @@ export const productionSchema = z.strictObject({
     .default(1)
     .describe("A group with fewer records behind a metric is not gated on it."),
   window: z.enum(["hour", "day", "week"]).optional().describe("Shows the trend over windows of this length, in UTC."),
+  columns: columns.optional().describe("The log's own name or dotted path for each field of a record."),
+  timezone: text
+    .refine(isTimezone, 'must be UTC, the name of a zone such as Europe/Rome, or an offset such as "+05:30"')
+    .optional()
+    .describe("What a timestamp with no offset means: UTC, a zone such as Europe/Rome, or an offset such as +05:30."),
   ignore_fields: distinct(text).default([]).describe("Fields of a JSON record to pass over instead of refusing."),
   other_decisions: z.enum(["error", "skip"]).default("error").describe("What to do with another decision's records."),
   requirements: overallGates.prefault({}).describe("Gates on all records that fail the check."),

@@ -14,7 +14,7 @@ const SPARK_FOLDERS = ["_temporary", "_spark_metadata", "_delta_log"];
 
 const CHARACTERS_SEARCHED = 1024 * 1024;
 
-/** False only when the name or the whole text shows that it holds none. So an archive or a Parquet file may. */
+/** False only when the name or the whole text shows that it holds none. So an archive or other binary file may. */
 export async function mayHoldRecords(path: string): Promise<boolean> {
   if (NO_LOG.test(basename(path))) return false;
   let text = "";

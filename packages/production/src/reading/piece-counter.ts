@@ -4,13 +4,14 @@ import type { IdTableState } from "../outcomes/id-table.js";
 import { OutcomeIndex } from "../outcomes/outcome-index.js";
 import { BadRow } from "../records/fields.js";
 import { type RecordRules, recordReader } from "../records/record.js";
-import { forEachRow, recordLayout } from "../records/rows.js";
+import { recordLayout } from "../records/record-layout.js";
+import { forEachRow, shaperOf } from "../records/rows.js";
 import { type GateNames, partsForGates } from "../tallies/kept-parts.js";
 import { type LeftOut, LogTally } from "../tallies/log-tally.js";
 import { PieceSummer, type PieceSums } from "./fingerprint.js";
 import { linesOf } from "./lines.js";
 import type { Piece } from "./pieces.js";
-import { openStream, type StreamOptions } from "./streams.js";
+import { bytesOf, openStream, type StreamOptions } from "./streams.js";
 
 /** All that a thread must know to count records. It can be posted to a worker. */
 export interface Job extends RecordRules {
@@ -27,6 +28,8 @@ export interface Reading {
   lines: number;
   /** What the piece adds to its file's fingerprint. */
   sums: PieceSums;
+  /** The names in `production.columns` that none of its records has. */
+  missedNames: string[];
   /** Why the piece was not read to its end. A range cannot number its own lines, so it leaves the place out. */
   fault?: { message: string; placed: boolean };
 }
@@ -57,43 +60,53 @@ export class PieceCounter {
     this.#until = until === null ? Infinity : Date.parse(until);
   }
 
-  async count({ path, range }: Piece, options: PieceOptions = {}): Promise<Reading> {
+  async count({ path, range, isParquet }: Piece, options: PieceOptions = {}): Promise<Reading> {
     const summer = new PieceSummer(range?.start ?? 0);
-    const reading: Reading = { bytes: 0, records: 0, joined: 0, lines: 0, sums: summer.sums };
+    const layout = recordLayout(this.#job);
+    const reading: Reading = { bytes: 0, records: 0, joined: 0, lines: 0, sums: summer.sums, missedNames: [] };
+    const take = (row: unknown) => this.#take(row, reading);
+    const pause = () => setImmediate(undefined, { signal: options.signal });
     function onBytes(bytes: number): void {
       reading.bytes += bytes;
       options.onRead?.(reading);
     }
     try {
-      if (range) {
+      if (range && isParquet) {
+        const onBatch = () => {
+          options.onRead?.(reading);
+          return pause();
+        };
+        await forEachRow({ path, within: range, onBatch }, layout, take);
+        for await (const bytes of bytesOf(path, range)) summer.add(bytes);
+        onBytes(range.end - range.start);
+      } else if (range) {
+        const shape = shaperOf(layout);
         let paused = 0;
         for (const { lines, bytes } of linesOf(path, range)) {
-          this.#takeLines(lines, reading);
+          this.#takeLines(lines, shape, reading);
           summer.add(bytes);
           onBytes(bytes.length);
           if (reading.bytes - paused < BYTES_BETWEEN_PAUSES) continue;
           paused = reading.bytes;
-          await setImmediate(undefined, { signal: options.signal });
+          await pause();
         }
       } else {
-        const layout = recordLayout(this.#job.settings, this.#job.ignoreFields);
-        const source = await openStream(path, { ...options, onBytes });
-        const onContent = (bytes: Uint8Array) => summer.add(bytes);
-        await forEachRow({ ...source, onContent }, layout, (row) => this.#take(row, reading));
+        const source = await openStream(path, layout.known, { ...options, onBytes });
+        await forEachRow({ ...source, onContent: (bytes) => summer.add(bytes) }, layout, take);
       }
-      return reading;
+      return { ...reading, missedNames: layout.search.missed };
     } catch (error) {
       if (!(error instanceof BadRow || isDecGuardError(error))) throw error;
       return { ...reading, fault: { message: error.message, placed: !(error instanceof BadRow) } };
     }
   }
 
-  #takeLines(lines: string[], reading: Reading): void {
+  #takeLines(lines: string[], shape: (row: unknown) => unknown, reading: Reading): void {
     for (const line of lines) {
       if (line[0] === "{" || line.trim() !== "") {
         const row = parseJsonRow(reading.lines, line, this.#job.ignoreFields);
         if (row.problem !== undefined) throw new BadRow(row.problem);
-        this.#take(row.value, reading);
+        this.#take(shape(row.value), reading);
       }
       reading.lines++;
     }

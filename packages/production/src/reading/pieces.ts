@@ -1,11 +1,13 @@
 import { type FileHandle, open } from "node:fs/promises";
-import { extensionOf, isGzipFile, LIMITS } from "@decguard/contracts/internal/reading";
+import { extensionOf, isGzipFile, isParquetFile, LIMITS } from "@decguard/contracts/internal/reading";
 import { cannotRead, type Source } from "./sources.js";
 
-/** What one thread reads at a time: a whole source, or whole lines of a plain JSON Lines file. */
+/** What one thread reads at a time: a whole source, or a range of a plain JSON Lines or Parquet file. */
 export interface Piece {
   path: string;
+  /** In JSON Lines it holds whole lines. In Parquet it stands for the row groups that start in it. */
   range?: ByteRange;
+  isParquet?: boolean;
 }
 
 export interface ByteRange {
@@ -22,7 +24,9 @@ const PROBE_BYTES = 64 * 1024;
 
 /** `sizeOf` gives a range's size from the bytes of the source that are not in a piece yet. */
 export async function cutSource({ path, size }: Source, sizeOf: (left: number) => number): Promise<Piece[]> {
-  if (size === null || isGzipFile(path) || !JSON_EXTENSIONS.includes(extensionOf(path))) return [{ path }];
+  if (size === null || isGzipFile(path)) return [{ path }];
+  if (size > 0 && isParquetFile(path)) return cutParquet(path, size, sizeOf);
+  if (!JSON_EXTENSIONS.includes(extensionOf(path))) return [{ path }];
   let file: FileHandle | undefined;
   try {
     file = await open(path);
@@ -40,6 +44,16 @@ export async function cutSource({ path, size }: Source, sizeOf: (left: number) =
   } finally {
     await file?.close();
   }
+}
+
+function cutParquet(path: string, size: number, sizeOf: (left: number) => number): Piece[] {
+  const pieces: Piece[] = [];
+  for (let start = 0; start < size; ) {
+    const end = Math.min(size, start + sizeOf(size - start));
+    pieces.push({ path, range: { start, end }, isParquet: true });
+    start = end;
+  }
+  return pieces;
 }
 
 async function probe(file: FileHandle, position: number): Promise<Buffer> {

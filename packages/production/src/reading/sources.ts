@@ -2,7 +2,15 @@ import type { Stats } from "node:fs";
 import { readdir, realpath, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault, isDataFile, optionName } from "@decguard/contracts/internal/reading";
+import {
+  extensionOf,
+  fileFault,
+  isDataFile,
+  isParquetFile,
+  isWritersNote,
+  optionName,
+  requirePlainParts,
+} from "@decguard/contracts/internal/reading";
 import { mayHoldRecords, recordFilesUnder } from "./passed-over.js";
 
 export const STDIN = "-";
@@ -40,7 +48,7 @@ export async function findSources(paths: readonly string[], outcomes?: string) {
   async function visit(path: string, inFolder: boolean): Promise<void> {
     const [stats, real] = await look(path);
     if (inFolder && real === outcomesFile) return;
-    if (inFolder && !stats.isDirectory() && !isDataFile(path)) {
+    if (inFolder && !stats.isDirectory() && !isDataFile(path) && !isParquetFile(path)) {
       skipped.push(path);
       if (stats.isFile() && (await mayHoldRecords(path))) unread.push(path);
       return;
@@ -48,10 +56,12 @@ export async function findSources(paths: readonly string[], outcomes?: string) {
     claim(real, path);
     if (!stats.isDirectory()) return void sources.push({ path, size: stats.isFile() ? stats.size : null });
     const names = await readdir(path).catch((cause) => Promise.reject(cannotRead(path, cause)));
+    const before = sources.length;
     for (const name of names.sort()) {
-      if (name.startsWith("_")) unread.push(...(await recordFilesUnder(join(path, name))));
-      else if (!name.startsWith(".")) await visit(join(path, name), true);
+      if (isWritersNote(name)) unread.push(...(await recordFilesUnder(join(path, name))));
+      else await visit(join(path, name), true);
     }
+    if (sources.slice(before).some((source) => extensionOf(source.path) === "parquet")) requirePlainParts(path, names);
   }
 
   if (paths.length === 0)
@@ -63,7 +73,10 @@ export async function findSources(paths: readonly string[], outcomes?: string) {
       sources.push({ path, size: null });
     } else await visit(path, false);
     if (sources.length > before) continue;
-    throw new DecGuardError("data", `${path} holds no .jsonl, .ndjson, .json, .csv or .tsv file, with or without .gz`);
+    throw new DecGuardError(
+      "data",
+      `${path} holds no .jsonl, .ndjson, .json, .csv, .tsv or .parquet file, with or without .gz`,
+    );
   }
   return { sources, skipped, unread };
 }

@@ -1,6 +1,8 @@
 import { createReadStream } from "node:fs";
+import { fieldsUnder, fold, startsAsParquet } from "@decguard/contracts/internal/reading";
 import type { RowSource } from "../records/rows.js";
-import { STDIN } from "./sources.js";
+import type { ByteRange } from "./pieces.js";
+import { cannotRead, STDIN } from "./sources.js";
 
 export interface StreamOptions {
   stdin?: AsyncIterable<Uint8Array> | undefined;
@@ -10,8 +12,20 @@ export interface StreamOptions {
 
 const HEAD_BYTES = 4096;
 
-/** A file or standard input as the general reader takes it. */
-export async function openStream(path: string, { stdin, signal, onBytes }: StreamOptions): Promise<RowSource> {
+export async function* bytesOf(path: string, { start, end }: ByteRange): AsyncGenerator<Uint8Array> {
+  try {
+    yield* createReadStream(path, { start, end: end - 1 });
+  } catch (cause) {
+    throw cannotRead(path, cause);
+  }
+}
+
+/** A file or standard input as the general reader takes it. A table's header would have one of the `known` names. */
+export async function openStream(
+  path: string,
+  known: readonly string[],
+  { stdin, signal, onBytes }: StreamOptions,
+): Promise<RowSource> {
   async function* watched(): AsyncGenerator<Uint8Array> {
     for await (const chunk of path === STDIN ? (stdin ?? process.stdin) : createReadStream(path)) {
       signal?.throwIfAborted();
@@ -36,7 +50,14 @@ export async function openStream(path: string, { stdin, signal, onBytes }: Strea
       await chunks.return(undefined);
     }
   }
-  // A pipe has no extension. It holds a table if a column of records or outcomes is named before any JSON starts.
-  const isTable = /^[^{[]*\b(?:p_|outcome)/i.test(head.toString("utf8", 0, HEAD_BYTES));
-  return { path: "<stdin>", bytes: whole(), format: isTable ? "csv" : "jsonl" };
+  return { path: "<stdin>", bytes: whole(), format: formatOf(head, known) };
+}
+
+/** A pipe has no extension. It holds a table if a column of records or outcomes is named before any JSON starts. */
+function formatOf(head: Buffer, known: readonly string[]): RowSource["format"] {
+  if (startsAsParquet(head)) return "parquet";
+  const beforeJson = head.toString("utf8", 0, HEAD_BYTES).replace(/[{[].*/s, "");
+  const cells = new Set(beforeJson.split(/[,;\t\r\n"]/).map(fold));
+  const hasKnownName = known.flatMap(fieldsUnder).some((name) => cells.has(fold(name)));
+  return hasKnownName || /\b(?:p_|outcome)/i.test(beforeJson) ? "csv" : "jsonl";
 }

@@ -11,6 +11,25 @@ export function wrongType(field: string, value: unknown, wanted: string): BadRow
   return new BadRow(`${field} is ${shown}, not ${wanted}`);
 }
 
+/** Ends the message for a field that was not found. */
+export const OTHER_NAMES = "for fields with other names, set production.columns";
+
+/** An empty prototype makes `__proto__` a key like any other. So would none at all, but V8 makes such objects slow. */
+const NO_KEYS = Object.create(null);
+
+/** What each reader finds in a row, under its key. */
+export function objectFrom<Row>(
+  row: Row,
+  readers: readonly (readonly [string, (row: Row) => unknown])[],
+): Record<string, unknown> {
+  const object: Record<string, unknown> = Object.create(NO_KEYS);
+  for (const [key, read] of readers) {
+    const value = read(row);
+    if (value !== undefined) object[key] = value;
+  }
+  return object;
+}
+
 // In every reader below, null is absent.
 
 function readText(field: string, value: unknown): string | undefined {

@@ -1,3 +1,4 @@
+import type { Production } from "@decguard/contracts/internal";
 import {
   didYouMean,
   isObject,
@@ -12,10 +13,10 @@ import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { requireCloseCall } from "./close-call.js";
-import { BadRow, isOurs, labelReader, readAmount, readFlag, readName, wrongType } from "./fields.js";
+import { BadRow, isOurs, labelReader, OTHER_NAMES, readAmount, readFlag, readName, wrongType } from "./fields.js";
 import { PARTIAL_LOG_HINT, readPartialAnswer } from "./partial-answer.js";
 import { readSegment } from "./segment.js";
-import { isTimestamp, parseTimestamp } from "./time.js";
+import { timeReader } from "./timestamp-field.js";
 
 /** What a valid record says. */
 export interface Logged extends Scored {
@@ -27,10 +28,16 @@ export interface Logged extends Scored {
   segments?: (string | undefined)[];
 }
 
+export type Columns = NonNullable<Production["columns"]>;
+
 export interface RecordRules {
   settings: TallySettings;
   ignoreFields: readonly string[];
   skipOthers: boolean;
+  columns: Columns | undefined;
+  timezone: string | undefined;
+  /** Whether outcomes come in a file of their own. */
+  joinsOutcomes: boolean;
   /** A baseline may have been logged under another `decision.threshold`, so its `selected` stands as it is. */
   isBaseline?: boolean | undefined;
 }
@@ -61,7 +68,7 @@ const matchAction = nameMatcher(ACTIONS);
 export function recordReader(rules: RecordRules): (row: unknown) => Logged | undefined {
   const { decision, probability_tolerance: tolerance, segments, window, since, until } = rules.settings;
   const { answers = "distribution" } = rules.settings;
-  const needsTime = (window ?? since ?? until) !== null;
+  const readTime = timeReader(rules.timezone, (window ?? since ?? until) !== null);
   const { labels } = decision;
   const mayBeCutElsewhere = rules.isBaseline && decision.type === "noul";
   const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
@@ -82,16 +89,19 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
 
   function readProbabilities(value: unknown): number[] {
     if (value === undefined || value === null)
-      throw new BadRow(`no probabilities; give one for each label, or, ${PARTIAL_LOG_HINT}`);
+      throw new BadRow(`no probabilities; give one for each label, or, ${PARTIAL_LOG_HINT}; ${OTHER_NAMES}`);
     const distribution = readDistribution(value, labels, tolerance);
     if (typeof distribution !== "string") return distribution;
     if (!isObject(value)) throw new BadRow(distribution);
-    const entries = Object.entries(value);
+    // In a table that several decisions share, the labels of the others are there too, as nulls.
+    const entries = Object.entries(value).filter(([key, p]) => p !== null || matchLabel(key) !== undefined);
     const respelled = Object.fromEntries(entries.map(([key, p]) => [matchLabel(key) ?? key, p]));
     if (Object.keys(respelled).length < entries.length) throw new BadRow(distribution);
     const again = readDistribution(respelled, labels, tolerance);
-    if (typeof again === "string") throw new BadRow(again);
-    return again;
+    if (typeof again !== "string") return again;
+    const isOnlyTheSum = typeof readDistribution(respelled, labels, Infinity) !== "string";
+    const advice = "; if they were rounded, raise evaluation.probability_tolerance";
+    throw new BadRow(isOnlyTheSum ? again + advice : again);
   }
 
   function readSelected(row: Record<string, unknown>, distribution: number[]): number {
@@ -102,7 +112,10 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     if (confidence === undefined) return selected;
     const p = itemAt(distribution, selected);
     if (Math.abs(confidence - p) > tolerance + SLACK) {
-      throw new BadRow(`confidence is ${confidence}, but the probability of ${quote(labels[selected])} is ${p}`);
+      const advice = "if it means something else, list confidence in production.ignore_fields";
+      throw new BadRow(
+        `confidence is ${confidence}, but the probability of ${quote(labels[selected])} is ${p}; ${advice}`,
+      );
     }
     return selected;
   }
@@ -138,7 +151,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
       fallback: readFallback(row.fallback, action),
       latency: readAmount("latency_ms", row.latency_ms),
       cost: readAmount("cost", row.cost),
-      time: readTime(row.timestamp, needsTime),
+      time: readTime(row.timestamp),
       id: readName("id", row.id),
       segments: segments.map((key) => readSegment(key, row, metadata, derived)),
     };
@@ -160,7 +173,10 @@ export function correctness(
 }
 
 function unknownField(field: string): BadRow {
-  const advice = didYouMean(field, FIELDS) || "; move it into metadata, or list it in production.ignore_fields";
+  const guess = didYouMean(field, FIELDS);
+  const advice = guess
+    ? `${guess} Say so in production.columns, or list it in production.ignore_fields`
+    : `; move it into metadata, or list it in production.ignore_fields; ${OTHER_NAMES}`;
   return new BadRow(`unknown field ${quote(field)}${advice}`);
 }
 
@@ -177,14 +193,6 @@ function readFallback(value: unknown, action: Action | undefined): boolean | und
   const ran = action === "fallback";
   if (stated === undefined || stated === ran) return ran;
   throw new BadRow(`fallback is ${stated}, but action is ${quote(action)}`);
-}
-
-function readTime(value: unknown, isNeeded: boolean): number | undefined {
-  if (value === undefined || value === null) return undefined;
-  if (typeof value === "string" && !isNeeded && isTimestamp(value)) return undefined;
-  const time = typeof value === "string" ? parseTimestamp(value) : undefined;
-  if (time === undefined) throw wrongType("timestamp", value, "a time with its offset, such as 2026-03-01T09:30:00Z");
-  return time;
 }
 
 function readMetadata({ input, metadata }: Record<string, unknown>): Record<string, unknown> | undefined {

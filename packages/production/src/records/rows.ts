@@ -1,158 +1,122 @@
 import {
-  type CellReader,
   type CellRow,
-  itemAt,
+  type Cells,
+  type JsonRows,
   lineError,
   openRows,
   requireColumns,
+  type Table,
   TableCells,
+  ValueCells,
 } from "@decguard/contracts/internal/reading";
-import { complementOf } from "@decguard/policy/internal";
-import type { TallySettings } from "../settings.js";
+import type { ByteRange } from "../reading/pieces.js";
 import { BadRow, wrongType } from "./fields.js";
-import { PARTIAL_FIELDS, PARTIAL_LOG_HINT } from "./partial-answer.js";
-import { FIELDS } from "./record.js";
-import { SEGMENT_FIELDS } from "./segment.js";
 
-/** How the rows of a table become the objects that a JSON file would hold. */
-export interface TableLayout {
+/** How the rows of a file become objects in DecGuard's own shape. */
+export interface Layout {
+  /** The names and paths that a file may have. */
   known: readonly string[];
-  required: readonly string[];
+  /** Those of them that are read. Default: all. */
+  wanted?: readonly string[];
+  /** Those that the contract gives. Without any, a JSON row is in shape as it is. */
+  given: readonly string[];
   /** JSON fields that are passed over. */
   ignored?: readonly string[];
-  /** What to do about a missing column. */
-  advice: string;
-  rowMaker(cells: TableCells): (row: CellRow) => Record<string, unknown>;
+  /** The names that a table lacks and must have, and what to do about it. */
+  missing(has: (name: string) => boolean): { names: string[]; advice: string };
+  rowMaker<Row>(cells: Cells<Row>): (row: Row) => Record<string, unknown>;
+  /** Is shown each row whose fields may be nested, so that a header cannot tell which names it has. */
+  watch?(row: unknown): void;
 }
 
 export interface RowSource {
   path: string;
-  bytes: AsyncIterable<Uint8Array>;
+  /** Without them, the file is opened by its path. */
+  bytes?: AsyncIterable<Uint8Array>;
   /** Only for a pipe, which has no extension to tell it. */
-  format?: "csv" | "jsonl";
+  format?: "csv" | "jsonl" | "parquet";
+  /** The share of a Parquet file to read. */
+  within?: ByteRange;
   /** Is shown the unpacked bytes. */
   onContent?: (bytes: Uint8Array) => void;
+  /** Is awaited after each batch of rows. */
+  onBatch?: () => Promise<void>;
+}
+
+type Take = (row: unknown) => void;
+
+/** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
+export async function forEachRow(source: RowSource, layout: Layout, take: Take): Promise<void> {
+  const { known, wanted = known, ignored } = layout;
+  const file = await openRows(source.path, { ...source, known, wanted, ignored });
+  if (file.format === "table") return takeTable(source, file, layout, take);
+  const shape = await objectShaper(file, layout);
+  await takeRows(source, file.batches, (row) => take(shape(row.value)));
+}
+
+/** For a JSON row, or with `columns` for a row of a table that has been made an object. */
+export function shaperOf(layout: Layout, columns?: readonly string[]): (row: unknown) => unknown {
+  if (!columns && layout.given.length === 0) return (row) => row;
+  const makeRow = layout.rowMaker(new ValueCells(columns, refuse));
+  return (row) => {
+    layout.watch?.(row);
+    return makeRow(row);
+  };
+}
+
+function refuse(problem: string): never {
+  throw new BadRow(problem);
+}
+
+async function objectShaper(file: Table | JsonRows, layout: Layout): Promise<(row: unknown) => unknown> {
+  const { columns } = file;
+  if (columns) await requireNames({ ...file, columns }, new ValueCells(columns), layout);
+  return shaperOf(layout, columns);
+}
+
+function requireNames(table: Pick<Table, "path" | "columns">, cells: Pick<TableCells, "has">, layout: Layout) {
+  const { names, advice } = layout.missing((name) => cells.has(name));
+  return requireColumns(table, names, advice);
 }
 
 const notANumber = (column: string, cell: string) => wrongType(column, cell, "a plain number such as 1234.5");
 
-/** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
-export async function forEachRow(source: RowSource, layout: TableLayout, take: (row: unknown) => void): Promise<void> {
-  const rows = await openRows(source.path, { ...source, known: layout.known, ignored: layout.ignored });
+async function takeTable(source: RowSource, table: Table, layout: Layout, take: Take): Promise<void> {
+  const { columns } = table;
+  const cells = new TableCells(table, { notANumber, compareColumns: true });
+  const paths = new ValueCells(columns);
+  const leadsIntoCells = layout.given.some((name) => !cells.has(name) && paths.has(name));
+  if (leadsIntoCells) {
+    const shape = await objectShaper(table, layout);
+    const objectOf = (row: CellRow) => Object.fromEntries(columns.map((name, at) => [name, row.cells[at] || null]));
+    return takeRows(source, table.batches, (row) => take(shape(objectOf(row))));
+  }
+  await requireNames(table, cells, layout);
+  const makeRow = layout.rowMaker(cells);
+  await takeRows(source, table.batches, (row) => take(makeRow(row)));
+  cells.finish();
+}
+
+type BadLine = { line: number; problem: string };
+
+const isBad = (row: { problem?: string | undefined }): row is BadLine => row.problem !== undefined;
+
+async function takeRows<Row extends { line: number; problem?: undefined }>(
+  { path, onBatch }: RowSource,
+  batches: AsyncIterable<(Row | BadLine)[]>,
+  take: (row: NoInfer<Row>) => void,
+): Promise<void> {
   let line = 0;
   try {
-    if (rows.format === "json") {
-      for await (const batch of rows.batches) {
-        for (const row of batch) {
-          line = row.line;
-          if (row.problem !== undefined) throw new BadRow(row.problem);
-          take(row.value);
-        }
-      }
-      return;
-    }
-    await requireColumns(rows, layout.required, layout.advice);
-    const cells = new TableCells(rows, { notANumber, compareColumns: true });
-    const makeRow = layout.rowMaker(cells);
-    for await (const batch of rows.batches) {
+    for await (const batch of batches) {
       for (const row of batch) {
         line = row.line;
-        if (row.problem !== undefined) throw new BadRow(row.problem);
-        take(makeRow(row));
+        if (isBad(row)) throw new BadRow(row.problem);
+        take(row);
       }
+      await onBatch?.();
     }
-    cells.finish();
   } catch (error) {
-    throw error instanceof BadRow ? lineError(source.path, line, error.message) : error;
+    throw error instanceof BadRow ? lineError(path, line, error.message) : error;
   }
-}
-
-/** A table of records has a `p_<label>` column for each label, or in a yes/no decision just the positive label's. */
-function answerColumns({
-  decision,
-  answers = "distribution",
-}: TallySettings): Pick<TableLayout, "required" | "advice"> {
-  if (answers !== "distribution") {
-    const required = PARTIAL_FIELDS[answers];
-    return {
-      required,
-      advice: `with production.answers: ${answers}, a table of records needs ${required.join(" and ")}`,
-    };
-  }
-  const columns = decision.labels.map(columnOf);
-  const isYesOrNo = decision.type === "noul";
-  return {
-    required: isYesOrNo ? columns.slice(0, 1) : columns,
-    advice: `a table of records needs a p_<label> column for ${isYesOrNo ? "the positive label" : "each label"}; ${PARTIAL_LOG_HINT}`,
-  };
-}
-
-/** Of the columns that are no field of a record, only segment keys are read. */
-export function recordLayout(settings: TallySettings, ignored: readonly string[]): TableLayout {
-  const { decision, segments, answers = "distribution" } = settings;
-  const unread = answers === "label" ? [...ignored, "confidence"] : ignored;
-  const columns = decision.labels.map(columnOf);
-  const roles = new Set([...columns, ...FIELDS.filter((field) => !SEGMENT_FIELDS.includes(field))]);
-  return {
-    known: [...columns, ...FIELDS, ...segments],
-    ...answerColumns(settings),
-    ignored,
-    rowMaker(cells) {
-      const readProbabilities = answers === "distribution" ? probabilitiesReader(cells, decision.labels) : undefined;
-      const metadata = segments.filter((key) => !roles.has(key)).map((key) => [key, cells.text(key)] as const);
-      const fields = Object.entries({
-        decision: cells.text("decision"),
-        selected: cells.text("selected"),
-        confidence: cells.number("confidence", { probability: true }),
-        outcome: cells.text("outcome"),
-        outcome_correct: cells.flag("outcome_correct"),
-        action: cells.text("action"),
-        fallback: cells.flag("fallback"),
-        timestamp: cells.text("timestamp"),
-        latency_ms: cells.number("latency_ms"),
-        cost: cells.number("cost"),
-        id: cells.text("id"),
-      }).filter(([field]) => !unread.includes(field));
-      return (row) => {
-        const record = objectFrom(row, fields);
-        record.probabilities = readProbabilities?.(row);
-        record.metadata = objectFrom(row, metadata);
-        return record;
-      };
-    },
-  };
-}
-
-const columnOf = (label: string) => `p_${label}`;
-
-function probabilitiesReader(cells: TableCells, labels: readonly string[]): (row: CellRow) => Record<string, unknown> {
-  const given = labels.filter((label) => cells.has(columnOf(label)));
-  const readers = given.map((label) => [label, cells.number(columnOf(label), { probability: true })] as const);
-  if (given.length === labels.length) return (row) => objectFrom(row, readers);
-
-  const positive = itemAt(labels, 0);
-  const negative = itemAt(labels, 1);
-  return (row) => {
-    const probabilities = objectFrom(row, readers);
-    const p = probabilities[positive];
-    if (typeof p !== "number") return probabilities;
-    if (p > 1) throw wrongType(columnOf(positive), p, "a number from 0 to 1");
-    probabilities[negative] = complementOf(p);
-    return probabilities;
-  };
-}
-
-/** An empty prototype makes `__proto__` a key like any other. So would none at all, but V8 makes such objects slow. */
-const NO_KEYS = Object.create(null);
-
-function objectFrom(
-  row: CellRow,
-  readers: readonly (readonly [string, CellReader<unknown>])[],
-): Record<string, unknown> {
-  const object: Record<string, unknown> = Object.create(NO_KEYS);
-  for (const [key, read] of readers) {
-    const value = read(row);
-    if (value !== undefined) object[key] = value;
-  }
-  return object;
 }

@@ -2,7 +2,7 @@ import { quote } from "@decguard/contracts/internal/reading";
 import { BadRow, wrongType } from "./fields.js";
 
 /** The fields that are segment keys as they are written. A metadata key of the same name comes first. */
-export const SEGMENT_FIELDS = ["model", "model_version", "backend"];
+export const SEGMENT_FIELDS = ["model", "model_version", "backend"] as const;
 
 /** Two more keys, as the record's reader made them out: a record need not say which label was selected. */
 interface Derived {
@@ -23,7 +23,7 @@ export function readSegment(
   const value =
     (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
     (key === "selected" || key === "action" ? derived[key] : undefined) ??
-    (SEGMENT_FIELDS.includes(key) ? row[key] : undefined);
+    (SEGMENT_FIELDS.some((field) => field === key) ? row[key] : undefined);
   if (value === undefined || value === null) return undefined;
   if (typeof value === "object") throw wrongType(`the segment key ${quote(key)}`, value, "text, a number or a boolean");
   const text = typeof value === "string" ? value : String(value);

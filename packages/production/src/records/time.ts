@@ -67,6 +67,11 @@ export function parseTimestamp(text: string): number | undefined {
   return sign === PLUS ? time - offset : time + offset;
 }
 
+/** A time with no offset, or a date for its midnight, in milliseconds as if it were UTC. */
+export function parseClockTime(text: string): number | undefined {
+  return parseTimestamp(`${text}Z`) ?? parseTimestamp(`${text}T00:00Z`);
+}
+
 const isLeap = (year: number) => year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
 
 /** Counts years from March, so that a leap day comes last. Several times as quick as `Date.UTC`. */

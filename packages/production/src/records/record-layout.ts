@@ -1,0 +1,135 @@
+import type { Cells } from "@decguard/contracts/internal/reading";
+import { NameSearch, nameOf, namesIn, type PlainField } from "./field-names.js";
+import { OTHER_NAMES, objectFrom } from "./fields.js";
+import { PARTIAL_FIELDS, PARTIAL_LOG_HINT } from "./partial-answer.js";
+import { ProbabilityColumns } from "./probability-columns.js";
+import { FIELDS, type RecordRules } from "./record.js";
+import type { Layout } from "./rows.js";
+import { SEGMENT_FIELDS } from "./segment.js";
+
+/** The fields that figures rest on, each with the way in which its cell is read. */
+const CELL_TYPES: [PlainField, "text" | "flag" | "number"][] = [
+  ["decision", "text"],
+  ["selected", "text"],
+  ["confidence", "number"],
+  ["outcome", "text"],
+  ["outcome_correct", "flag"],
+  ["action", "text"],
+  ["fallback", "flag"],
+  ["timestamp", "text"],
+  ["latency_ms", "number"],
+  ["cost", "number"],
+  ["id", "text"],
+];
+
+export interface RecordLayout extends Layout {
+  /** Follows the names that the contract gives through the rows of one file. */
+  search: NameSearch;
+}
+
+/** Of the columns that are no field of a record, only segment keys are read. */
+export function recordLayout(rules: RecordRules): RecordLayout {
+  const { settings, columns = {}, ignoreFields } = rules;
+  const { answers = "distribution" } = settings;
+  const probabilities = answers === "distribution" ? new ProbabilityColumns(rules) : undefined;
+  const fields = fieldsRead(rules);
+  const segments = settings.segments.map((key) => ({ key, ...segmentNames(key, rules, probabilities?.names ?? []) }));
+
+  // Outcomes may come in a file of their own, and a baseline needs none.
+  const mayLack = (field: PlainField) => field.startsWith("outcome") && (rules.joinsOutcomes || rules.isBaseline);
+  const required = [
+    ...fields.filter(({ field }) => columns[field] !== undefined && !mayLack(field)).map(({ name }) => name),
+    ...segments.flatMap((segment) => segment.required ?? []),
+  ];
+  const known = [
+    ...(probabilities?.names ?? []),
+    ...fields.map(({ name }) => name),
+    ...segments.flatMap(({ names }) => names),
+  ];
+  const search = new NameSearch(required);
+
+  return {
+    wanted: known,
+    known: [...known, ...FIELDS],
+    given: givenNames(rules),
+    ignored: ignoreFields,
+    search,
+    watch: (row) => search.look(row),
+    missing(has) {
+      const names = required.filter((name) => !has(name));
+      if (names.length > 0) return { names, advice: "see production.columns" };
+      return missingAnswers(rules, probabilities, has);
+    },
+    rowMaker<Row>(cells: Cells<Row>) {
+      const readProbabilities = probabilities?.reader(cells);
+      const readers = fields
+        .filter(({ name }) => cells.has(name))
+        .map(({ field, name, type }) => {
+          const read =
+            type === "number" ? cells.number(name, { probability: field === "confidence" }) : cells[type](name);
+          return [field, read] as const;
+        });
+      const metadata = segments.map(({ key, names }) => [key, firstOf(cells, names)] as const);
+      return (row: Row) => {
+        const record = objectFrom(row, readers);
+        record.probabilities = readProbabilities?.(row);
+        record.metadata = objectFrom(row, metadata);
+        return record;
+      };
+    },
+  };
+}
+
+function fieldsRead({ settings, columns = {}, ignoreFields, joinsOutcomes }: RecordRules) {
+  const unread = [...ignoreFields];
+  if (settings.answers === "label") unread.push("confidence");
+  if (!joinsOutcomes) unread.push("id");
+  return CELL_TYPES.flatMap(([field, type]) => {
+    const name = nameOf(field, columns);
+    return name === undefined || unread.includes(field) ? [] : [{ field, name, type }];
+  });
+}
+
+function givenNames({ columns = {}, settings }: RecordRules): string[] {
+  const { metadata } = columns;
+  const inMetadata = typeof metadata === "string" ? settings.segments.map((key) => `${metadata}.${key}`) : [];
+  return [...namesIn(columns), ...inMetadata];
+}
+
+/** Where a segment key may be found, the likeliest first, and the name that the contract gives it, if any. */
+function segmentNames(key: string, { columns = {} }: RecordRules, answerNames: readonly string[]) {
+  const { metadata = "metadata" } = columns;
+  const given = typeof metadata === "object" && Object.hasOwn(metadata, key) ? metadata[key] : undefined;
+  if (given !== undefined) return { names: [given], required: given };
+  const inMetadata = `${typeof metadata === "string" ? metadata : "metadata"}.${key}`;
+  const field = SEGMENT_FIELDS.find((field) => field === key);
+  if (field) return { names: [inMetadata, nameOf(field, columns) ?? []].flat(), required: columns[field] };
+  const hasRole = answerNames.includes(key) || FIELDS.some((field) => field === key);
+  return { names: hasRole ? [inMetadata] : [inMetadata, key] };
+}
+
+function firstOf<Row>(cells: Cells<Row>, names: readonly string[]): (row: Row) => unknown {
+  const [first, second] = names.filter((name) => cells.has(name)).map((name) => cells.text(name));
+  return (row) => first?.(row) ?? second?.(row);
+}
+
+function missingAnswers(
+  { settings, columns = {} }: RecordRules,
+  probabilities: ProbabilityColumns | undefined,
+  has: (name: string) => boolean,
+): ReturnType<Layout["missing"]> {
+  const { decision, answers = "distribution" } = settings;
+  if (answers !== "distribution") {
+    const needed = PARTIAL_FIELDS[answers];
+    return {
+      names: needed.map((field) => columns[field] ?? field).filter((name) => !has(name)),
+      advice: `with production.answers: ${answers}, a table of records needs ${needed.join(" and ")}; ${OTHER_NAMES}`,
+    };
+  }
+  const which = decision.type === "noul" ? "the positive label" : "each label";
+  const byDefault = `a table of records needs a p_<label> column for ${which}; ${PARTIAL_LOG_HINT}; ${OTHER_NAMES}`;
+  return {
+    names: probabilities?.missing(has) ?? [],
+    advice: columns.probabilities === undefined ? byDefault : "see production.columns",
+  };
+}
