@@ -119,12 +119,16 @@ function labelsOf(given: GateInput, task: Task, scores: boolean): string[] {
 }
 
 function distributionOf(answer: unknown, labels: readonly string[], tolerance?: number): number[] | string {
+  const allowed = tolerance ?? roundingTolerance(labels.length);
   if (typeof answer === "number" && labels.length === 2) {
-    return answer >= 0 && answer <= 1 ? [answer, 1 - answer] : `${answer} is not a probability from 0 to 1`;
+    // Rounding may leave it just over 1, which is allowed as far as it is in a sum.
+    const pair = { positive: answer, negative: Math.max(0, 1 - answer) };
+    const read = readDistribution(pair, Object.keys(pair), allowed);
+    return typeof read === "string" ? `${answer} is not a probability from 0 to 1` : read;
   }
   if (Array.isArray(answer) && answer.length !== labels.length) {
     return `${answer.length} probabilities for ${labels.length} labels`;
   }
   const map = Array.isArray(answer) ? Object.fromEntries(labels.map((label, index) => [label, answer[index]])) : answer;
-  return readDistribution(map, labels, tolerance ?? roundingTolerance(labels.length));
+  return readDistribution(map, labels, allowed);
 }

@@ -1,6 +1,6 @@
 import { type AnswerForm, DecGuardError, type Decision } from "@decguard/contracts";
 import {
-  type CellRow,
+  type Cells,
   isObject,
   itemAt,
   type JsonRows,
@@ -12,6 +12,7 @@ import {
   type StatedLayout,
   type Table,
   TableCells,
+  ValueCells,
 } from "@decguard/contracts/internal";
 import { PARTIAL_ANSWERS_HINT } from "../read-reply.js";
 
@@ -30,8 +31,10 @@ export async function readRecordings(
   layout: StatedLayout,
 ): Promise<Map<string, Recording>> {
   const answerColumns = answers === "distribution" ? decision.labels.map(columnOf) : PARTIAL_COLUMNS[answers];
+  const known = ["id", "latency_ms", ...answerColumns];
   const file = await openRows(path, {
-    known: ["id", "latency_ms", ...answerColumns],
+    known,
+    wanted: [...known, "probabilities"],
     layout,
     isRow: (row) => Object.hasOwn(row, "id"),
   });
@@ -52,9 +55,7 @@ export async function readRecordings(
     return undefined;
   }
 
-  for await (const rows of file.format === "json"
-    ? jsonRows(file, decision, answers)
-    : tableRows(file, decision, answers)) {
+  for await (const rows of rowsOf(file, decision, answers)) {
     for (const row of rows) {
       const problem = add(row);
       if (problem !== undefined) errors.add(row.line, problem);
@@ -68,6 +69,13 @@ export async function readRecordings(
 const columnOf = (label: string) => `p_${label}`;
 
 const PARTIAL_COLUMNS = { label: ["selected"], confidence: ["selected", "confidence"] };
+
+function rowsOf(file: Table | JsonRows, decision: Decision, answers: AnswerForm): AsyncGenerator<Row[]> {
+  if (file.format === "table") return tableRows(file, decision, answers);
+  const { columns } = file;
+  const isFlat = columns && !(answers === "distribution" && columns.includes("probabilities"));
+  return isFlat ? parquetRows({ ...file, columns }, decision, answers) : jsonRows(file, decision, answers);
+}
 
 async function* jsonRows(file: JsonRows, { labels }: Decision, answers: AnswerForm): AsyncGenerator<Row[]> {
   const matchLabel = nameMatcher(labels);
@@ -96,25 +104,40 @@ async function* jsonRows(file: JsonRows, { labels }: Decision, answers: AnswerFo
 
 async function* tableRows(table: Table, decision: Decision, answers: AnswerForm): AsyncGenerator<Row[]> {
   const cells = new TableCells(table);
+  const read = await predictionReader(table, cells, decision, answers);
+  for await (const rows of table.batches) {
+    yield rows.map((row) => (row.problem === undefined ? { line: row.line, ...read(row) } : row));
+  }
+  cells.finish();
+}
+
+/** A Parquet file with the columns of a table. */
+async function* parquetRows(file: JsonRows & Header, decision: Decision, answers: AnswerForm): AsyncGenerator<Row[]> {
+  const read = await predictionReader(file, new ValueCells(file.columns), decision, answers);
+  for await (const rows of file.batches) {
+    yield rows.map((row) => (row.problem === undefined ? { line: row.line, ...read(row.value) } : row));
+  }
+}
+
+type Header = Pick<Table, "path" | "columns">;
+
+async function predictionReader<Stored>(table: Header, cells: Cells<Stored>, decision: Decision, answers: AnswerForm) {
   const readAnswer =
     answers === "distribution"
       ? await distributionReader(table, cells, decision)
       : await partialAnswerReader(table, cells, decision, answers);
   const readId = cells.text("id");
   const readLatency = cells.number("latency_ms");
-  for await (const rows of table.batches) {
-    yield rows.map((row): Row => {
-      const { line } = row;
-      if (row.problem !== undefined) return { line, problem: row.problem };
-      return { line, recorded: readAnswer(row), id: readId(row), latency: readLatency(row) };
-    });
-  }
-  cells.finish();
+  return (row: Stored) => ({ recorded: readAnswer(row), id: readId(row), latency: readLatency(row) });
 }
 
-type AnswerReader = (row: CellRow) => Recorded;
+type AnswerReader<Stored> = (row: Stored) => Recorded;
 
-async function distributionReader(table: Table, cells: TableCells, { type, labels }: Decision): Promise<AnswerReader> {
+async function distributionReader<Stored>(
+  table: Header,
+  cells: Cells<Stored>,
+  { type, labels }: Decision,
+): Promise<AnswerReader<Stored>> {
   const positiveOnly = type === "noul" && !table.columns.includes(columnOf(itemAt(labels, 1)));
   const columns = (positiveOnly ? labels.slice(0, 1) : labels).map(columnOf);
   const hint = columns.some((column) => cells.has(column)) ? "" : `; ${PARTIAL_ANSWERS_HINT}`;
@@ -127,12 +150,12 @@ async function distributionReader(table: Table, cells: TableCells, { type, label
   };
 }
 
-async function partialAnswerReader(
-  table: Table,
-  cells: TableCells,
+async function partialAnswerReader<Stored>(
+  table: Header,
+  cells: Cells<Stored>,
   { labels }: Decision,
   answers: keyof typeof PARTIAL_COLUMNS,
-): Promise<AnswerReader> {
+): Promise<AnswerReader<Stored>> {
   const columns = ["id", ...PARTIAL_COLUMNS[answers]];
   await requireColumns(table, columns, `with answers: ${answers}, a table needs the columns ${columns.join(", ")}`);
   const matchLabel = nameMatcher(labels);

@@ -3,7 +3,10 @@ import {
   answersSetting,
   answersUnlessDefault,
   isDataFile,
+  isFolder,
+  isParquetFile,
   layoutSettings,
+  partsUnder,
   pathFrom,
   quote,
   text,
@@ -14,12 +17,17 @@ import { type Recording, readRecordings } from "./predictions-file.js";
 import { defineProvider, providerSchema } from "./provider.js";
 
 const schema = providerSchema.extend({
-  path: text
-    .refine(isDataFile, "must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow")
-    .describe("Rows of {id, probabilities, latency_ms}, or a table with id and a p_<label> column for each label."),
+  path: text.describe(
+    "Rows of {id, probabilities, latency_ms}, or a table with id and a p_<label> column for each label.",
+  ),
   answers: answersSetting,
   ...layoutSettings,
 });
+
+function stampOf(file: string) {
+  const { size, mtimeMs } = statSync(file);
+  return { size, mtimeMs };
+}
 
 export const recorded = defineProvider({
   schema,
@@ -27,6 +35,12 @@ export const recorded = defineProvider({
   *check({ path }, { baseDir }) {
     const file = pathFrom(baseDir, path);
     if (!existsSync(file)) yield { path: ["path"], message: `no such file: ${file}` };
+    else if (!isDataFile(file) && !isParquetFile(file) && !isFolder(file)) {
+      yield {
+        path: ["path"],
+        message: "must end in .jsonl, .ndjson, .json, .csv or .tsv, which .gz may follow, or in .parquet",
+      };
+    }
   },
 
   create({ path, answers, ...layout }, { name, model, decision, baseDir }) {
@@ -37,8 +51,9 @@ export const recorded = defineProvider({
       capabilities: { seesLabels: false, seesInput: false, ...answersUnlessDefault({ answers }) },
       describe: () => ({ name, provider: "recorded", model, model_version: null, details: { path } }),
       identity() {
-        const { size, mtimeMs } = statSync(file);
-        return { name, provider: "recorded", model, path, ...layout, size, mtimeMs };
+        // A folder's own time stays the same when a part is written over.
+        const stamp = isFolder(file) ? { parts: partsUnder(file).map(stampOf) } : stampOf(file);
+        return { name, provider: "recorded", model, path, ...layout, ...stamp };
       },
       // A file's time differs between machines. A report has a hash of its content.
       fingerprint: () => ({ name, provider: "recorded", model, ...layout }),

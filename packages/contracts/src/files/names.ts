@@ -5,6 +5,11 @@ export function fold(name: string): string {
   return (text.length > 1000 ? text : text.normalize("NFKC")).toLowerCase();
 }
 
+const FLAG_DIGITS = new Map([
+  ["true", "1"],
+  ["false", "0"],
+]);
+
 /**
  * Finds the position of the name that a value in a file means: the exact one, or else the only one that differs just
  * in form. It serves labels and column names alike.
@@ -13,13 +18,22 @@ export function nameFinder(names: readonly string[]): (value: unknown) => number
   const exact = new Map(names.map((name, index) => [name, index]));
   const folded = onlyOnes(names.map(fold));
   const numeric = onlyOnes(names.map(Number));
+  const flags = names.length === 2 && exact.has("1") && exact.has("0") ? FLAG_DIGITS : undefined;
   return (value) => {
     // JSON keeps no spelling: 1.10 arrives as 1.1.
     if (typeof value === "number") return numeric.get(value);
     if (typeof value !== "string" && typeof value !== "boolean") return undefined;
     const text = String(value);
-    return exact.get(text) ?? exact.get(text.trim()) ?? folded.get(fold(text)) ?? asDecimal(text.trim());
+    return (
+      exact.get(text) ?? exact.get(text.trim()) ?? folded.get(fold(text)) ?? asDecimal(text.trim()) ?? asFlag(text)
+    );
   };
+
+  /** Where the only names are 1 and 0, a data frame may have written them as `True` and `False`. */
+  function asFlag(text: string): number | undefined {
+    const digit = flags?.get(fold(text));
+    return digit === undefined ? undefined : exact.get(digit);
+  }
 
   /** `3.0` for 3 and `0,5` for 0.5, but not `1,000` for 1 where there is also a 1000. */
   function asDecimal(text: string): number | undefined {

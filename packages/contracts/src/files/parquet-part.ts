@@ -6,6 +6,7 @@ import { type AsyncBuffer, asyncBufferFromFile, type FileMetaData, parquetMetada
 import { compressors } from "hyparquet-compressors";
 import { DecGuardError, fileFault } from "../errors.js";
 import { isObject } from "../is-object.js";
+import { quote } from "../quote.js";
 import { isGzipFile } from "./file-name.js";
 import { partitionOf, startsAsParquet } from "./parquet-files.js";
 import { takeOverColumns } from "./parquet-schema.js";
@@ -48,16 +49,24 @@ export async function openPart(path: string, options: TextOptions): Promise<Part
   const stored = takeOverColumns(metadata).map(({ name, key, convert }) => ({
     name,
     async read({ rowStart, rows }: RowGroup) {
-      const values = await attempt(path, () => columnOf(file, metadata, key, rowStart, rows), `column "${name}": `);
+      const values = await attempt(
+        path,
+        () => columnOf(file, metadata, key, rowStart, rows),
+        `column ${quote(name)}: `,
+      );
       return (row: number) => convert(values[row]);
     },
   }));
-  const partition = partitionOf(path).map(([name, value]) => ({ name, read: async () => () => value }));
-  const implied = [...rangeIndexes(metadata), ...partition];
-  if (partition.length > 0) options.hash?.update(JSON.stringify(partitionOf(path)));
+  const partition = partitionOf(path);
+  if (partition.length > 0) options.hash?.update(JSON.stringify(partition));
+  const constants = partition.map(([name, value]) => ({ name, read: async () => () => value }));
+  const implied = [
+    ...(await attempt(path, async () => rangeIndexes(metadata), "the note that pandas left: ")),
+    ...constants,
+  ];
   return {
     columns: [...stored, ...implied.filter(({ name }) => !stored.some((column) => column.name === name))],
-    groups: groupsOf(metadata),
+    groups: groupsOf(metadata, file.byteLength),
   };
 }
 
@@ -108,10 +117,13 @@ async function columnOf(file: AsyncBuffer, metadata: FileMetaData, column: strin
   return values;
 }
 
-function groupsOf(metadata: FileMetaData): RowGroup[] {
+function groupsOf(metadata: FileMetaData, size: number): RowGroup[] {
   let rowStart = 0;
   return metadata.row_groups.flatMap(({ num_rows, columns }) => {
-    const group = { rowStart, rows: Number(num_rows), offset: Number(columns[0]?.meta_data?.data_page_offset ?? 0) };
+    const stated = Number(columns[0]?.meta_data?.data_page_offset ?? 0);
+    // A group that a damaged footer puts outside the file must still be some thread's to read, and to refuse.
+    const offset = stated >= 0 && stated < size ? stated : 0;
+    const group = { rowStart, rows: Number(num_rows), offset };
     rowStart += group.rows;
     return group.rows > 0 ? [group] : [];
   });
