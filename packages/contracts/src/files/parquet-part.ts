@@ -35,7 +35,8 @@ export interface Part {
 const UTF8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 const DECODING = {
-  compressors,
+  // Node's own gzip is the quicker one.
+  compressors: { ...compressors, GZIP: (page: Uint8Array) => gunzipSync(page) },
   // Bytes that are not marked as text are left to `plainValue`.
   utf8: false,
   parsers: {

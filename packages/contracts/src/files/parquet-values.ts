@@ -87,12 +87,14 @@ function dateText(days: number): string {
 }
 
 const TWO_DIGITS = Array.from({ length: 60 }, (_, number) => String(number).padStart(2, "0"));
+const MILLISECONDS = Array.from({ length: 1000 }, (_, number) => (number / 1000).toFixed(number && 3).slice(1));
 
 /** Writes a count of units as whole minutes, in the way of `minuteText`, and then seconds with all their digits. */
 function withSeconds(unit: TimeUnit, minuteText: (minutes: number) => string, suffix: string): Convert {
   const digits = FRACTION_DIGITS[unit];
   const perSecond = 10 ** digits;
   const perMinute = BigInt(60 * perSecond);
+  const wholeMilliseconds = MILLISECONDS.map((text) => text + suffix);
   // Rows mostly come in the order of time, so a minute is seldom written twice.
   let minuteStart = 0n;
   let minute = minuteText(0);
@@ -105,10 +107,15 @@ function withSeconds(unit: TimeUnit, minuteText: (minutes: number) => string, su
       minute = minuteText(Number(minuteStart / perMinute));
       units = Number(rest);
     }
-    const fraction = units % perSecond;
-    const fractionText = fraction === 0 ? "" : `.${String(fraction).padStart(digits, "0")}`;
-    return minute + itemAt(TWO_DIGITS, (units - fraction) / perSecond) + fractionText + suffix;
+    const seconds = Math.floor(units / perSecond);
+    return minute + itemAt(TWO_DIGITS, seconds) + endingOf(units - seconds * perSecond);
   };
+
+  function endingOf(fraction: number): string {
+    const milliseconds = (1000 * fraction) / perSecond;
+    if (Number.isInteger(milliseconds)) return itemAt(wholeMilliseconds, milliseconds);
+    return `.${String(fraction).padStart(digits, "0")}${suffix}`;
+  }
 }
 
 /** `09:30:` */

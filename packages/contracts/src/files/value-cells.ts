@@ -1,3 +1,4 @@
+import { isObject } from "../is-object.js";
 import { TableCells } from "./cells.js";
 import { type FieldReader, fieldReader, fieldsUnder } from "./field-path.js";
 import type { CellRow } from "./table.js";
@@ -31,7 +32,7 @@ export class ValueCells implements Cells<unknown> {
   }
 
   text(name: string): FieldReader {
-    const read = fieldReader(name, this.#onFault);
+    const read = this.#reader(name);
     return (row) => {
       const value = read(row);
       return typeof value === "string" ? value.trim() || undefined : (value ?? undefined);
@@ -54,6 +55,20 @@ export class ValueCells implements Cells<unknown> {
     return (row) => {
       const value = read(row);
       return typeof value === "string" ? readCell(rowOf(value)) : value;
+    };
+  }
+
+  /** A table's header tells once which column a name is in, which is quicker than searching each row. */
+  #reader(name: string): FieldReader {
+    const [column, ...others] = fieldsUnder(name).filter((field) => this.#columns?.includes(field));
+    const search = fieldReader(name, this.#onFault);
+    if (column === undefined || others.length > 0) return search;
+    const readColumn: FieldReader = (row) => (isObject(row) ? row[column] : undefined);
+    if (column === name) return readColumn;
+    const readRest = fieldReader(name.slice(column.length + 1), this.#onFault);
+    return (row) => {
+      const value = readColumn(row);
+      return typeof value === "string" ? search(row) : readRest(value);
     };
   }
 }

@@ -72,11 +72,7 @@ export class PieceCounter {
     }
     try {
       if (range && isParquet) {
-        const onBatch = () => {
-          options.onRead?.(reading);
-          return pause();
-        };
-        await forEachRow({ path, within: range, onBatch }, layout, take);
+        await forEachRow({ path, within: range, onBatch: pause }, layout, take);
         for await (const bytes of bytesOf(path, range)) summer.add(bytes);
         onBytes(range.end - range.start);
       } else if (range) {

@@ -1,0 +1,54 @@
+import { loadReport, runCheck, runMerge, runTest } from "@decguard/sdk";
+import { describe, expect, test } from "vitest";
+import { folder } from "../../../test/support/folder.js";
+import { parquetFixture } from "../../../test/support/parquet.js";
+
+const decision = { name: "team", type: "choice", options: ["billing", "shipping", "technical"] };
+const contract = (settings) => ({ schema_version: "0.1", decision, ...settings });
+
+const CASES = `id,input,Expected,p_billing,p_shipping,p_technical,locale
+10,refund me,billing,0.8,0.1,0.1,it
+20, where is it? ,shipping,0.1,0.8,0.1,en
+30,it crashes,technical,0.6,0.1,0.3,it
+40,charged twice,,0.7,0.2,0.1,en
+`;
+
+describe.each(["pandas/cases.parquet", "pandas/cases"])("%s", (name) => {
+  test("is a dataset and recorded answers, as the same table in CSV is", async () => {
+    const run = (path) =>
+      runTest(contract({ dataset: path, backend: { provider: "recorded", path }, evaluation: { segment_by: ["locale"] } }));
+    const fromCsv = await run(folder({ "cases.csv": CASES })("cases.csv"));
+    const fromParquet = await run(parquetFixture(name));
+    const figures = ({ metrics, segments }) => [metrics, ...segments.map((group) => group.metrics)].map((m) => m.classification);
+    expect(fromParquet.metrics.classification.accuracy).toBe(2 / 3);
+    expect(figures(fromParquet)).toEqual(figures(fromCsv));
+    expect(fromParquet.results.map(({ case_id }) => case_id).sort()).toEqual(["10", "20", "30", "40"]);
+  });
+});
+
+describe("a check", () => {
+  const requirements = { max_accuracy_drop: 0 };
+  const tokyo = parquetFixture("pandas/log-tokyo.parquet");
+  const part = (dataset, production) => runCheck(contract({ production }), { dataset, partial: true });
+
+  test("takes a folder of parts as its baseline, and stores the settings that it read the log with", async () => {
+    const production = { requirements, timezone: "Asia/Tokyo", columns: { cost: "latency_ms", metadata: { a: "locale" } } };
+    const output = folder()("report.json");
+    await runCheck(contract({ production }), { dataset: tokyo, baseline: parquetFixture("spark/log"), output });
+    const report = await loadReport(output);
+    expect(report.production).toMatchObject(production);
+    expect(report.drift.accuracy_drop).toBe(0);
+  });
+
+  test.each([
+    [{ timezone: "UTC" }, 'timezone "UTC", not "Asia/Tokyo"'],
+    [{ timezone: "Asia/Tokyo", columns: { cost: "latency_ms" } }, 'columns {"cost":"latency_ms"}, not unset'],
+  ])("does not merge parts that were read in different ways: %j", async (other, message) => {
+    const parts = [await part(tokyo, { timezone: "Asia/Tokyo" }), await part(parquetFixture("log.csv"), other)];
+    await expect(runMerge(parts)).rejects.toThrow(message);
+  });
+
+  test.each(["Europe/Roma", "BST", "+25:00"])("refuses the time zone %s", async (timezone) => {
+    await expect(part(tokyo, { timezone })).rejects.toThrow("production.timezone");
+  });
+});
