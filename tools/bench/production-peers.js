@@ -1,4 +1,5 @@
 // What production.js compares DecGuard with: node tools/bench/production-peers.js loop|duckdb LOG
+// And the same log as DuckDB saves it:     node tools/bench/production-peers.js parquet LOG FILE
 import { createReadStream } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
@@ -15,10 +16,20 @@ async function parseOnly(log) {
   return { counts: { total: records } };
 }
 
+async function connect() {
+  const { DuckDBInstance } = createRequire(join(process.env.DECGUARD_BENCH_PEERS, "index.js"))("@duckdb/node-api");
+  return (await DuckDBInstance.create()).connect();
+}
+
+async function parquet(log, file) {
+  const connection = await connect();
+  const records = "SELECT * REPLACE (timestamp::TIMESTAMP AT TIME ZONE 'UTC' AS timestamp) FROM read_ndjson($log)";
+  await connection.run(`COPY (${records}) TO $file (FORMAT parquet)`, { log, file });
+}
+
 /** The same figures overall and by each key, with no validation, no timestamps and sums in plain doubles. */
 async function duckdb(log) {
-  const { DuckDBInstance } = createRequire(join(process.env.DECGUARD_BENCH_PEERS, "index.js"))("@duckdb/node-api");
-  const connection = await (await DuckDBInstance.create()).connect();
+  const connection = await connect();
   const p = (label) => `probabilities.${label}`;
   const pOf = (field) => `CASE ${field} ${LABELS.map((label) => `WHEN '${label}' THEN ${p(label)}`).join(" ")} END`;
   const result = await connection.runAndReadAll(
@@ -42,5 +53,5 @@ async function duckdb(log) {
   return { counts: { total: sum(({ n }) => n) }, calibration: { ece } };
 }
 
-const [name, log] = process.argv.slice(2);
-console.log(JSON.stringify({ metrics: await { loop: parseOnly, duckdb }[name](log) }));
+const [name, ...files] = process.argv.slice(2);
+console.log(JSON.stringify({ metrics: await { loop: parseOnly, duckdb, parquet }[name](...files) }));

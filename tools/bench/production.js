@@ -1,7 +1,8 @@
 // How long `decguard check` takes beside a loop that only parses the same file, and how much memory it needs.
 //   node tools/bench/production.js [--records 2000000] [--rounds 5] [--keep FILE]
-// With DECGUARD_BENCH_PEERS set to a folder where @duckdb/node-api is installed, DuckDB computes the same aggregates too.
-import { spawnSync } from "node:child_process";
+// With DECGUARD_BENCH_PEERS set to a folder where @duckdb/node-api is installed, DuckDB computes the same aggregates too,
+// and writes the log as Parquet for `check` to read.
+import { execFileSync, spawnSync } from "node:child_process";
 import { createWriteStream, existsSync, mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join } from "node:path";
@@ -64,13 +65,20 @@ try {
   const [contract, hook] = [join(folder, "decguard.json"), join(folder, "usage.cjs")];
   writeFileSync(contract, JSON.stringify(CONTRACT));
   writeFileSync(hook, REPORT_USAGE);
-  const check = [CLI, "check", contract, "--dataset", log, "--format", "json"];
+  const checkOf = (dataset) => [CLI, "check", contract, "--dataset", dataset, "--format", "json"];
+  const check = checkOf(log);
   const contenders = {
     "parse only": [peers, "loop", log],
     decguard: check,
     "decguard, 1 thread": [...check, "--workers", "1"],
-    ...(process.env.DECGUARD_BENCH_PEERS && { duckdb: [peers, "duckdb", log] }),
   };
+  if (process.env.DECGUARD_BENCH_PEERS) {
+    const parquet = join(folder, "log.parquet");
+    execFileSync(process.execPath, [peers, "parquet", log, parquet]);
+    contenders["decguard, Parquet"] = checkOf(parquet);
+    contenders["decguard, Parquet, 1 thread"] = [...checkOf(parquet), "--workers", "1"];
+    contenders.duckdb = [peers, "duckdb", log];
+  }
   const names = Object.keys(contenders);
   // Contenders take turns, and each is compared with the loop of its own round.
   const playRound = () => names.map((name) => run(name, ["--require", hook, ...contenders[name]]));

@@ -86,11 +86,14 @@ describe("Parquet columns", () => {
 });
 
 describe("a folder of parts", () => {
-  test.each(["spark/log", "duckdb/log"])("%s has its partition as a column, and its rows numbered through", async (name) => {
-    const rows = await rowsOf(parquetFixture(name));
-    expect(rows.map(({ line }) => line)).toEqual(Array.from({ length: 48 }, (_, row) => row + 1));
-    expect(new Set(rows.map(({ value }) => value.locale))).toEqual(new Set(["it", "en/GB", null]));
-  });
+  test.each(["spark/log", "duckdb/log"])(
+    "%s has its partition as a column, and its rows numbered through",
+    async (name) => {
+      const rows = await rowsOf(parquetFixture(name));
+      expect(rows.map(({ line }) => line)).toEqual(Array.from({ length: 48 }, (_, row) => row + 1));
+      expect(new Set(rows.map(({ value }) => value.locale))).toEqual(new Set(["it", "en/GB", null]));
+    },
+  );
 
   test("Spark's markers and checksums are among the files that are passed over", () => {
     expect(readdirSync(parquetFixture("spark/log"))).toEqual(expect.arrayContaining(["_SUCCESS", "._SUCCESS.crc"]));

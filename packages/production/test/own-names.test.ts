@@ -3,9 +3,12 @@ import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 import { contract, figuresOf, piped, read, record, talliesOf, week } from "./support.js";
 
-const cell = (value) => `"${(typeof value === "object" ? JSON.stringify(value) : String(value)).replaceAll('"', '""')}"`;
+const cell = (value) =>
+  `"${(typeof value === "object" ? JSON.stringify(value) : String(value)).replaceAll('"', '""')}"`;
 const tableOf = (rows) =>
-  [Object.keys(rows[0]), ...rows.map(Object.values)].map((row) => `${row.map((value) => cell(value ?? "")).join()}\n`).join("");
+  [Object.keys(rows[0]), ...rows.map(Object.values)]
+    .map((row) => `${row.map((value) => cell(value ?? "")).join()}\n`)
+    .join("");
 
 const LOG = week(60);
 const GROUPS = { segments: ["locale"], window: "day" };
@@ -85,11 +88,15 @@ describe("production.columns", () => {
   test("a name that no record has is refused, and one that a late record or a null has is not", async () => {
     const settings = { columns: { outcome: "review.label" } };
     const unreviewed = Array.from({ length: 40 }, () => record());
-    await expect(read(unreviewed, settings)).rejects.toThrow(/no record has the field "review.label".*production.columns/);
+    await expect(read(unreviewed, settings)).rejects.toThrow(
+      /no record has the field "review.label".*production.columns/,
+    );
     await expect(read("p_billing,p_shipping,p_technical\n1,0,0\n", settings, { name: "log.csv" })).rejects.toThrow(
       /no column "review.label".*production.columns/,
     );
-    const late = await talliesOf([...unreviewed, record({ review: { label: "billing" } })], settings, { rangeBytes: 500 });
+    const late = await talliesOf([...unreviewed, record({ review: { label: "billing" } })], settings, {
+      rangeBytes: 500,
+    });
     expect(late.overall.brier.n).toBe(1);
     expect((await talliesOf([record({ review: null })], settings)).overall.counts.total).toBe(1);
   });

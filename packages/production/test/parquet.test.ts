@@ -6,7 +6,8 @@ import { parquetFixture } from "../../../test/support/parquet.js";
 import { contract, piped } from "./support.js";
 
 const SETTINGS = { segments: ["locale"], window: "hour", evaluation: { confidence_threshold: 0.7 } };
-const check = (path, settings = {}, options = {}) => readRecords([path], contract({ ...SETTINGS, ...settings }), options);
+const check = (path, settings = {}, options = {}) =>
+  readRecords([path], contract({ ...SETTINGS, ...settings }), options);
 const talliesOf = async (name, ...rest) => (await check(parquetFixture(name), ...rest)).tallies;
 
 const LOG = readFileSync(parquetFixture("pandas/log-snappy.parquet"));
@@ -29,14 +30,19 @@ describe("a log in Parquet", () => {
 
   test("timestamps that are not adjusted to UTC need production.timezone", async () => {
     const name = "pandas/log-tokyo.parquet";
-    await expect(talliesOf(name)).rejects.toThrow(/tokyo.parquet:1: timestamp is "2026-03-02T09:00:00".*production.timezone/);
+    await expect(talliesOf(name)).rejects.toThrow(
+      /tokyo.parquet:1: timestamp is "2026-03-02T09:00:00".*production.timezone/,
+    );
     expect(await talliesOf(name, { timezone: "Asia/Tokyo" })).toEqual(expected);
   });
 
-  test.each(["pandas/outcomes.parquet", "spark/log", "log.csv"])("ids past 2^53 join the outcomes in %s", async (name) => {
-    const outcomes = parquetFixture(name);
-    expect(await talliesOf("pandas/log-no-outcomes.parquet", {}, { outcomes })).toEqual(expected);
-  });
+  test.each(["pandas/outcomes.parquet", "spark/log", "log.csv"])(
+    "ids past 2^53 join the outcomes in %s",
+    async (name) => {
+      const outcomes = parquetFixture(name);
+      expect(await talliesOf("pandas/log-no-outcomes.parquet", {}, { outcomes })).toEqual(expected);
+    },
+  );
 
   test("threads, ranges and a pipe count each row group once, under one fingerprint", async () => {
     const path = parquetFixture("pandas/log-snappy.parquet");
@@ -65,7 +71,10 @@ describe("a log in Parquet", () => {
     [{ "a.parquet": LOG, "b.parquet": "" }, "b.parquet: the file is empty"],
     [{ "a.parquet": LOG, "b.parquet": LOG.subarray(0, 3000) }, "b.parquet: the Parquet file has no footer"],
     [{ "a.parquet": LOG, "_delta_log/0.json": "{}" }, "it is a Delta Lake table"],
-    [{ "a.parquet": readFileSync(parquetFixture("pandas/outcomes.parquet")) }, /no column "p_billing".*production.columns/],
+    [
+      { "a.parquet": readFileSync(parquetFixture("pandas/outcomes.parquet")) },
+      /no column "p_billing".*production.columns/,
+    ],
   ])("is refused where records would be lost or stale: %#", async (files, message) => {
     await expect(check(folder(files)())).rejects.toThrow(message);
   });

@@ -1,4 +1,4 @@
-import { loadReport, runCheck, runMerge, runTest } from "@decguard/sdk";
+import { loadReport, runAudit, runCheck, runMerge, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
 import { parquetFixture } from "../../../test/support/parquet.js";
@@ -16,12 +16,13 @@ const CASES = `id,input,Expected,p_billing,p_shipping,p_technical,locale
 describe.each(["pandas/cases.parquet", "pandas/cases"])("%s", (name) => {
   test("is a dataset and recorded answers, as the same table in CSV is", async () => {
     const run = (path) =>
-      runTest(contract({ dataset: path, backend: { provider: "recorded", path }, evaluation: { segment_by: ["locale"] } }));
+      runTest(
+        contract({ dataset: path, backend: { provider: "recorded", path }, evaluation: { segment_by: ["locale"] } }),
+      );
     const fromCsv = await run(folder({ "cases.csv": CASES })("cases.csv"));
     const fromParquet = await run(parquetFixture(name));
-    const figures = ({ metrics, segments }) => [metrics, ...segments.map((group) => group.metrics)].map((m) => m.classification);
     expect(fromParquet.metrics.classification.accuracy).toBe(2 / 3);
-    expect(figures(fromParquet)).toEqual(figures(fromCsv));
+    expect(fromParquet.metrics).toEqual(fromCsv.metrics);
     expect(fromParquet.results.map(({ case_id }) => case_id).sort()).toEqual(["10", "20", "30", "40"]);
   });
 });
@@ -32,7 +33,11 @@ describe("a check", () => {
   const part = (dataset, production) => runCheck(contract({ production }), { dataset, partial: true });
 
   test("takes a folder of parts as its baseline, and stores the settings that it read the log with", async () => {
-    const production = { requirements, timezone: "Asia/Tokyo", columns: { cost: "latency_ms", metadata: { a: "locale" } } };
+    const production = {
+      requirements,
+      timezone: "Asia/Tokyo",
+      columns: { cost: "latency_ms", metadata: { a: "locale" } },
+    };
     const output = folder()("report.json");
     await runCheck(contract({ production }), { dataset: tokyo, baseline: parquetFixture("spark/log"), output });
     const report = await loadReport(output);
@@ -50,5 +55,24 @@ describe("a check", () => {
 
   test.each(["Europe/Roma", "BST", "+25:00"])("refuses the time zone %s", async (timezone) => {
     await expect(part(tokyo, { timezone })).rejects.toThrow("production.timezone");
+  });
+});
+
+describe("an audit", () => {
+  const findings = ({ checks }) => checks.map(({ name, status, value }) => ({ name, status, value }));
+
+  test("finds in Parquet what it finds in the same table as CSV", async () => {
+    const options = { target: "fallback", prediction: "p_billing", protected: ["locale"], only: ["calibration"] };
+    const run = (name) => runAudit(parquetFixture(name), { ...options, reference: parquetFixture(name) });
+    const expected = findings(await run("log.csv"));
+    expect(expected.length).toBeGreaterThan(0);
+    expect(findings(await run("pandas/log-snappy.parquet"))).toEqual(expected);
+  });
+
+  test("allows a probability that rounding left just over 1, and no more", async () => {
+    const table = (p) => folder({ "t.csv": `y,p_yes\nyes,${p}\nno,0.2\nyes,0.7\nno,0.4\n` })("t.csv");
+    const run = (p) => runAudit(table(p), { target: "y", prediction: "p_yes", only: ["calibration"] });
+    expect((await run(1.00001)).status).toBe((await run(1)).status);
+    await expect(run(1.1)).rejects.toThrow("1.1 is not a probability from 0 to 1");
   });
 });

@@ -41,6 +41,8 @@ const DECODING = {
   utf8: false,
   parsers: {
     stringFromBytes: (bytes: Uint8Array) => bytes && UTF8.decode(bytes),
+    // INT96 is a timestamp even with no annotation, so it cannot be had bare.
+    timestampFromNanoseconds: (nanoseconds: bigint) => nanoseconds,
   },
 };
 

@@ -1,5 +1,6 @@
 import { DecGuardError, messageOf } from "../errors.js";
 import { quote } from "../quote.js";
+import { fieldsUnder } from "./field-path.js";
 import type { JsonRow } from "./json-rows.js";
 import { nameMatcher } from "./names.js";
 import { isFolder, partsUnder } from "./parquet-files.js";
@@ -8,6 +9,7 @@ import type { TextOptions } from "./text.js";
 
 export interface ParquetOptions extends TextOptions {
   known?: readonly string[];
+  isUsed?: ((column: string) => boolean) | undefined;
   /** The names or dotted paths that the caller reads. Other columns of a Parquet file are not even unpacked. */
   wanted?: readonly string[] | undefined;
   /** Reads only the row groups that start within these bytes, so that threads can share a Parquet file. */
@@ -35,11 +37,12 @@ export async function openParquet(path: string, options: ParquetOptions) {
 }
 
 function isAmong(names: readonly string[], column: string): boolean {
-  return names.some((name) => name === column || name.startsWith(`${column}.`));
+  return names.some((name) => fieldsUnder(name).includes(column));
 }
 
 /** As in a table's header, a known name matches in any letter case. Of a repeated column that nothing uses, one is kept. */
-function nameColumns(path: string, columns: PartColumn[], { known = [] }: ParquetOptions): PartColumn[] {
+function nameColumns(path: string, columns: PartColumn[], options: ParquetOptions): PartColumn[] {
+  const { known = [], isUsed = (column: string) => isAmong(known, column) } = options;
   const matchKnown = nameMatcher([...new Set(known)]);
   const exact = new Set(columns.map(({ name }) => name));
   const named = new Map<string, PartColumn>();
@@ -48,7 +51,7 @@ function nameColumns(path: string, columns: PartColumn[], { known = [] }: Parque
     const name = meant === undefined || exact.has(meant) ? column.name : meant;
     if (UNNAMED_INDEX.test(name) && meant === undefined) continue;
     if (!named.has(name)) named.set(name, { ...column, name });
-    else if (isAmong(known, name)) {
+    else if (isUsed(name)) {
       throw new DecGuardError("data", `${path}: the column ${quote(name)} is repeated; rename or remove one`);
     }
   }

@@ -50,12 +50,13 @@ export class ProbabilityColumns {
   reader<Row>(cells: Cells<Row>): (row: Row) => unknown {
     const has: Has = (name) => cells.has(name);
     const whole = this.#whole !== undefined && has(this.#whole) ? this.#whole : undefined;
-    // The one field holds all that the paths into it would find, and any stray label too.
-    const complete = this.#byLabel.filter((names) => this.#lacking(names, has).length === 0);
-    const names = complete.find((names) => whole === undefined || !itemAt(names, 0).startsWith(`${whole}.`));
-    const readByLabel = names && this.#labelReader(cells, names.filter(has));
     const readWhole = whole === undefined ? undefined : this.#wholeReader(cells, whole);
-    return (row) => readByLabel?.(row) ?? readWhole?.(row);
+    const names = this.#byLabel.find((names) => this.#lacking(names, has).length === 0);
+    const readByLabel = names && this.#labelReader(cells, names.filter(has));
+    // The one field holds all that the paths into it would find, and shows a stray label too.
+    const arePathsIntoWhole = names?.every((name) => name.startsWith(`${whole}.`));
+    const [first, second] = arePathsIntoWhole ? [readWhole, readByLabel] : [readByLabel, readWhole];
+    return (row) => first?.(row) ?? second?.(row);
   }
 
   #lacking(names: LabelNames, has: Has): string[] {

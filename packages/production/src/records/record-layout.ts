@@ -7,20 +7,10 @@ import { FIELDS, type RecordRules } from "./record.js";
 import type { Layout } from "./rows.js";
 import { SEGMENT_FIELDS } from "./segment.js";
 
-/** The fields that figures rest on, each with the way in which its cell is read. */
-const CELL_TYPES: [PlainField, "text" | "flag" | "number"][] = [
-  ["decision", "text"],
-  ["selected", "text"],
-  ["confidence", "number"],
-  ["outcome", "text"],
-  ["outcome_correct", "flag"],
-  ["action", "text"],
-  ["fallback", "flag"],
-  ["timestamp", "text"],
-  ["latency_ms", "number"],
-  ["cost", "number"],
-  ["id", "text"],
-];
+/** These are read as segment keys, in their own way, or not at all. */
+const OTHER_FIELDS = ["probabilities", "metadata", "input", ...SEGMENT_FIELDS];
+
+const PLAIN_FIELDS = FIELDS.filter((field): field is PlainField => !OTHER_FIELDS.includes(field));
 
 export interface RecordLayout extends Layout {
   /** Follows the names that the contract gives through the rows of one file. */
@@ -62,20 +52,40 @@ export function recordLayout(rules: RecordRules): RecordLayout {
     },
     rowMaker<Row>(cells: Cells<Row>) {
       const readProbabilities = probabilities?.reader(cells);
-      const readers = fields
-        .filter(({ name }) => cells.has(name))
-        .map(({ field, name, type }) => {
-          const read =
-            type === "number" ? cells.number(name, { probability: field === "confidence" }) : cells[type](name);
-          return [field, read] as const;
-        });
       const metadata = segments.map(({ key, names }) => [key, firstOf(cells, names)] as const);
-      return (row: Row) => {
-        const record = objectFrom(row, readers);
-        record.probabilities = readProbabilities?.(row);
-        record.metadata = objectFrom(row, metadata);
-        return record;
-      };
+      const present = new Map(fields.filter(({ name }) => cells.has(name)).map(({ field, name }) => [field, name]));
+      function reader(field: PlainField, type: "text" | "flag" | "number") {
+        const name = present.get(field);
+        if (name === undefined) return undefined;
+        return type === "number" ? cells.number(name, { probability: field === "confidence" }) : cells[type](name);
+      }
+      const decision = reader("decision", "text");
+      const selected = reader("selected", "text");
+      const confidence = reader("confidence", "number");
+      const outcome = reader("outcome", "text");
+      const correct = reader("outcome_correct", "flag");
+      const action = reader("action", "text");
+      const fallback = reader("fallback", "flag");
+      const timestamp = reader("timestamp", "text");
+      const latency = reader("latency_ms", "number");
+      const cost = reader("cost", "number");
+      const id = reader("id", "text");
+      // One literal gives every record the same layout, which is much quicker than filling an object in a loop.
+      return (row: Row) => ({
+        decision: decision?.(row),
+        selected: selected?.(row),
+        confidence: confidence?.(row),
+        outcome: outcome?.(row),
+        outcome_correct: correct?.(row),
+        action: action?.(row),
+        fallback: fallback?.(row),
+        timestamp: timestamp?.(row),
+        latency_ms: latency?.(row),
+        cost: cost?.(row),
+        id: id?.(row),
+        probabilities: readProbabilities?.(row),
+        metadata: objectFrom(row, metadata),
+      });
     },
   };
 }
@@ -84,9 +94,9 @@ function fieldsRead({ settings, columns = {}, ignoreFields, joinsOutcomes }: Rec
   const unread = [...ignoreFields];
   if (settings.answers === "label") unread.push("confidence");
   if (!joinsOutcomes) unread.push("id");
-  return CELL_TYPES.flatMap(([field, type]) => {
+  return PLAIN_FIELDS.flatMap((field) => {
     const name = nameOf(field, columns);
-    return name === undefined || unread.includes(field) ? [] : [{ field, name, type }];
+    return name === undefined || unread.includes(field) ? [] : [{ field, name }];
   });
 }
 

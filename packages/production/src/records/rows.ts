@@ -1,6 +1,7 @@
 import {
   type CellRow,
   type Cells,
+  fieldsUnder,
   type JsonRows,
   lineError,
   openRows,
@@ -48,7 +49,8 @@ type Take = (row: unknown) => void;
 /** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
 export async function forEachRow(source: RowSource, layout: Layout, take: Take): Promise<void> {
   const { known, wanted = known, ignored } = layout;
-  const file = await openRows(source.path, { ...source, known, wanted, ignored });
+  const isUsed = (column: string) => wanted.some((name) => fieldsUnder(name).includes(column));
+  const file = await openRows(source.path, { ...source, known, wanted, isUsed, ignored });
   if (file.format === "table") return takeTable(source, file, layout, take);
   const shape = await objectShaper(file, layout);
   await takeRows(source, file.batches, (row) => take(shape(row.value)));
