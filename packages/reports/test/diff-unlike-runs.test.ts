@@ -64,6 +64,12 @@ describe("other labels", () => {
     expect(diff.differences).toEqual([{ what: "labels that the other lacks", baseline: "(none)", candidate: T }]);
   });
 
+  test("a limit on every label passes over an added one, and a limit that names it fails", async () => {
+    const rows = [...right(50, B), ...right(50, S)];
+    const under = async (max_recall_drop) => (await diffOf(run(rows, two), run(rows), { max_recall_drop })).status;
+    expect([await under(0.1), await under({ [T]: 0.1 })]).toEqual(["pass", "fail"]);
+  });
+
   test("the cases of an added label do not make up for those that are lost to it", async () => {
     const candidate = run([...right(20, T), ...times(20, [B, T, 0.9]), ...right(60, B)]);
     const diff = await diffOf(run(right(100, B), two), candidate, { max_accuracy_drop: 0.1 });

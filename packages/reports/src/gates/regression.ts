@@ -1,4 +1,4 @@
-import { itemAt, type RegressionGates } from "@decguard/contracts/internal";
+import { itemAt, type RegressionGates, valueFor } from "@decguard/contracts/internal";
 import {
   CATALOGUE,
   type GateKinds,
@@ -12,7 +12,7 @@ import type { Basis, Check } from "../documents/check.js";
 import { type DiffEvidence, leftOutOf, type MetricChange } from "../documents/diff.js";
 import { gateShortfall, readsRoutes } from "./answer-shortfall.js";
 import { restingOn, standardsOf } from "./basis.js";
-import { checkGates, type GateCheck, gateTable, type OwnGate, type Reader } from "./gate-table.js";
+import { checkGates, type GateCheck, type GateTable, gateTable, type OwnGate, type Reader } from "./gate-table.js";
 import { LACKING } from "./lacking.js";
 import type { Reading } from "./limit.js";
 import { limitCheck } from "./limit-check.js";
@@ -20,6 +20,24 @@ import { weakestSegmentChecks } from "./segment-check.js";
 
 export function regressionChecks(diff: DiffEvidence): Check[] {
   const { labels } = diff.candidate.contract;
+  const inBaseline = new Set(diff.baseline.contract.labels);
+  const overShared = new Map(
+    tableOver(
+      labels.filter((label) => inBaseline.has(label)),
+      diff,
+    ),
+  );
+  // An added label cannot have got worse, so a limit on every label passes over it. One that names it cannot be computed.
+  const table: GateTable = tableOver(labels, diff).map(([gate, check]) => [
+    gate,
+    (limit, only) => (only === undefined ? valueFor(overShared, gate)(limit) : check(limit, only)),
+  ]);
+  const levels = { requirement: diff.regression, warning: diff.regression.warnings };
+  const checks = checkGates(table, levels, standardsOf(diff.evaluation, "case"));
+  return [...checks, ...ungatedRegression(diff, checks)];
+}
+
+function tableOver(labels: readonly string[], diff: DiffEvidence): GateTable {
   const perLabel = new Map(Object.entries(diff.per_label));
   const read: Reader = ({ gate, metric }, label) => {
     const changes = label === undefined ? diff.metrics : perLabel.get(itemAt(labels, label));
@@ -36,10 +54,7 @@ export function regressionChecks(diff: DiffEvidence): Check[] {
     const { n, of } = change.basis ?? { n: matchedWith(rows, diff), of: diff.counts.matched };
     return { ...worsening(metric, change), lacking, basis: amongAll(diff, Math.min(n, matchedWith(rows, diff)), of) };
   };
-  const table = gateTable("diff", labels, read, ownGates(diff));
-  const levels = { requirement: diff.regression, warning: diff.regression.warnings };
-  const checks = checkGates(table, levels, standardsOf(diff.evaluation, "case"));
-  return [...checks, ...ungatedRegression(diff, checks)];
+  return gateTable("diff", labels, read, ownGates(diff));
 }
 
 /** How many matched cases have, in both runs, what a metric needs. */
