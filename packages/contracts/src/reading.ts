@@ -22,6 +22,7 @@ export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
 export { type JsonRows, openRows, type RowOptions, requireColumns } from "./files/rows.js";
 export type { CellRow, Table } from "./files/table.js";
 export { readText } from "./files/text.js";
+export { endsInTotal, TOTAL_ROW } from "./files/total-row.js";
 export { type Cells, ValueCells } from "./files/value-cells.js";
 export { isObject } from "./is-object.js";
 export { LIMITS, nestsTooDeep } from "./limits.js";

@@ -167,6 +167,32 @@ describe("two fields of one name", () => {
   });
 });
 
+describe("a column of amounts", () => {
+  const options = { columns: { input: ["text", "amount"] } };
+  const table = (...amounts) => `text;amount\n${amounts.map((amount) => `a;${amount}\n`).join("")}`;
+
+  test.each([
+    [["1", "n/a", "2"], ['d.csv:3: "n/a" is not a plain number']],
+    [["$1", "$2"], ['d.csv:2: "$1" is not a plain number']],
+    [["1,5", "2"], []],
+    [["007", "12"], []],
+    [["red", "blue", "2"], []],
+  ])("%j gives the notes %j", async (amounts, notes) => {
+    const loaded = await contract({ dataset: { path: "d.csv", ...options } }, folder({ "d.csv": table(...amounts) })());
+    const seen = [];
+    await loadDataset(loaded, undefined, (note) => seen.push(note));
+    expect(seen).toEqual(notes.map((note) => expect.stringContaining(note)));
+  });
+
+  test("is refused with spaces between thousands, or with its total, which the mere word is not", async () => {
+    expect(await refusal({ "d.csv": table("1,5", "1 300,25") }, options)).toContain("could group thousands");
+    expect(await refusal({ "d.csv": `${table("1,5", 2)}Total;3,5` }, options)).toContain(
+      "d.csv:4: this row is the total",
+    );
+    expect(await load({ "d.csv": `${table("1,5", 2)}Total;9` }, options)).toHaveLength(3);
+  });
+});
+
 describe("several files", () => {
   test("are read as one, with ids by position running on", async () => {
     const cases = await load({ "a.csv": "input\na\nb\n", "b.jsonl": '{"input": "c"}' });

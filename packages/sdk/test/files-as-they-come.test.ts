@@ -111,7 +111,8 @@ describe("a dataset of several files", () => {
     await runTest(contract, { output: at("r.json") });
     expect((await loadReport(at("r.json"), { contract })).status).toBe("pass");
     writeFileSync(at("hard.csv"), files["hard.csv"]);
-    expect((await loadReport(at("r.json"), { contract })).status).toBe("fail");
+    const { status, checks } = await loadReport(at("r.json"), { contract });
+    expect([status, JSON.stringify(checks)]).toEqual(["warn", expect.stringContaining("another dataset")]);
   });
 });
 
@@ -138,6 +139,11 @@ describe("an audit table", () => {
   test("may repeat a column, unless that has a role", async () => {
     expect((await audit("t.csv", withTwo("visits"))).dataset.n_rows).toBe(2);
     for (const name of ["y", "p_1"]) await expect(audit("t.csv", withTwo(name))).rejects.toThrow("is repeated");
+  });
+
+  test("may not end in a total", async () => {
+    const table = "who,p,y\na,0.2,0\nb,0.8,1\nc,0.5,1\nTotal,1.5,2";
+    await expect(audit("t.csv", table)).rejects.toThrow("t.csv:5: this row is the total");
   });
 
   test("loses no row to a stray quote", async () => {

@@ -1,14 +1,17 @@
 import { createHash } from "node:crypto";
 import { DecGuardError } from "@decguard/contracts";
 import {
+  endsInTotal,
   isObject,
   itemAt,
+  lineError,
   nameMatcher,
   nestsTooDeep,
   openRows,
   RowErrors,
   type RowOptions,
   TableCells,
+  TOTAL_ROW,
 } from "@decguard/contracts/internal";
 import type { Fields } from "../context/attributes.js";
 import { lineOf } from "../context/origin.js";
@@ -49,6 +52,7 @@ export async function readColumns(path: string, known: readonly string[], option
     }
   }
   errors.throwIfAny();
+  if (endsInTotal(inOrder)) throw lineError(path, itemAt(lines, lines.length - 1), TOTAL_ROW);
   if (lines.length === 0) throw new DecGuardError("data", `${path}: the file has no rows`);
   return {
     path,

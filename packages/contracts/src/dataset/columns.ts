@@ -1,9 +1,7 @@
 import { DecGuardError } from "../errors.js";
-import { TableCells } from "../files/cells.js";
 import { fieldReader, fieldsUnder } from "../files/field-path.js";
 import type { JsonRow } from "../files/json-rows.js";
-import { type JsonRows, requireColumns } from "../files/rows.js";
-import type { Table, TableRow } from "../files/table.js";
+import type { JsonRows } from "../files/rows.js";
 import { canonicalJson } from "../hash.js";
 import { isObject } from "../is-object.js";
 import { nestsTooDeep } from "../limits.js";
@@ -34,12 +32,14 @@ export function hasInput(row: Fields, { inputs }: Roles): boolean {
 }
 
 /** Puts the rows of one file into the shape of cases. The fields with no role become metadata. */
-class Arranger {
+export class Arranger {
   readonly #readers = new Map<string, (row: Fields) => unknown>();
   readonly #unseen: Set<string>;
   #first: Fields | undefined;
   /** What is wrong with the row at hand. */
   #problem: string | undefined;
+  /** Whether a row was refused. Its own problem then says more than that a field was not found. */
+  #hasFault = false;
 
   constructor(readonly roles: Roles) {
     this.#unseen = new Set(roles.named);
@@ -72,13 +72,15 @@ class Arranger {
       id: this.#take(row, id),
       metadata: this.#metadataOf(row),
     };
-    return this.#problem === undefined ? { line, value } : { line, problem: this.#problem };
+    if (this.#problem === undefined) return { line, value };
+    this.#hasFault = true;
+    return { line, problem: this.#problem };
   }
 
   /** Throws if one of the `names` that the contract states was in no row. */
   requireSeen(path: string, names: readonly string[]): void {
     const missing = names.find((name) => this.#unseen.has(name));
-    if (!this.#first || missing === undefined || this.#problem !== undefined) return;
+    if (!this.#first || missing === undefined || this.#hasFault) return;
     const fields = Object.keys(this.#first);
     const hint = didYouMean(missing, fields) || `; the first row has ${listOf(fields.map(quote), 30)}`;
     throw new DecGuardError("data", `${path}: no row has the field ${quote(missing)}; see dataset.columns${hint}`);
@@ -126,42 +128,4 @@ export async function* jsonCases(file: JsonRows, roles: Roles): AsyncGenerator<J
     });
   }
   arranger.requireSeen(file.path, roles.named);
-}
-
-/** Whether a column is numeric depends on all its cells, so the table is read whole first. */
-export async function* tableCases(table: Table, roles: Roles): AsyncGenerator<JsonRow[]> {
-  const cells = new TableCells(table);
-  const columnOf = (name: string) => fieldsUnder(name).find((field) => cells.has(field)) ?? name;
-  await requireColumns(table, roles.named.map(columnOf), adviceOn(table, roles));
-  const rows: TableRow[] = [];
-  for await (const batch of table.batches) for (const row of batch) rows.push(row);
-
-  const lines = rows.map(({ line }) => line);
-  // Only an input keeps its spaces, and only an input of several columns has numbers, whatever other roles they have.
-  const inputColumns = roles.inputs.map(columnOf).map((name) => {
-    const read = cells.written(name);
-    const written = rows.map((row) => (row.problem === undefined && read(row)) || "");
-    const values = Array.isArray(roles.input)
-      ? cells.inferred(name, written, lines)
-      : written.map((cell) => cell || null);
-    return { name, values };
-  });
-  const readers = table.columns.map((name) => ({ name, read: cells.text(name) }));
-  const arranger = new Arranger(roles);
-  yield rows.map((row, index) => {
-    if (row.problem !== undefined) return row;
-    const texts = readers.map(({ name, read }) => [name, read(row)] as const);
-    const fields = Object.fromEntries(texts.filter(([, text]) => text !== undefined));
-    const inputs = Object.fromEntries(inputColumns.map(({ name, values }) => [name, values[index]]));
-    return arranger.arrange(row.line, fields, inputs);
-  });
-  const paths = roles.named.filter((name) => !cells.has(name));
-  arranger.requireSeen(table.path, paths);
-}
-
-function adviceOn({ headerLine }: Table, { named }: Roles): string {
-  if (headerLine !== undefined && named.every((name) => /^\d+$/.test(name))) {
-    return "if the first row is data, set dataset.header: false, which names the columns by number";
-  }
-  return "name the columns in the contract, as dataset.columns.input and .expected";
 }

@@ -8,7 +8,7 @@ import type { LoadedContract } from "../load.js";
 import { optionName } from "../option-name.js";
 import type { ResolvedContract } from "../schema/contract.js";
 import { type Case, type CaseInput, caseReader } from "./case.js";
-import { hasInput, jsonCases, rolesOf, tableCases } from "./columns.js";
+import { hasInput, jsonCases, rolesOf } from "./columns.js";
 import {
   type DatasetSource,
   datasetFiles,
@@ -17,6 +17,7 @@ import {
   hashOfFiles,
   namesFiles,
 } from "./dataset-files.js";
+import { type OnNotice, tableCases } from "./table-cases.js";
 
 export interface Dataset {
   /** To be shown: several files have commas between them. Null for cases given in code. */
@@ -29,7 +30,7 @@ export interface Dataset {
 type Batches = AsyncIterable<JsonRow[]> | Iterable<JsonRow[]>;
 
 /** Reads the contract's dataset, or other files with the same settings, or cases given in code. */
-export async function loadDataset(loaded: LoadedContract, from?: DatasetSource): Promise<Dataset> {
+export async function loadDataset(loaded: LoadedContract, from?: DatasetSource, onNotice?: OnNotice): Promise<Dataset> {
   const { contract, decision } = loaded;
   const readCase = caseReader(decision.labels, datasetOptions(contract).id_from === "input");
 
@@ -60,7 +61,7 @@ export async function loadDataset(loaded: LoadedContract, from?: DatasetSource):
   }
   const files: Dataset[] = [];
   for (const path of paths) {
-    const file = await read(path, (hash) => openCases(path, contract, hash));
+    const file = await read(path, (hash) => openCases(path, contract, hash, onNotice));
     const twin = files.find(({ hash }) => hash === file.hash);
     if (twin) throw new DecGuardError("data", `${path} is a copy of ${twin.path}, so each case would count twice`);
     files.push(file);
@@ -73,7 +74,7 @@ export async function loadDataset(loaded: LoadedContract, from?: DatasetSource):
 }
 
 /** The rows of one file, each in the shape of a case. */
-async function openCases(path: string, contract: ResolvedContract, hash: Hash): Promise<Batches> {
+async function openCases(path: string, contract: ResolvedContract, hash: Hash, onNotice: OnNotice): Promise<Batches> {
   const { columns, header } = datasetOptions(contract);
   const roles = rolesOf(columns, fieldsUsed(contract));
   const file = await openRows(path, {
@@ -82,7 +83,7 @@ async function openCases(path: string, contract: ResolvedContract, hash: Hash): 
     layout: datasetLayout(contract),
     isRow: (value) => Object.hasOwn(value, "input") || hasInput(value, roles),
   });
-  if (file.format === "table") return tableCases(file, roles);
+  if (file.format === "table") return tableCases(file, roles, onNotice);
   return columns || file.columns || header === false ? jsonCases(file, roles) : file.batches;
 }
 

@@ -4,7 +4,7 @@ import { LIMITS } from "../limits.js";
 import { quote } from "../quote.js";
 import { didYouMean, listOf } from "../suggest.js";
 import { fieldReader } from "./field-path.js";
-import { type JsonRow, jsonRows } from "./json-rows.js";
+import { type JsonRow, jsonLines, jsonRows } from "./json-rows.js";
 import { spanAt } from "./json-span.js";
 import { LayoutError, type StatedLayout } from "./layout.js";
 import { countLineBreaks, peek } from "./text.js";
@@ -23,8 +23,9 @@ export async function* laidOutJsonRows(
 ): AsyncGenerator<JsonRow[]> {
   const { head, whole } = await peek(text, endOfSoleObject());
   const list = wrappedList(path, head, layout, isRow);
+  const read = hasListOnEachLine(head, layout) ? jsonLines : jsonRows;
   let isFirst = true;
-  for await (const rows of jsonRows(path, list === undefined ? whole : only(list))) {
+  for await (const rows of read(path, list === undefined ? whole : only(list))) {
     const [first] = rows;
     if (isFirst && layout.header && first && first.problem === undefined && Array.isArray(first.value)) {
       const advice = `to name its items by number from 1, set ${layout.section}.header: false`;
@@ -33,6 +34,12 @@ export async function* laidOutJsonRows(
     isFirst &&= first === undefined;
     yield layout.header === false ? rows.map(withNumberedItems) : rows;
   }
+}
+
+/** Lists of objects, one after another, are more likely files that were joined than rows. */
+function hasListOnEachLine(head: string, { header }: StatedLayout): boolean {
+  const first = parsed(/^\s*(\[[^\r\n]*)[\r\n]\s*\[/.exec(head)?.[1] ?? "");
+  return Array.isArray(first) && (header === false || !isObject(first[0]));
 }
 
 async function* only(text: string): AsyncGenerator<string> {

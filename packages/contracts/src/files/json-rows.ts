@@ -21,7 +21,7 @@ export async function* jsonRows(
   ignored?: Fields,
 ): AsyncGenerator<JsonRow[]> {
   const { head, whole } = await peek(text, (head, piece) => /\S/.test(piece) || head.length > MOST_LEADING_BLANKS);
-  yield* (head.trimStart().startsWith("[") ? listItems : lines)(path, whole, ignored);
+  yield* (head.trimStart().startsWith("[") ? listItems : jsonLines)(path, whole, ignored);
 }
 
 /** A repeated key is a problem, unless it is one of the `ignored` fields or lies inside one. */
@@ -39,7 +39,12 @@ export function parseJsonRow(line: number, text: string, ignored?: Fields): Json
   return key === undefined ? { line, value } : { line, problem: `the key ${quote(key)} is repeated; keep one of them` };
 }
 
-async function* lines(path: string, text: AsyncIterable<string>, ignored?: Fields): AsyncGenerator<JsonRow[]> {
+/** The values of JSON Lines, whatever they are. */
+export async function* jsonLines(
+  path: string,
+  text: AsyncIterable<string>,
+  ignored?: Fields,
+): AsyncGenerator<JsonRow[]> {
   let line = 1;
   let open = "";
   // Blank lines count toward the next row's size, or a gzip bomb of them would never end.

@@ -5,6 +5,19 @@ import type { Table } from "./table.js";
 
 const PLAIN = /^-?(?=[.,]?\d)(?:0|[1-9]\d*)?(?:([.,])\d+)?(?:e[+-]?\d+)?$/i;
 const GROUPED = /^-?[1-9]\d{0,2}(?:(?:,\d{3}){1,9}(?:\.\d+)?|(?:\.\d{3}){1,9},\d+|(?:\.\d{3}){2,9})$/;
+const SPACED = /^-?[1-9]\d{0,2}(?:\p{Zs}\d{3}){1,9}[.,]\d+$/u;
+/** A number as it is shown to people: `$12.50`, `45 %`. */
+const DRESSED = /^\p{Sc}?\s?[-−]?\p{Sc}?\d[\d.,]*\s?[%\p{Sc}]?$/u;
+
+/** The first cell that is no number, such as `n/a` or `$5`, in a column that mostly reads as numbers to a person. */
+export function cellThatSpoilsNumbers(cells: readonly string[]): number | undefined {
+  const texts = cells.map((cell) => cell.trim());
+  const filled = texts.filter((text) => text !== "");
+  const numeric = filled.filter((text) => text.length < 40 && DRESSED.test(text.normalize("NFKC")));
+  // Codes such as 007 are text on purpose.
+  const position = texts.findIndex((text) => text !== "" && !PLAIN.test(text) && !/^[\d.]+$/.test(text));
+  return numeric.length * 2 > filled.length && position >= 0 ? position : undefined;
+}
 
 /** A cell that a message may have to point at. */
 export interface Sighting {
@@ -68,7 +81,7 @@ export class NumberColumn {
       const line = itemAt(lines, index);
       const value = cell.trim() === "" ? null : this.read(cell, line);
       if (value !== undefined) values.push(value);
-      else if (GROUPED.test(cell.trim())) this.#grouped ??= { line, cell };
+      else if (GROUPED.test(cell.trim()) || SPACED.test(cell.trim())) this.#grouped ??= { line, cell };
       else return undefined;
     }
     this.finish();

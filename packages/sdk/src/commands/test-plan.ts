@@ -26,7 +26,7 @@ const usage = (message: string) => new DecGuardError("usage", message);
 
 /** The cases of this run, after sampling and sharding, and what the report says about them. */
 export async function planCases(loaded: LoadedContract, options: TestOptions) {
-  const { path, hash, cases: all } = await loadDataset(loaded, options.dataset);
+  const { path, hash, cases: all } = await loadDataset(loaded, options.dataset, options.onNotice);
   const { sample: size = Infinity, seed = loaded.contract.fuzz.seed, shard } = options;
   const whole = sampleCases(all, size, seed);
   requireSegmentable(whole, loaded.contract.evaluation.segment_by);

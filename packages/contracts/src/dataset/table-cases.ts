@@ -1,0 +1,61 @@
+import { TableCells } from "../files/cells.js";
+import { fieldsUnder } from "../files/field-path.js";
+import type { JsonRow } from "../files/json-rows.js";
+import { cellThatSpoilsNumbers } from "../files/numbers.js";
+import { lineError } from "../files/row-errors.js";
+import { requireColumns } from "../files/rows.js";
+import type { Table, TableRow } from "../files/table.js";
+import { endsInTotal, TOTAL_ROW } from "../files/total-row.js";
+import { itemAt } from "../lookup.js";
+import { quote } from "../quote.js";
+import { Arranger, type Roles } from "./columns.js";
+
+export type OnNotice = ((message: string) => void) | undefined;
+
+/** Whether a column is numeric depends on all its cells, so the table is read whole first. */
+export async function* tableCases(table: Table, roles: Roles, onNotice: OnNotice): AsyncGenerator<JsonRow[]> {
+  const cells = new TableCells(table);
+  const columnOf = (name: string) => fieldsUnder(name).find((field) => cells.has(field)) ?? name;
+  await requireColumns(table, roles.named.map(columnOf), adviceOn(table, roles));
+  const rows: TableRow[] = [];
+  for await (const batch of table.batches) for (const row of batch) rows.push(row);
+
+  const lines = rows.map(({ line }) => line);
+  function writtenIn(column: string): string[] {
+    const read = cells.written(column);
+    return rows.map((row) => (row.problem === undefined && read(row)) || "");
+  }
+  if (endsInTotal(table.columns.map(writtenIn))) throw lineError(table.path, itemAt(lines, rows.length - 1), TOTAL_ROW);
+
+  // Only an input keeps its spaces, and only an input of several columns has numbers, whatever other roles they have.
+  function inputValues(column: string): (string | number | null)[] {
+    const written = writtenIn(column);
+    if (!Array.isArray(roles.input)) return written.map((cell) => cell || null);
+    const values = cells.inferred(column, written, lines);
+    const spoiler = values.some((value) => typeof value === "string") ? cellThatSpoilsNumbers(written) : undefined;
+    if (spoiler !== undefined) {
+      const why = `${quote(written[spoiler])} is not a plain number, so the model gets all of ${quote(column)} as text`;
+      onNotice?.(`${table.path}:${lines[spoiler]}: ${why}`);
+    }
+    return values;
+  }
+  const inputColumns = [...new Set(roles.inputs.map(columnOf))].map((name) => ({ name, values: inputValues(name) }));
+  const readers = table.columns.map((name) => ({ name, read: cells.text(name) }));
+  const arranger = new Arranger(roles);
+  yield rows.map((row, index) => {
+    if (row.problem !== undefined) return row;
+    const texts = readers.map(({ name, read }) => [name, read(row)] as const);
+    const fields = Object.fromEntries(texts.filter(([, text]) => text !== undefined));
+    const inputs = Object.fromEntries(inputColumns.map(({ name, values }) => [name, values[index]]));
+    return arranger.arrange(row.line, fields, inputs);
+  });
+  const paths = roles.named.filter((name) => !cells.has(name));
+  arranger.requireSeen(table.path, paths);
+}
+
+function adviceOn({ headerLine }: Table, { named }: Roles): string {
+  if (headerLine !== undefined && named.every((name) => /^\d+$/.test(name))) {
+    return "if the first row is data, set dataset.header: false, which names the columns by number";
+  }
+  return "name the columns in the contract, as dataset.columns.input and .expected";
+}
