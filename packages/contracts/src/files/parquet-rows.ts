@@ -16,8 +16,8 @@ export interface ParquetOptions extends TextOptions {
   within?: { start: number; end: number } | undefined;
 }
 
-/** Few enough for the rows of a batch to die young, in the garbage collector's cheap generation. */
-const BATCH_ROWS = 512;
+/** Few enough for the rows of a batch to die young. Once V8 has seen a hundred outlive a collection, it makes all old. */
+const BATCH_ROWS = 64;
 
 /** What pandas calls an index that has no name. It is mostly the row numbers that a filter left. */
 const UNNAMED_INDEX = /^__index_level_\d+__$/;

@@ -40,6 +40,7 @@ export interface PieceOptions extends Omit<StreamOptions, "onBytes"> {
 
 /** A range is read without waiting, so after this much the thread lets signals, timers and workers be heard. */
 const BYTES_BETWEEN_PAUSES = 512 * 1024;
+const RECORDS_BETWEEN_PAUSES = 4096;
 
 /** Counts pieces into one tally. */
 export class PieceCounter {
@@ -72,7 +73,13 @@ export class PieceCounter {
     }
     try {
       if (range && isParquet) {
-        await forEachRow({ path, within: range, onBatch: pause }, layout, take);
+        let paused = 0;
+        const onBatch = async () => {
+          if (reading.records - paused < RECORDS_BETWEEN_PAUSES) return;
+          paused = reading.records;
+          await pause();
+        };
+        await forEachRow({ path, within: range, onBatch }, layout, take);
         for await (const bytes of bytesOf(path, range)) summer.add(bytes);
         onBytes(range.end - range.start);
       } else if (range) {

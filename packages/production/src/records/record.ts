@@ -62,6 +62,9 @@ export const FIELDS: readonly (keyof DecisionRecord)[] = [
   "metadata",
 ];
 
+/** A sum that is further from 1 than this has another cause. */
+const MOST_ROUNDING = 0.1;
+
 const matchAction = nameMatcher(ACTIONS);
 
 /** Validates one record: a `BadRow` is thrown, and another decision's record, if those are skipped, gives undefined. */
@@ -99,9 +102,9 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     if (Object.keys(respelled).length < entries.length) throw new BadRow(distribution);
     const again = readDistribution(respelled, labels, tolerance);
     if (typeof again !== "string") return again;
-    const isOnlyTheSum = typeof readDistribution(respelled, labels, Infinity) !== "string";
+    const mayBeRounded = typeof readDistribution(respelled, labels, MOST_ROUNDING) !== "string";
     const advice = "; if they were rounded, raise evaluation.probability_tolerance";
-    throw new BadRow(isOnlyTheSum ? again + advice : again);
+    throw new BadRow(mayBeRounded ? again + advice : again);
   }
 
   function readSelected(row: Record<string, unknown>, distribution: number[]): number {
