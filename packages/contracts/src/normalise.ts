@@ -20,7 +20,7 @@ const TEXT_PLACES = places(
   "dataset.rows_at",
   "dataset.columns.*",
   "dataset.columns.input.*",
-  "policy.routes.*.when.selected_in.*",
+  "policy.*.*.when.selected_in.*",
   "properties.label_format.aliases.*.*",
   "properties.monotonic.label",
   "audit.favourable.*",

@@ -27,6 +27,7 @@ export function checkRules(contract: ParsedContract, refused: Subject["refused"]
     logGivesEnough,
     propertiesFit,
     backendsAndRoutes,
+    routesAfterFallback,
   ];
   const issues: Issue[] = [];
   for (const rule of rules) {
@@ -112,5 +113,15 @@ function* backendsAndRoutes({ contract, decision, refused }: Subject): Iterable<
     if (!backend || declared.has(backend) || refused("backends", backend) || refused("backend")) continue;
     const message = `${quote(backend)} is not declared; the contract has ${listOf([...declared.keys()]) || "no backend"}`;
     yield { path: ["policy", "routes", index, "backend"], message };
+  }
+}
+
+function* routesAfterFallback({ contract, decision, refused }: Subject): Iterable<Issue> {
+  const { policy } = contract;
+  if (!policy?.after_fallback || decision.labels.length === 0 || refused("policy")) return;
+  const path = ["policy", "after_fallback"];
+  yield* below(path, checkRoutes(policy.after_fallback, decision.labels, contract.decision.threshold, true));
+  if (!policy.routes.some(({ action }) => action === "fallback")) {
+    yield { path, message: "would never be used: no route in policy.routes has the action fallback" };
   }
 }

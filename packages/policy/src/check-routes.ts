@@ -3,7 +3,7 @@ import { type Floor, floorsOf } from "./match-route.js";
 import { ACTIONS, type RouteCondition, type RouteSpec } from "./spec.js";
 
 export interface RouteProblem {
-  /** Below `routes`. */
+  /** Below the list of routes. */
   path: (string | number)[];
   message: string;
 }
@@ -13,17 +13,19 @@ export function checkRoutes(
   routes: readonly RouteSpec[],
   labels: readonly string[],
   threshold?: number,
+  isAfterFallback = false,
 ): RouteProblem[] {
   if (routes.length === 0) return [{ path: [], message: "needs a route" }];
   const problems: RouteProblem[] = [];
   const known = new Set(labels);
+  const actions = ACTIONS.filter((action) => !(isAfterFallback && action === "fallback"));
   const isReachable = reachability(labels, threshold === undefined ? 0 : -Infinity);
   for (const [index, route] of routes.entries()) {
     const refuse = (message: string, ...path: string[]) => problems.push({ path: [index, ...path], message });
     const { when, action, backend, ...unknown } = { ...route };
     const last = index === routes.length - 1;
     for (const key in unknown) refuse("unknown field", key);
-    if (!ACTIONS.some((name) => name === action)) refuse(`must be one of ${ACTIONS.join(", ")}`, "action");
+    if (!actions.some((name) => name === action)) refuse(`must be one of ${actions.join(", ")}`, "action");
     if (action === "fallback" && !(backend && typeof backend === "string")) refuse("a fallback needs a backend");
     if (action !== "fallback" && backend != null) refuse("only a fallback takes a backend", "backend");
     if (last && when != null) refuse("the last route catches the rest, so it takes no when", "when");

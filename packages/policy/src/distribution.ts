@@ -23,7 +23,7 @@ export function quote(value: unknown): string {
 export function readDistribution(answer: unknown, labels: readonly string[], tolerance: number): number[] | string {
   if (!isObject(answer)) return "probabilities must be an object from label to number";
   const keys = Object.keys(answer);
-  const distribution = new Array<number>(labels.length);
+  const distribution: number[] = [];
   let sum = 0;
   let index = 0;
   for (const label of labels) {
@@ -48,8 +48,7 @@ export function readDistribution(answer: unknown, labels: readonly string[], tol
 }
 
 function strangerIn(answer: object, labels: readonly string[], prefix: string): string {
-  const known = new Set(labels);
-  const stranger = Object.keys(answer).find((key) => !known.has(key));
+  const stranger = Object.keys(answer).find((key) => !labels.includes(key));
   return stranger === undefined ? "" : `${prefix}${quote(stranger)} is not one of the labels`;
 }
 
@@ -67,15 +66,5 @@ export function complementOf(probability: number): number {
  */
 export function selectLabel(distribution: readonly number[], threshold?: number): number {
   if (threshold !== undefined) return Number(distribution[0]) >= threshold - SLACK ? 0 : 1;
-  let selected = 0;
-  let top = -1;
-  let index = 0;
-  for (const p of distribution) {
-    if (p > top) {
-      top = p;
-      selected = index;
-    }
-    index++;
-  }
-  return selected;
+  return distribution.indexOf(Math.max(...distribution));
 }

@@ -1,4 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
+export { calibrate, PROBABILITY_FLOOR } from "./calibrate.js";
 export { checkRoutes, takesEverything } from "./check-routes.js";
 export {
   complementOf,

@@ -1,3 +1,5 @@
+import type { Calibration } from "./calibrate.js";
+
 export const ACTIONS = ["accept", "abstain", "fallback", "human_review"] as const;
 export type Action = (typeof ACTIONS)[number];
 
@@ -32,7 +34,19 @@ export interface PolicySpec<Label extends string = string> {
     readonly levels?: readonly Label[];
     /** For `noul`: the first label is selected when its probability is at least this. Default the likelier label. */
     readonly threshold?: number;
+    /** The question that was tested, from `export --with-question`. Routing does not read it. */
+    readonly description?: string;
+    /** Label → what it means, from `export --with-question`. */
+    readonly descriptions?: Readonly<Record<string, string>>;
   };
-  readonly policy?: { readonly routes: readonly RouteSpec[] };
+  readonly policy?: {
+    readonly routes: readonly RouteSpec[];
+    /** The routes for the fallback's answer. */
+    readonly after_fallback?: readonly RouteSpec[];
+  };
+  /** By backend name. */
+  readonly calibration?: Readonly<Record<string, Calibration>>;
+  /** The backend that is asked first, whose calibration `policy.routes` use. Default "default". */
+  readonly first_backend?: string;
   readonly evaluation?: { readonly probability_tolerance?: number };
 }

@@ -49,7 +49,7 @@ export {
   isDecGuardError,
 } from "@decguard/contracts";
 export type { ParaphraseOptions, Paraphraser } from "@decguard/fuzz";
-export type { Action, PolicySpec, Probabilities, RouteCondition, RouteSpec } from "@decguard/policy";
+export type { Action, Calibration, PolicySpec, Probabilities, RouteCondition, RouteSpec } from "@decguard/policy";
 export {
   type AuditReport,
   type DiffReport,

@@ -8,7 +8,8 @@ import { complementOf } from "@decguard/policy/internal";
 export function noteLowConfidence({ contract, decision }: LoadedContract, onNotice?: (message: string) => void): void {
   const { labels, threshold } = decision;
   if (threshold === undefined || threshold === 0.5) return;
-  const conditions = contract.policy?.routes.flatMap(({ when }) => when ?? []) ?? [];
+  const { routes = [], after_fallback = [] } = contract.policy ?? {};
+  const conditions = [...routes, ...after_fallback].flatMap(({ when }) => when ?? []);
   const limits = [
     conditions.some(({ confidence_gte }) => confidence_gte !== undefined) && "the policy's confidence_gte",
     conditions.some(({ margin_gte }) => margin_gte !== undefined) && "the policy's margin_gte",

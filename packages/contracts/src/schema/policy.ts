@@ -21,6 +21,11 @@ const route = z.strictObject({
 
 export const policySchema = z.strictObject({
   routes: z.array(route).min(1).describe("The first route that matches an answer wins."),
+  after_fallback: z
+    .array(route)
+    .min(1)
+    .optional()
+    .describe("The routes for the fallback's answer, with no further fallback."),
 });
 
 export type PolicyTable = z.output<typeof policySchema>;

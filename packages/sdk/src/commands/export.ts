@@ -7,7 +7,7 @@ import {
   type PolicyTable,
   thresholdField,
 } from "@decguard/contracts/internal";
-import type { PolicySpec } from "@decguard/policy";
+import type { PolicySpec, RouteSpec } from "@decguard/policy";
 import { takesEverything } from "@decguard/policy/internal";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
@@ -79,10 +79,14 @@ export function requirePolicy({ contract }: LoadedContract): PolicyTable {
 
 export function policySpec(loaded: LoadedContract): PolicySpec {
   const { name, type, labels, threshold } = loaded.decision;
+  const { routes, after_fallback } = requirePolicy(loaded);
   const spec = {
     decision: { name, type, [LABELS_KEY[type]]: labels, ...thresholdField({ threshold }) },
     evaluation: { probability_tolerance: loaded.contract.evaluation.probability_tolerance },
-    policy: withoutIdleCatchAll(requirePolicy(loaded)),
+    policy: {
+      routes: withoutIdleCatchAll(routes),
+      ...(after_fallback && { after_fallback: withoutIdleCatchAll(after_fallback) }),
+    },
   };
   return { policy_version: needsVersion2(spec) ? "2" : "1", ...spec };
 }
@@ -90,15 +94,16 @@ export function policySpec(loaded: LoadedContract): PolicySpec {
 /** A runtime of version 1 must refuse a file that it cannot apply in full. Any other file stays fit for it. */
 function needsVersion2({ decision, policy }: PolicySpec): boolean {
   const routes = policy?.routes ?? [];
+  if (policy?.after_fallback) return true;
   return decision.threshold !== undefined || routes.some(({ when }) => when?.probability_gte !== undefined);
 }
 
 /** `confidence_gte: 0` is the real catch-all. Written as one, it routes the same in a runtime of any version. */
-function withoutIdleCatchAll(policy: PolicyTable): PolicyTable {
-  const lastUsed = policy.routes.at(-2);
-  if (!lastUsed || !takesEverything(lastUsed)) return policy;
+function withoutIdleCatchAll(routes: readonly RouteSpec[]): readonly RouteSpec[] {
+  const lastUsed = routes.at(-2);
+  if (!lastUsed || !takesEverything(lastUsed)) return routes;
   const { when: _, ...catchAll } = lastUsed;
-  return { ...policy, routes: [...policy.routes.slice(0, -2), catchAll] };
+  return [...routes.slice(0, -2), catchAll];
 }
 
 /** What a file says, whatever a code formatter did to its spacing, quotes and commas. */
