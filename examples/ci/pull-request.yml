@@ -22,10 +22,20 @@ jobs:
         with:
           node-version: 24
       - run: npm ci
+      - uses: actions/cache/restore@v5
+        with:
+          path: .decguard-cache
+          key: decguard-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: decguard-
       - name: Test the model
-        run: npx --no -- decguard test --all -o report.json -o report.html -f markdown >> "$GITHUB_STEP_SUMMARY"
+        run: npx --no -- decguard test --all --cache .decguard-cache -o report.json -o report.html -f markdown >> "$GITHUB_STEP_SUMMARY"
         env:
           MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }} # Whichever variables the contract's backend names.
+      - uses: actions/cache/save@v5
+        if: ${{ always() }} # The answers of a failed or cancelled run were paid for too.
+        with:
+          path: .decguard-cache
+          key: decguard-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:

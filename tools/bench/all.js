@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 const ALL = [
   "startup",
   "http",
+  "calls",
   "fuzz-overhead",
   "fuzz-scaling",
   "million",

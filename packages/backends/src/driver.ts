@@ -1,4 +1,4 @@
-import type { Evaluation } from "@decguard/contracts/internal";
+import { canonicalJson, type Evaluation, sha256 } from "@decguard/contracts/internal";
 import type { BackendInfo, Health } from "./backend-info.js";
 import type { Price } from "./price.js";
 import type { Scrub } from "./redact.js";
@@ -29,14 +29,28 @@ export interface Driver {
    * one, so whatever else tells two models apart goes here.
    */
   fingerprint?(): unknown;
+  /**
+   * What decides the answers, and so whether they may be cached: the "settings" that `identity` holds, or a "recording"
+   * that costs nothing to read again. By default it is code, which can be edited with no change in `identity`.
+   */
+  answersFrom?: "settings" | "recording";
+  /** Set when the model is never sent the id of a case. */
+  ignoresCaseId?: boolean;
   /** No part of the identity: the runner applies it after the journal, so a new price loses no answer. */
   price?: Price | undefined;
   /** Work that is no call's latency, such as reading credentials. A failure ends the run. */
   prepare?(signal: AbortSignal): Promise<void>;
   call(request: DecisionRequest, limits: Limits): Promise<Reply>;
   healthcheck?(signal: AbortSignal, limits: Limits): Promise<Health>;
+  /** Why no answer of this run can be used, once that is known. It is asked after a failed call, and after `close`. */
+  whyUnusable?(): string | undefined;
   scrub?: Scrub;
   close?(): Promise<void>;
+}
+
+/** A hash that differs between two configurations whose answers could. No credential from the environment is in it. */
+export function fingerprintOf(driver: Driver): string {
+  return sha256(canonicalJson(driver.fingerprint?.() ?? driver.identity()));
 }
 
 export const SEES_ALL: Capabilities = Object.freeze({ seesLabels: true, seesInput: true });

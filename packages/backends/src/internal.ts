@@ -6,6 +6,7 @@ export { closeDriver } from "./close.js";
 export { withDeadline } from "./deadline.js";
 export type { Driver } from "./driver.js";
 export { commandDriver } from "./own-code/command-driver.js";
+export { commandScrubber } from "./own-code/command-text.js";
 export { findModule } from "./own-code/load-module.js";
 export { moduleDriver } from "./own-code/module-driver.js";
 export { recordedCode } from "./own-code/own-code.js";
@@ -24,9 +25,11 @@ export {
   failedCallSchema,
   formOf,
   hasDistribution,
+  inOwnField,
   type ModelAnswer,
   partialAnswerSchema,
 } from "./result.js";
+export type { AnswerSource } from "./runner/options.js";
 export type { Asker, Question } from "./runner/question.js";
 export { Runner } from "./runner/runner.js";
 export { reselect, reselectIn } from "./select.js";

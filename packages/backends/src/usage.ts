@@ -51,6 +51,12 @@ export function usageFigure({ metadata }: Pick<DecisionResult, "metadata">, figu
   return undefined;
 }
 
+/** The figures that an answer has, each under its usual name. */
+export function usageFigures(answer: Pick<DecisionResult, "metadata">): Partial<Record<Figure, number>> {
+  const figures = FIGURES.map((figure) => [figure, usageFigure(answer, figure)] as const);
+  return Object.fromEntries(figures.filter(([, value]) => value !== undefined));
+}
+
 /**
  * Totals each result's `metadata.usage`, and counts the model versions. The sums are exact, so the results of several
  * shards, in any order, give the same digits as one run.

@@ -203,13 +203,13 @@ describe("scheduling", () => {
   test.each([
     [new BackendTimeout("down"), {}, true],
     [new BackendError("no", { status: 403 }), {}, true],
-    [new BackendError("no", { status: 400 }), {}, false],
+    [new BackendError("no", { status: 400 }), {}, true],
     [new BackendUnavailable("down"), { earlyStop: false }, false],
   ])("early stop %#", async (thrown, options, stops) => {
     const runner = await runnerFor({ predict: throwing(thrown) }, options);
     const outcome = await runner.askAll(questions(40)).catch((error) => error.kind);
     expect(outcome).toEqual(stops ? "backend" : expect.any(Array));
-    expect(runner.counts.asked).toBe(stops ? 20 : 40);
+    expect(runner.counts.asked).toBe(stops ? 25 : 40);
   });
 
   test("quick refusals do not stop a run whose first call is still on its way", async () => {

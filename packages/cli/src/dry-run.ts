@@ -8,8 +8,10 @@ export async function countCalls({ combinations }: TestPlan, sdk: Sdk, host: Hos
   for (const { contract, title, options } of combinations) {
     const calls = await sdk.countCalls(contract, options);
     const heading = combinations.length > 1 ? `${title}: ` : "";
+    const isUpperBound = calls.most > calls.cases + (calls.spotCheck ?? 0) || options.untilSure;
     const lines = [
-      `${heading}${calls.most > calls.cases || options.untilSure ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
+      `${heading}${isUpperBound ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
+      calls.spotCheck && `  ${calls.spotCheck} to spot-check the cache; if the model has changed, all is asked anew`,
       `  ${calls.cases} for the cases${options.untilSure ? ", if the run does not stop early" : ""}`,
       calls.pairs > 0 && `  ${calls.pairs} for the properties`,
       calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,

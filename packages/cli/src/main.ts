@@ -19,7 +19,7 @@ export async function main(argv: string[], host: Host): Promise<number> {
     // The SDK takes most of the start-up time, so help and usage errors do without it.
     const sdk = await import("@decguard/sdk");
     const { withFlagNames } = await import("@decguard/sdk/internal");
-    return await withFlagNames(() => command.run(sdk, host));
+    return await withFlagNames(argv, () => command.run(sdk, host));
   } catch (error) {
     // Whoever stopped the run has said why.
     if (!host.signal.aborted) host.err(errorText(error));

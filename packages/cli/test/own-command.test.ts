@@ -112,9 +112,13 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
     expect(Object.values(errors)).toEqual([expect.stringContaining("two replies")]);
   });
 
-  test("a reply that is left over at the end is named", async () => {
-    const { stderr } = await run({ each: 'send(); if (id === "c7") { sleep(300); send() }' });
-    expect(stderr).toMatch(/more replies than it was sent requests|two replies/);
+  test("a reply that is left over at the end voids the run, and neither --resume nor the cache has its answers", async () => {
+    const at = project({ each: 'send(); if (id === "c7") { sleep(300); send() }' });
+    const words = ["test", ...COMMAND, "-o", "r.json", "--cache", "cache", "--cache-key", "1"];
+    const { code, stderr } = await decguard(words, { cwd: at() });
+    expect([code, stderr]).toEqual([2, expect.stringContaining("more replies than it was sent requests")]);
+    const { stdout } = await decguard([...words, "--resume", "--dry-run"], { cwd: at() });
+    expect(stdout).toContain(`${ids.length} for the cases`);
   });
 
   test("a crash on the first case is that case's", async () => {

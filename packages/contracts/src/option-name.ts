@@ -3,6 +3,8 @@ import { getEnvironmentData, setEnvironmentData } from "node:worker_threads";
 /** Kept as environment data, which worker threads inherit and every loaded copy of this package shares. */
 const RUNNING_COMMANDS = "decguard.runningCommands";
 
+const COMMAND_LINE = "decguard.commandLine";
+
 const runningCommands = () => Number(getEnvironmentData(RUNNING_COMMANDS) ?? 0);
 
 /**
@@ -19,8 +21,15 @@ export function callerWords({ code, commandLine }: { code: string; commandLine: 
   return runningCommands() > 0 ? commandLine : code;
 }
 
-/** Runs a command of the command line. Until it ends, messages name flags. */
-export async function withFlagNames<Result>(command: () => Promise<Result>): Promise<Result> {
+/** The words after `decguard`, for advice that repeats the command. */
+export function commandLine(): string[] {
+  const words = getEnvironmentData(COMMAND_LINE);
+  return Array.isArray(words) ? words : [];
+}
+
+/** Runs the command that these `words` of the command line ask for. Until it ends, messages name flags. */
+export async function withFlagNames<Result>(words: string[], command: () => Promise<Result>): Promise<Result> {
+  setEnvironmentData(COMMAND_LINE, words);
   setEnvironmentData(RUNNING_COMMANDS, runningCommands() + 1);
   try {
     return await command();

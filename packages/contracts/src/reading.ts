@@ -27,6 +27,6 @@ export { type Cells, ValueCells } from "./files/value-cells.js";
 export { isObject } from "./is-object.js";
 export { LIMITS, nestsTooDeep } from "./limits.js";
 export { itemAt, valueFor } from "./lookup.js";
-export { callerWords, optionName, withFlagNames } from "./option-name.js";
+export { callerWords, commandLine, optionName, withFlagNames } from "./option-name.js";
 export { quote } from "./quote.js";
 export { didYouMean, listOf, notALabel } from "./suggest.js";

@@ -1,4 +1,5 @@
 import type { Capabilities } from "@decguard/backends";
+import type { Answered, Question } from "@decguard/backends/internal";
 import type { Case, FuzzSettings, Properties, Selection } from "@decguard/contracts/internal";
 import { textOf } from "./fields.js";
 import { PROBES } from "./noise.js";
@@ -26,23 +27,30 @@ export interface CallCount {
   paraphraser: number;
 }
 
-/** Calls no model and no paid paraphraser. */
-export async function countCalls(plan: FuzzPlan, cases: readonly Pick<Case, "id" | "input">[]): Promise<CallCount> {
+/** Calls no model and no paid paraphraser. A pair whose question `isFree` is not counted, but its repeats are. */
+export async function countCalls(
+  plan: FuzzPlan,
+  cases: readonly (Pick<Case, "id" | "input"> & Answered)[],
+  isFree: (question: Question) => boolean = () => false,
+): Promise<CallCount> {
   const { fuzz, properties, decision } = plan;
   const count = { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
   const changed = new Set<string>();
+  let freePairs = 0;
   for (const rule of applicable(rulesOf(properties, fuzz, decision), plan.capabilities).toRun) {
     const paraphrase = rule.property === "paraphrase" ? properties.paraphrase : undefined;
     const source = paraphrase && (await openSource(paraphrase.source, plan.baseDir));
     const free = paraphrase && source?.free ? source.paraphrases(paraphrase.samples) : undefined;
     let withPairs = 0;
-    for (const { id, input } of cases) {
+    for (const { id, input, result, answer } of cases) {
       let pairs = 0;
       if (paraphrase && !free) {
         if (textOf(input, fuzz.text_field)?.trim()) pairs = paraphrase.samples;
       } else {
-        const changes = changesOf(rule, fuzz.seed, { case_id: id, input }, free);
-        if (typeof changes !== "string") pairs = changes.length;
+        const changes = changesOf(rule, fuzz.seed, { case_id: id, input, result, answer }, free);
+        if (typeof changes === "string") continue;
+        pairs = changes.length;
+        freePairs += changes.filter(({ request }) => isFree({ caseId: id, ...request })).length;
       }
       if (pairs === 0) continue;
       count.pairs += pairs;
@@ -56,5 +64,5 @@ export async function countCalls(plan: FuzzPlan, cases: readonly Pick<Case, "id"
   // A case's original is repeated once for all its pairs.
   const { confirm_repeats: repeats } = fuzz;
   count.repeats = repeats > 0 ? repeats * (count.pairs + changed.size) : Math.min(PROBES, changed.size);
-  return count;
+  return { ...count, pairs: count.pairs - freePairs };
 }

@@ -2,7 +2,7 @@
 
 export type { EarlyStop } from "./documents/early-stop.js";
 export { contractInfo, judgingContract, type Stamp, withFailOnWarn } from "./documents/envelope.js";
-export { type CaseResult, provenanceOf, type Run } from "./documents/test-report.js";
+export { type CaseResult, provenanceOf, type Run, type TestEvidence } from "./documents/test-report.js";
 export { jsonSchemaOf } from "./json-schema.js";
 export { requireAnyAnswer } from "./judge/any-answer.js";
 export { judgeAudit } from "./judge/audit.js";

@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { didYouMean, optionName } from "@decguard/contracts/internal";
+import { didYouMean, optionName, quote } from "@decguard/contracts/internal";
 
 /** Throws if the value is out of bounds. `name` is the option's name for the message. */
 type Rule<Value> = (value: Value, name: string) => void;
@@ -46,6 +46,16 @@ export function wholeNumber(least = -Infinity, most = Infinity): Rule<number | u
     const bounds = most < Infinity ? ` from ${least} to ${most}` : least > -Infinity ? ` of ${least} or more` : "";
     throw new DecGuardError("usage", `${name} takes a whole number${bounds}, not ${value}`);
   };
+}
+
+export function zeroOrMore(value: number | undefined, name: string): void {
+  if (value === undefined || (Number.isFinite(value) && value >= 0)) return;
+  throw new DecGuardError("usage", `${name} takes a number of 0 or more, not ${value}`);
+}
+
+export function someText(value: string | undefined, name: string): void {
+  if (value === undefined || (typeof value === "string" && value.trim() !== "")) return;
+  throw new DecGuardError("usage", `${name} takes some text, not ${quote(value)}`);
 }
 
 export function betweenZeroAndOne(value: number | undefined, name: string): void {

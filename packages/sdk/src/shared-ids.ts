@@ -1,5 +1,4 @@
 // Release 0.1.0 sent a changed request under its case's own id. Its answers are kept, since they were paid for.
-import { open } from "node:fs/promises";
 import { isObject, optionName } from "@decguard/contracts/internal";
 import { type Document, isDocumentKind } from "@decguard/reports";
 import type { DocumentOptions } from "./options.js";
@@ -15,14 +14,7 @@ export function noteSharedIdsInReport(stored: unknown, fresh: Document, name: st
   onNotice?.(`${name} holds ${DOUBT}; if yours does, run the properties again`);
 }
 
-/** For a journal that pairs were answered from. Only the header of 0.1.0 lacks a fingerprint. */
-export async function noteSharedIdsInJournal(path: string, onNotice: OnNotice): Promise<void> {
-  const file = await open(path);
-  try {
-    const { value: header = "" } = await file.readLines()[Symbol.asyncIterator]().next();
-    if (header.includes('"fingerprint":')) return;
-    onNotice?.(`${path} may hold ${DOUBT}; if yours does, run again without ${optionName("resume")}`);
-  } finally {
-    await file.close();
-  }
+/** For a journal of 0.1.0 that pairs were answered from. */
+export function noteSharedIdsInJournal(path: string, onNotice: OnNotice): void {
+  onNotice?.(`${path} may hold ${DOUBT}; if yours does, run again without ${optionName("resume")}`);
 }

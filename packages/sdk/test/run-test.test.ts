@@ -114,10 +114,10 @@ describe("what is wrong with a run is found before any model call, and the backe
 });
 
 test("a run in which every case fails has no verdict", async () => {
-  const backend = spy(() => ({ billing: 1 }));
-  await expect(run({ requirements: { max_error_rate: 1 } }, { backend })).rejects.toThrow(
-    /every case failed.*invalid_response/,
-  );
+  const failing = (dataset) =>
+    run({ requirements: { max_error_rate: 1 } }, { backend: spy(() => ({ billing: 1 })), dataset });
+  await expect(failing(TICKETS.slice(0, 10))).rejects.toThrow(/every case failed.*invalid_response/);
+  await expect(failing(TICKETS)).rejects.toThrow(/first 20 calls all failed.*invalid_response/);
 });
 
 test("a report that cannot be saved is handed over with the error, and the journal stays", async () => {

@@ -29,6 +29,7 @@ export function commandDriver(command: string, context: CodeContext): Driver {
     }),
     identity: () => identity,
     scrub,
+    whyUnusable: () => pool.hopeless,
     async call(request, { timeout_s: timeoutS }) {
       const { caseId, decision: shown, signal } = request;
       const line = asciiJson(protocolRequest(request, null, shown.labels));

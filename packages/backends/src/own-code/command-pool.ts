@@ -21,8 +21,8 @@ export class CommandPool {
   readonly #patience = new Patience();
   readonly #idle: Conversation[] = [];
   readonly #open = new Set<Conversation>();
-  /** Why no request can succeed. Every later one fails with it at once, which ends the run. */
-  #hopeless: string | undefined;
+  /** Why no request can succeed, or no reply be trusted. Every later request fails with it at once. */
+  hopeless: string | undefined;
   #startCheck: Promise<void> | undefined;
   #silenceTimer: NodeJS.Timeout | undefined;
   #silentStarts = 0;
@@ -52,7 +52,7 @@ export class CommandPool {
 
   async #askFreeProcess(request: CommandRequest): Promise<CommandReply> {
     request.signal.throwIfAborted();
-    if (this.#hopeless) throw new BackendUnavailable(this.#hopeless);
+    if (this.hopeless) throw new BackendUnavailable(this.hopeless);
     const conversation = this.#take();
     try {
       const reply = await conversation.ask(request);
@@ -65,7 +65,7 @@ export class CommandPool {
       const hasFinished = error instanceof Crash && error.ending.succeeded && conversation.hasReplied;
       if (hasFinished) return this.#askFreeProcess(request);
       if (!this.#patience.hasSeenReply) await this.#diagnose(error, request.signal);
-      throw this.#hopeless ? new BackendUnavailable(this.#hopeless) : error;
+      throw this.hopeless ? new BackendUnavailable(this.hopeless) : error;
     }
   }
 
@@ -87,9 +87,8 @@ export class CommandPool {
   async #retire(conversation: Conversation): Promise<void> {
     await conversation.close();
     if (this.#open.delete(conversation) && conversation.surplusReplies > 0) {
-      this.settings.onNotice(
-        "the command wrote more replies than it was sent requests, so its answers may belong to other cases; put case_id in each reply, and run again",
-      );
+      this.hopeless ??=
+        "the command wrote more replies than it was sent requests, so its answers may belong to other cases; put case_id in each reply, and run again";
     }
   }
 
@@ -100,7 +99,7 @@ export class CommandPool {
       this.#startCheck ??= this.#checkStart(signal);
       await this.#startCheck;
     } else if (error instanceof Unflushed || ++this.#silentStarts >= MOST_SILENT_STARTS) {
-      this.#hopeless = callErrorOf(error).message;
+      this.hopeless = callErrorOf(error).message;
     }
   }
 
@@ -109,7 +108,7 @@ export class CommandPool {
     const trial = new ShellProcess(this.settings.command, { onLine() {}, onOverflow() {} }, { quiet: true });
     try {
       const { succeeded, description } = await raceAbort(() => trial.finish(LOAD_TIMEOUT_S * 1000), { signal });
-      if (!succeeded && !this.#patience.hasSeenReply) this.#hopeless = `the command does not start: it ${description}`;
+      if (!succeeded && !this.#patience.hasSeenReply) this.hopeless = `the command does not start: it ${description}`;
     } finally {
       trial.kill();
     }

@@ -109,7 +109,7 @@ export function replyReader(
       !ownShape || fits(member(json, key)) ? member(json, key) : undefined;
     const answer = readAnswer(json, shown);
     const metadata = usual("metadata", isObject);
-    const usage = readUsage(json);
+    const usage = readUsage(json) ?? [member(metadata, "usage"), member(json, "usage")].find(isObject);
     return {
       ...answer,
       model: usual("model", isName),

@@ -48,6 +48,7 @@ export const http = defineProvider({
       capabilities: { ...(body === undefined ? SEES_ALL : capabilitiesOf(body)), ...answersUnlessDefault(settings) },
       details: ownShape ? {} : { protocol: PROTOCOL },
       holdsAnswer: (json) => holdsAnswer(json, settings),
+      sendsCaseId: body === undefined || JSON.stringify(body).includes("case_id"),
       write,
       read: ({ json }, { decision }) => read(json, decision),
     });

@@ -84,6 +84,7 @@ export const mock = defineProvider({
     const details = { rules: rules.length, seed, position_bias: bias };
     return {
       capabilities: { ...SEES_ALL, ...answersUnlessDefault({ answers }) },
+      ignoresCaseId: true,
       describe: () => ({ name, provider: "mock", model, model_version, details }),
       identity: () => ({ name, provider: "mock", model, settings }),
       call: (request) => timed(() => predict(request)),

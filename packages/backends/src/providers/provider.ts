@@ -43,7 +43,7 @@ export function defineProvider<Settings extends { price?: Price | undefined }>(d
       const broken = sound ? [...check(sound, context)].filter(({ path }) => isSound(path[0])) : [];
       if (!value || broken.length > 0) return { issues: [...issues, ...broken] };
       const { price, ...unpriced } = value;
-      return { issues, create: () => ({ ...create(unpriced, context), price }) };
+      return { issues, create: () => ({ answersFrom: "settings", ...create(unpriced, context), price }) };
     },
   };
 }

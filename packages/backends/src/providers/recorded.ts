@@ -49,6 +49,7 @@ export const recorded = defineProvider({
     let recordings = new Map<string, Recording>();
     return {
       capabilities: { seesLabels: false, seesInput: false, ...answersUnlessDefault({ answers }) },
+      answersFrom: "recording",
       describe: () => ({ name, provider: "recorded", model, model_version: null, details: { path } }),
       identity() {
         // A folder's own time stays the same when a part is written over.

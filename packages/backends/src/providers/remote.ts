@@ -84,6 +84,8 @@ export interface Protocol extends EndpointOptions {
   provider: string;
   capabilities?: Capabilities;
   details?: Record<string, unknown>;
+  /** Whether `write` puts the case's id in the request. Default false. */
+  sendsCaseId?: boolean;
   /** The request's body, as JSON text. */
   write(request: DecisionRequest, model: string | null): string;
   /** A prediction, keyed by the shown labels. The runner validates it. */
@@ -113,6 +115,7 @@ export function remoteDriver(settings: RemoteSettings, context: ProviderContext,
     describe: () => ({ name, provider, model: model(), model_version: null, details }),
     identity,
     fingerprint: () => ({ ...identity(), query: queryWithoutCredentials(address()) }),
+    ignoresCaseId: !protocol.sendsCaseId,
     scrub: endpoint.scrub,
     async prepare() {
       if (model_env !== undefined) readVariable(model_env);

@@ -1,19 +1,26 @@
 import type { Evaluation, JudgedDecision } from "@decguard/contracts/internal";
 import type { Answer } from "../result.js";
-import type { JournalOptions } from "./journal.js";
+import type { CacheOptions } from "../store/cache.js";
+import type { JournalOptions } from "../store/journal.js";
+import type { BudgetLimits } from "./budget.js";
 
-export interface RunnerOptions {
+/** Where an answer came from. A "probe" is a call that checks on the backend or the cache, and answers no question. */
+export type AnswerSource = "model" | "journal" | "cache" | "probe";
+
+export interface RunnerOptions extends BudgetLimits {
   decision: JudgedDecision;
   evaluation: Pick<Evaluation, "max_concurrency" | "max_requests_per_s" | "timeout_s" | "probability_tolerance">;
   /** Once it aborts, everything rejects with the kind "interrupted". */
   signal?: AbortSignal | undefined;
   journal?: JournalOptions | undefined;
+  /** With a cache, call `checkCache` before the first question. */
+  cache?: (CacheOptions & { spotCheck: number }) | undefined;
   /** Ask equal questions once, which keeps every answer in memory. Default false. */
   askOnce?: boolean;
-  /** Stop when the first 20 calls all fail to reach the model. Default true. */
+  /** Stop when the backend fails from the start or goes away. Default true. */
   earlyStop?: boolean;
-  /** For each answer from the model or the journal; not for a repeat that `askOnce` saves. */
-  onAnswer?: ((answer: Answer, source: "model" | "journal") => void) | undefined;
+  /** For each answer, but not for a repeat that `askOnce` saves. */
+  onAnswer?: ((answer: Answer, source: AnswerSource) => void) | undefined;
   /** For sentences that the user should see. */
   onNotice?: ((notice: string) => void) | undefined;
 }

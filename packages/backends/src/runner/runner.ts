@@ -1,39 +1,40 @@
 import { setMaxListeners } from "node:events";
 import { DecGuardError } from "@decguard/contracts";
-import { answersUnlessDefault, canonicalJson, mapConcurrently, optionName, sha256 } from "@decguard/contracts/internal";
+import { answersUnlessDefault, mapConcurrently, sha256 } from "@decguard/contracts/internal";
 import { adopt, isBackend } from "../adopt.js";
 import type { AnyBackend } from "../backend.js";
 import type { BackendInfo, Health } from "../backend-info.js";
 import { closeDriver } from "../close.js";
-import type { Driver } from "../driver.js";
+import { type Driver, fingerprintOf } from "../driver.js";
 import { callErrorOf, statusOf } from "../errors.js";
+import { withPrice } from "../price.js";
 import type { Capabilities } from "../request.js";
-import type { Answer } from "../result.js";
+import { type Answer, answerOf } from "../result.js";
 import { reselectIn } from "../select.js";
+import { AnswerStore } from "../store/answer-store.js";
+import { spotCheck } from "../store/spot-check.js";
 import { Caller } from "./caller.js";
-import { neverReached } from "./early-stop.js";
-import { Journal } from "./journal.js";
-import type { RunnerOptions } from "./options.js";
+import type { AnswerSource, RunnerOptions } from "./options.js";
+import { isRetryable, type Outcome } from "./outage.js";
+import { ProbePicker } from "./probe-picker.js";
 import type { Asker, Question } from "./question.js";
-import { questionHasher } from "./requests.js";
 
 /** The one door to the model. It owns the backend that it is given: `close` it, whatever happened. */
 export class Runner implements Asker {
   readonly capabilities: Capabilities;
+  readonly store: AnswerStore;
   readonly #driver: Driver;
   readonly #options: RunnerOptions;
   readonly #caller: Caller;
-  readonly #journal: Journal | undefined;
-  readonly #keyOf: (question: Question) => string;
+  readonly #picker = new ProbePicker();
   readonly #asked: Map<string, Promise<Answer>> | undefined;
+  /** Answers that a probe or a spot check got before their question's turn, by key. */
+  readonly #early = new Map<string, Answer>();
   /** Aborts with the error that ends the run. */
   readonly #stop = new AbortController();
   readonly #interrupt = () => this.#stop.abort(new DecGuardError("interrupted", "interrupted"));
-  #resumed = 0;
+  #retryable = 0;
   #replacedTimeouts = 0;
-  /** Calls through `remember` that ended without reaching their model. */
-  #uncomputed = 0;
-  #journalRead: Promise<void> | undefined;
   #prepared: Promise<void> | undefined;
   #closed: Promise<void> | undefined;
 
@@ -44,9 +45,13 @@ export class Runner implements Asker {
     this.#driver = isBackend(backend) ? adopt(backend) : backend;
     this.#options = options;
     this.capabilities = this.#driver.capabilities;
-    this.#caller = new Caller(this.#driver, options, this.#stop);
-    this.#journal = options.journal && new Journal(options.journal, (notice) => options.onNotice?.(notice));
-    this.#keyOf = questionHasher(options.decision);
+    this.store = new AnswerStore(this.#driver, options);
+    this.#caller = new Caller(this.#driver, options, this.#stop.signal, {
+      backendName: () => this.describe().name,
+      hasAnswer: () => this.#picker.answered.length > 0,
+      probes: () => this.#probes(),
+      retract: (questions) => this.store.retract(questions),
+    });
     this.#asked = options.askOnce ? new Map() : undefined;
     setMaxListeners(0, this.#stop.signal);
     if (options.signal?.aborted) this.#interrupt();
@@ -55,7 +60,7 @@ export class Runner implements Asker {
 
   /** Calls made to the model, answers taken from the journal, and calls that a resumed run would make again. */
   get counts(): { asked: number; resumed: number; retryable: number } {
-    return { asked: this.#caller.calls, resumed: this.#resumed, retryable: this.#caller.unreached + this.#uncomputed };
+    return { asked: this.#caller.calls, resumed: this.store.resumed, retryable: this.#retryable };
   }
 
   /** How many of the answers so far stand in for an attempt that timed out before the run was resumed. */
@@ -68,9 +73,8 @@ export class Runner implements Asker {
     return { ...this.#driver.describe(), ...answersUnlessDefault(this.capabilities) };
   }
 
-  /** A hash that differs between two configurations whose answers could. No credential from the environment is in it. */
   fingerprint(): string {
-    return sha256(canonicalJson(this.#driver.fingerprint?.() ?? this.#driver.identity()));
+    return fingerprintOf(this.#driver);
   }
 
   /** The report's `health` block. Rejects when the backend is unhealthy. */
@@ -92,19 +96,62 @@ export class Runner implements Asker {
     );
   }
 
+  /**
+   * Asks a few of these questions again that the cache has answers to. If the model has changed, the cache is retired,
+   * and this resolves to what has changed.
+   */
+  async checkCache(questions: readonly Question[]): Promise<string | undefined> {
+    const { cache, evaluation } = this.#options;
+    if (!this.store.cache || !cache?.spotCheck) return undefined;
+    await this.#prepare();
+    this.store.open();
+    const cached = this.store.cachedAmong(questions);
+    if (cached.size === 0) {
+      // Nothing can vouch for what else it holds, such as the answers to changed inputs.
+      this.store.cache.answers.clear();
+      return undefined;
+    }
+    const outcomes = new Map<Question, Outcome>();
+    const paid: Outcome[] = [];
+    const askAgain = async (question: Question) => {
+      const outcome = await this.#stoppingOnError(() => this.#caller.call(question));
+      outcomes.set(question, outcome);
+      paid.push(outcome);
+      return outcome.answer;
+    };
+    const change = await spotCheck(cached, cache.spotCheck, (some) =>
+      mapConcurrently(some, evaluation.max_concurrency, askAgain),
+    );
+    if (change) this.store.cache.retire();
+    for (const outcome of paid) {
+      // After a change the fresh answers are the first of the run. Otherwise the cached ones stand, so that a rerun
+      // gives the same report.
+      const isKept = change !== undefined && outcomes.get(outcome.question) === outcome;
+      if (isKept) this.#keep(outcome);
+      const answer = this.#deliver(outcome.question, outcome.answer, isKept ? "model" : "probe");
+      if (isKept) this.#early.set(this.store.keyOf(outcome.question), answer);
+    }
+    return change;
+  }
+
   ask(question: Question): Promise<Answer> {
-    const key = this.#asked || this.#journal ? this.#keyOf(question) : "";
-    const answer = this.#asked?.get(key) ?? this.#answer(question, key);
-    this.#asked?.set(key, answer);
+    if (!this.#asked) return this.#answer(question);
+    const key = this.store.keyOf(question);
+    const answer = this.#asked.get(key) ?? this.#answer(question);
+    this.#asked.set(key, answer);
     return answer;
   }
 
-  askAll(questions: readonly Question[]): Promise<Answer[]> {
-    return mapConcurrently(questions, this.#options.evaluation.max_concurrency, (question) => this.ask(question));
+  async askAll(questions: readonly Question[]): Promise<Answer[]> {
+    this.#picker.beginBatch(questions);
+    const lanes = this.#options.evaluation.max_concurrency;
+    const answers = await mapConcurrently(questions, lanes, (question) => this.#picker.follow(this.ask(question)));
+    await this.#stoppingOnError(() => this.#caller.checkEnd());
+    return answers;
   }
 
   async remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
-    const journal = this.#journal;
+    const { journal } = this.store;
     if (!journal) return compute();
     await this.#prepare();
     journal.open();
@@ -113,44 +160,40 @@ export class Runner implements Asker {
     // What is on record under a key was written by the same `compute`.
     if (journal.values.has(hashed)) return journal.values.get(hashed) as Value;
     const value = await compute().catch((thrown) => {
-      if (neverReached(callErrorOf(thrown), statusOf(thrown))) this.#uncomputed++;
+      if (isRetryable(callErrorOf(thrown), statusOf(thrown))) this.#retryable++;
       throw thrown;
     });
-    journal.append({ key: hashed, value });
+    journal.keepValue(hashed, value);
     return value;
   }
 
   /** How many calls these questions still need. It needs no credential and writes nothing, so a dry run can use it. */
   async countMissing(questions: readonly Question[]): Promise<number> {
-    await this.#readJournal();
-    if (!this.#asked && !this.#journal?.answers.size) return questions.length;
-    const keys = questions.map(this.#keyOf).filter((key) => !this.#asked?.has(key) && !this.#journal?.answers.has(key));
-    return this.#asked ? new Set(keys).size : keys.length;
+    await this.store.read();
+    const missing = questions.filter((question) => !this.store.has(question));
+    const asked = this.#asked;
+    if (!asked) return missing.length;
+    return new Set(missing.map((question) => this.store.keyOf(question)).filter((key) => !asked.has(key))).size;
   }
 
-  /**
-   * Call this once the report is written. The journal is kept if a resumed run could mend some of the calls, or if it
-   * holds answers that a wider run has paid for.
-   */
+  /** How many calls `checkCache` would make, if none of them fails. */
+  async countSpotCheck(questions: readonly Question[]): Promise<number> {
+    await this.store.read();
+    const calls = this.#options.cache?.spotCheck ?? 0;
+    return calls === 0 ? 0 : Math.min(calls, this.store.cachedAmong(questions).size);
+  }
+
+  /** Closes a run that has asked all its questions. It rejects if they must not be given a verdict after all. */
+  async finish(): Promise<void> {
+    // Whoever asked may have caught the error that ended the run, as an audit's check does.
+    this.#stop.signal.throwIfAborted();
+    await this.close();
+    this.#caller.throwIfUnusable();
+  }
+
+  /** Call this once the report is written. The journal stays if a resumed run has a use for it. */
   removeJournal(): void {
-    const journal = this.#journal;
-    if (!journal) return;
-    const { retryable } = this.counts;
-    const unused = journal.unused.size;
-    const resume = optionName("resume");
-    if (retryable > 0) {
-      const calls = retryable === 1 ? "1 call" : `${retryable} calls`;
-      journal.notify(
-        `${calls} timed out or did not reach the model; kept the journal, so ${resume} asks only for those`,
-      );
-    } else if (unused > 0) {
-      const answers = unused === 1 ? "1 answer" : `${unused} answers`;
-      journal.notify(
-        `kept the journal, which holds ${answers} that this run did not use; to use them, add ${resume} to the command that asked for them`,
-      );
-    } else {
-      journal.remove();
-    }
+    this.store.journal?.removeIfSpent(this.#retryable);
   }
 
   /** Never rejects. Calls still in flight are given up. */
@@ -162,7 +205,7 @@ export class Runner implements Asker {
   async #close(): Promise<void> {
     this.#stop.abort(new DecGuardError("usage", "the backend has been closed"));
     this.#options.signal?.removeEventListener("abort", this.#interrupt);
-    for (const close of [() => closeDriver(this.#driver), () => this.#journal?.close()]) {
+    for (const close of [() => closeDriver(this.#driver), () => this.store.close()]) {
       try {
         await close();
       } catch (error) {
@@ -171,22 +214,70 @@ export class Runner implements Asker {
     }
   }
 
-  async #answer(question: Question, key: string): Promise<Answer> {
+  async #answer(question: Question): Promise<Answer> {
     await this.#prepare();
-    try {
+    return this.#stoppingOnError(async () => {
       this.#stop.signal.throwIfAborted();
-      this.#journal?.open();
-      const recorded = this.#journal?.answers.get(key);
-      if (recorded) this.#resumed++;
-      this.#journal?.unused.delete(key);
-      const given = recorded ?? (await this.#caller.call(question, (answer) => this.#journal?.append({ key, answer })));
-      if ("latency_ms" in given) this.#journal?.append({ key, timed_out: true });
-      else if (this.#journal?.timedOut.has(key)) this.#replacedTimeouts++;
-      // The journal holds answers from before the threshold, so that a run can be resumed under another one.
-      const { decision } = this.#options;
-      const answer = decision.threshold === undefined ? given : reselectIn(given, decision);
-      this.#options.onAnswer?.(answer, recorded ? "journal" : "model");
-      return answer;
+      this.store.open();
+      const early = this.#takeEarly(question);
+      if (early) return early;
+      const stored = this.store.take(question);
+      if (stored) return this.#deliver(question, stored.answer, stored.source);
+      const { answer } = await this.#caller.call(question, this.#keep);
+      return this.#deliver(question, answer, "model");
+    });
+  }
+
+  #takeEarly(question: Question): Answer | undefined {
+    if (this.#early.size === 0) return undefined;
+    const key = this.store.keyOf(question);
+    const answer = this.#early.get(key);
+    this.#early.delete(key);
+    return answer;
+  }
+
+  readonly #keep = ({ question, answer, status }: Outcome): void => {
+    if (answer.error && isRetryable(answer.error, status)) this.#retryable++;
+    else this.store.keep(question, answer);
+    if ("latency_ms" in answer) this.store.journal?.noteTimeout(this.store.keyOf(question));
+  };
+
+  /** The store holds answers from before the price and the threshold, so that it outlasts a change of either. */
+  #deliver(question: Question, given: Answer, source: AnswerSource): Answer {
+    const { decision, onAnswer } = this.#options;
+    const priced = withPrice(given, this.#driver.price);
+    const answer = decision.threshold === undefined ? priced : reselectIn(priced, decision);
+    if (answerOf(answer)) this.#picker.noteAnswered(question);
+    if (source !== "probe" && !("latency_ms" in answer) && this.store.timedOutBefore(question))
+      this.#replacedTimeouts++;
+    onAnswer?.(answer, source);
+    return answer;
+  }
+
+  /** Requests that have been answered before or, while there are none, questions that are still to come. */
+  #probes(): (() => Promise<Answer>)[] {
+    const { maxCalls = Infinity } = this.#options;
+    const answered = this.#picker.withAnswer((question) => this.store.hasAnswer(question));
+    if (answered.length === 0) {
+      const unasked = this.#picker.unasked().filter((question) => !this.store.has(question));
+      return unasked.map((question) => async () => {
+        const { answer } = await this.#caller.callOutOfTurn(question, this.#keep);
+        this.#early.set(this.store.keyOf(question), this.#deliver(question, answer, "model"));
+        return answer;
+      });
+    }
+    // Asking again is an extra call, which must not take the place of one that the batch needs.
+    const needed = this.#caller.calls + this.#picker.callsToCome((question) => !this.store.has(question));
+    return answered.slice(0, Math.max(0, maxCalls - needed)).map((question) => async () => {
+      const { answer } = await this.#caller.callOutOfTurn(question);
+      return this.#deliver(question, answer, "probe");
+    });
+  }
+
+  /** What goes wrong here ends the whole run, and every question then rejects with the same reason. */
+  async #stoppingOnError<Result>(work: () => Promise<Result>): Promise<Result> {
+    try {
+      return await work();
     } catch (error) {
       this.#stop.abort(error);
       throw this.#stop.signal.reason;
@@ -203,7 +294,7 @@ export class Runner implements Asker {
     const prepare = async () => {
       this.#stop.signal.throwIfAborted();
       await this.#driver.prepare?.(this.#stop.signal);
-      await this.#readJournal();
+      await this.store.read();
       this.#stop.signal.throwIfAborted();
     };
     this.#prepared ??= prepare().catch((error) => {
@@ -211,13 +302,5 @@ export class Runner implements Asker {
       throw this.#stop.signal.reason ?? error;
     });
     return this.#prepared;
-  }
-
-  #readJournal(): Promise<void> | undefined {
-    const { probability_tolerance: tolerance } = this.#options.evaluation;
-    const { answers } = answersUnlessDefault(this.capabilities);
-    const identity = () => canonicalJson([this.#driver.identity(), tolerance, ...(answers ? [answers] : [])]);
-    this.#journalRead ??= this.#journal?.read({ backend: sha256(identity()), fingerprint: this.fingerprint() });
-    return this.#journalRead;
   }
 }

@@ -25,6 +25,10 @@ export abstract class ModelRunCommand extends AskingCommand {
   shard = Option.String("--shard", { description: "Run part I of N, written I/N, for decguard merge" });
   dryRun = Option.Boolean("--dry-run", false, { description: "Count the model calls, and make none" });
   maxCalls = Option.String("--max-calls", { description: "Make at most this many model calls, or refuse to start" });
+  maxCost = Option.String("--max-cost", { description: "Stop before the call that would take the cost past this" });
+  cache = Option.String("--cache", { description: "Reuse the answers in this folder, and add the new ones" });
+  cacheKey = Option.String("--cache-key", { description: "Reuse only the answers that were cached under this text" });
+  spotCheck = Option.String("--spot-check", { description: "Cached cases to ask again, 10 by default; 0 trusts them" });
   resume = Option.Boolean("--resume", false, { description: "Go on from the journal beside the JSON --output" });
   seed = Option.String("--seed", { description: "Seed for the properties, the sample and the order of cases" });
   property = Option.Array("-p,--property", { description: "Run only this enabled property (repeats)" });
@@ -68,6 +72,10 @@ export abstract class ModelRunCommand extends AskingCommand {
       sample: numberFlag("--sample", this.sample),
       shard: shardFlag(this.shard),
       maxCalls: numberFlag("--max-calls", this.maxCalls),
+      maxCost: numberFlag("--max-cost", this.maxCost),
+      cache: this.cache,
+      cacheKey: this.cacheKey,
+      spotCheck: numberFlag("--spot-check", this.spotCheck),
       resume: this.resume,
       seed: numberFlag("--seed", this.seed),
       properties: this.property,

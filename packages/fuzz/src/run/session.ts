@@ -12,6 +12,8 @@ export interface FuzzRun extends FuzzPlan {
   asker: Asker;
   /** Model calls for all phases. Throws when the pairs alone need more. Repeats come next, and shrinking last. */
   maxCalls?: number | undefined;
+  /** Whether the asker has a question's answer from an earlier run, so that it takes nothing from `maxCalls`. */
+  isFree?: ((question: Question) => boolean) | undefined;
   /** For a paid paraphraser: calls in flight (default 4), and seconds for one (default 300). */
   evaluation?: Pick<Evaluation, "max_concurrency" | "timeout_s">;
   signal?: AbortSignal | undefined;
@@ -37,7 +39,7 @@ export class Session {
     this.#callsLeft = run.maxCalls ?? Infinity;
   }
 
-  /** Every question counts, also one that the journal answers, so that a resumed run ends as an unbroken one does. */
+  /** A question that the journal answers counts too, so that a resumed run ends as an unbroken one does. */
   get callsLeft(): number {
     return this.#callsLeft;
   }
@@ -48,14 +50,16 @@ export class Session {
   }
 
   askAll(phase: FuzzPhase, questions: readonly Question[]): Promise<Answer[]> {
-    if (questions.length > this.#callsLeft) {
-      const message = `the properties need ${questions.length} calls, but ${optionName("maxCalls")} leaves ${this.#callsLeft}`;
+    const { isFree, maxCalls } = this.run;
+    const calls = isFree && maxCalls !== undefined ? questions.filter((one) => !isFree(one)).length : questions.length;
+    if (calls > this.#callsLeft) {
+      const message = `the properties need ${calls} calls, but ${optionName("maxCalls")} leaves ${this.#callsLeft}`;
       throw new DecGuardError(
         "usage",
         `${message}; raise it, or use ${optionName("sample")} or ${optionName("properties", "--property")}`,
       );
     }
-    this.#callsLeft -= questions.length;
+    this.#callsLeft -= calls;
     this.begin(phase, questions.length);
     return this.run.asker.askAll(questions);
   }

@@ -22,6 +22,7 @@ import {
 } from "@decguard/contracts/internal";
 import { propertiesBlockSchema } from "@decguard/fuzz/internal";
 import { z } from "zod";
+import { cacheUseSchema } from "./cache-use.js";
 import { metric } from "./check.js";
 import { earlyStopSchema } from "./early-stop.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
@@ -82,6 +83,8 @@ export const testEvidenceSchema = z.object({
   health: healthSchema.nullable(),
   /** Of the calls beyond the cases' own. Shrinking keeps few of its answers, so this cannot be derived. */
   extra_usage: usageSchema,
+  /** Absent when the run had no cache. */
+  cache: cacheUseSchema.optional(),
   /** The cases that `--resume` asked again after a timeout, whose time is in no result. Absent when there is none. */
   replaced_timeouts: count.optional(),
   evaluation: storedEvaluationSchema,

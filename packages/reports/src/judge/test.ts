@@ -1,4 +1,4 @@
-import { answerOf, usageOf } from "@decguard/backends/internal";
+import { answerOf } from "@decguard/backends/internal";
 import { type LoadedContract, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { judgeProperties } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
@@ -14,7 +14,7 @@ import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
 import { gapChecks } from "../origin/gaps.js";
 import { lookAt } from "../until-sure/look.js";
 import { measure } from "./measure.js";
-import { addUsage } from "./usage.js";
+import { usageOfRun } from "./usage.js";
 
 /** From evidence to a verdict. A fresh run, verification, `report --contract` and `merge` all come through here. */
 export function judgeTest(evidence: TestEvidence): TestReport {
@@ -53,7 +53,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     ...missingLabelChecks(evidence),
   );
 
-  const usage = addUsage([usageOf(results.flatMap((row) => answerOf(row) ?? [])), extra_usage]);
+  const usage = usageOfRun(evidence);
   const [served, ...others] = usage.model_versions;
   const model_version = evidence.backend.model_version ?? (others.length === 0 ? (served?.version ?? null) : null);
   return {
@@ -70,6 +70,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     health,
     usage,
     extra_usage,
+    ...(evidence.cache && { cache: evidence.cache }),
     ...(replaced_timeouts ? { replaced_timeouts } : {}),
     evaluation,
     requirements,

@@ -7,7 +7,7 @@ import { requireAnyAnswer } from "../judge/any-answer.js";
 import { judgeTest } from "../judge/test.js";
 import { testUnder } from "../judge/test-under.js";
 import { underThreshold } from "../judge/under-threshold.js";
-import { addUsage } from "../judge/usage.js";
+import { addCacheUse, addUsage } from "../judge/usage.js";
 import type { MergeContext, Part, Parts } from "../kind.js";
 import { requireOneRun } from "./same-run.js";
 
@@ -65,6 +65,7 @@ function wholeEvidence(parts: readonly Part<TestEvidence>[]): TestEvidence {
     gaps: [...gaps.values()],
     backend: versions.size > 1 ? { ...first.backend, model_version: null } : first.backend,
     extra_usage: addUsage(all.map(({ extra_usage }) => extra_usage)),
+    cache: addCacheUse(all),
     replaced_timeouts: all.reduce((sum, { replaced_timeouts = 0 }) => sum + replaced_timeouts, 0),
     results,
     properties: blocks.length > 0 ? mergeProperties(blocks, { decision: first.contract, cases: results }) : undefined,

@@ -8,11 +8,16 @@ type Outcome = "failure" | "error" | "skipped" | "system-out";
 interface Suite {
   subject: string;
   timestamp: string;
+  /** What was run, on what. */
+  facts: string[];
   cases: { name: string; outcome: Outcome; message: string }[];
 }
 
 /** A test case for each check. JUnit has no warnings, so one passes with its message unless warnings fail the run. */
-export function suiteOf(document: Stamp & Verdict, { subject, extent, reason }: Omit<Outline, "sections">): Suite {
+export function suiteOf(
+  document: Stamp & Verdict,
+  { subject, extent, reason, facts }: Omit<Outline, "sections">,
+): Suite {
   const outcomeOf = ({ status }: Check): Outcome => {
     if (status === "fail" || (status === "warn" && document.fail_on_warn)) return "failure";
     return status === "skipped" ? "skipped" : "system-out";
@@ -33,7 +38,7 @@ export function suiteOf(document: Stamp & Verdict, { subject, extent, reason }: 
   // A dashboard must not show green for a run that has no verdict.
   if (document.status === "partial") cases.push({ name: "verdict", outcome: "skipped", message: reason });
   if (document.exit_code === 2) cases.push({ name: "verdict", outcome: "error", message: reason });
-  return { subject, timestamp: document.created_at.slice(0, 19), cases };
+  return { subject, timestamp: document.created_at.slice(0, 19), facts, cases };
 }
 
 /** For a run that ended with no document at all. */
@@ -41,18 +46,20 @@ export function errorSuite(subject: string, message: string): Suite {
   return {
     subject,
     timestamp: new Date().toISOString().slice(0, 19),
+    facts: [],
     cases: [{ name: "verdict", outcome: "error", message }],
   };
 }
 
 export function renderJunit(suites: readonly Suite[]): string {
-  const lines = suites.flatMap(({ subject, timestamp, cases }) => [
+  const lines = suites.flatMap(({ subject, timestamp, facts, cases }) => [
     `  <testsuite name="${xml(subject)}" ${totalsOf(cases)} skipped="${countOf(cases, "skipped")}" timestamp="${timestamp}">`,
     ...cases.flatMap(({ name, outcome, message }) => [
       `    <testcase classname="decguard.${xml(subject)}" name="${xml(name)}">`,
       `      <${outcome}${outcome === "system-out" ? "" : ` message="${xml(message)}"`}>${xml(message)}</${outcome}>`,
       "    </testcase>",
     ]),
+    ...(facts.length > 0 ? [`    <system-out>${facts.map(xml).join("\n")}</system-out>`] : []),
     "  </testsuite>",
   ]);
   const totals = totalsOf(suites.flatMap(({ cases }) => cases));

@@ -73,6 +73,8 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
       signal,
       ids,
     });
+    const asked = runner.describe();
+    await runner.finish();
     // Whoever names pairs asks about those alone.
     const untried = ids?.length ? [] : beyondReplay(report);
     const replayed = judgeReplay({
@@ -80,7 +82,7 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
       ...stamp(options),
       source: provenanceOf(run),
       contract: contractInfo({ ...loaded, decision }),
-      backend: runner.describe(),
+      backend: asked,
       outcomes,
       ...(untried.length > 0 && { not_replayed: untried }),
       personal_data: holdsPersonalData(report),

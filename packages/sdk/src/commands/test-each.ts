@@ -3,6 +3,7 @@ import { isDecGuardError, itemAt, messageOf, optionName } from "@decguard/contra
 import { checkWritable, formatOf, type RunOutcome, renderTogether, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import { jsonOutput, NotSavedError } from "../output.js";
+import { type Lock, withOutputLocks } from "../output-lock.js";
 import { type FinishedRun, prepareTest, runLeavingJournal } from "./test.js";
 import type { TestOptions } from "./test-options.js";
 
@@ -76,27 +77,31 @@ function formatForSeveral(path: string) {
   return format === "markdown" || format === "junit" ? format : undefined;
 }
 
+type Watch = Pick<TestOptions, "signal" | "onProgress" | "onNotice">;
+type OnOutcome = (outcome: RunOutcome) => Promise<void>;
+
 /**
  * Runs every combination, once all have been found sound. One that cannot be evaluated does not stop the others, and
  * has its place in the shared files. `onOutcome` is called as each ends.
  */
-export async function runEach(
-  plan: TestPlan,
-  { onNotice, ...watch }: Pick<TestOptions, "signal" | "onProgress" | "onNotice">,
-  onOutcome: (outcome: RunOutcome) => Promise<void>,
-): Promise<RunOutcome[]> {
-  const optionsOf = ({ title, options }: Combination): TestOptions => ({
-    ...options,
-    ...watch,
-    onNotice: (message) => onNotice?.(`${title}: ${message}`),
+export async function runEach(plan: TestPlan, watch: Watch, onOutcome: OnOutcome): Promise<RunOutcome[]> {
+  for (const combination of plan.combinations) await validate(combination, optionsOf(combination, watch));
+  return withOutputLocks((lock) => {
+    for (const { options } of plan.combinations) lock(jsonOutput(options));
+    return runValidated(plan, watch, onOutcome, lock);
   });
-  for (const combination of plan.combinations) await validate(combination, optionsOf(combination));
+}
 
+function optionsOf({ title, options }: Combination, { onNotice, ...watch }: Watch): TestOptions {
+  return { ...options, ...watch, onNotice: (message) => onNotice?.(`${title}: ${message}`) };
+}
+
+async function runValidated(plan: TestPlan, watch: Watch, onOutcome: OnOutcome, lock: Lock): Promise<RunOutcome[]> {
   const outcomes = new Map<Combination, RunOutcome>();
   const finished: FinishedRun[] = [];
   try {
     for (const combination of plan.combinations) {
-      const { outcome, run } = await attempt(combination, optionsOf(combination));
+      const { outcome, run } = await attempt(combination, optionsOf(combination, watch), lock);
       outcomes.set(combination, outcome);
       if (run) finished.push(run);
       await onOutcome(outcome);
@@ -124,9 +129,10 @@ async function validate({ contract, title }: Combination, options: TestOptions):
 async function attempt(
   { contract, title }: Combination,
   options: TestOptions,
+  lock: Lock,
 ): Promise<{ outcome: RunOutcome; run?: FinishedRun }> {
   try {
-    const run = await runLeavingJournal(contract, options);
+    const run = await runLeavingJournal(contract, options, lock);
     return { outcome: { title, document: run.report, path: jsonOutput(options) }, run };
   } catch (error) {
     if (options.signal?.aborted) throw error;

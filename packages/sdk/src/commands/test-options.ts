@@ -2,7 +2,7 @@ import type { Check } from "@decguard/audit";
 import { type CaseInput, DecGuardError } from "@decguard/contracts";
 import { callerWords, optionName, quote } from "@decguard/contracts/internal";
 import type { ModelOptions } from "../model.js";
-import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
+import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber, zeroOrMore } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { jsonOutput } from "../output.js";
 import { CODE_OPTIONS } from "../own-code.js";
@@ -30,6 +30,17 @@ export interface TestOptions extends DocumentOptions, ModelOptions {
    * shrinking. Default no limit.
    */
   maxCalls?: number;
+  /**
+   * The most that this run may spend, in the backend's currency. The run rejects before the call that would pass it, or
+   * after its first if no cost can be known. Default no limit.
+   */
+  maxCost?: number;
+  /** A folder of answers from earlier runs, which this run reuses and adds to. Default none. */
+  cache?: string;
+  /** Tells this model from others that have the same configuration. Code is cached only under one. Default none. */
+  cacheKey?: string;
+  /** How many cached cases are asked again, to see whether the model has changed. 0 trusts the cache. Default 10. */
+  spotCheck?: number;
   /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. Default false. */
   resume?: boolean;
   /** A whole number that fixes the properties, the sample and the order of `untilSure`. Default the contract's `fuzz.seed`. */
@@ -56,6 +67,10 @@ const TEST_OPTIONS: OptionSchema<TestOptions> = {
   checkHealth: anyValue,
   sample: wholeNumber(1),
   maxCalls: wholeNumber(0),
+  maxCost: zeroOrMore,
+  cache: someText,
+  cacheKey: someText,
+  spotCheck: wholeNumber(0),
   seed: wholeNumber(),
   shard(shard) {
     wholeNumber(1)(shard?.count, optionName("shard.count", "N in --shard I/N"));
@@ -78,6 +93,9 @@ export function checkTestOptions(options: TestOptions): void {
   if (resume && !jsonOutput(options)) {
     const output = callerWords({ code: "JSON `output`", commandLine: "-o FILE.json" });
     throw usage(`${optionName("resume")} needs the ${output} of the run to go on from`);
+  }
+  for (const key of ["cacheKey", "spotCheck"] as const) {
+    if (options[key] !== undefined && !options.cache) throw usage(`${optionName(key)} needs ${optionName("cache")}`);
   }
   if (options.untilSure && (shard || mode !== "test")) {
     const other = shard ? optionName("shard") : callerWords({ code: `mode "${mode}"`, commandLine: "--all" });

@@ -1,12 +1,15 @@
-import { type Answer, answerOf, type ModelAnswer, Runner } from "@decguard/backends/internal";
-import { type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { type Answer, type AnswerSource, commandScrubber, Runner } from "@decguard/backends/internal";
+import { callerWords, commandLine, type LoadedContract } from "@decguard/contracts/internal";
+import { shellWord } from "@decguard/reports/internal/inert";
 import { noteEmptyProperties } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { noteLowConfidence } from "../low-confidence.js";
 import { openModel } from "../model.js";
 import { jsonOutput } from "../output.js";
+import { journalOf } from "../output-lock.js";
 import { ProgressMeter } from "../progress.js";
 import { noteUnfilledVariables } from "../unfilled-variables.js";
+import { Spending } from "./spending.js";
 import { checkTestOptions, noteIdleOptions, type TestOptions } from "./test-options.js";
 
 interface Session {
@@ -15,9 +18,10 @@ interface Session {
   runner: Runner;
   meter: ProgressMeter;
   journalPath: string | undefined;
-  /** Every answer that arrives after those of the cases, once each. */
-  extras: ModelAnswer[];
+  spending: Spending;
 }
+
+const SPOT_CHECK_CALLS = 10;
 
 /** Opens the contract and its model for one run, and closes the model whatever happens. */
 export async function withSession<T>(
@@ -31,16 +35,15 @@ export async function withSession<T>(
   const { contract, decision } = loaded;
   const evaluation = { ...contract.evaluation, max_concurrency: maxConcurrency ?? contract.evaluation.max_concurrency };
   const output = jsonOutput(options);
-  const journal = output === undefined ? undefined : { path: `${output}.journal`, resume };
+  const journal = output === undefined ? undefined : { path: journalOf(output), resume };
+  const { cache: folder, cacheKey: key, spotCheck = SPOT_CHECK_CALLS } = options;
+  const cache = folder === undefined ? undefined : { folder, key, spotCheck };
 
   const meter = new ProgressMeter(options);
-  const extras: ModelAnswer[] = [];
-  let answered = false;
-  function onAnswer(ended: Answer): void {
-    const answer = answerOf(ended);
-    answered ||= answer !== undefined;
-    if (answer && meter.phase !== "cases") extras.push(answer);
-    meter.step();
+  const spending = new Spending();
+  function onAnswer(ended: Answer, source: AnswerSource): void {
+    spending.note(ended, source, source !== "probe" && meter.phase === "cases");
+    if (source !== "probe") meter.step();
   }
 
   const runner = new Runner(backend, {
@@ -48,6 +51,9 @@ export async function withSession<T>(
     evaluation,
     signal,
     journal,
+    cache,
+    maxCalls: options.maxCalls,
+    maxCost: options.maxCost,
     askOnce: mode !== "test",
     onAnswer,
     onNotice,
@@ -63,13 +69,36 @@ export async function withSession<T>(
       runner,
       meter,
       journalPath: journal?.path,
-      extras,
+      spending,
     });
   } catch (error) {
-    if (journal && answered)
-      onNotice?.(`the answers so far are in ${journal.path}; add ${optionName("resume")} to go on`);
+    if (spending.paid.length > 0 && runner.store.isTrusted) onNotice?.(whereAnswersAre(runner, journal?.path));
     throw error;
   } finally {
     await runner.close();
   }
+}
+
+/** For a run that stops after it has paid for answers. */
+function whereAnswersAre({ store }: Runner, journalPath: string | undefined): string {
+  if (journalPath !== undefined) {
+    const advice = callerWords({
+      code: "add `resume` to go on",
+      commandLine: `add --resume to go on:\n  ${resuming()}`,
+    });
+    return `the answers so far are in ${journalPath}; ${advice}`;
+  }
+  if (store.cache) return "the answers so far are in the cache, so the same run goes on from them";
+  const output = callerWords({ code: "a JSON `output`", commandLine: "-o FILE.json" });
+  return `the answers so far are not kept; with ${output}, a run that stops can be resumed`;
+}
+
+/** The command that is running, with `--resume`. A `--command` may hold a secret that the shell has filled in. */
+function resuming(): string {
+  const words = commandLine().filter((word) => word !== "--resume");
+  const shown = words.map((word, index) => {
+    const isCommand = words[index - 1] === "--command" || word.startsWith("--command=");
+    return shellWord(isCommand ? commandScrubber(word)(word) : word);
+  });
+  return ["decguard", ...shown, "--resume"].join(" ");
 }

@@ -1,26 +1,22 @@
-import { customCheckNames } from "@decguard/audit/internal";
-import { type Runner, usageOf } from "@decguard/backends/internal";
+import type { Runner } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, datasetFiles, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
-import {
-  checkParaphraser,
-  countCalls as countFuzzCalls,
-  type FuzzPlan,
-  failureCases,
-  runProperties,
-} from "@decguard/fuzz/internal";
+import { type Case, datasetFiles, givesAtLeast, type LoadedContract } from "@decguard/contracts/internal";
+import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
 import { compactJson, judgeTest, requireAnyAnswer, testSettings, writeWhole } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
-import { checkOutputs, NotSavedError, save, stamp } from "../output.js";
+import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
+import { type Lock, withOutputLocks } from "../output-lock.js";
 import { noteSharedIdsInJournal } from "../shared-ids.js";
 import { askCases, questionOf } from "./ask-cases.js";
+import { callsForProperties } from "./count-calls.js";
+import type { Spending } from "./spending.js";
 import type { TestOptions } from "./test-options.js";
 import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
 import { withSession } from "./test-session.js";
-import { askUntilSure, fewestCases } from "./until-sure.js";
+import { askUntilSure } from "./until-sure.js";
 
 /** All that can refuse a run without asking the model. */
 async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {
@@ -30,7 +26,7 @@ async function planRun(loaded: LoadedContract, runner: Runner, options: TestOpti
   checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
   const auditSettings = planAudit(loaded, options);
   const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
-  const callsLeft = await callsAfterCases(runner, fewestCases({ loaded, runner, cases }, options), fuzzPlan, options);
+  const callsLeft = await callsForProperties({ loaded, runner, cases, fuzzPlan }, options);
   await checkOutputs(
     options,
     [...filesOf(loaded), ...datasetFiles(loaded, options.dataset)],
@@ -51,10 +47,12 @@ export function prepareTest(contract: ContractSource, options: TestOptions): Pro
 }
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
-export async function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
-  const { report, runner } = await runLeavingJournal(contract, options);
-  runner.removeJournal();
-  return report;
+export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
+  return withOutputLocks(async (lock) => {
+    const { report, runner } = await runLeavingJournal(contract, options, lock);
+    runner.removeJournal();
+    return report;
+  });
 }
 
 export interface FinishedRun {
@@ -63,14 +61,20 @@ export interface FinishedRun {
   runner: Runner;
 }
 
-export function runLeavingJournal(contract: ContractSource, options: TestOptions): Promise<FinishedRun> {
-  return withSession(contract, options, async ({ loaded, runner, meter, journalPath, extras }) => {
+export function runLeavingJournal(contract: ContractSource, options: TestOptions, lock: Lock): Promise<FinishedRun> {
+  return withSession(contract, options, async ({ loaded, runner, meter, journalPath, spending }) => {
     const { mode = "test", checkHealth = true, saveFailures } = options;
-    const { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft } = await planRun(loaded, runner, options);
+    const plan = await planRun(loaded, runner, options);
+    const { cases, dataset, shard, fuzzPlan, auditSettings, audit } = plan;
+    lock(jsonOutput(options));
     const origin = { ...planOrigin(loaded, fuzzPlan, options), fingerprint: runner.fingerprint() };
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
+    const hasChanged = await checkCache(runner, cases, spending, options);
+    const callsLeft = hasChanged
+      ? await callsForProperties({ loaded, runner, cases, fuzzPlan }, options)
+      : plan.callsLeft;
     const { results, until_sure } = options.untilSure
       ? await askUntilSure({ loaded, runner, cases }, options)
       : { results: await askCases(runner, cases) };
@@ -86,25 +90,26 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
         cases: results,
         asker: runner,
         maxCalls: callsLeft,
+        isFree: (question) => runner.store.inCache(question) !== undefined,
         evaluation: loaded.contract.evaluation,
         signal: options.signal,
         onNotice: options.onNotice,
         onPhase: meter.begin,
         onParaphrased: meter.step,
       }));
-    if (journalPath && runner.counts.resumed > resumedCases)
-      await noteSharedIdsInJournal(journalPath, options.onNotice);
+    if (journalPath && runner.store.journal?.isFromFirstRelease && runner.counts.resumed > resumedCases)
+      noteSharedIdsInJournal(journalPath, options.onNotice);
     if (audit) meter.begin("audit", null);
     // An audit needs every case, so for shards it is left to the merge.
     const findings = audit && !shard ? await audit(results, decider(runner, options)) : undefined;
 
     const backend = runner.describe();
-    await runner.close();
+    await runner.finish();
     const report = judgeTest({
       report_version: "1",
       ...stamp(options),
       ...testSettings(loaded),
-      extra_usage: usageOf(extras),
+      ...spending.evidence(runner),
       replaced_timeouts: replacedTimeouts,
       mode,
       dataset,
@@ -128,59 +133,12 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
   });
 }
 
-/** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds, as is `cases` with `untilSure`. */
-export interface CallCount {
-  cases: number;
-  pairs: number;
-  repeats: number;
-  shrinking: number;
-  most: number;
-  /** Calls to a paid paraphraser, which are not model calls. */
-  paraphraser: number;
-  /** The audit's checks that may ask the model, if there are any. Their calls cannot be counted, and are not in `most`. */
-  checks?: string[];
-}
-
-/** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
-export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
-  return withSession(contract, options, async ({ loaded, runner }) => {
-    const { cases } = await planCases(loaded, options);
-    const fuzzPlan = planProperties(loaded, runner.capabilities, options);
-    checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-    await callsAfterCases(runner, fewestCases({ loaded, runner, cases }, options), fuzzPlan, options);
-    const golden = await runner.countMissing(cases.map(questionOf));
-    const fuzz = fuzzPlan
-      ? await countFuzzCalls(fuzzPlan, cases)
-      : { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
-    const most = Math.min(golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking, options.maxCalls ?? Infinity);
-    const checks = await checksThatMayAsk(loaded, runner, options);
-    return { cases: golden, ...fuzz, most, ...(checks.length > 0 && { checks }) };
-  });
-}
-
-async function checksThatMayAsk(loaded: LoadedContract, runner: Runner, options: TestOptions): Promise<string[]> {
-  const audit = planAudit(loaded, options);
-  if (!audit || options.mode === "fuzz" || options.shard || !decider(runner, options)) return [];
-  return customCheckNames(audit, { baseDir: loaded.baseDir, checks: options.checks });
-}
-
-/** Refuses a run that is over `maxCalls`, and gives what the properties may spend. */
-async function callsAfterCases(
-  runner: Runner,
-  cases: Case[],
-  fuzzPlan: FuzzPlan | undefined,
-  { maxCalls }: TestOptions,
-) {
-  if (maxCalls === undefined) return undefined;
-  // The properties' budget ignores the journal, so that a resumed run shrinks just as far as an unbroken one.
-  const needed = fuzzPlan
-    ? cases.length + (await countFuzzCalls(fuzzPlan, cases)).pairs
-    : await runner.countMissing(cases.map(questionOf));
-  if (needed <= maxCalls) return maxCalls - cases.length;
-  throw new DecGuardError(
-    "usage",
-    `the run needs ${needed} model calls, and ${optionName("maxCalls")} is ${maxCalls}; raise it, or use ${optionName("sample")}`,
-  );
+/** Says whether the cache's model is still the one that answers. Resolves to true if it has changed. */
+async function checkCache(runner: Runner, cases: Case[], spending: Spending, { onNotice }: TestOptions) {
+  const change = await runner.checkCache(cases.map(questionOf));
+  spending.noteSpotCheck(runner.counts.asked, change);
+  if (change) onNotice?.(`the model has changed since its answers were cached: ${change}; asking everything anew`);
+  return change !== undefined;
 }
 
 /** Lets a check ask the model, through the same runner and within the same budget. Checks are promised a distribution. */
@@ -188,9 +146,11 @@ function decider(runner: Runner, { maxCalls = Infinity }: TestOptions) {
   if (!givesAtLeast(runner.capabilities, "distribution")) return undefined;
   let started = runner.counts.asked;
   return async (input: Input) => {
+    const question = { caseId: "audit", input, variant: true };
+    if (!runner.store.inCache(question)) started++;
     // The report stores this message as the check's finding, so it is the same from code and from the command line.
-    if (++started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
-    const { result, error } = await runner.ask({ caseId: "audit", input, variant: true });
+    if (started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
+    const { result, error } = await runner.ask(question);
     if (error) throw new DecGuardError("backend", `${error.kind}: ${error.message}`);
     if (!result) throw new TypeError("a backend that gives distributions gave a partial answer");
     return result;

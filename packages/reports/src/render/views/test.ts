@@ -7,6 +7,7 @@ import { checksReason, checksSection } from "../blocks.js";
 import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { groupsSection, joinedGroups } from "./audit.js";
 import { breakdownSections } from "./breakdowns.js";
+import { cacheFact } from "./cache-use.js";
 import { earlyStopFacts } from "./early-stop.js";
 import {
   breakdownFacts,
@@ -48,6 +49,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       ...judgedByFact(contract),
       ...thresholdFact(contract, report.backend),
       ...usageFacts(report),
+      ...cacheFact(report),
       ...noiseFact(report),
       ...(golden ? absentKeyFacts(report) : []),
       ...(golden ? joinedFact([...report.metrics.segments, ...joinedGroups(findings)]) : []),

@@ -1,0 +1,127 @@
+import { randomUUID } from "node:crypto";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { DecGuardError } from "@decguard/contracts";
+import { canonicalJson, fileFault, isObject, sha256 } from "@decguard/contracts/internal";
+import { answerOf, inOwnField, type ModelAnswer } from "../result.js";
+import { usageFigures } from "../usage.js";
+import { AnswerWriter, type Entry, type Header, readAnswerFile } from "./answer-file.js";
+
+export interface CacheOptions {
+  folder: string;
+  /** What the user says about the model that its configuration does not. */
+  key?: string | undefined;
+}
+
+export interface CachedAnswer {
+  /** Its `case_id` is empty. */
+  answer: ModelAnswer;
+  /** When the run that paid for it began, in milliseconds since 1970. */
+  paidAt: number;
+}
+
+/**
+ * The answers of earlier runs. Each run adds one file of its own to the folder and changes no other. So runs can share
+ * a folder with no lock, and two caches become one by copying their files together.
+ */
+export class Cache {
+  /** From earlier runs. This run's own answers are only written. */
+  readonly answers = new Map<string, CachedAnswer>();
+  readonly #options: CacheOptions;
+  readonly #labels: readonly string[];
+  #header: Header = { backend: "" };
+  /** How the names begin of the files that are about this model and this decision. No other file is read. */
+  #prefix = "";
+  #ownFile = "";
+  #filesRead: string[] = [];
+  #writer: AnswerWriter | undefined;
+  #isEmpty = true;
+
+  constructor(options: CacheOptions, labels: readonly string[]) {
+    this.#options = options;
+    this.#labels = labels;
+  }
+
+  /** Changes nothing on disk. `decision` is the decision as the model sees it. */
+  async read(header: Header, decision: unknown): Promise<void> {
+    const { folder, key = null } = this.#options;
+    this.#header = header;
+    this.#prefix = `${sha256(canonicalJson([header, decision, key])).slice(0, 32)}-`;
+    this.#ownFile = `${this.#prefix}${randomUUID()}.jsonl`;
+    const files = await this.#readFiles().catch((cause) => {
+      throw new DecGuardError("usage", `cannot read the cache ${folder}: ${fileFault(cause)}`, { cause });
+    });
+    const replaced = new Set(files.flatMap(({ entries }) => entries.flatMap(replacedBy)));
+    const current = files.filter(({ name }) => !replaced.has(name));
+    this.#filesRead = files.map(({ name }) => name);
+    // Where two runs have answered one request, the later one counts.
+    for (const { paidAt, entries } of current.toSorted((one, other) => one.paidAt - other.paidAt)) {
+      for (const entry of entries) {
+        if (!("answer" in entry) || "error" in entry.answer) continue;
+        const answer = answerOf(entry.answer);
+        if (answer) this.answers.set(entry.key, { answer, paidAt });
+      }
+    }
+  }
+
+  /** The runner opens the cache before the first call, so that an unwritable folder costs nothing. */
+  open(): AnswerWriter {
+    this.#writer ??= new AnswerWriter(
+      join(this.#options.folder, this.#ownFile),
+      { ...this.#header, created_at: new Date().toISOString() },
+      "cache",
+    );
+    return this.#writer;
+  }
+
+  keep(key: string, answer: ModelAnswer): void {
+    this.open().append({ key, answer: inOwnField({ ...answer, case_id: "", metadata: this.#withoutText(answer) }) });
+    this.#isEmpty = false;
+  }
+
+  /** The model has changed, so neither this run nor a later one may use what has been read. No file is removed. */
+  retire(): void {
+    this.open().append({ replaces: this.#filesRead });
+    this.#isEmpty = false;
+    this.answers.clear();
+  }
+
+  retireOwnFile(): void {
+    this.#writer?.append({ replaces: [this.#ownFile] });
+  }
+
+  close(): void {
+    if (this.#isEmpty) this.#writer?.remove();
+    else this.#writer?.close();
+  }
+
+  async #readFiles() {
+    const { folder } = this.#options;
+    const names = await readdir(folder).catch((error) => orNothing(error, []));
+    const files: { name: string; paidAt: number; entries: Entry[] }[] = [];
+    for (const name of names.filter((found) => found.startsWith(this.#prefix) && found.endsWith(".jsonl")).sort()) {
+      // Another run removes its file at its end if it wrote nothing there.
+      const file = await readAnswerFile(join(folder, name)).catch((error) => orNothing(error, "empty" as const));
+      if (typeof file === "string" || file.header.created_at === undefined) continue;
+      files.push({ name, paidAt: Date.parse(file.header.created_at), entries: file.entries });
+    }
+    return files;
+  }
+
+  /** A server may echo the input anywhere in its metadata, so only usage, numbers, booleans and labels are kept. */
+  #withoutText(answer: ModelAnswer): ModelAnswer["metadata"] {
+    const isSafe = (value: unknown) =>
+      typeof value === "number" ||
+      typeof value === "boolean" ||
+      (Array.isArray(value) && value.every((item) => this.#labels.includes(item)));
+    const kept = Object.fromEntries(Object.entries(answer.metadata).filter(([, value]) => isSafe(value)));
+    return isObject(answer.metadata.usage) ? { ...kept, usage: usageFigures(answer) } : kept;
+  }
+}
+
+const replacedBy = (entry: Entry) => ("replaces" in entry ? entry.replaces : []);
+
+function orNothing<Nothing>(error: unknown, nothing: Nothing): Nothing {
+  if (isObject(error) && error.code === "ENOENT") return nothing;
+  throw error;
+}

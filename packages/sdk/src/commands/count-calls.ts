@@ -1,0 +1,97 @@
+import { customCheckNames } from "@decguard/audit/internal";
+import { inOwnField, type Question, type Runner } from "@decguard/backends/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { countCalls as countFuzzCalls, type FuzzPlan } from "@decguard/fuzz/internal";
+import type { ContractSource } from "../define-contract.js";
+import { questionOf } from "./ask-cases.js";
+import type { TestOptions } from "./test-options.js";
+import { checkAnswerForm, planAudit, planCases, planProperties } from "./test-plan.js";
+import { withSession } from "./test-session.js";
+import { fewestCases } from "./until-sure.js";
+
+/** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds, as is `cases` with `untilSure`. */
+export interface CallCount {
+  cases: number;
+  pairs: number;
+  repeats: number;
+  shrinking: number;
+  /** The spot check of a cache, if there will be one. All counts hold only if it finds the model unchanged. */
+  spotCheck?: number;
+  most: number;
+  /** Calls to a paid paraphraser, which are not model calls. */
+  paraphraser: number;
+  /** The audit's checks that may ask the model, if there are any. Their calls cannot be counted, and are not in `most`. */
+  checks?: string[];
+}
+
+interface Run {
+  loaded: LoadedContract;
+  runner: Runner;
+  cases: Case[];
+  fuzzPlan: FuzzPlan | undefined;
+}
+
+/** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
+export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
+  return withSession(contract, options, async ({ loaded, runner }) => {
+    const { cases } = await planCases(loaded, options);
+    const fuzzPlan = planProperties(loaded, runner.capabilities, options);
+    checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
+    await callsForProperties({ loaded, runner, cases, fuzzPlan }, options);
+    const questions = cases.map(questionOf);
+    const spotCheck = await runner.countSpotCheck(questions);
+    const golden = await runner.countMissing(questions);
+    const fuzz = fuzzPlan
+      ? await countFuzzCalls(fuzzPlan, withCachedAnswers(runner, cases), (question) => runner.store.has(question))
+      : { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
+    const total = spotCheck + golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
+    const checks = await checksThatMayAsk(loaded, runner, options);
+    return {
+      cases: golden,
+      ...fuzz,
+      ...(spotCheck > 0 && { spotCheck }),
+      most: Math.min(total, options.maxCalls ?? Infinity),
+      ...(checks.length > 0 && { checks }),
+    };
+  });
+}
+
+async function checksThatMayAsk(loaded: LoadedContract, runner: Runner, options: TestOptions): Promise<string[]> {
+  const audit = planAudit(loaded, options);
+  if (!audit || options.mode === "fuzz" || options.shard) return [];
+  if (!givesAtLeast(runner.capabilities, "distribution")) return [];
+  return customCheckNames(audit, { baseDir: loaded.baseDir, checks: options.checks });
+}
+
+/** Refuses a run that needs more than `maxCalls`, and gives what is left for the properties once the cases are asked. */
+export async function callsForProperties(run: Run, options: TestOptions): Promise<number | undefined> {
+  const { runner, fuzzPlan } = run;
+  const { maxCalls } = options;
+  if (maxCalls === undefined) return undefined;
+  const spotCheck = await runner.countSpotCheck(run.cases.map(questionOf));
+  const cases = fewestCases(run, options);
+  const questions = cases.map(questionOf);
+  // The properties' budget ignores the journal, so that a resumed run shrinks just as far as an unbroken one.
+  const isFree = (question: Question) => runner.store.inCache(question) !== undefined;
+  const golden = fuzzPlan
+    ? questions.filter((question) => !isFree(question)).length
+    : await runner.countMissing(questions);
+  const pairs = fuzzPlan ? (await countFuzzCalls(fuzzPlan, withCachedAnswers(runner, cases), isFree)).pairs : 0;
+  const needed = spotCheck + golden + pairs;
+  if (needed <= maxCalls) return maxCalls - spotCheck - golden;
+
+  const ofThem = spotCheck > 0 ? `, ${spotCheck} of them for ${optionName("spotCheck")}` : "";
+  throw new DecGuardError(
+    "usage",
+    `the run needs ${needed} model calls${ofThem}, and ${optionName("maxCalls")} is ${maxCalls}; raise it, or use ${optionName("sample")}`,
+  );
+}
+
+/** Some properties change a case by what it was answered, so the count needs the answer to find them in the cache. */
+function withCachedAnswers({ store }: Runner, cases: readonly Case[]) {
+  return cases.map((item) => {
+    const cached = store.inCache(questionOf(item));
+    return { ...item, ...(cached && inOwnField(cached.answer)) };
+  });
+}

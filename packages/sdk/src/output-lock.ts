@@ -1,0 +1,72 @@
+// Two runs with one JSON output would share its journal, and the first to end would remove it under the other.
+
+import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { dirname } from "node:path";
+import { DecGuardError } from "@decguard/contracts";
+import { fileFault, isObject, optionName } from "@decguard/contracts/internal";
+
+/** A run on another machine cannot be asked whether it is alive, so it counts as dead after this long without a write. */
+const SILENCE_MS = 60_000;
+
+export const journalOf = (output: string) => `${output}.journal`;
+const lockOf = (output: string) => `${output}.lock`;
+
+/** Takes an output for this run, or throws if another run has it. Without an output it does nothing. */
+export type Lock = (output: string | undefined) => void;
+
+/** Every output that `use` locks stays locked until it ends. A run that is killed leaves a lock that the next takes over. */
+export async function withOutputLocks<Result>(use: (lock: Lock) => Promise<Result>): Promise<Result> {
+  const held = new Set<string>();
+  try {
+    return await use((output) => {
+      if (output === undefined || held.has(output)) return;
+      take(output);
+      held.add(output);
+    });
+  } finally {
+    for (const output of held) rmSync(lockOf(output), { force: true });
+  }
+}
+
+function take(output: string): void {
+  if (create(output)) return;
+  if (!isInUse(output)) {
+    rmSync(lockOf(output), { force: true });
+    if (create(output)) return;
+  }
+  const advice = `wait for it, or give this one another ${optionName("output")}; if there is none, remove ${lockOf(output)}`;
+  throw new DecGuardError("usage", `another run is writing ${output}; ${advice}`);
+}
+
+/** False if the lock exists. */
+function create(output: string): boolean {
+  try {
+    mkdirSync(dirname(output), { recursive: true });
+    writeFileSync(lockOf(output), `${process.pid} ${hostname()}`, { flag: "wx" });
+    return true;
+  } catch (cause) {
+    if (isObject(cause) && cause.code === "EEXIST") return false;
+    throw new DecGuardError("usage", `cannot write ${lockOf(output)}: ${fileFault(cause)}`, { cause });
+  }
+}
+
+function isInUse(output: string): boolean {
+  const changedAt = (path: string) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? -Infinity;
+  const lockedAt = changedAt(lockOf(output));
+  if (lockedAt === -Infinity) return false;
+  const [pid, host] = readFileSync(lockOf(output), "utf8").split(" ");
+  if (host !== hostname()) return Math.max(lockedAt, changedAt(journalOf(output))) > Date.now() - SILENCE_MS;
+  // In a container that was restarted, the dead run may have had the id that this process has.
+  if (Number(pid) === process.pid) return lockedAt >= Date.now() - process.uptime() * 1000;
+  return isRunning(Number(pid));
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    // Signal 0 is never delivered. It only asks whether the process exists.
+    return process.kill(pid, 0);
+  } catch (error) {
+    return isObject(error) && error.code === "EPERM";
+  }
+}
