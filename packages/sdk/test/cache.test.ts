@@ -206,6 +206,15 @@ test("runs at once, copied folders and torn files lose only what is torn", async
   expect((await run({ spotCheck: 0 })).calls).toBe(1);
 });
 
+test("of two copied caches that disagree, the earlier is not used", async () => {
+  const { run, at, model } = await setUp();
+  await run({ cache: at("other") });
+  model.answer = () => yes(0.1);
+  await run({ dataset: casesOf(5) });
+  cpSync(at("other"), at("cache"), { recursive: true });
+  expect((await run({ spotCheck: 0 })).calls).toBe(55);
+});
+
 test("a folder that cannot be used costs no call, and its settings need it", async () => {
   const { run, at, requests } = await setUp();
   writeFileSync(at("file"), "");

@@ -6,6 +6,7 @@ import { canonicalJson, fileFault, isObject, sha256 } from "@decguard/contracts/
 import { answerOf, inOwnField, type ModelAnswer } from "../result.js";
 import { usageFigures } from "../usage.js";
 import { AnswerWriter, type Entry, type Header, readAnswerFile } from "./answer-file.js";
+import { showsChange } from "./same-model.js";
 
 export interface CacheOptions {
   folder: string;
@@ -18,6 +19,12 @@ export interface CachedAnswer {
   answer: ModelAnswer;
   /** When the run that paid for it began, in milliseconds since 1970. */
   paidAt: number;
+}
+
+interface CacheFile {
+  name: string;
+  paidAt: number;
+  entries: Entry[];
 }
 
 /**
@@ -54,14 +61,7 @@ export class Cache {
     const replaced = new Set(files.flatMap(({ entries }) => entries.flatMap(replacedBy)));
     const current = files.filter(({ name }) => !replaced.has(name));
     this.#filesRead = files.map(({ name }) => name);
-    // Where two runs have answered one request, the later one counts.
-    for (const { paidAt, entries } of current.toSorted((one, other) => one.paidAt - other.paidAt)) {
-      for (const entry of entries) {
-        if (!("answer" in entry) || "error" in entry.answer) continue;
-        const answer = answerOf(entry.answer);
-        if (answer) this.answers.set(entry.key, { answer, paidAt });
-      }
-    }
+    for (const file of current.toSorted((one, other) => other.paidAt - one.paidAt)) this.#addEarlier(file);
   }
 
   /** The runner opens the cache before the first call, so that an unwritable folder costs nothing. */
@@ -95,10 +95,26 @@ export class Cache {
     else this.#writer?.close();
   }
 
-  async #readFiles() {
+  /**
+   * Where two runs have answered one request, the later one counts. If they disagree, the model changed between them
+   * with no spot check to see it, as when two caches were copied together, and nothing of the earlier run counts.
+   */
+  #addEarlier({ paidAt, entries }: CacheFile): void {
+    const added: [string, CachedAnswer][] = [];
+    for (const entry of entries) {
+      const answer = "answer" in entry && !("error" in entry.answer) && answerOf(entry.answer);
+      if (!answer) continue;
+      const later = this.answers.get(entry.key);
+      if (!later) added.push([entry.key, { answer, paidAt }]);
+      else if (showsChange({ before: answer, after: later.answer })) return;
+    }
+    for (const [key, cached] of added) this.answers.set(key, cached);
+  }
+
+  async #readFiles(): Promise<CacheFile[]> {
     const { folder } = this.#options;
     const names = await readdir(folder).catch((error) => orNothing(error, []));
-    const files: { name: string; paidAt: number; entries: Entry[] }[] = [];
+    const files: CacheFile[] = [];
     for (const name of names.filter((found) => found.startsWith(this.#prefix) && found.endsWith(".jsonl")).sort()) {
       // Another run removes its file at its end if it wrote nothing there.
       const file = await readAnswerFile(join(folder, name)).catch((error) => orNothing(error, "empty" as const));
