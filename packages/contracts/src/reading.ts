@@ -20,6 +20,7 @@ export {
 export { repeatedKey } from "./files/repeated-key.js";
 export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
 export { type JsonRows, openRows, type RowOptions, requireColumns } from "./files/rows.js";
+export { markAsText, type SpreadsheetValue, spreadsheetCsv, withoutTextMark } from "./files/spreadsheet.js";
 export type { CellRow, Table } from "./files/table.js";
 export { readText } from "./files/text.js";
 export { endsInTotal, TOTAL_ROW } from "./files/total-row.js";
