@@ -22,17 +22,20 @@ export {
   type CallError,
   callErrorSchema,
   decisionResultSchema,
+  distributionOf,
   failedCallSchema,
   formOf,
   hasDistribution,
   inOwnField,
   type ModelAnswer,
   partialAnswerSchema,
+  probabilitiesOf,
+  rawDistributionOf,
 } from "./result.js";
 export type { AnswerSource } from "./runner/options.js";
 export type { Asker, Question } from "./runner/question.js";
 export { Runner } from "./runner/runner.js";
-export { reselect, reselectIn } from "./select.js";
+export { recut, reselect, reselectIn } from "./select.js";
 export { issuesIn } from "./settings.js";
 export { variableValue } from "./transport/credentials.js";
 export { Endpoint } from "./transport/endpoint.js";

@@ -1,12 +1,14 @@
 import type { AnswerForm } from "@decguard/contracts";
-import { textMap } from "@decguard/contracts/internal";
+import { byPosition, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 
 export const decisionResultSchema = z.strictObject({
   case_id: z.string(),
   decision: z.string(),
-  /** Keyed by the contract's labels, however they were shown. */
+  /** As the model gave them, keyed by the contract's labels however they were shown. They are never calibrated. */
   probabilities: textMap(z.number()),
+  /** Set when the contract has a calibration for the backend. `selected` and `confidence` then follow these. */
+  calibrated_probabilities: textMap(z.number()).optional(),
   selected: z.string(),
   /** The selected label's probability. */
   confidence: z.number(),
@@ -20,10 +22,12 @@ export const decisionResultSchema = z.strictObject({
 });
 
 /** The answer of a model that gives no distribution. Documents hold it as `answer`, where others have a `result`. */
-export const partialAnswerSchema = decisionResultSchema.omit({ probabilities: true }).extend({
-  /** Null when the model gives only a label. */
-  confidence: z.number().nullable(),
-});
+export const partialAnswerSchema = decisionResultSchema
+  .omit({ probabilities: true, calibrated_probabilities: true })
+  .extend({
+    /** Null when the model gives only a label. */
+    confidence: z.number().nullable(),
+  });
 
 export const callErrorSchema = z.strictObject({
   kind: z.enum(["timeout", "unavailable", "invalid_response", "backend_error", "exception"]),
@@ -68,6 +72,21 @@ export function inOwnField(answer: ModelAnswer): { result: DecisionResult } | { 
 
 export function hasDistribution(answer: ModelAnswer): answer is DecisionResult {
   return "probabilities" in answer;
+}
+
+/** The probabilities that a result is judged by: the calibrated ones if it has any. Read these, not its fields. */
+export function probabilitiesOf(result: DecisionResult): Record<string, number> {
+  return result.calibrated_probabilities ?? result.probabilities;
+}
+
+/** As `probabilitiesOf`, in the order of `labels`. */
+export function distributionOf(result: DecisionResult, labels: readonly string[]): number[] {
+  return byPosition(probabilitiesOf(result), labels);
+}
+
+/** What the model itself said. Only a calibration, when it is applied or fitted, starts from this. */
+export function rawDistributionOf(result: DecisionResult, labels: readonly string[]): number[] {
+  return byPosition(result.probabilities, labels);
 }
 
 export function formOf(answer: ModelAnswer): AnswerForm {

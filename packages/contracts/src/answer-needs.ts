@@ -73,7 +73,7 @@ export function routesBeyond(policy: PolicyTable | null | undefined, source: Ans
   );
 }
 
-/** A threshold cuts P(positive), which a model that selects its own label does not give. */
+/** A threshold cuts P(positive) and a calibration mends a distribution. A model that selects its own label gives neither. */
 export function thresholdsBeyond(
   decision: Selection,
   audit: AuditSettings | null | undefined,
@@ -81,13 +81,13 @@ export function thresholdsBeyond(
   name: string,
 ): Issue[] {
   const message = answerShortfall("distribution", source, name);
-  const isSet = {
-    decision: decision.threshold !== undefined,
-    audit: audit && audit.threshold !== defaultAuditThreshold(decision, audit.positive),
-  };
-  return Object.entries(isSet).flatMap(([section, set]) =>
-    set && message ? { path: [section, "threshold"], message } : [],
-  );
+  if (!message) return [];
+  const paths = [
+    decision.threshold !== undefined && ["decision", "threshold"],
+    decision.calibration && ["calibration"],
+    audit && audit.threshold !== defaultAuditThreshold(decision, audit.positive) && ["audit", "threshold"],
+  ];
+  return paths.flatMap((path) => (path ? { path, message } : []));
 }
 
 /** The least form of answer that every route can be tried on. */

@@ -1,3 +1,4 @@
+import type { Calibration } from "@decguard/policy";
 import { complementOf, DEFAULT_TOLERANCE } from "@decguard/policy/internal";
 import { nameMatcher } from "./files/names.js";
 import { type AuditSection, type AuditSettings, EVEN_CUT } from "./schema/audit.js";
@@ -23,18 +24,26 @@ export interface Selection {
   labels: readonly string[];
   /** For `noul`: the first label is selected when its probability is at least this. Otherwise the likeliest one is. */
   threshold?: number | undefined;
+  /** That of the model which answered. It is applied first, so a threshold cuts the calibrated probability. */
+  calibration?: Calibration | undefined;
 }
 
 /** A decision as it is judged. A model is told only the part that `forModel` gives. */
 export interface JudgedDecision extends Decision, Selection {}
 
-export function forModel({ threshold: _, ...asked }: JudgedDecision): Decision {
+export function forModel({ threshold: _, calibration: __, ...asked }: JudgedDecision): Decision {
   return asked;
 }
 
 /** The threshold as a field to spread, so that what is stored of a decision without one has no such key. */
 export function thresholdField({ threshold }: Pick<Selection, "threshold">): { threshold?: number } {
   return threshold === undefined ? {} : { threshold };
+}
+
+/** As `thresholdField`, for all that a label is selected by. */
+export function selectionFields(selection: Omit<Selection, "labels">): Omit<Selection, "labels"> {
+  const { calibration } = selection;
+  return { ...thresholdField(selection), ...(calibration && { calibration }) };
 }
 
 export const DEFAULT_NOUL_LABELS = ["yes", "no"];

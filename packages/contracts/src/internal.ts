@@ -8,6 +8,7 @@ export {
   routesBeyond,
   thresholdsBeyond,
 } from "./answer-needs.js";
+export { type Calibrations, calibrationOf, withCalibrationOf } from "./calibration.js";
 export { type Case, isInput } from "./dataset/case.js";
 export {
   type DatasetSource,
@@ -26,6 +27,7 @@ export {
   isReversed,
   type JudgedDecision,
   type Selection,
+  selectionFields,
   thresholdField,
 } from "./decision.js";
 export { groupNames, spellingsByGroup } from "./group-names.js";
@@ -44,12 +46,13 @@ export { discoverPlugins, type PluginEntry } from "./plugins/discover.js";
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
 export * from "./reading.js";
 export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
+export { calibrationSchema, calibrationsSchema } from "./schema/calibration.js";
 export { type ContractInput, contractSchema } from "./schema/contract.js";
 export { columnName, layoutSettings } from "./schema/dataset.js";
 export { decisionType, LABELS_KEY } from "./schema/decision.js";
 export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schema/evaluation.js";
 export { type Gates, gatesSchema, requirementsSchema, type SegmentGates, segmentGatesSchema } from "./schema/gates.js";
-export { type PolicyTable, policySchema } from "./schema/policy.js";
+export { fallbacksOf, type PolicyTable, policySchema } from "./schema/policy.js";
 export { type Production, type ProductionGates, productionSchema } from "./schema/production.js";
 export {
   type FuzzSettings,

@@ -1,6 +1,7 @@
 import { gatesIn } from "@decguard/metrics/internal";
 import { checkRoutes } from "@decguard/policy/internal";
 import { gatesBeyond } from "./answer-needs.js";
+import { calibrationsFit } from "./calibration.js";
 import { backendsOf, decisionOf } from "./decision.js";
 import { gateMaps, gatesCanBeComputed, type Subject } from "./gate-rules.js";
 import { isObject } from "./is-object.js";
@@ -28,6 +29,7 @@ export function checkRules(contract: ParsedContract, refused: Subject["refused"]
     propertiesFit,
     backendsAndRoutes,
     routesAfterFallback,
+    calibrationsFit,
   ];
   const issues: Issue[] = [];
   for (const rule of rules) {

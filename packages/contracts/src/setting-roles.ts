@@ -38,7 +38,7 @@ interface SectionKeys {
 }
 
 /** These have one role throughout, whatever their keys. */
-type Uniform = "schema_version" | "policy" | `${"" | "segment_"}${"requirements" | "warnings"}`;
+type Uniform = "schema_version" | "calibration" | "policy" | `${"" | "segment_"}${"requirements" | "warnings"}`;
 
 /** A provider's own settings are not known here. They choose the model, unless `SERVICE_ROLES` says otherwise. */
 type Open = "backend" | "backends";
@@ -65,6 +65,7 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
   },
   backend: "model",
   backends: "model",
+  calibration: "judgement",
   dataset: {
     path: "cases",
     header: "cases",

@@ -103,7 +103,7 @@ function verifyScorecard(stored: StoredScorecard, settings: Baseline["settings"]
     ["fell_back", counts.with_fallback],
     ["with_action", counts.with_fallback],
     ["abstained", counts.with_action],
-    ["human_review", Math.min(counts.with_action, counts.with_fallback - counts.fell_back) - counts.abstained],
+    ["human_review", counts.with_action - counts.abstained],
   ];
   for (const [count, most] of bounds) within(`${at}.counts.${count}`, counts[count], 0, most);
 

@@ -26,7 +26,6 @@ describe("a record", () => {
     [record({ outcome: "billing", outcome_correct: false }), "outcome_correct is false, but the answer is"],
     [record({ outcome_correct: "false" }), 'outcome_correct is "false", not true or false'],
     [record({ action: "escalate" }), 'action is "escalate", not one of accept, abstain, fallback, human_review'],
-    [record({ action: "accept", fallback: true }), 'fallback is true, but action is "accept"'],
     [record({ action: "fallback", fallback: false }), 'fallback is false, but action is "fallback"'],
     [record({ timestamp: "2026-03-01T09:30:00" }), 'timestamp is "2026-03-01T09:30:00", not a time with its offset'],
     [record({ timestamp: 1772357400 }), "timestamp is 1772357400, not a time"],

@@ -1,4 +1,5 @@
 import type { OpenInterval } from "@decguard/metrics/internal";
+import type { Calibration } from "@decguard/policy";
 
 // How numbers are written, in checks and in every view.
 
@@ -65,4 +66,9 @@ export function counted(count: number, noun: string, plural = `${noun}s`): strin
 export function lowestFirst(a: number | null, b: number | null): number {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
   return a - b;
+}
+
+/** `temperature 1.4661, bias -0.2`. It is written in full, as the contract has it. */
+export function calibrationLine({ temperature, bias }: Calibration): string {
+  return `temperature ${temperature}${bias === undefined ? "" : `, bias ${bias}`}`;
 }

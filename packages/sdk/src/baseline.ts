@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { optionName, readText } from "@decguard/contracts/internal";
+import { type Calibrations, optionName, readText } from "@decguard/contracts/internal";
 import { baselineOf, type ProductionContract, readRecords, unreadFiles } from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
@@ -17,7 +17,7 @@ export interface BaselineOptions extends DocumentOptions {
 }
 
 export async function readBaseline(
-  contract: ProductionContract,
+  contract: ProductionContract & Calibrations,
   options: BaselineOptions,
 ): Promise<ProductionReport["baseline"]> {
   const { baseline, workers, signal } = options;

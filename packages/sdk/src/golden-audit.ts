@@ -1,7 +1,7 @@
 import type { Check } from "@decguard/audit";
 import { type Finding, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
 import type { DecisionResult } from "@decguard/backends";
-import { answerOf, reselect, reselectIn } from "@decguard/backends/internal";
+import { answerOf, probabilitiesOf, recut } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import {
   type AuditSettings,
@@ -36,11 +36,11 @@ export async function prepareAudit(
   const options = { baseDir, checks, signal, onNotice, lacksModel, timeoutMs: contract.evaluation.timeout_s * 1000 };
   const selection = auditSelection(decision, settings, onNotice);
   return async (given, ask) => {
-    const results = given.map((row) => reselectIn(row, selection));
-    const decide = ask && (async (input: Input) => reselect(await ask(input), selection));
+    const results = given.map((row) => (row.result ? { ...row, result: recut(row.result, selection) } : row));
+    const decide = ask && (async (input: Input) => asChecksSee(recut(await ask(input), selection)));
     const predicted = results.map((row) => answerOf(row)?.selected ?? null);
     const isPartial = results.some(({ answer }) => answer);
-    const answers = isPartial ? undefined : results.map(({ result }) => result?.probabilities ?? null);
+    const answers = isPartial ? undefined : results.map(({ result }) => (result ? probabilitiesOf(result) : null));
     const score = caseScorer(decision.labels, contract.policy ?? null);
     const run = {
       scoring: scoringOfRun(decision, contract.evaluation),
@@ -49,6 +49,11 @@ export async function prepareAudit(
     };
     return [...(await runAudit(contextOf(answers, decide, predicted), settings, { ...options, run })).findings];
   };
+}
+
+/** A check knows one kind of probability: that which the decision is judged by. */
+function asChecksSee(result: DecisionResult) {
+  return { ...result, probabilities: probabilitiesOf(result) };
 }
 
 /** An audit sees the labels that the decision selects, unless it has a threshold of its own. */

@@ -4,11 +4,11 @@ import { Runner } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
 import { answerShortfall, isInput, type LoadedContract } from "@decguard/contracts/internal";
 import { type Action, createPolicy, type Policy } from "@decguard/policy";
-import { policySpec } from "./commands/export.js";
 import type { ContractSource } from "./define-contract.js";
-import { type ModelOptions, openModel } from "./model.js";
+import { declaredName, type ModelOptions, openModel } from "./model.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
 import { CODE_OPTIONS, namesCode } from "./own-code.js";
+import { policyFor, policySpec } from "./policy-spec.js";
 
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
@@ -29,9 +29,12 @@ const GUARD_OPTIONS: OptionSchema<GuardOptions> = {
 export type RoutedDecision<Label extends string = string> = {
   /** The position of the route that matched, from 0. */
   route: number;
-  result: Omit<DecisionResult, "selected" | "probabilities"> & {
+  result: Omit<DecisionResult, "selected" | "probabilities" | "calibrated_probabilities"> & {
     selected: Label;
+    /** As the model gave them, which is how `route` and `record` of a policy take them. */
     probabilities: Record<Label, number>;
+    /** Set when the backend has a calibration. `selected` and `confidence` then follow these. */
+    calibrated_probabilities?: Record<Label, number>;
   };
 } & (
   | { action: Exclude<Action, "fallback">; fallbackBackend?: undefined }
@@ -75,6 +78,7 @@ export class DecGuard<Label extends string = string> {
     checkSharedOptions(options, { caseId: anyValue });
     // The runner accepts only a distribution over exactly the contract's labels.
     const result = (await askOne(this.#runner, input, options.caseId)) as RoutedDecision<Label>["result"];
+    // A policy takes raw probabilities, and calibrates them itself.
     const routed = this.#policy.route(result.probabilities);
     const { route } = routed;
     if (routed.action === "fallback") return { action: routed.action, route, result, fallbackBackend: routed.backend };
@@ -100,7 +104,8 @@ export async function openGuarded(
     earlyStop: false,
   });
   try {
-    const policy = createPolicy(policySpec(loaded));
+    const name = declaredName(options);
+    const policy = createPolicy(policySpec(loaded, { backend: name, policy: policyFor(loaded, name) }));
     if (options.checkHealth) await runner.checkHealth();
     return { loaded, runner, policy };
   } catch (error) {

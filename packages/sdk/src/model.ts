@@ -1,7 +1,15 @@
 import type { Backend, PartialPrediction, Prediction } from "@decguard/backends";
 import { type AnyBackend, createBackend, type Driver } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { backendsOf, didYouMean, type LoadedContract, listOf, optionName, quote } from "@decguard/contracts/internal";
+import {
+  backendsOf,
+  didYouMean,
+  type LoadedContract,
+  listOf,
+  optionName,
+  quote,
+  withCalibrationOf,
+} from "@decguard/contracts/internal";
 import { readContract, type Uses } from "./contract.js";
 import type { ContractSource } from "./define-contract.js";
 import type { ContractOptions } from "./options.js";
@@ -12,7 +20,7 @@ export interface ModelOptions extends ContractOptions, CodeOptions {
   backend?: string | Backend<Prediction | PartialPrediction>;
 }
 
-/** Loads a contract with the backend to ask. The `Runner` that is given the backend closes it. */
+/** Loads a contract with the backend to ask, whose calibration its decision has. The `Runner` that is given the backend closes it. */
 export async function openModel(
   source: ContractSource,
   options: ModelOptions,
@@ -21,7 +29,7 @@ export async function openModel(
   const { backend: choice = "default" } = options;
   try {
     checkCodeOptions(options);
-    const loaded = await readContract(source, options, uses);
+    const loaded = withCalibrationOf(await readContract(source, options, uses), declaredName(options));
     if (typeof choice !== "string") return { loaded, backend: choice };
     return { loaded, backend: (await openCode(loaded, options)) ?? (await declaredBackend(loaded, choice)) };
   } catch (error) {
@@ -40,6 +48,11 @@ export async function openModel(
   }
 }
 
+/** What the contract calls the model that the options choose. One that it does not declare stands in for "default". */
+export function declaredName({ backend }: ModelOptions): string {
+  return typeof backend === "string" ? backend : "default";
+}
+
 function declaredBackend({ contract, decision, baseDir }: LoadedContract, name: string): Promise<Driver> {
   const declared = backendsOf(contract);
   const config = declared.get(name);
@@ -51,6 +64,11 @@ function declaredBackend({ contract, decision, baseDir }: LoadedContract, name: 
     const advice = `add one, such as backend: {provider: mock}, or ${code}`;
     throw new DecGuardError("contract", `the contract declares no backend; ${advice}`);
   }
-  const hint = didYouMean(name, names) || `; choose one with ${optionName("backend")}`;
-  throw new DecGuardError("usage", `the contract has no backend ${quote(name)}, only ${listOf(names)}${hint}`);
+  throw noSuchBackend(name, names);
+}
+
+export function noSuchBackend(name: string, declared: string[]): DecGuardError {
+  const others = declared.length > 0 ? `, only ${listOf(declared)}` : "";
+  const hint = didYouMean(name, declared) || `; choose one with ${optionName("backend")}`;
+  return new DecGuardError("usage", `the contract has no backend ${quote(name)}${others}${hint}`);
 }

@@ -246,7 +246,7 @@ export class Runner implements Asker {
   #deliver(question: Question, given: Answer, source: AnswerSource): Answer {
     const { decision, onAnswer } = this.#options;
     const priced = withPrice(given, this.#driver.price);
-    const answer = decision.threshold === undefined ? priced : reselectIn(priced, decision);
+    const answer = decision.threshold === undefined && !decision.calibration ? priced : reselectIn(priced, decision);
     if (answerOf(answer)) this.#picker.noteAnswered(question);
     if (source !== "probe" && !("latency_ms" in answer) && this.store.timedOutBefore(question))
       this.#replacedTimeouts++;

@@ -24,16 +24,26 @@ export class ExportCommand extends BaseCommand {
   check = Option.Boolean("--check", false, {
     description: "Write nothing, and exit with 1 if --output is out of date",
   });
+  backend = Option.String("-b,--backend", {
+    description: "The backend that the application asks first, whose calibration is exported",
+  });
+  withQuestion = Option.Boolean("--with-question", false, {
+    description: "Include the description and the labels' descriptions",
+  });
 
   async run(sdk: Sdk, host: Host): Promise<number> {
-    const { contract = DEFAULT_CONTRACT, output, check } = this;
+    const { contract = DEFAULT_CONTRACT, output, check, backend, withQuestion } = this;
     const onNotice = (message: string) => showNotice(host, message);
-    const { text, stale } = await sdk.exportPolicy(contract, { output, check, onNotice });
+    const { text, stale } = await sdk.exportPolicy(contract, { output, check, backend, withQuestion, onNotice });
     if (output === undefined) await host.out(text);
     else if (!check) await host.out(inertLines(`wrote ${output}`));
     else if (!stale) await host.out(inertLines(`${output} is up to date`));
     else {
-      const command = `decguard export ${shellWord(contract)} -o ${shellWord(output)}`;
+      const flags = [
+        ...(backend === undefined ? [] : ["--backend", backend]),
+        ...(withQuestion ? ["--with-question"] : []),
+      ];
+      const command = ["decguard", "export", contract, "-o", output, ...flags].map((word) => shellWord(word)).join(" ");
       await host.out(inertLines(`${output} is out of date; run ${command}`));
     }
     return stale ? 1 : 0;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type AuditSettings, auditSectionSchema } from "./audit.js";
 import { backendSchema } from "./backend.js";
+import { calibrationsSchema } from "./calibration.js";
 import { datasetSchema } from "./dataset.js";
 import { decisionSchema } from "./decision.js";
 import { type Evaluation, evaluationSchema } from "./evaluation.js";
@@ -21,6 +22,9 @@ export const contractSchema = z.strictObject({
   decision: decisionSchema.describe("What the model decides."),
   backend: backendSchema.optional().describe('The model under test: the backend named "default".'),
   backends: textMap(backendSchema, name).default({}).describe("More models, by name."),
+  calibration: calibrationsSchema
+    .optional()
+    .describe("Backend name → how its probabilities are mended. decguard calibrate prints it."),
   dataset: datasetSchema.optional().describe("The golden cases: a path, or a path with column names."),
   evaluation: evaluationSchema.prefault({}).describe("How the model is asked and measured."),
   requirements: requirementsSchema.prefault({}).describe("Gates that fail the run."),

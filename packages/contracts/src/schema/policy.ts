@@ -29,3 +29,8 @@ export const policySchema = z.strictObject({
 });
 
 export type PolicyTable = z.output<typeof policySchema>;
+
+/** The backends that the routes fall back to. */
+export function fallbacksOf({ routes }: PolicyTable): string[] {
+  return [...new Set(routes.flatMap(({ backend }) => backend ?? []))];
+}

@@ -1,5 +1,5 @@
-import type { ModelAnswer } from "@decguard/backends/internal";
-import { byPosition, itemAt } from "@decguard/contracts/internal";
+import { distributionOf, type ModelAnswer } from "@decguard/backends/internal";
+import { itemAt } from "@decguard/contracts/internal";
 import { jsDivergence, maxAbsDelta, tvDistance } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import { propertyOf } from "../properties/table.js";
@@ -20,8 +20,8 @@ export interface Sides {
 export function sidesOf(rule: Rule, original: ModelAnswer, changed: ModelAnswer): Sides {
   if (!("probabilities" in original && "probabilities" in changed)) return partialSidesOf(rule, original, changed);
   const { property, labels } = rule;
-  const after = byPosition(changed.probabilities, labels);
-  return { before: byPosition(original.probabilities, labels), after: propertyOf(property).align?.(after) ?? after };
+  const after = distributionOf(changed, labels);
+  return { before: distributionOf(original, labels), after: propertyOf(property).align?.(after) ?? after };
 }
 
 /** The positions of the labels that the two sides select. */

@@ -1,4 +1,4 @@
-import { answerOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
+import { answerOf, hasDistribution, type ModelAnswer, probabilitiesOf } from "@decguard/backends/internal";
 import { valueFor } from "@decguard/contracts/internal";
 import { isAnswered, originalAnswerOf } from "../answers.js";
 import { sameInput } from "../fields.js";
@@ -75,7 +75,7 @@ function readsInput(pairs: readonly Asked[], cases: readonly Asked[]): boolean {
 
 function sameAnswer(one: ModelAnswer, other: ModelAnswer): boolean {
   const figuresOf = (answer: ModelAnswer) =>
-    new Map(hasDistribution(answer) ? Object.entries(answer.probabilities) : [["", answer.confidence ?? 0]]);
+    new Map(hasDistribution(answer) ? Object.entries(probabilitiesOf(answer)) : [["", answer.confidence ?? 0]]);
   const others = figuresOf(other);
   const isClose = ([name, figure]: [string, number]) => Math.abs(figure - valueFor(others, name)) <= ROUNDING;
   return one.selected === other.selected && [...figuresOf(one)].every(isClose);

@@ -1,5 +1,5 @@
-import { formOf } from "@decguard/backends/internal";
-import { byPosition, itemAt, limitsBeyond } from "@decguard/contracts/internal";
+import { distributionOf, formOf } from "@decguard/backends/internal";
+import { itemAt, limitsBeyond } from "@decguard/contracts/internal";
 import { ratio, tvDistance } from "@decguard/metrics/internal";
 import { isAnswered } from "../answers.js";
 import { propertyOf } from "../properties/table.js";
@@ -83,7 +83,7 @@ function distributionNoise(probes: readonly Probe[], cases: Cases, labels: reado
   const distances = probes.flatMap(({ case_id, result }) => {
     const first = cases.get(case_id)?.result;
     if (!first || !result) return [];
-    return tvDistance(byPosition(first.probabilities, labels), byPosition(result.probabilities, labels));
+    return tvDistance(distributionOf(first, labels), distributionOf(result, labels));
   });
   if (distances.length === 0) return null;
   return {

@@ -1,5 +1,5 @@
-import type { ModelAnswer } from "@decguard/backends/internal";
-import { byPosition, itemAt } from "@decguard/contracts/internal";
+import { distributionOf, type ModelAnswer } from "@decguard/backends/internal";
+import { itemAt } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
 import type { Repeats, Verdict } from "../schema/pair.js";
@@ -91,8 +91,8 @@ export function keepsAnswer({ labels, threshold }: Rule, full: ModelAnswer, shor
     const isAsSure = full.confidence === null || holds(shortened.confidence, ">=", full.confidence - CONFIDENCE_LOSS);
     return shortened.selected === full.selected && isAsSure;
   }
-  const was = byPosition(full.probabilities, labels);
-  const is = byPosition(shortened.probabilities, labels);
+  const was = distributionOf(full, labels);
+  const is = distributionOf(shortened, labels);
   const selected = selectLabel(was, threshold);
   return (
     selectLabel(is, threshold) === selected &&

@@ -193,8 +193,9 @@ function readAction(value: unknown): Action | undefined {
 function readFallback(value: unknown, action: Action | undefined): boolean | undefined {
   const stated = readFlag("fallback", value);
   if (action === undefined) return stated;
-  const ran = action === "fallback";
-  if (stated === undefined || stated === ran) return ran;
+  // Beside any other action, true means that the fallback answered, and that the action is what came of it.
+  if (action !== "fallback") return stated ?? false;
+  if (stated !== false) return true;
   throw new BadRow(`fallback is ${stated}, but action is ${quote(action)}`);
 }
 

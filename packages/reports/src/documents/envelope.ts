@@ -1,4 +1,5 @@
 import {
+  calibrationSchema,
   decisionType,
   distinct,
   evaluationSchema,
@@ -6,8 +7,8 @@ import {
   type LoadedContract,
   label,
   probabilityTolerance,
+  selectionFields,
   share,
-  thresholdField,
 } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, checkSchema } from "./check.js";
@@ -44,6 +45,8 @@ export const contractInfoSchema = z.strictObject({
   labels: distinct(label).min(2).max(LIMITS.labels),
   /** The `decision.threshold` that labels were selected by, if there was one. */
   threshold: share.optional(),
+  /** The `calibration` that the answers are under, if their backend has one. */
+  calibration: calibrationSchema.optional(),
   schema_version: z.string(),
   hash: z.string(),
   /** Null for a contract built in code. */
@@ -60,7 +63,7 @@ export function contractInfo({ decision, contract, hash, path }: LoadedContract)
     name,
     type,
     labels: [...labels],
-    ...thresholdField(decision),
+    ...selectionFields(decision),
     schema_version: contract.schema_version,
     hash,
     path,

@@ -1,4 +1,4 @@
-import { count, productionSchema } from "@decguard/contracts/internal";
+import { calibrationsSchema, count, productionSchema } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { figuresSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
@@ -71,6 +71,8 @@ export const productionEvidenceSchema = z.object({
   contract: contractInfoSchema,
   evaluation: storedEvaluationSchema,
   production: storedSettings(productionSchema),
+  /** The contract's section. It is for a baseline that is a test report: records are never calibrated again. */
+  calibration: storedSettings(calibrationsSchema).optional(),
   dataset: z.strictObject({
     files: z.array(fileSchema),
     skipped_files: z.array(z.string()),

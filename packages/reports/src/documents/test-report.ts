@@ -10,6 +10,7 @@ import {
 } from "@decguard/backends/internal";
 import {
   auditSchema,
+  calibrationSchema,
   count,
   fuzzSchema,
   gatesSchema,
@@ -58,6 +59,7 @@ const datasetSchema = z.strictObject({
 const firstAuditSchema = z.strictObject({
   findings: z.array(findingSchema),
   threshold: share.optional(),
+  calibration: calibrationSchema.optional(),
   audit: storedSettings(auditSchema).nullable(),
   evaluation: storedEvaluationSchema,
   policy: storedSettings(policySchema).nullable(),

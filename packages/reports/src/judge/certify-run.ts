@@ -1,6 +1,6 @@
-import { answerOf } from "@decguard/backends/internal";
+import { answerOf, distributionOf } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { answerShortfall, byPosition, itemAt, listOf, notALabel, optionName } from "@decguard/contracts/internal";
+import { answerShortfall, itemAt, listOf, notALabel, optionName } from "@decguard/contracts/internal";
 import { certifyEachGroup, certifyRecall, certifyThreshold, POSITIVE, type Search } from "@decguard/metrics/internal";
 import { complementOf } from "@decguard/policy/internal";
 import type { Stamp } from "../documents/envelope.js";
@@ -85,7 +85,7 @@ function searchForRecall({ contract, results }: TestReport, goal: RecallGoal, co
   let unanswered = 0;
   for (const { expected, result } of results) {
     if (expected === null) continue;
-    if (result) (expected === label ? own : others).push(...byPosition(result.probabilities, [label]));
+    if (result) (expected === label ? own : others).push(...distributionOf(result, [label]));
     else if (expected === label) unanswered++;
   }
 

@@ -15,7 +15,7 @@ import { leftOutChecks } from "../gates/left-out.js";
 import { regressionChecks } from "../gates/regression.js";
 import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
 import { mixedModelsOf, servedModelChecks } from "../gates/served-model.js";
-import { answerGaps, editedDatasetGaps, gapChecks } from "../origin/gaps.js";
+import { answerGaps, calibrationGaps, editedDatasetGaps, gapChecks } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
 import { holdsPersonalData } from "../personal-data.js";
@@ -25,7 +25,7 @@ import { jointLabels, overAllLabels } from "./other-labels.js";
 import { runDifferences } from "./run-differences.js";
 import { requireSameDecision } from "./same-decision.js";
 import { caseScorer, scoringOfRun } from "./scored-cases.js";
-import { underThreshold } from "./under-threshold.js";
+import { underSelection } from "./under-selection.js";
 
 export function judgeDiff(evidence: DiffEvidence): DiffReport {
   const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
@@ -85,11 +85,20 @@ export function diffRuns(
   const evaluation = { calibration_bins, confidence_threshold, confidence_level, min_evidence, on_uncertain };
 
   // A change of policy is part of what is compared, so each run is routed by its own if it had one.
+  // A calibration belongs to one model, so each run keeps its own in any case.
   const givenPolicy = loaded?.contract.policy ?? null;
   const cuts = thresholdsOf({ baseline: old, candidate: candidate.report }, loaded?.decision);
   const { matches, edited, otherLabel } = matchCases(
-    overAllLabels(underThreshold(old, cuts.baseline).results, old.contract.labels, labels),
-    overAllLabels(underThreshold(candidate.report, cuts.candidate).results, contract.labels, labels),
+    overAllLabels(
+      underSelection(old, { ...old.contract, threshold: cuts.baseline }).results,
+      old.contract.labels,
+      labels,
+    ),
+    overAllLabels(
+      underSelection(candidate.report, { ...contract, threshold: cuts.candidate }).results,
+      contract.labels,
+      labels,
+    ),
     labels.shared,
   );
   const leftOut = [...edited, ...otherLabel].map((pair) => ({ ...pair, relabeled: false }));
@@ -116,7 +125,7 @@ export function diffRuns(
     ...options.stamp,
     baseline: { ...provenanceOf(baseline), ...mixedModelsOf(old) },
     candidate: gathered,
-    gaps: loaded && answerGaps(gathered, loaded),
+    gaps: loaded && [...answerGaps(gathered, loaded), ...calibrationGaps(gathered, loaded)],
     same_dataset: old.dataset.hash === dataset.hash,
     contract: loaded ? contractInfo(loaded) : null,
     evaluation,
@@ -172,12 +181,11 @@ export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvide
       "the diff has other bins, intervals, segments or another confidence threshold than the contract; run decguard diff again",
     );
   }
+  const gapsOf = hasOnlyOtherGates(diff, loaded) ? editedDatasetGaps : answerGaps;
   return {
     ...diff,
     contract: diff.contract ? judgedBy(diff.contract, loaded) : contractInfo(loaded),
-    gaps: hasOnlyOtherGates(diff, loaded)
-      ? editedDatasetGaps(diff.candidate, loaded)
-      : answerGaps(diff.candidate, loaded),
+    gaps: [...gapsOf(diff.candidate, loaded), ...calibrationGaps(diff.candidate, loaded)],
     evaluation: { ...diff.evaluation, min_evidence: evaluation.min_evidence, on_uncertain: evaluation.on_uncertain },
     regression: { ...regression, segment_by: measured },
   };

@@ -4,12 +4,15 @@ import {
   canonicalJson,
   defaultAuditThreshold,
   type LoadedContract,
+  selectionFields,
   settingsFor,
+  withCalibrationOf,
 } from "@decguard/contracts/internal";
 import type { FirstAudit, TestEvidence } from "../documents/test-report.js";
 import type { RejudgeContext } from "../kind.js";
+import { calibrationName } from "../origin/calibration-name.js";
 import { originOf } from "../origin/record.js";
-import { underThreshold } from "./under-threshold.js";
+import { selectsAlike, underSelection } from "./under-selection.js";
 
 /**
  * A finding holds a verdict under the settings that it was made with, so under others the checks run again on the
@@ -17,17 +20,18 @@ import { underThreshold } from "./under-threshold.js";
  */
 export async function findingsUnder(
   stored: TestEvidence,
-  loaded: LoadedContract,
+  given: LoadedContract,
   context: RejudgeContext,
 ): Promise<Pick<TestEvidence, "findings" | "first_audit">> {
   if (!stored.findings) return {};
+  const loaded = withCalibrationOf(given, calibrationName(stored));
   const first = stored.first_audit ?? firstAuditOf(stored, stored.findings);
   const { audit } = loaded.contract;
   const isCutElsewhere =
-    loaded.decision.threshold !== first.threshold ||
-    Boolean(audit && first.audit && audit.threshold !== first.audit.threshold);
+    !selectsAlike(loaded.decision, first) || Boolean(audit && first.audit && audit.threshold !== first.audit.threshold);
+  const changed = loaded.decision.calibration || first.calibration ? "threshold or calibration" : "threshold";
   const recut = (findings: Finding[]) =>
-    isCutElsewhere ? findings.map((finding) => inDoubt(finding, "another threshold")) : findings;
+    isCutElsewhere ? findings.map((finding) => inDoubt(finding, `another ${changed}`)) : findings;
   const found = (findings: Finding[]) => {
     const isAsRun = loaded.hash === stored.contract.hash && canonicalJson(findings) === canonicalJson(first.findings);
     return { findings, first_audit: isAsRun ? undefined : first };
@@ -41,7 +45,7 @@ export async function findingsUnder(
     audit.weight === undefined && audit.threshold === defaultAuditThreshold(loaded.decision, audit.positive);
   if (isUnchanged && usesNeither) return found(first.findings);
 
-  const fresh = await context.audit(loaded, audit, underThreshold(stored, loaded.decision.threshold).results);
+  const fresh = await context.audit(loaded, audit, underSelection(stored, loaded.decision).results);
   const names = new Set([...fresh, ...first.findings].map(({ check }) => check));
   return found(
     [...names].flatMap((name) => {
@@ -58,7 +62,7 @@ export async function findingsUnder(
 }
 
 function firstAuditOf({ contract, audit, evaluation, policy }: TestEvidence, findings: Finding[]): FirstAudit {
-  return { findings, threshold: contract.threshold, audit, evaluation, policy };
+  return { findings, ...selectionFields(contract), audit, evaluation, policy };
 }
 
 /** Whether a check's new findings take the place of its earlier ones. A plugin that skips wipes nothing out. */

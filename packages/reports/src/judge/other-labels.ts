@@ -1,4 +1,4 @@
-import { answerOf } from "@decguard/backends/internal";
+import { answerOf, probabilitiesOf } from "@decguard/backends/internal";
 import { byLabel } from "@decguard/contracts/internal";
 import type { MetricChange } from "../documents/diff.js";
 import type { CaseResult } from "../documents/test-report.js";
@@ -45,7 +45,9 @@ export function overAllLabels(results: CaseResult[], own: readonly string[], { a
   );
   return results.map((row) => {
     const { result } = row;
-    return result ? { ...row, result: { ...result, probabilities: { ...zeros, ...result.probabilities } } } : row;
+    if (!result) return row;
+    const field = result.calibrated_probabilities ? "calibrated_probabilities" : "probabilities";
+    return { ...row, result: { ...result, [field]: { ...zeros, ...probabilitiesOf(result) } } };
   });
 }
 

@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import type { LoadedContract } from "@decguard/contracts/internal";
+import { type Calibrations, calibrationOf, type LoadedContract } from "@decguard/contracts/internal";
 import { CONFUSION, type Estimates, type Group } from "@decguard/metrics/internal";
 import {
   baselineOf,
@@ -20,9 +20,10 @@ import { counted } from "../figures.js";
 import { standardsOf } from "../gates/basis.js";
 import { productionChecks } from "../gates/production.js";
 import { sourceChecks } from "../gates/sources.js";
+import { calibrationName } from "../origin/calibration-name.js";
 import { labelFigures } from "./label-figures.js";
 import { caseScorer } from "./scored-cases.js";
-import { underThreshold } from "./under-threshold.js";
+import { underSelection } from "./under-selection.js";
 
 export function judgeProduction(evidence: ProductionEvidence): ProductionReport {
   const { check_version, partial, contract, evaluation, production, dataset, outcome_join, baseline, tallies } =
@@ -58,6 +59,7 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
     contract,
     evaluation,
     production,
+    ...(evidence.calibration && { calibration: evidence.calibration }),
     dataset,
     outcome_join,
     metrics: { ...metrics, classification: { ...metrics.classification, ...byLabel } },
@@ -78,8 +80,8 @@ export function verifyTallies(evidence: ProductionEvidence, name: string): void 
 
 /** What a production report keeps of its contract. */
 export function productionSettings(loaded: LoadedContract) {
-  const { evaluation, production } = loaded.contract;
-  return { contract: contractInfo(loaded), evaluation, production };
+  const { evaluation, production, calibration } = loaded.contract;
+  return { contract: contractInfo(loaded), evaluation, production, calibration };
 }
 
 /** The same tallies under another contract's gates. */
@@ -93,11 +95,18 @@ export function productionUnder(
   return { ...evidence, ...productionSettings(loaded), contract: judgedBy(evidence.contract, loaded) };
 }
 
-/** An earlier report as a baseline. A test report's results are selected and counted as today's contract says. */
-export function baselineFrom(report: ProductionReport | TestReport, { decision, evaluation }: ProductionContract) {
+/**
+ * An earlier report as a baseline. A test report's results are calibrated, selected and counted as today's contract
+ * says, since that is how an application under this contract logs its records.
+ */
+export function baselineFrom(report: ProductionReport | TestReport, today: ProductionContract & Calibrations) {
   if ("check_version" in report) return { kind: "production_report", tallies: baselineOf(report.tallies) } as const;
-  // A report of another decision is refused when it is compared, and may not be one that a threshold can cut.
-  const { contract, results } = report.contract.type === "noul" ? underThreshold(report, decision.threshold) : report;
+  const { decision, evaluation } = today;
+  const { contract, results } = underSelection(report, {
+    // A report of another decision is refused when it is compared, and may not be one that a threshold can cut.
+    threshold: report.contract.type === "noul" ? decision.threshold : undefined,
+    calibration: calibrationOf(today, calibrationName(report)),
+  });
   const rows = results.map(caseScorer(contract.labels, report.policy));
   const answered = { ...contract, answers: report.backend.answers };
   return { kind: "test_report", tallies: baselineOfRows(rows, answered, evaluation) } as const;

@@ -1,6 +1,7 @@
 import { canonicalJson, differingKeys, listOf } from "@decguard/contracts/internal";
 import type { RunDifference } from "../documents/diff.js";
 import type { TestReport } from "../documents/test-report.js";
+import { calibrationLine } from "../figures.js";
 import { differingSettings } from "../origin/differences.js";
 
 type Finder = (baseline: TestReport, candidate: TestReport) => RunDifference[];
@@ -14,6 +15,7 @@ const DIFFERENCES: Finder[] = [
   textOf("backend.answers", ({ backend }) => backend.answers ?? "distribution"),
   backendSettings,
   textOf("served version", servedVersions),
+  textOf("calibration", ({ contract }) => (contract.calibration ? calibrationLine(contract.calibration) : NOT_SET)),
   policy,
 ];
 

@@ -1,13 +1,6 @@
-import { answerOf, formOf, type ModelAnswer, usageFigure } from "@decguard/backends/internal";
+import { answerOf, distributionOf, formOf, type ModelAnswer, usageFigure } from "@decguard/backends/internal";
 import type { Decision } from "@decguard/contracts";
-import {
-  answerNeededByPolicy,
-  byPosition,
-  givesAtLeast,
-  itemAt,
-  Labels,
-  type PolicyTable,
-} from "@decguard/contracts/internal";
+import { answerNeededByPolicy, givesAtLeast, itemAt, Labels, type PolicyTable } from "@decguard/contracts/internal";
 import type { Scored, Scoring } from "@decguard/metrics/internal";
 import { routeMatcher } from "@decguard/policy/internal";
 import type { CaseResult } from "../documents/test-report.js";
@@ -52,7 +45,7 @@ export function caseScorer(names: readonly string[], policy: PolicyTable | null)
     const answer = answerOf(row);
     const truth = expected === null ? undefined : labels.positionOf(expected);
     if (!answer) return { selected: undefined, truth, latency: row.latency_ms };
-    const distribution = row.result && byPosition(row.result.probabilities, names);
+    const distribution = row.result && distributionOf(row.result, names);
     const selected = labels.positionOf(answer.selected);
     const route = routeOf(answer, selected, distribution);
     const action = policy && route !== undefined ? itemAt(policy.routes, route).action : undefined;

@@ -5,11 +5,13 @@ import {
   PROPERTY_NAMES,
   type Properties,
   type PropertyName,
+  withCalibrationOf,
 } from "@decguard/contracts/internal";
 import { judgeProperties, type PropertiesBlock, propertiesRun, unfitPairs } from "@decguard/fuzz/internal";
 import { judgedBy } from "../documents/envelope.js";
 import type { Gap } from "../documents/origin.js";
 import type { TestEvidence } from "../documents/test-report.js";
+import { calibrationName } from "../origin/calibration-name.js";
 import { differingSettings } from "../origin/differences.js";
 import { answerGaps } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
@@ -17,19 +19,20 @@ import { originOf, takenBy } from "../origin/record.js";
 import { recoverOrigin } from "../origin/recover.js";
 import { requireSameDecision } from "./same-decision.js";
 import { testSettings } from "./test.js";
-import { underThreshold } from "./under-threshold.js";
+import { underSelection } from "./under-selection.js";
 
 /**
- * The same evidence under a contract's threshold, gates and limits, with a gap for whatever else that contract asks.
+ * The same evidence under a contract's calibration, threshold, gates and limits, with a gap for whatever else it asks.
  * No evidence is dropped, so the result does not depend on which contracts have judged the run before.
  *
  * The run's own contract asks for nothing that the run's flags left out, such as the properties of a plain `test`.
  * Any other contract asks for all that it holds.
  */
-export function testUnder(stored: TestEvidence, loaded: LoadedContract): TestEvidence {
+export function testUnder(stored: TestEvidence, given: LoadedContract): TestEvidence {
+  const loaded = withCalibrationOf(given, calibrationName(stored));
   requireSameDecision(loaded.decision, stored.contract, "the contract and the report");
   const isOwn = loaded.hash === stored.contract.hash;
-  const run = { ...underThreshold(stored, loaded.decision.threshold), origin: recoverOrigin(stored, loaded) };
+  const run = { ...underSelection(stored, loaded.decision), origin: recoverOrigin(stored, loaded) };
   const settings = testSettings(loaded);
   const { properties, gaps } = propertiesUnder(run, loaded, isOwn);
   const isDrawn = run.dataset.sample !== null || Boolean(properties?.summaries.some(({ evaluated }) => evaluated > 0));

@@ -6,7 +6,7 @@ import type { CaseResult, TestEvidence, TestReport } from "../documents/test-rep
 import { requireAnyAnswer } from "../judge/any-answer.js";
 import { judgeTest } from "../judge/test.js";
 import { testUnder } from "../judge/test-under.js";
-import { underThreshold } from "../judge/under-threshold.js";
+import { underSelection } from "../judge/under-selection.js";
 import { addCacheUse, addUsage } from "../judge/usage.js";
 import type { MergeContext, Part, Parts } from "../kind.js";
 import { requireOneRun } from "./same-run.js";
@@ -46,7 +46,7 @@ function wholeEvidence(parts: readonly Part<TestEvidence>[]): TestEvidence {
   const first = itemAt(parts, 0).evidence;
   const alike = parts.map(({ name, evidence }) => ({
     name,
-    evidence: underThreshold(evidence, first.contract.threshold),
+    evidence: underSelection(evidence, first.contract),
   }));
   const results = resultsInOrder(alike, shardIn(itemAt(parts, 0)));
   const all = alike.map(({ evidence }) => evidence);

@@ -1,8 +1,18 @@
 import { variableValue } from "@decguard/backends/internal";
-import { backendsOf, datasetOptions, type LoadedContract, listOf, quote, valueAt } from "@decguard/contracts/internal";
+import {
+  backendsOf,
+  calibrationOf,
+  canonicalJson,
+  datasetOptions,
+  type LoadedContract,
+  listOf,
+  quote,
+  valueAt,
+} from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import type { Gap, Margins, Origin } from "../documents/origin.js";
 import type { Provenance } from "../documents/test-report.js";
+import { calibrationName } from "./calibration-name.js";
 import { differingSettings } from "./differences.js";
 import { timeoutGaps, toleranceGaps } from "./margins.js";
 import { originOf, takenBy } from "./record.js";
@@ -84,6 +94,17 @@ export function answerGaps(
 /** All that can be seen to differ for a run by 0.1.0 under its own contract, since it stored its dataset's hash. */
 export function editedDatasetGaps(run: Gathered, loaded: LoadedContract): Gap[] {
   return differs("dataset", "the contract has another dataset", isDatasetEdited(run, loaded) ? ["path"] : []);
+}
+
+/** For a diff, in which each run keeps its calibration. A contract that holds only gates asks for none. */
+export function calibrationGaps(run: Gathered, { contract }: LoadedContract): Gap[] {
+  const name = calibrationName(run);
+  const asked = calibrationOf(contract, name);
+  if (!asked && !backendsOf(contract).has(name)) return [];
+  if (canonicalJson(asked ?? null) === canonicalJson(run.contract.calibration ?? null)) return [];
+  const advice = "store the candidate under it with decguard report --contract, and compare that";
+  const message = `the contract has another calibration than the candidate is under; ${advice}`;
+  return [{ gate: "calibration", level: "warning", message }];
 }
 
 function differs(section: string, what: string, keys: string[]): Gap[] {

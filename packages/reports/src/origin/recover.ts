@@ -55,6 +55,7 @@ function earlierSections(run: TestEvidence, { contract }: LoadedContract) {
   const { evaluation, requirements, warnings, segment_requirements, segment_warnings, properties: block } = run;
   const kept: ContractSections = {
     decision: { ...contract.decision, threshold: run.contract.threshold },
+    calibration: undefined,
     requirements,
     warnings,
     segment_requirements,

@@ -2,7 +2,8 @@ import type { DecisionResult, PartialAnswer } from "@decguard/backends";
 import { answerOf, formOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
 import { type Answering, type Issue, notALabel, type Path, quote } from "@decguard/contracts/internal";
 import { answersIn } from "@decguard/fuzz/internal";
-import { checkRoutes, readDistribution, selectLabel } from "@decguard/policy/internal";
+import { maxAbsDelta } from "@decguard/metrics/internal";
+import { calibrate, checkRoutes, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { RunEvidence } from "../documents/decision-run.js";
 import type { ContractInfo } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence } from "../documents/test-report.js";
@@ -43,13 +44,12 @@ function under(parent: Path, issue: Issue | undefined): Issue | undefined {
 }
 
 /** Holds a stored answer to the rules that it passed when it arrived. */
-function checkResult(
-  result: DecisionResult,
-  { name, labels, threshold }: ContractInfo,
-  tolerance: number,
-): Issue | undefined {
-  const distribution = readDistribution(result.probabilities, labels, tolerance);
-  if (typeof distribution === "string") return { path: ["probabilities"], message: distribution };
+function checkResult(result: DecisionResult, contract: ContractInfo, tolerance: number): Issue | undefined {
+  const { name, labels, threshold } = contract;
+  const raw = readDistribution(result.probabilities, labels, tolerance);
+  if (typeof raw === "string") return { path: ["probabilities"], message: raw };
+  const distribution = readCalibrated(result, raw, contract);
+  if (typeof distribution === "string") return { path: ["calibrated_probabilities"], message: distribution };
   const position = selectLabel(distribution, threshold);
   const { decision, selected, confidence } = result;
   if (decision === name && selected === labels[position] && confidence === distribution[position]) return undefined;
@@ -57,6 +57,20 @@ function checkResult(
     { decision, selected, confidence },
     { decision: name, selected: labels[position], confidence: distribution[position] },
   );
+}
+
+/** Two machines need not agree on the last digits of a logarithm. */
+const CALIBRATION_SLACK = 1e-9;
+
+/** The distribution that a result is judged by, or a sentence that says why it does not follow from the `raw` one. */
+function readCalibrated(result: DecisionResult, raw: number[], { labels, calibration }: ContractInfo) {
+  const stored = result.calibrated_probabilities;
+  if (!calibration) return stored ? "must not be there, as contract.calibration is not set" : raw;
+  if (!stored) return "is missing, though contract.calibration is set";
+  const distribution = readDistribution(stored, labels, CALIBRATION_SLACK);
+  if (typeof distribution === "string") return distribution;
+  const follows = maxAbsDelta(distribution, calibrate(raw, calibration)) <= CALIBRATION_SLACK;
+  return follows ? distribution : "is not what contract.calibration makes of the probabilities";
 }
 
 function checkForm(answer: ModelAnswer, { answers = "distribution" }: Answering): Issue | undefined {

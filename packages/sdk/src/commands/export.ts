@@ -1,26 +1,33 @@
 import { readFile } from "node:fs/promises";
 import { DecGuardError } from "@decguard/contracts";
 import {
-  LABELS_KEY,
+  backendsOf,
+  calibrationOf,
+  fallbacksOf,
+  itemAt,
   type LoadedContract,
+  listOf,
   optionName,
-  type PolicyTable,
-  thresholdField,
 } from "@decguard/contracts/internal";
-import type { PolicySpec, RouteSpec } from "@decguard/policy";
-import { takesEverything } from "@decguard/policy/internal";
+import type { PolicySpec } from "@decguard/policy";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { noteLowConfidence } from "../low-confidence.js";
+import { noSuchBackend } from "../model.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
+import { policySpec, requirePolicy } from "../policy-spec.js";
 
 export interface ExportOptions extends ContractOptions {
   /** The file to write: TypeScript for `.ts` and `.mts`, and otherwise JSON. By default none is written. */
   output?: string;
   /** Compares `output` with the contract instead of writing it. Default false. */
   check?: boolean;
+  /** The declared backend that the application asks first, whose calibration is exported. Default `default`. */
+  backend?: string;
+  /** Includes the decision's `description` and `descriptions`. Default false. */
+  withQuestion?: boolean;
   /** Called with what a person should be told about the contract. By default nothing is shown. */
   onNotice?(message: string): void;
 }
@@ -29,6 +36,8 @@ const EXPORT_OPTIONS: OptionSchema<ExportOptions> = {
   baseDir: anyValue,
   output: anyValue,
   check: anyValue,
+  backend: anyValue,
+  withQuestion: anyValue,
   onNotice: anyValue,
 };
 
@@ -43,20 +52,18 @@ export interface ExportedPolicy {
 /** `decguard export`. The file holds only what routing needs, so other edits to the contract leave it as it is. */
 export async function exportPolicy(source: ContractSource, options: ExportOptions = {}): Promise<ExportedPolicy> {
   checkSharedOptions(options, EXPORT_OPTIONS);
-  const { output, check = false } = options;
+  const { output, check = false, withQuestion } = options;
   if (check && output === undefined)
     throw new DecGuardError(
       "usage",
       `${optionName("check")} needs the ${optionName("output", "-o FILE")} to compare with`,
     );
   const loaded = await readContract(source, options);
-  const spec = policySpec(loaded);
+  const backend = firstBackend(loaded, options);
+  const spec = policySpec(loaded, { backend, policy: requirePolicy(loaded), withQuestion });
   noteLowConfidence(loaded, options.onNotice);
   const json = JSON.stringify(spec, null, 2);
-  const text =
-    output && /\.m?ts$/i.test(output)
-      ? `// Written by decguard export. To change it, edit the contract and export again.\nexport default ${json} as const;\n`
-      : `${json}\n`;
+  const text = output && /\.m?ts$/i.test(output) ? asModule(json) : `${json}\n`;
 
   if (output !== undefined && check) {
     const stored = await readFile(output, "utf8").catch(() => "");
@@ -69,41 +76,35 @@ export async function exportPolicy(source: ContractSource, options: ExportOption
   return { spec, text, stale: false };
 }
 
-export function requirePolicy({ contract }: LoadedContract): PolicyTable {
-  if (contract.policy) return contract.policy;
-  throw new DecGuardError(
-    "contract",
-    "the contract has no policy; add one, such as policy: {routes: [{action: accept}]}",
-  );
+/** The backend that the application asks first. It matters only for its calibration, which is never guessed. */
+function firstBackend(loaded: LoadedContract, { backend, onNotice }: ExportOptions): string {
+  const { contract } = loaded;
+  const declared = [...backendsOf(contract).keys()];
+  if (backend !== undefined) {
+    if (backend === "default" || declared.includes(backend)) return backend;
+    throw noSuchBackend(backend, declared);
+  }
+  const policy = requirePolicy(loaded);
+  const fallbacks = fallbacksOf(policy);
+  const candidates = declared.filter((name) => !fallbacks.includes(name));
+  const others = candidates.filter((name) => name !== "default" && calibrationOf(contract, name));
+  if (others.length === 0) return "default";
+
+  const advice = `name the backend that the application asks first with ${optionName("backend")}`;
+  if (candidates.includes("default") || calibrationOf(contract, "default")) {
+    onNotice?.(
+      `the export is for the default backend, without the calibration of ${listOf(others)}; to change that, ${advice}`,
+    );
+    return "default";
+  }
+  if (candidates.length === 1) return itemAt(candidates, 0);
+  throw new DecGuardError("usage", `${listOf(candidates)} differ in their calibration; ${advice}`);
 }
 
-export function policySpec(loaded: LoadedContract): PolicySpec {
-  const { name, type, labels, threshold } = loaded.decision;
-  const { routes, after_fallback } = requirePolicy(loaded);
-  const spec = {
-    decision: { name, type, [LABELS_KEY[type]]: labels, ...thresholdField({ threshold }) },
-    evaluation: { probability_tolerance: loaded.contract.evaluation.probability_tolerance },
-    policy: {
-      routes: withoutIdleCatchAll(routes),
-      ...(after_fallback && { after_fallback: withoutIdleCatchAll(after_fallback) }),
-    },
-  };
-  return { policy_version: needsVersion2(spec) ? "2" : "1", ...spec };
-}
-
-/** A runtime of version 1 must refuse a file that it cannot apply in full. Any other file stays fit for it. */
-function needsVersion2({ decision, policy }: PolicySpec): boolean {
-  const routes = policy?.routes ?? [];
-  if (policy?.after_fallback) return true;
-  return decision.threshold !== undefined || routes.some(({ when }) => when?.probability_gte !== undefined);
-}
-
-/** `confidence_gte: 0` is the real catch-all. Written as one, it routes the same in a runtime of any version. */
-function withoutIdleCatchAll(routes: readonly RouteSpec[]): readonly RouteSpec[] {
-  const lastUsed = routes.at(-2);
-  if (!lastUsed || !takesEverything(lastUsed)) return routes;
-  const { when: _, ...catchAll } = lastUsed;
-  return [...routes.slice(0, -2), catchAll];
+/** In an object literal, a plain `"__proto__"` key would set the prototype, and that label's entry would be lost. */
+function asModule(json: string): string {
+  const literal = json.replace(/^( *)"__proto__":/gm, '$1["__proto__"]:');
+  return `// Written by decguard export. To change it, edit the contract and export again.\nexport default ${literal} as const;\n`;
 }
 
 /** What a file says, whatever a code formatter did to its spacing, quotes and commas. */

@@ -51,9 +51,10 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
   const { loaded, backend } = await openModel(contract, { ...options, ...modelToReplay(report, options) });
 
   const { baseDir } = loaded;
-  // The failures of a report that another contract has judged are failures under that contract's threshold.
-  const keepsThreshold = options.contract === undefined && report.contract.judged_by !== undefined;
-  const decision = keepsThreshold ? { ...loaded.decision, threshold: report.contract.threshold } : loaded.decision;
+  // The failures of a report that another contract has judged are failures under that contract's selection.
+  const { threshold, calibration } = report.contract;
+  const keepsSelection = options.contract === undefined && report.contract.judged_by !== undefined;
+  const decision = keepsSelection ? { ...loaded.decision, threshold, calibration } : loaded.decision;
   const { signal, onNotice, ids } = options;
   const meter = new ProgressMeter(options);
   const { evaluation, properties } = loaded.contract;

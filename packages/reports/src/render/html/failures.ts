@@ -1,4 +1,5 @@
 import type { DecisionResult } from "@decguard/backends";
+import { probabilitiesOf } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import type { BothAnswered, Pair } from "@decguard/fuzz/internal";
 import { counted, figure } from "../../figures.js";
@@ -29,7 +30,7 @@ const SIZES = {
 export function failureOf(example: Failing, { id, input, labels, size }: Origin, options: PageOptions): Failure {
   const { original_result, result, violations } = example;
   const veil = veilFor(input, options);
-  const p = (side: DecisionResult | undefined, label: string) => side?.probabilities[label] ?? 0;
+  const p = (side: DecisionResult | undefined, label: string) => (side && probabilitiesOf(side)[label]) ?? 0;
   const distributions = (result ? labels : [])
     .map((label) => ({ label, before: p(original_result, label), after: p(result, label) }))
     .sort((a, b) => Math.max(b.before, b.after) - Math.max(a.before, a.after));

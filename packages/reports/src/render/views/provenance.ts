@@ -1,7 +1,7 @@
 import type { Answering, Selection } from "@decguard/contracts/internal";
 import type { ContractInfo } from "../../documents/envelope.js";
 import type { Provenance } from "../../documents/test-report.js";
-import { counted, whole } from "../../figures.js";
+import { calibrationLine, counted, whole } from "../../figures.js";
 
 /** `default: embedding, universal-sentence-encoder 0.2.0` */
 export function backendLine({
@@ -43,6 +43,10 @@ export function thresholdFact(selection: Selection, ...sources: Answering[]): st
   if (uncut.length === 0) return [`${selectionLine(selection)} (decision.threshold)`];
   if (uncut.length === sources.length) return ["decision.threshold is not applied: the answers have no probabilities"];
   return [`${selectionLine(selection)} (decision.threshold), but only in the run that has probabilities`];
+}
+
+export function calibrationFact({ calibration }: Selection): string[] {
+  return calibration ? [`probabilities and confidences are calibrated: ${calibrationLine(calibration)}`] : [];
 }
 
 export function judgedByFact({ judged_by }: ContractInfo): string[] {

@@ -20,7 +20,7 @@ import {
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "./properties.js";
-import { judgedByFact, runLine, thresholdFact } from "./provenance.js";
+import { calibrationFact, judgedByFact, runLine, thresholdFact } from "./provenance.js";
 
 export function testView(report: TestReport, options: ViewOptions) {
   const { status, contract, checks, shard, mode, findings = [] } = report;
@@ -47,6 +47,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       runLine(report),
       ...earlyStopFacts(report),
       ...judgedByFact(contract),
+      ...calibrationFact(contract),
       ...thresholdFact(contract, report.backend),
       ...usageFacts(report),
       ...cacheFact(report),

@@ -3,7 +3,7 @@ import { counted, cutFigure, exactPercent, percent, whole } from "../../figures.
 import { whyRefused } from "../../gates/threshold.js";
 import { note, section, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
-import { runLine } from "./provenance.js";
+import { calibrationFact, runLine } from "./provenance.js";
 import { snippetSection } from "./threshold-snippet.js";
 
 const POINTS_SHOWN = 8;
@@ -14,7 +14,11 @@ export function thresholdView(report: ThresholdReport, { rows }: ViewOptions) {
     status: report.status,
     subject: report.source.contract.name,
     reason: report.checks.map(({ message }) => message).join("; "),
-    facts: [...(recall ? recallFacts(report, recall) : acceptFacts(report)), runLine(report.source)],
+    facts: [
+      ...(recall ? recallFacts(report, recall) : acceptFacts(report)),
+      runLine(report.source),
+      ...calibrationFact(report.source.contract),
+    ],
     sections: {
       route: snippetSection(report),
       labels: labelsSection(report),
@@ -94,7 +98,7 @@ function curveSection({ curve, threshold, recall }: ThresholdReport) {
   });
 }
 
-function guaranteeSection({ confidence_level, per_label }: ThresholdReport) {
+function guaranteeSection({ confidence_level, per_label, source }: ThresholdReport) {
   const datasets = `at most ${exactPercent(1 - confidence_level)} of datasets like this`;
   return section(
     "The guarantee",
@@ -104,5 +108,7 @@ function guaranteeSection({ confidence_level, per_label }: ThresholdReport) {
         : `A certified threshold misses its target for ${datasets}.`,
     ),
     note("That holds only if the cases are a fair sample of real traffic, and the model was not tuned on them."),
+    source.contract.calibration &&
+      note("It holds only under this calibration, which should have been fitted on other cases than these."),
   );
 }
