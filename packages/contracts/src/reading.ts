@@ -18,7 +18,7 @@ export {
   startsAsParquet,
 } from "./files/parquet-files.js";
 export { repeatedKey } from "./files/repeated-key.js";
-export { lineError, ROW_TOO_LARGE, RowErrors } from "./files/row-errors.js";
+export { lineError, ROW_TOO_LARGE, RowErrors, type UnparsedRow } from "./files/row-errors.js";
 export { type JsonRows, openRows, type RowOptions, requireColumns } from "./files/rows.js";
 export { markAsText, type SpreadsheetValue, spreadsheetCsv, withoutTextMark } from "./files/spreadsheet.js";
 export type { CellRow, Table } from "./files/table.js";

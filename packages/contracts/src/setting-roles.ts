@@ -141,6 +141,7 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
     ignore_fields: "tallies",
     other_decisions: "tallies",
     answers: "tallies",
+    max_bad_record_rate: "judgement",
     min_segment_size: "judgement",
     requirements: "judgement",
     warnings: "judgement",

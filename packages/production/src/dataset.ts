@@ -1,6 +1,7 @@
 import { normalize } from "node:path";
 import { isDataFile } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
+import type { BadRecords } from "./bad-records.js";
 import type { Fingerprint } from "./reading/fingerprint.js";
 
 export interface DatasetFile {
@@ -23,12 +24,26 @@ export interface ProductionDataset {
   bytes: number;
   /** The records that were counted, and those that were left out. */
   n_records: number;
+  /** Only if there are any. They are not among `n_records`. */
+  bad_records?: BadRecords | undefined;
 }
 
-export function datasetOf(files: DatasetFile[], skipped: string[], unread: string[] | undefined): ProductionDataset {
+export function datasetOf(
+  files: DatasetFile[],
+  skipped: string[],
+  unread: string[] | undefined,
+  bad?: BadRecords,
+): ProductionDataset {
   const bytes = sumOf(files.map((file) => file.bytes));
   const records = sumOf(files.map((file) => file.n_records));
-  return { files, skipped_files: skipped, unread_files: unread, bytes, n_records: records };
+  return {
+    files,
+    skipped_files: skipped,
+    unread_files: unread,
+    bytes,
+    n_records: records,
+    ...(bad && { bad_records: bad }),
+  };
 }
 
 /** The files that may hold records and were not read, neither from their folder nor by their own name. */

@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
+import { joinBadRecords } from "./bad-records.js";
 import { datasetOf, type ProductionDataset, unreadFiles } from "./dataset.js";
 import { requireCountedOnce } from "./overlap.js";
 import { otherSetting } from "./settings.js";
@@ -47,6 +48,7 @@ export function mergeEvidence(parts: readonly { name: string; evidence: Evidence
       datasets.flatMap(({ files }) => files),
       distinct(datasets.flatMap((dataset) => dataset.skipped_files)),
       distinct(datasets.flatMap(unreadFiles)),
+      joinBadRecords(datasets.map((dataset) => dataset.bad_records)),
     ),
     outcome_join: mergeJoins(parts.flatMap(({ evidence }) => evidence.outcome_join ?? [])),
     tallies: sum.toJSON(),

@@ -1,4 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
+export { type BadRecord, type BadRecords, badRecordRate, requireFewBadRecords } from "./bad-records.js";
 export { type Baseline, baselineOf, baselineOfRows } from "./baseline.js";
 export { unreadFiles } from "./dataset.js";
 export { Drift } from "./drift.js";

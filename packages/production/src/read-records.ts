@@ -50,7 +50,10 @@ const LARGEST_RANGE = 64 * MB;
 const DEFAULT_MOST_THREADS = 8;
 const MOST_THREADS = 256;
 
-/** Reads files, folders and `-` into tallies. No record at all is a valid result. */
+/**
+ * Reads files, folders and `-` into tallies. No record at all is a valid result. So is any share of bad records, if the
+ * contract allows some, since a part cannot know the share of the whole.
+ */
 export async function readRecords(
   paths: readonly string[],
   contract: ProductionContract,
@@ -81,8 +84,9 @@ export async function readRecords(
   }
   const outcomes =
     outcomesPath === undefined ? undefined : await untilAborted(() => loadOutcomes(outcomesPath), signal);
-  const job = { ...rules, gates: gateNamesOf(contract.production), outcomes: outcomes?.index.state };
-  const { tallies, readings } = await tallyPieces(job, pieces, {
+  const allowsBad = production.max_bad_record_rate > 0;
+  const job = { ...rules, gates: gateNamesOf(contract.production), outcomes: outcomes?.index.state, allowsBad };
+  const { tallies, readings, bad } = await tallyPieces(job, pieces, {
     threads: Math.min(threads, pieces.length),
     stdin,
     signal,
@@ -96,7 +100,7 @@ export async function readRecords(
     n_outcomes: outcomes.index.state.size,
     n_unmatched: outcomes.index.unmatched,
   };
-  const dataset = datasetOf(filesRead(sources, pieces, readings), skipped, unread);
+  const dataset = datasetOf(filesRead(sources, pieces, readings), skipped, unread, bad);
   // A worker that died between two pieces is replaced without a word, and its tally is gone.
   if (dataset.n_records !== recordsIn(tallies))
     throw new Error(`a worker was lost; try again with ${optionName("workers: 1", "--workers 1")}`);

@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, lineError, mapConcurrently, raceAbort } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
+import { type BadRecords, joinBadRecords, MOST_LISTED, noneAllowedError } from "./bad-records.js";
 import { type Job, PieceCounter, type PieceOptions, type Reading } from "./reading/piece-counter.js";
 import type { Piece } from "./reading/pieces.js";
 import { STDIN } from "./reading/sources.js";
@@ -15,12 +16,12 @@ export interface PoolOptions extends Omit<PieceOptions, "onRead"> {
 /** Reads one piece on one thread. */
 type Lane = (piece: Piece, options: PieceOptions) => Promise<Reading>;
 
-/** Counts all pieces, or throws the fault that reading them in order would have met first. */
+/** Counts all pieces, or throws what reading them in order would have met first. */
 export async function tallyPieces(
   job: Job,
   pieces: readonly Piece[],
   options: PoolOptions,
-): Promise<{ tallies: Tallies; readings: Reading[] }> {
+): Promise<{ tallies: Tallies; readings: Reading[]; bad: BadRecords | undefined }> {
   const counter = new PieceCounter(job);
   const workers = await startWorkers(options.threads - 1);
   const here: Lane = (piece, pieceOptions) => counter.count(piece, pieceOptions);
@@ -31,14 +32,14 @@ export async function tallyPieces(
         ? here(piece, pieceOptions)
         : worker.run({ job, piece }, { name: "count", signal: pieceOptions.signal ?? null });
   try {
-    const readings = await readInLanes(pieces, [here, ...workers.map(laneOf)], options);
-    throwFirstFault(pieces, readings);
+    const readings = await readInLanes(pieces, [here, ...workers.map(laneOf)], job, options);
+    const bad = badRecordsOf(pieces, readings, job);
     for (const worker of workers) {
       const tallies: Tallies | undefined = await worker.run(null, { name: "tallies" });
       await worker.destroy();
       if (tallies) counter.tally.merge(tallies);
     }
-    return { tallies: counter.tally.toJSON(), readings };
+    return { tallies: counter.tally.toJSON(), readings, bad };
   } finally {
     await Promise.all(workers.map((worker) => worker.destroy()));
   }
@@ -53,11 +54,17 @@ async function startWorkers(count: number): Promise<Piscina[]> {
 }
 
 /** After a fault, only the pieces before it are read to their end. Those after it may have no reading. */
-async function readInLanes(pieces: readonly Piece[], lanes: Lane[], options: PoolOptions): Promise<Reading[]> {
+async function readInLanes(
+  pieces: readonly Piece[],
+  lanes: Lane[],
+  job: Job,
+  options: PoolOptions,
+): Promise<Reading[]> {
   const { stdin, signal, onRead } = options;
   const readings: Reading[] = [];
   const running = new Map<number, AbortController>();
   let end = pieces.length;
+  let badSoFar = 0;
 
   function stopAt(index: number): void {
     end = Math.min(end, index);
@@ -73,7 +80,10 @@ async function readInLanes(pieces: readonly Piece[], lanes: Lane[], options: Poo
       const reading = await untilAborted(() => itemAt(lanes, lane)(piece, pieceOptions), controller.signal);
       readings[index] = reading;
       onRead(index, reading);
+      badSoFar += reading.bad.count;
       if (reading.fault) stopAt(index + 1);
+      // The first of them are all in the pieces up to the last one that was read.
+      if (!job.allowsBad && badSoFar > MOST_LISTED) stopAt(readings.length);
     } catch (error) {
       if (index < end) throw error;
     } finally {
@@ -95,13 +105,20 @@ export function untilAborted<Result>(work: () => Promise<Result>, signal: AbortS
   return raceAbort(work, { signal, abortError });
 }
 
-function throwFirstFault(pieces: readonly Piece[], readings: readonly Reading[]): void {
+/** The bad records with the lines that they have in their files. It throws at a fault, and if none is allowed. */
+function badRecordsOf(pieces: readonly Piece[], readings: readonly Reading[], job: Job): BadRecords | undefined {
+  let all: BadRecords | undefined;
   let linesOfFile = 0;
   for (const [index, { path, range }] of pieces.entries()) {
-    const { lines, fault } = itemAt(readings, index);
-    const continuesFile = range !== undefined && range.start > 0;
-    linesOfFile = continuesFile ? linesOfFile + lines : lines;
-    if (!fault) continue;
-    throw fault.placed ? new DecGuardError("data", fault.message) : lineError(path, linesOfFile + 1, fault.message);
+    const { lines, bad, fault } = itemAt(readings, index);
+    const linesBefore = range !== undefined && range.start > 0 ? linesOfFile : 0;
+    linesOfFile = linesBefore + lines;
+    const first = bad.first.map((record) => ({ ...record, line: linesBefore + record.line }));
+    all = joinBadRecords([all, { count: bad.count, first }]);
+    const message = fault && (fault.placed ? fault.message : lineError(path, linesOfFile + 1, fault.message).message);
+    if (all && !job.allowsBad && (fault || all.count > MOST_LISTED)) throw noneAllowedError(all, message);
+    if (message !== undefined) throw new DecGuardError("data", message);
   }
+  if (all && !job.allowsBad) throw noneAllowedError(all);
+  return all;
 }

@@ -16,6 +16,7 @@ import {
   sumOf,
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
+import { MOST_LISTED } from "./bad-records.js";
 import type { Baseline } from "./baseline.js";
 import { datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
@@ -34,6 +35,9 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
   for (const [reason, count] of Object.entries(leftOut)) within(at(`tallies.left_out.${reason}`), count, 0, Infinity);
   same(at("dataset"), dataset, datasetOf(dataset.files, dataset.skipped_files, dataset.unread_files), "its files give");
   same(at("dataset.n_records"), dataset.n_records, recordsIn(tallies), "the tallies give");
+  const bad = dataset.bad_records;
+  if (bad)
+    same(at("dataset.bad_records.first.length"), bad.first.length, Math.min(bad.count, MOST_LISTED), "count gives");
   if (!join) return;
   within(
     at("outcome_join.n_joined"),

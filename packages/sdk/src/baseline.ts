@@ -1,6 +1,12 @@
 import { DecGuardError } from "@decguard/contracts";
 import { type Calibrations, optionName, readText } from "@decguard/contracts/internal";
-import { baselineOf, type ProductionContract, readRecords, unreadFiles } from "@decguard/production/internal";
+import {
+  baselineOf,
+  type ProductionContract,
+  readRecords,
+  requireFewBadRecords,
+  unreadFiles,
+} from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
@@ -29,6 +35,8 @@ export async function readBaseline(
     const production = { ...contract.production, segments: [], window: undefined };
     const reading = { workers, signal, isBaseline: true };
     const { tallies, dataset } = await readRecords([baseline], { ...contract, production }, reading);
+    const { bad_records } = dataset;
+    requireFewBadRecords(bad_records, tallies.overall.counts.total, production.max_bad_record_rate, "baseline records");
     if (tallies.overall.counts.total === 0) throw new DecGuardError("data", `the baseline ${baseline} has no record`);
     const unread = unreadFiles(dataset);
     return {
@@ -36,6 +44,7 @@ export async function readBaseline(
       kind: "records",
       tallies: baselineOf(tallies),
       ...(unread.length > 0 && { unread_files: unread }),
+      ...(bad_records && { bad_records }),
     };
   }
   const report = await openDocument(baseline, options);

@@ -3,14 +3,14 @@ import { LIMITS } from "../limits.js";
 import { itemAt } from "../lookup.js";
 import { quote } from "../quote.js";
 import { repeatedKey } from "./repeated-key.js";
-import { isTooLarge, lineError, ROW_TOO_LARGE } from "./row-errors.js";
+import { isTooLarge, lineError, ROW_TOO_LARGE, type UnparsedRow } from "./row-errors.js";
 import { LINE_BREAK, peek } from "./text.js";
 
 const MOST_LEADING_BLANKS = 1024 * 1024;
 const OBJECT_SPANS_LINES = "an object spans several lines; write one object a line, or a list of objects";
 
 /** One value of a JSON file, or why it could not be parsed. `line` is where it starts, from 1. */
-export type JsonRow = { line: number; value: unknown; problem?: undefined } | { line: number; problem: string };
+export type JsonRow = { line: number; value: unknown; problem?: undefined } | UnparsedRow;
 
 type Fields = readonly string[];
 
@@ -33,7 +33,7 @@ export function parseJsonRow(line: number, text: string, ignored?: Fields): Json
   } catch (error) {
     const hint = text.trim() === "{" ? "; write one object a line, or a list of objects" : "";
     // The message quotes the row, which may span lines.
-    return { line, problem: `not valid JSON (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})${hint}` };
+    return { line, problem: `not valid JSON (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})${hint}`, text };
   }
   const key = repeatedKey(text, value, ignored);
   return key === undefined ? { line, value } : { line, problem: `the key ${quote(key)} is repeated; keep one of them` };

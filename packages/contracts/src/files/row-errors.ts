@@ -6,6 +6,14 @@ export function lineError(path: string, line: number, message: string): DecGuard
   return new DecGuardError("data", `${path}:${line}: ${message}`);
 }
 
+/** A row that could not be parsed. `line` is where it starts, from 1. */
+export interface UnparsedRow {
+  line: number;
+  problem: string;
+  /** As it was written, if it is not well formed, so that a caller can tell how much of the file it takes in. */
+  text?: string;
+}
+
 export const ROW_TOO_LARGE = "this row is larger than 16 MB; is a line break or a closing quote missing?";
 
 export function isTooLarge(row: string): boolean {

@@ -1,5 +1,6 @@
 import { parse } from "csv-parse";
 import { DecGuardError, isDecGuardError } from "../errors.js";
+import { isObject } from "../is-object.js";
 import { LIMITS } from "../limits.js";
 import { quote } from "../quote.js";
 import { dialectOf, findHeader, type Header, isFilled, numberedHeader, signOfData, width } from "./header.js";
@@ -93,6 +94,12 @@ function nameColumns(path: string, { cells, line }: Header, { known, isUsed }: T
   });
 }
 
+/** Whether the parser's error is about a quote in a last line that was cut off, which takes in no other row. */
+function isInLastLine(error: unknown): boolean {
+  if (!isObject(error) || error.code !== "CSV_QUOTE_NOT_CLOSED") return false;
+  return typeof error.raw === "string" && !spansLines(error.raw.trim());
+}
+
 async function* tableRows(
   path: string,
   text: AsyncIterable<string>,
@@ -125,7 +132,7 @@ async function* tableRows(
       throw quoteError({ path, line, separator }, problem, layout);
     }
     if (!problem) raggedBefore = ragged;
-    rows.push(problem ? { line, problem } : { line, cells: cells.slice(0, columns) });
+    rows.push(problem ? { line, problem, text: raw } : { line, cells: cells.slice(0, columns) });
     return null;
   }
 
@@ -141,7 +148,8 @@ async function* tableRows(
     if (batch.length > 0) sinceRow = 0;
     yield batch;
     if (isDecGuardError(error)) throw error;
-    if (error) throw quoteError({ path, line: nextLine(), separator }, UNCLOSED_QUOTE, layout);
+    if (error && !layout && isInLastLine(error)) yield [{ line: nextLine(), problem: UNCLOSED_QUOTE }];
+    else if (error) throw quoteError({ path, line: nextLine(), separator }, UNCLOSED_QUOTE, layout);
     // Each finished row is measured exactly. This only stops one that does not end.
     if (sinceRow > LIMITS.rowBytes + 2 * HEAD_CHARACTERS) throw lineError(path, nextLine(), ROW_TOO_LARGE);
   }

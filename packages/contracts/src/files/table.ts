@@ -1,3 +1,5 @@
+import type { UnparsedRow } from "./row-errors.js";
+
 /** One cell for each column, as it was written. `line` is where the row starts, from 1. */
 export interface CellRow {
   line: number;
@@ -6,7 +8,7 @@ export interface CellRow {
 }
 
 /** A row, or why it does not fit under the header. */
-export type TableRow = CellRow | { line: number; problem: string };
+export type TableRow = CellRow | UnparsedRow;
 
 export interface Table {
   format: "table";

@@ -3,6 +3,10 @@ import { createReadStream } from "node:fs";
 import { DecGuardError, fileFault } from "../errors.js";
 import { isGzipFile } from "./file-name.js";
 
+interface Decoder {
+  decode(chunk?: Uint8Array, options?: { stream: boolean }): string;
+}
+
 export interface TextOptions {
   /** Is fed the file's bytes as they are stored. */
   hash?: Hash;
@@ -10,6 +14,8 @@ export interface TextOptions {
   bytes?: AsyncIterable<Uint8Array>;
   /** Is shown the bytes of the text, which for gzip are the unpacked ones. */
   onContent?: (bytes: Uint8Array) => void;
+  /** For a caller that can go on after bytes which are not UTF-8. Default: a decoder that refuses them. */
+  decoder?: Decoder | undefined;
 }
 
 /** A file's text, piece by piece: strict UTF-8 with no BOM, and unzipped when the name ends in `.gz`. */
@@ -22,7 +28,7 @@ export async function* readText(path: string, options: TextOptions = {}): AsyncG
     }
   }
   try {
-    const decoder = new TextDecoder("utf-8", { fatal: true });
+    const decoder: Decoder = options.decoder ?? new TextDecoder("utf-8", { fatal: true });
     const chunks = isGzipFile(path) ? (await import("./gunzip.js")).gunzip(stored()) : stored();
     for await (const chunk of chunks) {
       onContent?.(chunk);

@@ -67,6 +67,9 @@ export const productionSchema = z.strictObject({
     .describe("What a timestamp with no offset means: UTC, a zone such as Europe/Rome, or an offset such as +05:30."),
   ignore_fields: distinct(text).default([]).describe("Fields of a JSON record to pass over instead of refusing."),
   other_decisions: z.enum(["error", "skip"]).default("error").describe("What to do with another decision's records."),
+  max_bad_record_rate: share
+    .default(0)
+    .describe("The share of records that may be bad. They are left out, counted and listed."),
   requirements: overallGates.prefault({}).describe("Gates on all records that fail the check."),
   warnings: overallGates.prefault({}).describe("Gates on all records that warn."),
   segment_requirements: segmentGates.prefault({}).describe("Gates on each group that fail the check."),

@@ -1,5 +1,5 @@
 import { quote } from "@decguard/contracts/internal/reading";
-import { BadRow, joinKey } from "../records/fields.js";
+import { BadRow, FatalRow, joinKey } from "../records/fields.js";
 import { correctness, type Logged } from "../records/record.js";
 import { IdTable, type IdTableState } from "./id-table.js";
 
@@ -46,13 +46,13 @@ export class OutcomeIndex {
     // Threads that race here all write the same value.
     this.#ids.set(entry, value | MATCHED);
     const conflict = this.#conflict(value, record.truth, record.correct);
-    if (conflict) throw new BadRow(`id ${quote(record.id)} has ${conflict} in the outcomes; keep one of them`);
+    if (conflict) throw new FatalRow(`id ${quote(record.id)} has ${conflict} in the outcomes; keep one of them`);
     record.truth ??= outcomeIn(value);
     try {
       record.correct = correctness(this.#labels, record.selected, record.truth, record.correct ?? correctIn(value));
     } catch (error) {
       throw error instanceof BadRow
-        ? new BadRow(`with the outcomes for id ${quote(record.id)}, ${error.message}`)
+        ? new FatalRow(`with the outcomes for id ${quote(record.id)}, ${error.message}`)
         : error;
     }
     return true;

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
 import { LIMITS, ROW_TOO_LARGE } from "@decguard/contracts/internal/reading";
 import { BadRow } from "../records/fields.js";
+import { markedText } from "./bad-bytes.js";
 import { type ByteRange, CR, LF } from "./pieces.js";
 import { cannotRead } from "./sources.js";
 
@@ -13,6 +14,8 @@ export interface Block {
   lines: string[];
   /** The next block overwrites them. */
   bytes: Uint8Array;
+  /** Whether some line holds `BAD_BYTES`. */
+  isMarked: boolean;
 }
 
 /** The lines of a range, blank ones too, a block at a time. A `BadRow` is about the line after the last one given. */
@@ -30,7 +33,7 @@ export function* linesOf(path: string, { start, end }: ByteRange): Generator<Blo
         buffer = Buffer.allocUnsafe(Math.min(4 * buffer.length, LIMITS.rowBytes + 3));
         continue;
       }
-      yield* decode(buffer.subarray(0, bytes), position === 0);
+      yield decode(buffer.subarray(0, bytes), position === 0);
       position += bytes;
       if (buffer.length > BLOCK_BYTES) buffer = buffer.subarray(0, BLOCK_BYTES);
     }
@@ -44,17 +47,12 @@ function wholeLines(buffer: Buffer): number {
   return buffer.lastIndexOf(LF) + 1 || buffer.lastIndexOf(CR, -2) + 1;
 }
 
-function* decode(block: Buffer, isFirst: boolean): Generator<Block> {
-  const text = block.toString();
-  const lines = (isFirst ? text.replace(/^\uFEFF/, "") : text).split(block.includes(CR) ? LINE_BREAK : "\n");
+function decode(bytes: Buffer, isFirst: boolean): Block {
+  const isMarked = !isUtf8(bytes);
+  const text = isMarked ? markedText(bytes) : bytes.toString();
+  const lines = (isFirst ? text.replace(/^\uFEFF/, "") : text).split(bytes.includes(CR) ? LINE_BREAK : "\n");
   if (lines.at(-1) === "") lines.pop();
-  if (isUtf8(block)) return yield { lines, bytes: block };
-  const bad = block
-    .toString("latin1")
-    .split(LINE_BREAK)
-    .findIndex((line) => !isUtf8(Buffer.from(line, "latin1")));
-  yield { lines: lines.slice(0, bad), bytes: new Uint8Array() };
-  throw new BadRow("this line is not UTF-8 text; save the file as UTF-8");
+  return { lines, bytes, isMarked };
 }
 
 function attempt<Result>(path: string, action: () => Result): Result {

@@ -5,6 +5,9 @@ export class BadRow extends Error {
   override readonly name = "BadRow";
 }
 
+/** A row that cannot be left out as one bad record, whatever share of them is allowed. */
+export class FatalRow extends BadRow {}
+
 export function wrongType(field: string, value: unknown, wanted: string): BadRow {
   // Not quoted, as it may be huge, or nested too deeply to print.
   const shown = Array.isArray(value) ? "a list" : isObject(value) ? "an object" : quote(value);

@@ -13,7 +13,17 @@ import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { requireCloseCall } from "./close-call.js";
-import { BadRow, isOurs, labelReader, OTHER_NAMES, readAmount, readFlag, readName, wrongType } from "./fields.js";
+import {
+  BadRow,
+  FatalRow,
+  isOurs,
+  labelReader,
+  OTHER_NAMES,
+  readAmount,
+  readFlag,
+  readName,
+  wrongType,
+} from "./fields.js";
 import { PARTIAL_LOG_HINT, readPartialAnswer } from "./partial-answer.js";
 import { readSegment } from "./segment.js";
 import { timeReader } from "./timestamp-field.js";
@@ -130,7 +140,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
   }
 
   return (row) => {
-    if (!isObject(row)) throw wrongType("this record", row, "an object");
+    if (!isObject(row)) throw notARecord(row);
     for (const field of ignoredFields) row[field] = undefined;
     if (!isOurs(row.decision, decision.name, rules.skipOthers)) return undefined;
     requireKnownFields(row);
@@ -173,6 +183,12 @@ export function correctness(
   if (stated === undefined || stated === correct) return correct;
   const facts = `the answer is ${quote(labels[selected])} and the outcome is ${quote(labels[outcome])}`;
   throw new BadRow(`outcome_correct is ${stated}, but ${facts}`);
+}
+
+/** A list of objects would be many records. */
+function notARecord(row: unknown): BadRow {
+  const error = wrongType("this record", row, "an object");
+  return Array.isArray(row) && row.some(isObject) ? new FatalRow(error.message) : error;
 }
 
 function unknownField(field: string): BadRow {

@@ -8,10 +8,13 @@ import {
   requireColumns,
   type Table,
   TableCells,
+  type UnparsedRow,
   ValueCells,
 } from "@decguard/contracts/internal/reading";
+import { BAD_BYTES, type MarkingDecoder, NOT_UTF8 } from "../reading/bad-bytes.js";
 import type { ByteRange } from "../reading/pieces.js";
-import { BadRow, wrongType } from "./fields.js";
+import { BadRow, FatalRow, wrongType } from "./fields.js";
+import { errorOf, jsonMayHoldMany, tableRowMayHoldMany } from "./swallowed-records.js";
 
 /** How the rows of a file become objects in DecGuard's own shape. */
 export interface Layout {
@@ -42,18 +45,22 @@ export interface RowSource {
   onContent?: (bytes: Uint8Array) => void;
   /** Is awaited after each batch of rows. */
   onBatch?: () => Promise<void>;
+  /** Is told of each bad row, after which the reading goes on, unless it throws. Default: the first ends it. */
+  onBad?: (line: number, error: BadRow) => void;
+  /** With it, a line that is not UTF-8 is a bad row, and not the end of the file. */
+  decoder?: MarkingDecoder | undefined;
 }
 
 type Take = (row: unknown) => void;
 
-/** Hands `take` each row of a file in any format, and ends at the first that is bad or makes it throw a `BadRow`. */
+/** Hands `take` each row of a file in any format. A row is bad if it cannot be parsed or makes `take` throw a `BadRow`. */
 export async function forEachRow(source: RowSource, layout: Layout, take: Take): Promise<void> {
   const { known, wanted = known, ignored } = layout;
   const isUsed = (column: string) => wanted.some((name) => fieldsUnder(name).includes(column));
   const file = await openRows(source.path, { ...source, known, wanted, isUsed, ignored });
   if (file.format === "table") return takeTable(source, file, layout, take);
   const shape = await objectShaper(file, layout);
-  await takeRows(source, file.batches, (row) => take(shape(row.value)));
+  await takeRows(source, file.batches, (row) => take(shape(row.value)), JSON_ROWS);
 }
 
 /** For a JSON row, or with `columns` for a row of a table that has been made an object. */
@@ -87,34 +94,68 @@ async function takeTable(source: RowSource, table: Table, layout: Layout, take: 
   const { columns } = table;
   const cells = new TableCells(table, { notANumber, compareColumns: true });
   const paths = new ValueCells(columns);
+  const form: RowForm<CellRow> = {
+    textOf: (row) => row.cells.join(table.separator),
+    mayHoldMany: (text) => tableRowMayHoldMany(text, table.separator, columns.length),
+    // Separators in a quoted cell of one line are the cell's own.
+    isSuspect: (row) => row.cells.some((cell) => /[\r\n\0]/.test(cell)),
+  };
   const leadsIntoCells = layout.given.some((name) => !cells.has(name) && paths.has(name));
   if (leadsIntoCells) {
     const shape = await objectShaper(table, layout);
     const objectOf = (row: CellRow) => Object.fromEntries(columns.map((name, at) => [name, row.cells[at] || null]));
-    return takeRows(source, table.batches, (row) => take(shape(objectOf(row))));
+    return takeRows(source, table.batches, (row) => take(shape(objectOf(row))), form);
   }
   await requireNames(table, cells, layout);
   const makeRow = layout.rowMaker(cells);
-  await takeRows(source, table.batches, (row) => take(makeRow(row)));
+  await takeRows(source, table.batches, (row) => take(makeRow(row)), form);
   cells.finish();
 }
 
-type BadLine = { line: number; problem: string };
+/** What it takes to look into a row of one format once it has turned out to be bad. */
+interface RowForm<Row> {
+  textOf(row: Row): string;
+  mayHoldMany(text: string): boolean;
+  /** Whether a row that was parsed can have taken in others all the same. */
+  isSuspect(row: Row): boolean;
+}
 
-const isBad = (row: { problem?: string | undefined }): row is BadLine => row.problem !== undefined;
+const JSON_ROWS: RowForm<{ line: number; value: unknown }> = {
+  textOf: (row) => JSON.stringify(row.value),
+  mayHoldMany: jsonMayHoldMany,
+  isSuspect: () => false,
+};
+
+const isUnparsed = (row: { problem?: string | undefined }): row is UnparsedRow => row.problem !== undefined;
 
 async function takeRows<Row extends { line: number; problem?: undefined }>(
-  { path, onBatch }: RowSource,
-  batches: AsyncIterable<(Row | BadLine)[]>,
+  { path, onBatch, onBad, decoder }: RowSource,
+  batches: AsyncIterable<(Row | UnparsedRow)[]>,
   take: (row: NoInfer<Row>) => void,
+  form: RowForm<NoInfer<Row>>,
 ): Promise<void> {
+  function takeRow(row: Row | UnparsedRow): void {
+    if (isUnparsed(row)) throw errorOf(row, form.mayHoldMany);
+    try {
+      if (decoder?.hasMarked && form.textOf(row).includes(BAD_BYTES)) throw new BadRow(NOT_UTF8);
+      take(row);
+    } catch (error) {
+      const hasSwallowed = error instanceof BadRow && form.isSuspect(row) && form.mayHoldMany(form.textOf(row));
+      throw hasSwallowed ? new FatalRow(error.message) : error;
+    }
+  }
+
   let line = 0;
   try {
     for await (const batch of batches) {
       for (const row of batch) {
         line = row.line;
-        if (isBad(row)) throw new BadRow(row.problem);
-        take(row);
+        try {
+          takeRow(row);
+        } catch (error) {
+          if (!(onBad && error instanceof BadRow)) throw error;
+          onBad(line, error);
+        }
       }
       await onBatch?.();
     }

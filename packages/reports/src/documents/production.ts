@@ -63,6 +63,11 @@ const fileSchema = z.strictObject({
   fingerprint: z.strictObject({ bytes: count, checksums: z.string(), varied: z.boolean() }).optional(),
 });
 
+const badRecordsSchema = z.strictObject({
+  count: count.min(1),
+  first: z.array(z.strictObject({ path: z.string(), line: count, reason: z.string() })),
+});
+
 export const productionEvidenceSchema = z.object({
   check_version: z.literal("1"),
   ...stampShape,
@@ -79,6 +84,7 @@ export const productionEvidenceSchema = z.object({
     unread_files: z.array(z.string()).optional(),
     bytes: count,
     n_records: count,
+    bad_records: badRecordsSchema.optional(),
   }),
   outcome_join: z
     .strictObject({
@@ -95,6 +101,7 @@ export const productionEvidenceSchema = z.object({
       tallies: baselineTalliesSchema,
       /** Files in its folder that were passed over and may hold records, if there are any. */
       unread_files: z.array(z.string()).optional(),
+      bad_records: badRecordsSchema.optional(),
     })
     .nullable(),
   tallies: talliesSchema,

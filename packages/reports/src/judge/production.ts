@@ -8,6 +8,7 @@ import {
   type ProductionContract,
   productionMetrics,
   requireCountedUnder,
+  requireFewBadRecords,
   requireReadUnder,
   summarise,
   verifyBaseline,
@@ -28,6 +29,7 @@ import { underSelection } from "./under-selection.js";
 export function judgeProduction(evidence: ProductionEvidence): ProductionReport {
   const { check_version, partial, contract, evaluation, production, dataset, outcome_join, baseline, tallies } =
     evidence;
+  if (!partial) requireBadRecordsAllowed(evidence);
   if (!partial && tallies.overall.counts.total === 0) {
     const leftOut = Object.entries(tallies.left_out).flatMap(([why, n]) =>
       n > 0 ? `${counted(n, "record")} ${why}` : [],
@@ -71,6 +73,14 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
   };
 }
 
+/** A report that serves as the baseline has met the limit of its own contract. */
+function requireBadRecordsAllowed({ production, dataset, tallies, baseline }: ProductionEvidence): void {
+  const limit = production.max_bad_record_rate;
+  requireFewBadRecords(dataset.bad_records, tallies.overall.counts.total, limit);
+  if (baseline?.kind !== "records") return;
+  requireFewBadRecords(baseline.bad_records, baseline.tallies.overall.counts.total, limit, "baseline records");
+}
+
 /** Throws unless stored tallies agree with themselves and with the settings beside them. */
 export function verifyTallies(evidence: ProductionEvidence, name: string): void {
   verifyEvidence(evidence, name);
@@ -100,7 +110,14 @@ export function productionUnder(
  * says, since that is how an application under this contract logs its records.
  */
 export function baselineFrom(report: ProductionReport | TestReport, today: ProductionContract & Calibrations) {
-  if ("check_version" in report) return { kind: "production_report", tallies: baselineOf(report.tallies) } as const;
+  if ("check_version" in report) {
+    const { bad_records } = report.dataset;
+    return {
+      kind: "production_report",
+      tallies: baselineOf(report.tallies),
+      ...(bad_records && { bad_records }),
+    } as const;
+  }
   const { decision, evaluation } = today;
   const { contract, results } = underSelection(report, {
     // A report of another decision is refused when it is compared, and may not be one that a threshold can cut.

@@ -7,6 +7,7 @@ import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
 import { keysWithoutValues } from "../../judge/segments.js";
 import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
+import { badRecordFacts, badRecordSections } from "./bad-records.js";
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { metricRows } from "./metric-rows.js";
@@ -43,11 +44,13 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
     reason,
     facts: [
       ...factsOf(report),
+      ...badRecordFacts(report),
       ...judgedByFact(report.contract),
       ...thresholdFact(report.contract, report.tallies.settings),
     ],
     sections: {
       checks: checksSection(checks),
+      badRecords: badRecordSections(report),
       segments: tableSection("Segments, weakest first", {
         head: ["segment", ...head, ""],
         items: segments,

@@ -30,6 +30,7 @@ export function productionPage(report: ProductionReport, sections: Sections): La
     title: partial ? "Partial production check" : "Production check",
     sections: {
       checks: sections.checks,
+      badRecords: sections.badRecords,
       metrics: sections.metrics.map(asTiles),
       trend: [trendSection(report)],
       segments: sections.segments.map((section) => segmentsSection(section, metrics.outcomes.accuracy)),
