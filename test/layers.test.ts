@@ -16,7 +16,7 @@ const PACKAGES = new Map(
     backends: [2, "undici", "piscina", "jiti", "zod"],
     production: [2, "piscina"],
     audit: [2, "zod"],
-    contracts: [1, "zod", "yaml", "csv-parse"],
+    contracts: [1, "hyparquet", "hyparquet-compressors", "zod", "yaml", "csv-parse"],
     metrics: [0],
     policy: [0],
   }).map(([name, [layer, ...thirdParty]]) => [`@decguard/${name}`, { layer, thirdParty }]),

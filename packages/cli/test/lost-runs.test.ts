@@ -50,12 +50,12 @@ describe("an outage is no verdict", () => {
     },
   );
 
-  test("nor is one in the last few calls", async () => {
+  test("nor is one in the last call", async () => {
     const { model, run } = await setUp();
-    model.answer = failing(503, (_, call) => call >= 195);
+    model.answer = failing(503, (_, call) => call >= 199);
     expect((await run()).code).toBe(2);
     model.answer = () => YES;
-    expect(await run("--resume")).toMatchObject({ code: 0, calls: 5 });
+    expect(await run("--resume")).toMatchObject({ code: 0, calls: 1 });
   });
 
   test.each([
@@ -102,6 +102,17 @@ describe("--max-cost", () => {
     expect([stopped.code, stopped.calls]).toEqual([2, 120]);
     expect(stopped.stderr).toContain("stopped at --max-cost 12: 120 calls have cost 12");
     expect(await run("--max-cost", "8", "--resume")).toMatchObject({ code: 0, calls: 80 });
+  });
+
+  test("counts invalid answers at the price of a call, and is not misled by a free first answer", async () => {
+    const priced = await setUp({ price: { per_call: 1 } });
+    expect((await priced.run("--max-cost", "0.5")).calls).toBe(0);
+    priced.model.answer = () => ({ label: "yes" });
+    expect((await priced.run("--max-cost", "3")).calls).toBe(3);
+
+    const { run, model } = await setUp();
+    model.answer = (_, __, call) => ({ ...YES, usage: { cost: Math.min(call, 1) } });
+    expect((await run("--max-cost", "1", "--max-concurrency", "32")).calls).toBe(2);
   });
 
   test("takes the server's cost, and is refused after one call when there is none", async () => {

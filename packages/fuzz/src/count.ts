@@ -27,16 +27,15 @@ export interface CallCount {
   paraphraser: number;
 }
 
-/** Calls no model and no paid paraphraser. A pair whose question `isFree` is not counted, but its repeats are. */
+/** Calls no model and no paid paraphraser. `onPair` is told the question of each pair that is known beforehand. */
 export async function countCalls(
   plan: FuzzPlan,
   cases: readonly (Pick<Case, "id" | "input"> & Answered)[],
-  isFree: (question: Question) => boolean = () => false,
+  onPair?: (question: Question) => void,
 ): Promise<CallCount> {
   const { fuzz, properties, decision } = plan;
   const count = { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
   const changed = new Set<string>();
-  let freePairs = 0;
   for (const rule of applicable(rulesOf(properties, fuzz, decision), plan.capabilities).toRun) {
     const paraphrase = rule.property === "paraphrase" ? properties.paraphrase : undefined;
     const source = paraphrase && (await openSource(paraphrase.source, plan.baseDir));
@@ -50,7 +49,7 @@ export async function countCalls(
         const changes = changesOf(rule, fuzz.seed, { case_id: id, input, result, answer }, free);
         if (typeof changes === "string") continue;
         pairs = changes.length;
-        freePairs += changes.filter(({ request }) => isFree({ caseId: id, ...request })).length;
+        for (const { request } of changes) onPair?.({ caseId: id, ...request, variant: true });
       }
       if (pairs === 0) continue;
       count.pairs += pairs;
@@ -64,5 +63,5 @@ export async function countCalls(
   // A case's original is repeated once for all its pairs.
   const { confirm_repeats: repeats } = fuzz;
   count.repeats = repeats > 0 ? repeats * (count.pairs + changed.size) : Math.min(PROBES, changed.size);
-  return { ...count, pairs: count.pairs - freePairs };
+  return count;
 }

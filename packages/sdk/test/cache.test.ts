@@ -103,6 +103,41 @@ describe("the spot check", () => {
     expect((await run()).report).toMatchObject({ status: "fail", cache: { reused: 0 } });
   });
 
+  test("is not swayed by one request that stays rate limited, nor by one odd answer", async () => {
+    const { run, model } = await setUp();
+    await run();
+    model.answer = ({ case_id }, response) => (case_id.slice(5) < 6 ? refuse(response, 429) : yes(0.9));
+    expect((await run()).report).toMatchObject({ status: "pass", cache: { reused: 60 } });
+    let calls = 0;
+    model.answer = () => yes(calls++ === 3 ? 0.1 : 0.9);
+    expect((await run()).report.cache).toMatchObject({ reused: 60, spot_checks: 11 });
+  });
+
+  test("finds a model that has changed only in its answers to changed inputs", async () => {
+    const { run, model } = await setUp({ properties: { letter_case: { styles: ["upper"], max_flip_rate: 0 } } });
+    expect((await run({ mode: "fuzz" })).report.exit_code).toBe(0);
+    model.answer = ({ input }) => yes(input.includes("SECRET") ? 0.1 : 0.9);
+    const { report } = await run({ mode: "fuzz", minimize: false });
+    expect(report).toMatchObject({ status: "fail", cache: { reused: 0, spot_checks: 10 } });
+  });
+
+  test("that finds a change gives up the journal too, and otherwise the journal's answers join the cache", async () => {
+    const { run, model, at } = await setUp({
+      backend: { price: { per_call: 1 } },
+      requirements: { min_accuracy: 0.8 },
+    });
+    const stop = () => expect(run({ output: at("r.json"), maxCost: 55 })).rejects.toThrow("stopped at");
+    await run({ dataset: casesOf(10) });
+    await stop();
+    model.answer = () => yes(0.1);
+    expect(await run({ output: at("r.json"), resume: true })).toMatchObject({ calls: 60, report: { status: "fail" } });
+
+    const uncached = { output: at("s.json"), cache: undefined, maxCost: 55 };
+    await expect(run(uncached)).rejects.toThrow("stopped at");
+    expect((await run({ output: at("s.json"), cache: at("new"), resume: true })).calls).toBe(5);
+    expect((await run({ cache: at("new"), spotCheck: 0 })).calls).toBe(0);
+  });
+
   test("that finds a change does not pass maxCalls", async () => {
     const { run, model, requests } = await setUp();
     await run();
@@ -183,12 +218,14 @@ test("it holds no input, id or credential, even when the server echoes them", as
   vi.stubEnv("CACHE_TEST_KEY", "sk-very-secret-key");
   const { run, model, at } = await setUp({ backend: { bearer_token_env: "CACHE_TEST_KEY" } });
   model.answer = (body) =>
-    yes(0.9, { metadata: { body, why: body.input, key: "sk-very-secret-key", steps: 3, usage: { prompt_tokens: 7 } } });
+    yes(0.9, {
+      metadata: { body, why: body.input, key: "sk-very-secret-key", [body.input]: 3, usage: { prompt_tokens: 7 } },
+    });
   await run({ cacheKey: "secret key" }).finally(() => vi.unstubAllEnvs());
   expect(textIn(at("cache")).join("")).not.toMatch(/secret|case-/);
   vi.stubEnv("CACHE_TEST_KEY", "sk-another-key");
   const { report } = await run({ cacheKey: "secret key" }).finally(() => vi.unstubAllEnvs());
-  expect(report.results[0].result.metadata).toEqual({ steps: 3, usage: { input_tokens: 7 } });
+  expect(report.results[0].result.metadata).toEqual({ usage: { input_tokens: 7 } });
 });
 
 test("runs at once, copied folders and torn files lose only what is torn", async () => {

@@ -466,7 +466,7 @@ describe("logs", () => {
     ["p_no,outcome\n0.2,yes", 'no column "p_yes"'],
     ["p_yes,outcome\n1.2,yes", /p_yes.*1\.2/],
     ["p_yes,outcome\n-0.2,yes", /"yes" is -0\.2/],
-    ["p_yes,outcome\n,yes", 'no probability for "yes"'],
+    ["p_yes,outcome\n,yes", "log.csv:2: no probabilities; give one for each label"],
     ["p_yes,p_no,outcome\n0.2,,yes", 'no probability for "no"'],
   ])("%j is refused", async (text, message) => {
     await expect(check(cutAt(undefined), text)).rejects.toThrow(message);

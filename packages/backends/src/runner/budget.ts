@@ -14,8 +14,8 @@ export interface BudgetLimits {
 const ROUNDING = 1e-9;
 
 /**
- * Keeps a run within its calls and its money. A call's cost is known only afterwards, so each is expected to cost the
- * mean of those before it. The run is stopped only when no call is in flight, so that none is paid for and then lost.
+ * Keeps a run within its calls and its money. A call's cost is known only afterwards, so the next is expected to cost
+ * the mean of those before it. The run is stopped only when no call is in flight, so that none is paid for and then lost.
  */
 export class Budget {
   readonly #maxCalls: number;
@@ -23,9 +23,10 @@ export class Budget {
   readonly #price: Price | undefined;
   readonly #inFlight = new InFlight();
   #calls = 0;
-  /** The calls whose cost is known, and their total. */
+  /** The calls whose cost is known, their total and the dearest. */
   #costed = 0;
   #total = 0;
+  #dearest: number;
   /** Calls that have probably been billed, though nothing says for how much. */
   #uncosted = 0;
   #cannotKnowCost = false;
@@ -34,6 +35,7 @@ export class Budget {
     this.#maxCalls = maxCalls;
     this.#maxCost = maxCost;
     this.#price = price;
+    this.#dearest = price?.per_call ?? 0;
   }
 
   /** Makes the call once there is room for it, or rejects if there never will be. */
@@ -53,13 +55,15 @@ export class Budget {
   #hasRoom(): boolean {
     if (this.#calls >= this.#maxCalls) return false;
     if (this.#maxCost === Infinity) return true;
-    // Until one cost is known, calls go one at a time.
-    if (this.#costed === 0) return this.#inFlight.count === 0 && this.#maxCost > 0 && !this.#cannotKnowCost;
-    return this.#costAfter(this.#inFlight.count + 1) <= this.#maxCost * (1 + ROUNDING);
+    if (this.#cannotKnowCost || this.#maxCost === 0) return false;
+    // Concurrency grows with the costs that are known, so that a first cheap answer does not let many dear ones start.
+    if (this.#inFlight.count >= Math.max(1, this.#costed)) return false;
+    const next = this.#costed > 0 ? this.#total / this.#costed : this.#dearest;
+    return this.#spent() + this.#inFlight.count * this.#dearest + next <= this.#maxCost * (1 + ROUNDING);
   }
 
-  #costAfter(moreCalls: number): number {
-    return this.#costed === 0 ? 0 : this.#total + ((this.#uncosted + moreCalls) * this.#total) / this.#costed;
+  #spent(): number {
+    return this.#total + this.#uncosted * this.#dearest;
   }
 
   #charge(ended: Answer): void {
@@ -68,10 +72,11 @@ export class Budget {
     if (cost !== undefined) {
       this.#costed++;
       this.#total += cost;
+      this.#dearest = Math.max(this.#dearest, cost);
     } else if (answer || ended.error?.kind === "invalid_response" || ended.error?.kind === "timeout") {
       this.#uncosted++;
     }
-    if (answer && this.#costed === 0) this.#cannotKnowCost = true;
+    if (answer && cost === undefined && this.#total === 0) this.#cannotKnowCost = true;
   }
 
   #whyStopped(): string {
@@ -81,9 +86,9 @@ export class Budget {
       const lack = this.#price
         ? "does not count the tokens that have a price"
         : "reports none, and the backend has no price";
-      return `${maxCost} needs the cost of a call, but the first answer ${lack}; set price, or use ${optionName("maxCalls")}`;
+      return `${maxCost} needs the cost of a call, but an answer ${lack}; set price, or use ${optionName("maxCalls")}`;
     }
-    const spent = Number(this.#costAfter(0).toPrecision(6));
+    const spent = Number(this.#spent().toPrecision(6));
     return `stopped at ${maxCost} ${this.#maxCost}: ${this.#calls} calls have cost ${spent}, and another would pass it`;
   }
 }

@@ -3,6 +3,7 @@ import type { Answer } from "../result.js";
 import type { CacheOptions } from "../store/cache.js";
 import type { JournalOptions } from "../store/journal.js";
 import type { BudgetLimits } from "./budget.js";
+import type { Question } from "./question.js";
 
 /** Where an answer came from. A "probe" is a call that checks on the backend or the cache, and answers no question. */
 export type AnswerSource = "model" | "journal" | "cache" | "probe";
@@ -20,7 +21,7 @@ export interface RunnerOptions extends BudgetLimits {
   /** Stop when the backend fails from the start or goes away. Default true. */
   earlyStop?: boolean;
   /** For each answer, but not for a repeat that `askOnce` saves. */
-  onAnswer?: ((answer: Answer, source: AnswerSource) => void) | undefined;
+  onAnswer?: ((answer: Answer, source: AnswerSource, question: Question) => void) | undefined;
   /** For sentences that the user should see. */
   onNotice?: ((notice: string) => void) | undefined;
 }

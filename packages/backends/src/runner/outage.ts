@@ -6,7 +6,7 @@ import type { Question } from "./question.js";
 
 /** After this many failures in a row, no call starts until it is known whether the backend is still there. */
 const STREAK = 20;
-/** Where no call is left to make a streak longer, this many failures are enough to ask. */
+/** Where no call is left to make a streak longer, this many failures are enough to ask, or one that is retryable. */
 const LAST_STREAK = 3;
 
 /** How a call ended. `index` counts the calls in the order in which they started. */
@@ -29,10 +29,7 @@ export function isRetryable({ kind }: CallError, status = 0): boolean {
   return kind === "timeout" || kind === "unavailable" || status >= 500 || ABOUT_THE_ACCOUNT.includes(status);
 }
 
-/** An input can make a server time out or answer 5xx, but it cannot cause these. */
-function hasNothingToDoWithInput({ error, status }: Failure): boolean {
-  return status === undefined ? error.kind === "unavailable" : ABOUT_THE_ACCOUNT.includes(status);
-}
+const isRetryableFailure = ({ error, status }: Failure) => isRetryable(error, status);
 
 /** What the watch needs from the run. */
 export interface Watched {
@@ -85,7 +82,7 @@ export class OutageWatch {
   /** For when a batch of questions has ended. It rejects if the backend went away during the last of them. */
   async checkEnd(): Promise<void> {
     const streak = this.#streak();
-    if (streak.length < LAST_STREAK && !streak.some(hasNothingToDoWithInput) && this.#run.hasAnswer()) return;
+    if (streak.length < LAST_STREAK && !streak.some(isRetryableFailure) && this.#run.hasAnswer()) return;
     // With no answer at all there is no verdict either, so a resumed run must ask again.
     if (!this.#run.hasAnswer()) this.#retract();
     await this.#probe(streak);
@@ -113,7 +110,7 @@ export class OutageWatch {
     const probes = this.#run.probes();
     for (const probe of probes) if (!(await probe()).error) return;
     // Without a probe, only a long streak of calls that never reached the model tells of an outage.
-    const neverReached = streak.length >= STREAK && streak.every(({ error, status }) => isRetryable(error, status));
+    const neverReached = streak.length >= STREAK && streak.every(isRetryableFailure);
     if (probes.length === 0 && !neverReached) return this.#clearUpTo(Math.max(...streak.map(({ index }) => index)));
 
     this.#retract();

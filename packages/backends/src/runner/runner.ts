@@ -97,7 +97,7 @@ export class Runner implements Asker {
   }
 
   /**
-   * Asks a few of these questions again that the cache has answers to. If the model has changed, the cache is retired,
+   * Asks a few of these questions again that the cache has answers to. If the model has changed, the store is retired,
    * and this resolves to what has changed.
    */
   async checkCache(questions: readonly Question[]): Promise<string | undefined> {
@@ -107,7 +107,7 @@ export class Runner implements Asker {
     this.store.open();
     const cached = this.store.cachedAmong(questions);
     if (cached.size === 0) {
-      // Nothing can vouch for what else it holds, such as the answers to changed inputs.
+      // Nothing can vouch for what else it holds, such as the candidates of shrinking.
       this.store.cache.answers.clear();
       return undefined;
     }
@@ -122,11 +122,11 @@ export class Runner implements Asker {
     const change = await spotCheck(cached, cache.spotCheck, (some) =>
       mapConcurrently(some, evaluation.max_concurrency, askAgain),
     );
-    if (change) this.store.cache.retire();
+    if (change) this.store.retire();
     for (const outcome of paid) {
       // After a change the fresh answers are the first of the run. Otherwise the cached ones stand, so that a rerun
       // gives the same report.
-      const isKept = change !== undefined && outcomes.get(outcome.question) === outcome;
+      const isKept = change !== undefined && !outcome.answer.error && outcomes.get(outcome.question) === outcome;
       if (isKept) this.#keep(outcome);
       const answer = this.#deliver(outcome.question, outcome.answer, isKept ? "model" : "probe");
       if (isKept) this.#early.set(this.store.keyOf(outcome.question), answer);
@@ -250,7 +250,7 @@ export class Runner implements Asker {
     if (answerOf(answer)) this.#picker.noteAnswered(question);
     if (source !== "probe" && !("latency_ms" in answer) && this.store.timedOutBefore(question))
       this.#replacedTimeouts++;
-    onAnswer?.(answer, source);
+    onAnswer?.(answer, source, question);
     return answer;
   }
 

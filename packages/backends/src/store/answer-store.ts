@@ -38,7 +38,7 @@ export class AnswerStore {
     if (!options.cache) return;
     const refusal = whyNotCached(driver, options.cache.key);
     if (refusal) notify(refusal);
-    else this.cache = new Cache(options.cache, options.decision.labels);
+    else this.cache = new Cache(options.cache);
   }
 
   /** Equal for equal questions. */
@@ -98,6 +98,7 @@ export class AnswerStore {
     if (recorded) {
       this.resumed++;
       this.journal?.unused.delete(this.keyOf(question));
+      if (!this.inCache(question)) this.#keepInCache(question, recorded);
       return { answer: recorded, source: "journal" };
     }
     const cached = this.inCache(question);
@@ -110,9 +111,13 @@ export class AnswerStore {
   /** The journal keeps the model's errors too, so that a resumed run ends as an unbroken one does. */
   keep(question: Question, ended: Answer): void {
     this.journal?.keep(this.keyOf(question), ended);
-    const answer = answerOf(ended);
-    const key = this.cache && this.#cacheKeyOf(question);
-    if (answer && key !== undefined) this.cache?.keep(key, answer);
+    this.#keepInCache(question, ended);
+  }
+
+  /** The model has changed, so no answer from before is used, whether the cache has it or the journal. */
+  retire(): void {
+    this.cache?.retire();
+    this.journal?.startAfresh();
   }
 
   retract(questions: readonly Question[]): void {
@@ -129,6 +134,12 @@ export class AnswerStore {
     this.cache?.close();
     this.journal?.close();
     if (!this.isTrusted) this.journal?.withdraw();
+  }
+
+  #keepInCache(question: Question, ended: Answer): void {
+    const answer = answerOf(ended);
+    const key = this.cache && this.#cacheKeyOf(question);
+    if (answer && key !== undefined) this.cache?.keep(key, answer);
   }
 
   /** A repeat has no key, because asking again is its point. */

@@ -35,7 +35,6 @@ export class Cache {
   /** From earlier runs. This run's own answers are only written. */
   readonly answers = new Map<string, CachedAnswer>();
   readonly #options: CacheOptions;
-  readonly #labels: readonly string[];
   #header: Header = { backend: "" };
   /** How the names begin of the files that are about this model and this decision. No other file is read. */
   #prefix = "";
@@ -44,9 +43,8 @@ export class Cache {
   #writer: AnswerWriter | undefined;
   #isEmpty = true;
 
-  constructor(options: CacheOptions, labels: readonly string[]) {
+  constructor(options: CacheOptions) {
     this.#options = options;
-    this.#labels = labels;
   }
 
   /** Changes nothing on disk. `decision` is the decision as the model sees it. */
@@ -75,7 +73,7 @@ export class Cache {
   }
 
   keep(key: string, answer: ModelAnswer): void {
-    this.open().append({ key, answer: inOwnField({ ...answer, case_id: "", metadata: this.#withoutText(answer) }) });
+    this.open().append({ key, answer: inOwnField({ ...answer, case_id: "", metadata: withoutText(answer) }) });
     this.#isEmpty = false;
   }
 
@@ -123,16 +121,19 @@ export class Cache {
     }
     return files;
   }
+}
 
-  /** A server may echo the input anywhere in its metadata, so only usage, numbers, booleans and labels are kept. */
-  #withoutText(answer: ModelAnswer): ModelAnswer["metadata"] {
-    const isSafe = (value: unknown) =>
-      typeof value === "number" ||
-      typeof value === "boolean" ||
-      (Array.isArray(value) && value.every((item) => this.#labels.includes(item)));
-    const kept = Object.fromEntries(Object.entries(answer.metadata).filter(([, value]) => isSafe(value)));
-    return isObject(answer.metadata.usage) ? { ...kept, usage: usageFigures(answer) } : kept;
-  }
+/** The metadata that DecGuard's own providers write and that its checks read. */
+const OWN_FIGURES = ["label_mass", "candidates"];
+
+/** A server may echo the input anywhere in its metadata, even in a key, so only figures with known names are kept. */
+function withoutText(answer: ModelAnswer): ModelAnswer["metadata"] {
+  const { metadata } = answer;
+  const figures = OWN_FIGURES.filter((name) => typeof metadata[name] === "number").map((name) => [
+    name,
+    metadata[name],
+  ]);
+  return { ...Object.fromEntries(figures), ...(isObject(metadata.usage) && { usage: usageFigures(answer) }) };
 }
 
 const replacedBy = (entry: Entry) => ("replaces" in entry ? entry.replaces : []);

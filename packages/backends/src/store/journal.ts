@@ -95,6 +95,17 @@ export class Journal {
     else this.#writer?.close();
   }
 
+  /** Gives up the run that was being resumed, before this one has added to it. */
+  startAfresh(): void {
+    if (!this.#continues) return;
+    this.#writer?.close();
+    this.#writer = undefined;
+    this.#continues = false;
+    this.#kept = 0;
+    for (const read of [this.answers, this.values, this.unused, this.timedOut]) read.clear();
+    this.open();
+  }
+
   /** Moves a closed journal to where a resumed run does not look. */
   withdraw(): void {
     if (this.#writer && existsSync(this.#path)) this.#setAside();

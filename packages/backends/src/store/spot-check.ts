@@ -4,61 +4,85 @@
 import { randomInt } from "node:crypto";
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, optionName, valueFor } from "@decguard/contracts/internal";
-import { type Answer, answerOf } from "../result.js";
+import { type Answer, answerOf, type CallError } from "../result.js";
 import type { Question } from "../runner/question.js";
 import type { CachedAnswer } from "./cache.js";
-import { otherAnswers, otherNames, type Pair } from "./same-model.js";
+import { otherAnswers, otherNames, type Pair, showsChange } from "./same-model.js";
+
+/** So few answers in a spot check may be far off, or not get through, by chance. */
+const fewOf = (calls: number) => Math.ceil(calls / 10);
+
+type Cached = ReadonlyMap<Question, CachedAnswer>;
+type AskAgain = (questions: Question[]) => Promise<Answer[]>;
 
 /**
  * Asks `calls` of the cached questions again, and says how the model differs from the one that filled the cache, if it
- * does. It rejects if the backend cannot answer at all.
+ * does. It rejects if too few calls get through to tell.
  */
-export async function spotCheck(
-  cached: ReadonlyMap<Question, CachedAnswer>,
-  calls: number,
-  askAgain: (questions: Question[]) => Promise<Answer[]>,
-): Promise<string | undefined> {
-  const fresh = await freshAnswers(pick(cached, calls), askAgain);
+export async function spotCheck(cached: Cached, calls: number, askAgain: AskAgain): Promise<string | undefined> {
+  const fresh = await freshAnswers(cached, pick(cached, calls), askAgain);
   const pairs: Pair[] = [];
+  const errors: CallError[] = [];
   for (const [question, ended] of fresh) {
     const after = answerOf(ended);
-    if (!after) return `a request that it had answered has failed twice (${ended.error?.kind})`;
-    pairs.push({ before: valueFor(cached, question).answer, after });
+    if (after) pairs.push({ before: valueFor(cached, question).answer, after });
+    if (ended.error) errors.push(ended.error);
   }
+
+  // A server that is overloaded says nothing about its model.
+  const refusal = errors.find(({ kind }) => kind !== "unavailable");
+  if (pairs.length === 0 || (!refusal && errors.length > fewOf(fresh.size))) throw noAnswer(itemAt(errors, 0));
+  if (refusal) return `a request that it had answered has failed twice (${refusal.kind})`;
   // Every cached answer is held to the names that are served now, also those that were not asked again.
   const stored = Array.from(cached.values(), ({ answer }) => answer);
   const served = pairs.map(({ after }) => after);
   return otherNames(stored, served) ?? otherAnswers(pairs);
 }
 
-/**
- * One question at random from each of `count` equal slices, so that the pick is spread over the runs that filled the
- * cache and over the dataset. It has no seed, so that what one run misses the next may find.
- */
-function pick(cached: ReadonlyMap<Question, CachedAnswer>, count: number): Question[] {
-  const ordered = [...cached].sort(([, one], [, other]) => one.paidAt - other.paidAt);
-  const slices = Math.min(count, ordered.length);
-  const start = (slice: number) => Math.floor((slice * ordered.length) / slices);
-  return Array.from({ length: slices }, (_, slice) => itemAt(ordered, randomInt(start(slice), start(slice + 1)))[0]);
+/** Half of the calls go to changed requests, where there are enough: a model can change in its answers to those alone. */
+function pick(cached: Cached, calls: number): Question[] {
+  const byRun = [...cached].sort(([, one], [, other]) => one.paidAt - other.paidAt).map(([question]) => question);
+  const variants = byRun.filter(({ variant }) => variant);
+  const cases = byRun.filter(({ variant }) => !variant);
+  const forVariants = Math.min(variants.length, Math.max(Math.floor(calls / 2), calls - cases.length));
+  return [...fromEachSlice(cases, calls - forVariants), ...fromEachSlice(variants, forVariants)];
 }
 
-/** A call that fails gets a second try, beside one that was answered, to tell a blip from a change and from an outage. */
-async function freshAnswers(questions: Question[], askAgain: (questions: Question[]) => Promise<Answer[]>) {
+/**
+ * One question at random from each of `count` equal slices, so that the pick is spread over the runs that filled the
+ * cache, the properties and the dataset. It has no seed, so that what one run misses the next may find.
+ */
+function fromEachSlice(questions: readonly Question[], count: number): Question[] {
+  const slices = Math.min(count, questions.length);
+  const start = (slice: number) => Math.floor((slice * questions.length) / slices);
+  return Array.from({ length: slices }, (_, slice) => itemAt(questions, randomInt(start(slice), start(slice + 1))));
+}
+
+/** A call that fails gets a second try, and so does an odd answer among many that agree with the cache. */
+async function freshAnswers(cached: Cached, questions: Question[], askAgain: AskAgain): Promise<Map<Question, Answer>> {
   const first = await askAgain(questions);
   const fresh = new Map(questions.map((question, index) => [question, itemAt(first, index)]));
   const failed = questions.filter((question) => valueFor(fresh, question).error);
-  if (failed.length === 0) return fresh;
+  const odd = questions.filter((question) => {
+    const after = answerOf(valueFor(fresh, question));
+    return after && showsChange({ before: valueFor(cached, question).answer, after });
+  });
+  const doubtful = [...failed, ...(odd.length <= fewOf(questions.length) ? odd : [])];
+  if (doubtful.length === 0) return fresh;
 
-  const control = questions.filter((question) => !failed.includes(question)).slice(0, 1);
-  const second = await askAgain([...failed, ...control]);
+  // If a request that was just answered fails too, the backend has gone, and the model is not to blame.
+  const control = failed.length > 0 ? questions.filter((question) => !failed.includes(question)).slice(0, 1) : [];
+  const second = await askAgain([...doubtful, ...control]);
   const { error } = itemAt(second, 0);
-  if (error && second.every((ended) => ended.error)) {
-    const advice = `to use the cache unchecked, set ${optionName("spotCheck")} to 0`;
-    throw new DecGuardError(
-      "backend",
-      `the cache's spot check got no answer (${error.kind}): ${error.message}\n  ${advice}`,
-    );
+  if (error && failed.length > 0 && second.every((ended) => ended.error)) throw noAnswer(error);
+  for (const [index, question] of doubtful.entries()) {
+    const ended = itemAt(second, index);
+    if (!ended.error || failed.includes(question)) fresh.set(question, ended);
   }
-  for (const [index, question] of failed.entries()) fresh.set(question, itemAt(second, index));
   return fresh;
+}
+
+function noAnswer({ kind, message }: CallError): DecGuardError {
+  const advice = `to use the cache unchecked, set ${optionName("spotCheck")} to 0`;
+  return new DecGuardError("backend", `the cache's spot check got no answer (${kind}): ${message}\n  ${advice}`);
 }

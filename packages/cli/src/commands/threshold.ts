@@ -43,6 +43,6 @@ export class ThresholdCommand extends DocumentCommand {
     const minRecall = numberFlag("--min-recall", this.minRecall);
     if (maxError !== undefined) return sdk.runThreshold(this.report, { ...given, maxError, minRecall });
     if (minRecall !== undefined) return sdk.runThreshold(this.report, { ...given, minRecall });
-    throw new UsageError("threshold needs a target: --max-error or --min-recall");
+    throw new UsageError("threshold needs a target: --max-error or --min-recall; see decguard threshold --help");
   }
 }

@@ -25,7 +25,7 @@ export interface CallCount {
   checks?: string[];
 }
 
-interface Run {
+export interface Run {
   loaded: LoadedContract;
   runner: Runner;
   cases: Case[];
@@ -38,13 +38,11 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
     const { cases } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
     checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-    await callsForProperties({ loaded, runner, cases, fuzzPlan }, options);
-    const questions = cases.map(questionOf);
-    const spotCheck = await runner.countSpotCheck(questions);
-    const golden = await runner.countMissing(questions);
-    const fuzz = fuzzPlan
-      ? await countFuzzCalls(fuzzPlan, withCachedAnswers(runner, cases), (question) => runner.store.has(question))
-      : { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
+    const run = { loaded, runner, cases, fuzzPlan };
+    await callsForProperties(run, options);
+    const spotCheck = await runner.countSpotCheck(await questionsToCheck(run));
+    const golden = await runner.countMissing(cases.map(questionOf));
+    const fuzz = await countPairs(run, (question) => runner.store.has(question));
     const total = spotCheck + golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
     const checks = await checksThatMayAsk(loaded, runner, options);
     return {
@@ -69,15 +67,14 @@ export async function callsForProperties(run: Run, options: TestOptions): Promis
   const { runner, fuzzPlan } = run;
   const { maxCalls } = options;
   if (maxCalls === undefined) return undefined;
-  const spotCheck = await runner.countSpotCheck(run.cases.map(questionOf));
-  const cases = fewestCases(run, options);
-  const questions = cases.map(questionOf);
+  const spotCheck = await runner.countSpotCheck(await questionsToCheck(run));
+  const questions = fewestCases(run, options).map(questionOf);
   // The properties' budget ignores the journal, so that a resumed run shrinks just as far as an unbroken one.
   const isFree = (question: Question) => runner.store.inCache(question) !== undefined;
   const golden = fuzzPlan
     ? questions.filter((question) => !isFree(question)).length
     : await runner.countMissing(questions);
-  const pairs = fuzzPlan ? (await countFuzzCalls(fuzzPlan, withCachedAnswers(runner, cases), isFree)).pairs : 0;
+  const { pairs } = await countPairs(run, isFree);
   const needed = spotCheck + golden + pairs;
   if (needed <= maxCalls) return maxCalls - spotCheck - golden;
 
@@ -88,10 +85,31 @@ export async function callsForProperties(run: Run, options: TestOptions): Promis
   );
 }
 
-/** Some properties change a case by what it was answered, so the count needs the answer to find them in the cache. */
-function withCachedAnswers({ store }: Runner, cases: readonly Case[]) {
-  return cases.map((item) => {
-    const cached = store.inCache(questionOf(item));
+/** The questions that a spot check picks from: the cases, and the changed requests of the properties. */
+export async function questionsToCheck(run: Run): Promise<Question[]> {
+  const { store } = run.runner;
+  await store.read();
+  if (!store.cache?.answers.size) return [];
+  const questions: Question[] = run.cases.map(questionOf);
+  await visitPairs(run, (question) => questions.push(question));
+  return questions;
+}
+
+/** The properties' calls, without the pairs that cost nothing. Their repeats are still counted. */
+async function countPairs(run: Run, isFree: (question: Question) => boolean) {
+  let free = 0;
+  const count = await visitPairs(run, (question) => {
+    if (isFree(question)) free++;
+  });
+  return { ...count, pairs: count.pairs - free };
+}
+
+async function visitPairs({ runner, cases, fuzzPlan }: Run, onPair: (question: Question) => void) {
+  if (!fuzzPlan) return { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
+  // Some properties change a case by what it was answered.
+  const answered = cases.map((item) => {
+    const cached = runner.store.inCache(questionOf(item));
     return { ...item, ...(cached && inOwnField(cached.answer)) };
   });
+  return countFuzzCalls(fuzzPlan, answered, onPair);
 }

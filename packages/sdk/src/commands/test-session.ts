@@ -1,4 +1,4 @@
-import { type Answer, type AnswerSource, commandScrubber, Runner } from "@decguard/backends/internal";
+import { type Answer, type AnswerSource, commandScrubber, type Question, Runner } from "@decguard/backends/internal";
 import { callerWords, commandLine, type LoadedContract } from "@decguard/contracts/internal";
 import { shellWord } from "@decguard/reports/internal/inert";
 import { noteEmptyProperties } from "../contract.js";
@@ -41,9 +41,10 @@ export async function withSession<T>(
 
   const meter = new ProgressMeter(options);
   const spending = new Spending();
-  function onAnswer(ended: Answer, source: AnswerSource): void {
-    spending.note(ended, source, source !== "probe" && meter.phase === "cases");
-    if (source !== "probe") meter.step();
+  function onAnswer(ended: Answer, source: AnswerSource, { variant, repeat }: Question): void {
+    const isOfCase = source !== "probe" && !variant && !repeat;
+    spending.note(ended, source, isOfCase);
+    if (source !== "probe" && isOfCase === (meter.phase === "cases")) meter.step();
   }
 
   const runner = new Runner(backend, {

@@ -1,6 +1,6 @@
 import type { Runner } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type Case, datasetFiles, givesAtLeast, type LoadedContract } from "@decguard/contracts/internal";
+import { datasetFiles, givesAtLeast, type LoadedContract } from "@decguard/contracts/internal";
 import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
 import { compactJson, judgeTest, requireAnyAnswer, testSettings, writeWhole } from "@decguard/reports/internal";
@@ -10,8 +10,8 @@ import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
 import { type Lock, withOutputLocks } from "../output-lock.js";
 import { noteSharedIdsInJournal } from "../shared-ids.js";
-import { askCases, questionOf } from "./ask-cases.js";
-import { callsForProperties } from "./count-calls.js";
+import { askCases } from "./ask-cases.js";
+import { callsForProperties, questionsToCheck, type Run } from "./count-calls.js";
 import type { Spending } from "./spending.js";
 import type { TestOptions } from "./test-options.js";
 import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
@@ -71,10 +71,9 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
-    const hasChanged = await checkCache(runner, cases, spending, options);
-    const callsLeft = hasChanged
-      ? await callsForProperties({ loaded, runner, cases, fuzzPlan }, options)
-      : plan.callsLeft;
+    const run = { loaded, runner, cases, fuzzPlan };
+    const hasChanged = await checkCache(run, spending, options);
+    const callsLeft = hasChanged ? await callsForProperties(run, options) : plan.callsLeft;
     const { results, until_sure } = options.untilSure
       ? await askUntilSure({ loaded, runner, cases }, options)
       : { results: await askCases(runner, cases) };
@@ -134,8 +133,9 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
 }
 
 /** Says whether the cache's model is still the one that answers. Resolves to true if it has changed. */
-async function checkCache(runner: Runner, cases: Case[], spending: Spending, { onNotice }: TestOptions) {
-  const change = await runner.checkCache(cases.map(questionOf));
+async function checkCache(run: Run, spending: Spending, { onNotice }: TestOptions) {
+  const { runner } = run;
+  const change = await runner.checkCache(await questionsToCheck(run));
   spending.noteSpotCheck(runner.counts.asked, change);
   if (change) onNotice?.(`the model has changed since its answers were cached: ${change}; asking everything anew`);
   return change !== undefined;
