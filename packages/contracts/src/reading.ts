@@ -2,6 +2,7 @@
 
 export { ANSWER_FORMS, type Answering, answerShortfall, answersUnlessDefault, givesAtLeast } from "./answer-form.js";
 export { LONGEST_TIMER_MS, mapConcurrently, raceAbort } from "./concurrency.js";
+export { hasUnequalWeights, SAMPLE_WEIGHT, UNEQUAL_WEIGHTS } from "./dataset/sample-weight.js";
 export { fileFault, isDecGuardError, messageOf } from "./errors.js";
 export { type CellReader, TableCells } from "./files/cells.js";
 export { type FieldReader, fieldReader, fieldsUnder, valueAt } from "./files/field-path.js";

@@ -10,8 +10,17 @@ export {
 } from "./catalogue/catalogue.js";
 export { type Estimate, Estimates, type Forecast } from "./catalogue/estimates.js";
 export { Forecasts } from "./catalogue/forecasts.js";
-export { type Metric, metricValue, type Needs, partsFor, type Use } from "./catalogue/metric.js";
+export {
+  type Metric,
+  metricBasis,
+  metricValue,
+  type Needs,
+  partsFor,
+  restsOnOutcomes,
+  type Use,
+} from "./catalogue/metric.js";
 export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
+export { SampleEstimates } from "./catalogue/sample-estimates.js";
 export { certifyRecall } from "./certification/recall.js";
 export {
   type ChosenPoint,
@@ -29,11 +38,13 @@ export { type Interval, negated, type OpenInterval } from "./intervals/interval.
 export { tCritical, zCritical } from "./intervals/quantiles.js";
 export { ratio, wilsonInterval } from "./intervals/rates.js";
 export { holds, judgeLimit, type Level, type OnUncertain, SLACK } from "./limit.js";
+export { ACTION_OUTCOMES } from "./measures/action-outcomes.js";
 export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";
 export { CALIBRATION, calibrationFigures, POSITIVE_CALIBRATION } from "./measures/calibration.js";
 export { CONFUSION } from "./measures/confusion.js";
 export { addAt, sumOf } from "./number-at.js";
 export { type RandomStream, randomStream } from "./random.js";
+export { type Drawn, fittedTo, totalWeight } from "./sample-weights.js";
 export { Breakdown, type Group, MISSING } from "./scorecard/breakdown.js";
 export { PairedScorecard } from "./scorecard/paired-scorecard.js";
 export { type Part, Scorecard } from "./scorecard/scorecard.js";

@@ -3,6 +3,7 @@ import { optionName } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
 import { joinBadRecords } from "./bad-records.js";
 import { datasetOf, type ProductionDataset, unreadFiles } from "./dataset.js";
+import { type LabelledSample, mergeSamples } from "./outcomes/labelled-sample.js";
 import { requireCountedOnce } from "./overlap.js";
 import { otherSetting } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
@@ -16,6 +17,8 @@ export interface OutcomeJoin {
   n_outcomes: number | null;
   /** Those ids that no record has. Null for merged parts: what one did not match, another may have. */
   n_unmatched: number | null;
+  /** Set when the outcomes have weights. The tallies then hold no outcome. */
+  sample?: LabelledSample | undefined;
 }
 
 /** What reading a log leaves behind. It is plain JSON, and holds no record. */
@@ -50,7 +53,7 @@ export function mergeEvidence(parts: readonly { name: string; evidence: Evidence
       distinct(datasets.flatMap(unreadFiles)),
       joinBadRecords(datasets.map((dataset) => dataset.bad_records)),
     ),
-    outcome_join: mergeJoins(parts.flatMap(({ evidence }) => evidence.outcome_join ?? [])),
+    outcome_join: mergeJoins(parts),
     tallies: sum.toJSON(),
   };
 }
@@ -70,8 +73,16 @@ function lacksOutcomes({ overall }: Tallies): boolean {
 
 const distinct = (paths: string[]) => [...new Set(paths)];
 
-function mergeJoins(joins: OutcomeJoin[]): OutcomeJoin | null {
+function mergeJoins(parts: readonly { name: string; evidence: Evidence }[]): OutcomeJoin | null {
+  const joins = parts.flatMap(({ evidence }) => evidence.outcome_join ?? []);
+  const sample = mergeSamples(parts.map(({ name, evidence }) => ({ name, sample: evidence.outcome_join?.sample })));
   if (joins.length === 0) return null;
   const paths = distinct(joins.flatMap((join) => join.paths));
-  return { paths, n_joined: sumOf(joins.map((join) => join.n_joined)), n_outcomes: null, n_unmatched: null };
+  return {
+    paths,
+    n_joined: sumOf(joins.map((join) => join.n_joined)),
+    n_outcomes: null,
+    n_unmatched: null,
+    ...(sample && { sample }),
+  };
 }

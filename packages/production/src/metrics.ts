@@ -91,7 +91,7 @@ export function productionMetrics(estimates: Estimates): ProductionMetrics {
   const counts = {
     total: card.rows,
     with_correctness: estimates.of(CATALOGUE.accuracy).basis.n,
-    with_outcome: card.tally(WITH_OUTCOME).events,
+    with_outcome: estimates.outcomeCard.tally(WITH_OUTCOME).events,
     with_action: estimates.of(CATALOGUE.abstain_rate).basis.n,
     with_fallback: estimates.of(CATALOGUE.fallback_rate).basis.n,
     with_latency: card.tally(LATENCY).n,
@@ -100,7 +100,7 @@ export function productionMetrics(estimates: Estimates): ProductionMetrics {
   return {
     counts,
     ...stored,
-    calibration: { ...stored.calibration, ...calibrationFigures(card) },
+    calibration: { ...stored.calibration, ...calibrationFigures(estimates.outcomeCard) },
     confidence: {
       mean: confidences.mean,
       p50: confidences.percentile(0.5),

@@ -4,6 +4,7 @@ import { extensionOf, isGzipFile, itemAt, listOf, optionName, quote, valueFor } 
 import { sumOf } from "@decguard/metrics/internal";
 import { type DatasetFile, datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
+import { labelledSample } from "./outcomes/labelled-sample.js";
 import { outcomeLayout } from "./outcomes/outcome-layout.js";
 import { readOutcomes } from "./outcomes/read-outcomes.js";
 import { fingerprintOf } from "./reading/fingerprint.js";
@@ -12,6 +13,7 @@ import { cutSource, type Piece } from "./reading/pieces.js";
 import { findSources, type Source, STDIN } from "./reading/sources.js";
 import { openStream } from "./reading/streams.js";
 import type { RecordRules } from "./records/record.js";
+import type { Candidate, DrawSettings } from "./sample/draw.js";
 import { type ProductionContract, settingsOf, type TimeRange } from "./settings.js";
 import { gateNamesOf } from "./tallies/kept-parts.js";
 import { recordsIn } from "./tallies/log-tally.js";
@@ -20,6 +22,8 @@ import { tallyPieces, untilAborted } from "./tally-pool.js";
 export interface ReadOptions extends TimeRange {
   /** The records are a baseline's, which may have been logged under another `decision.threshold`. */
   isBaseline?: boolean;
+  /** Also draws records for labelling. The result then has their `leaders`. */
+  draw?: DrawSettings;
   /** A file of outcomes to join by id. */
   outcomes?: string | undefined;
   /** What `-` reads: JSON Lines, a JSON list, a table or Parquet. Default: the process's standard input. */
@@ -58,8 +62,8 @@ export async function readRecords(
   paths: readonly string[],
   contract: ProductionContract,
   options: ReadOptions = {},
-): Promise<Evidence> {
-  const { outcomes: outcomesPath, stdin, signal, rangeBytes, isBaseline } = options;
+): Promise<Evidence & { leaders?: Candidate[] }> {
+  const { outcomes: outcomesPath, stdin, signal, rangeBytes, isBaseline, draw } = options;
   const { production } = contract;
   const rules: RecordRules = {
     settings: settingsOf(contract, options),
@@ -69,6 +73,7 @@ export async function readRecords(
     timezone: production.timezone,
     joinsOutcomes: outcomesPath !== undefined,
     isBaseline,
+    isSampling: draw !== undefined,
   };
   if (outcomesPath === STDIN && paths.includes(STDIN)) {
     throw new DecGuardError("usage", "standard input cannot hold both the records and the outcomes");
@@ -80,13 +85,20 @@ export async function readRecords(
   async function loadOutcomes(path: string) {
     const layout = outcomeLayout(rules.columns);
     const source = await openStream(path, layout.known, { stdin, signal });
-    return { path, index: await readOutcomes(source, layout, rules) };
+    return { path, ...(await readOutcomes(source, layout, rules)) };
   }
   const outcomes =
     outcomesPath === undefined ? undefined : await untilAborted(() => loadOutcomes(outcomesPath), signal);
   const allowsBad = production.max_bad_record_rate > 0;
-  const job = { ...rules, gates: gateNamesOf(contract.production), outcomes: outcomes?.index.state, allowsBad };
-  const { tallies, readings, bad } = await tallyPieces(job, pieces, {
+  const job = {
+    ...rules,
+    gates: gateNamesOf(contract.production),
+    outcomes: outcomes?.index.state,
+    isWeighted: outcomes?.sample !== undefined,
+    draw,
+    allowsBad,
+  };
+  const { leaders, tallies, readings, bad } = await tallyPieces(job, pieces, {
     threads: Math.min(threads, pieces.length),
     stdin,
     signal,
@@ -94,17 +106,20 @@ export async function readRecords(
   });
   requireNamesFound(paths, readings);
 
+  const matches = readings.flatMap(({ sampled }) => sampled);
+  const labelled = matches.filter(({ record }) => record.correct !== undefined);
   const join = outcomes && {
     paths: [outcomes.path],
-    n_joined: sumOf(readings.map(({ joined }) => joined)),
+    n_joined: sumOf(readings.map(({ joined }) => joined)) + labelled.length,
     n_outcomes: outcomes.index.state.size,
     n_unmatched: outcomes.index.unmatched,
+    ...(outcomes.sample && { sample: labelledSample(outcomes.sample, matches, rules.settings) }),
   };
   const dataset = datasetOf(filesRead(sources, pieces, readings), skipped, unread, bad);
   // A worker that died between two pieces is replaced without a word, and its tally is gone.
   if (dataset.n_records !== recordsIn(tallies))
     throw new Error(`a worker was lost; try again with ${optionName("workers: 1", "--workers 1")}`);
-  return { dataset, outcome_join: join ?? null, tallies };
+  return { dataset, outcome_join: join ?? null, tallies, ...(leaders && { leaders }) };
 }
 
 /** A name that no record has is likely misspelt, and its field would count as not known without a word. */

@@ -5,6 +5,7 @@ import { type BadRecords, joinBadRecords, MOST_LISTED, noneAllowedError } from "
 import { type Job, PieceCounter, type PieceOptions, type Reading } from "./reading/piece-counter.js";
 import type { Piece } from "./reading/pieces.js";
 import { STDIN } from "./reading/sources.js";
+import type { Candidate } from "./sample/draw.js";
 import type { Tallies } from "./tallies/log-tally.js";
 
 export interface PoolOptions extends Omit<PieceOptions, "onRead"> {
@@ -21,7 +22,7 @@ export async function tallyPieces(
   job: Job,
   pieces: readonly Piece[],
   options: PoolOptions,
-): Promise<{ tallies: Tallies; readings: Reading[]; bad: BadRecords | undefined }> {
+): Promise<{ leaders: Candidate[] | undefined; tallies: Tallies; readings: Reading[]; bad: BadRecords | undefined }> {
   const counter = new PieceCounter(job);
   const workers = await startWorkers(options.threads - 1);
   const here: Lane = (piece, pieceOptions) => counter.count(piece, pieceOptions);
@@ -35,11 +36,12 @@ export async function tallyPieces(
     const readings = await readInLanes(pieces, [here, ...workers.map(laneOf)], job, options);
     const bad = badRecordsOf(pieces, readings, job);
     for (const worker of workers) {
+      counter.draw?.merge(await worker.run(null, { name: "leaders" }));
       const tallies: Tallies | undefined = await worker.run(null, { name: "tallies" });
       await worker.destroy();
       if (tallies) counter.tally.merge(tallies);
     }
-    return { tallies: counter.tally.toJSON(), readings, bad };
+    return { leaders: counter.draw?.leaders(), tallies: counter.tally.toJSON(), readings, bad };
   } finally {
     await Promise.all(workers.map((worker) => worker.destroy()));
   }

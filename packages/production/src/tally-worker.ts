@@ -9,6 +9,10 @@ export function count({ job, piece }: { job: Job; piece: Piece }) {
   return counter.count(piece);
 }
 
+export function leaders() {
+  return counter?.draw?.leaders() ?? [];
+}
+
 export function tallies() {
   return counter?.tally.toJSON();
 }

@@ -20,6 +20,7 @@ import { MOST_LISTED } from "./bad-records.js";
 import type { Baseline } from "./baseline.js";
 import { datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
+import { couldBeSampled } from "./outcomes/labelled-sample.js";
 import { scoringOf } from "./settings.js";
 import { recordsIn, type Tallies } from "./tallies/log-tally.js";
 
@@ -39,12 +40,17 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
   if (bad)
     same(at("dataset.bad_records.first.length"), bad.first.length, Math.min(bad.count, MOST_LISTED), "count gives");
   if (!join) return;
+  const sampled = join.sample?.records;
+  const known = sampled?.filter(({ correct }) => correct !== undefined).length;
   within(
     at("outcome_join.n_joined"),
     join.n_joined,
-    0,
-    restoreScorecard(overall, scoringOf(settings)).tally(CORRECT).n,
+    known ?? 0,
+    known ?? restoreScorecard(overall, scoringOf(settings)).tally(CORRECT).n,
   );
+  for (const [index, record] of sampled?.entries() ?? []) {
+    if (!couldBeSampled(record, settings)) throw damaged(at(`outcome_join.sample.records[${index}]`), "is impossible");
+  }
   within(at("outcome_join.n_unmatched"), join.n_unmatched ?? 0, 0, join.n_outcomes ?? 0);
 }
 

@@ -78,6 +78,7 @@ export { listPlugins, type PluginInfo } from "./commands/plugins.js";
 export { type ReplayOptions, runReplay } from "./commands/replay.js";
 export { loadReport, type ReportOptions } from "./commands/report.js";
 export { type DecisionOptions, runDecision } from "./commands/run.js";
+export { runSample, type SampleOptions, type SampleResult } from "./commands/sample.js";
 export { runTest } from "./commands/test.js";
 export type { TestOptions } from "./commands/test-options.js";
 export { type RecallOptions, runThreshold, type ThresholdOptions } from "./commands/threshold.js";

@@ -9,6 +9,7 @@ import { PluginsCommand } from "./plugins.js";
 import { ReplayCommand } from "./replay.js";
 import { ReportCommand } from "./report.js";
 import { RunCommand } from "./run.js";
+import { SampleCommand } from "./sample.js";
 import { TestCommand } from "./test.js";
 import { ThresholdCommand } from "./threshold.js";
 import { ValidateCommand } from "./validate.js";
@@ -28,4 +29,5 @@ export const COMMANDS = [
   ExportCommand,
   RunCommand,
   CheckCommand,
+  SampleCommand,
 ];

@@ -17,6 +17,7 @@ import {
   hashOfFiles,
   namesFiles,
 } from "./dataset-files.js";
+import { hasUnequalWeights, UNEQUAL_WEIGHTS } from "./sample-weight.js";
 import { type OnNotice, tableCases } from "./table-cases.js";
 
 export interface Dataset {
@@ -64,6 +65,7 @@ export async function loadDataset(loaded: LoadedContract, from?: DatasetSource, 
     const file = await read(path, (hash) => openCases(path, contract, hash, onNotice));
     const twin = files.find(({ hash }) => hash === file.hash);
     if (twin) throw new DecGuardError("data", `${path} is a copy of ${twin.path}, so each case would count twice`);
+    if (hasUnequalWeights(file.cases)) onNotice?.(`${path}: ${UNEQUAL_WEIGHTS}`);
     files.push(file);
   }
   return {

@@ -4,11 +4,13 @@ import type { JsonRow } from "../files/json-rows.js";
 import { cellThatSpoilsNumbers } from "../files/numbers.js";
 import { lineError } from "../files/row-errors.js";
 import { requireColumns } from "../files/rows.js";
+import { withoutTextMark } from "../files/spreadsheet.js";
 import type { Table, TableRow } from "../files/table.js";
 import { endsInTotal, TOTAL_ROW } from "../files/total-row.js";
 import { itemAt } from "../lookup.js";
 import { quote } from "../quote.js";
 import { Arranger, type Roles } from "./columns.js";
+import { SAMPLE_WEIGHT } from "./sample-weight.js";
 
 export type OnNotice = ((message: string) => void) | undefined;
 
@@ -17,8 +19,9 @@ export async function* tableCases(table: Table, roles: Roles, onNotice: OnNotice
   const cells = new TableCells(table);
   const columnOf = (name: string) => fieldsUnder(name).find((field) => cells.has(field)) ?? name;
   await requireColumns(table, roles.named.map(columnOf), adviceOn(table, roles));
+  const isSample = cells.has(SAMPLE_WEIGHT);
   const rows: TableRow[] = [];
-  for await (const batch of table.batches) for (const row of batch) rows.push(row);
+  for await (const batch of table.batches) for (const row of batch) rows.push(isSample ? unmarked(row) : row);
 
   const lines = rows.map(({ line }) => line);
   function writtenIn(column: string): string[] {
@@ -51,6 +54,11 @@ export async function* tableCases(table: Table, roles: Roles, onNotice: OnNotice
   });
   const paths = roles.named.filter((name) => !cells.has(name));
   arranger.requireSeen(table.path, paths);
+}
+
+/** `decguard sample` marks the cells that a spreadsheet would not leave as text. */
+function unmarked(row: TableRow): TableRow {
+  return row.problem === undefined ? { ...row, cells: row.cells.map(withoutTextMark) } : row;
 }
 
 function adviceOn({ headerLine }: Table, { named }: Roles): string {

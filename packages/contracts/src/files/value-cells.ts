@@ -7,6 +7,8 @@ import type { CellRow } from "./table.js";
 export interface Cells<Row> {
   has(name: string): boolean;
   text(name: string): (row: Row) => unknown;
+  /** Only a table of text has it: the cell with its outer spaces. */
+  written?(name: string): (row: Row) => string | undefined;
   flag(name: string): (row: Row) => unknown;
   number(name: string, options?: { probability?: boolean }): (row: Row) => unknown;
 }

@@ -44,9 +44,14 @@ export class Estimates {
     return this.card.rows;
   }
 
+  /** The scorecard for figures on outcomes that are no metric, such as a confusion matrix. Its counts may be weights. */
+  get outcomeCard(): Scorecard {
+    return this.card;
+  }
+
   of(metric: Metric, label?: number): Estimate {
-    if (label !== undefined) return this.#estimate(metric, label);
-    const estimate = this.#known.get(metric) ?? this.#estimate(metric);
+    if (label !== undefined) return this.estimate(metric, label);
+    const estimate = this.#known.get(metric) ?? this.estimate(metric);
     this.#known.set(metric, estimate);
     return estimate;
   }
@@ -67,7 +72,7 @@ export class Estimates {
     return { ...(sections as StoredValues<U>), intervals };
   }
 
-  #estimate(metric: Metric, label?: number): Estimate {
+  protected estimate(metric: Metric, label?: number): Estimate {
     const { measure } = metric;
     const tally = appliesTo(metric, this.card.scoring) && this.card.find(measure.part);
     const basis = metricBasis(metric, this.card, label);

@@ -58,6 +58,10 @@ export function appliesTo({ needs }: Metric, { type }: Pick<Scoring, "type">): b
   return needs.type === undefined || needs.type === type;
 }
 
+export function restsOnOutcomes({ needs }: Metric): boolean {
+  return needs.rows === "correctness" || needs.rows === "truth";
+}
+
 /** The parts that a scorecard must keep to give these metrics. */
 export function partsFor(metrics: readonly Metric[], scoring: Pick<Scoring, "type">): Part[] {
   return metrics

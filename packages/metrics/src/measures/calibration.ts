@@ -52,13 +52,18 @@ export const positiveEce = calibrationError("positive_calibration", ({ distribut
 
 export const POSITIVE_CALIBRATION = positiveEce.part;
 
+/** The weights of a sample estimate how many records a bin has, and need not add up to a whole number. */
+function reliabilityOf(tally: CalibrationTally) {
+  return tally.reliability().map((bin) => ({ ...bin, count: Math.round(bin.count) }));
+}
+
 /** What a document says of calibration beside the catalogue's metrics. */
 export function calibrationFigures(card: Scorecard) {
   const topLabel = card.tally(CALIBRATION);
   const positive = card.find(POSITIVE_CALIBRATION);
   return {
     ece_floor: topLabel.eceFloor,
-    reliability: topLabel.reliability(),
-    ...(positive && { positive_ece_floor: positive.eceFloor, positive_reliability: positive.reliability() }),
+    reliability: reliabilityOf(topLabel),
+    ...(positive && { positive_ece_floor: positive.eceFloor, positive_reliability: reliabilityOf(positive) }),
   };
 }

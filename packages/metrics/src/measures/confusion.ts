@@ -21,6 +21,7 @@ import { Moments } from "../tallies/moments.js";
 import { PairedConfusion } from "../tallies/paired-confusion.js";
 import { PairedRate } from "../tallies/rate.js";
 import type { FullRun, Measure, Paired } from "./measure.js";
+import { perRowOf } from "./rate.js";
 import { fullRunOfShare } from "./share.js";
 
 export const CONFUSION: Part<ConfusionTally> = {
@@ -97,6 +98,8 @@ export const balancedAccuracy: Measure<ConfusionTally> = {
 
 /** The right answers among the rows that selected a label, or among those that expect it. */
 export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally> {
+  const hit = ({ selected, truth }: Scored, label: number | undefined) =>
+    truth !== undefined && (side === "chosen" ? selected : truth) === label ? selected === truth : undefined;
   return {
     part: CONFUSION,
     value: (tally, label) => ratio(tally.margin(label).hits, tally.margin(label)[side]),
@@ -110,14 +113,13 @@ export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally
       return answered === 0 ? card.rows : Math.ceil(((own + tally.unlabelled.get(label)) * card.rows) / answered);
     },
     interval: (tally, level, label) => wilsonInterval(tally.margin(label).hits, tally.margin(label)[side], level),
+    perRow: perRowOf((row, _, label) => hit(row, label)),
     fullRun: fullRunOfShare((tally, label) => {
       const margin = tally.margin(label);
       return { hits: margin.hits, misses: margin[side] - margin.hits };
     }),
     paired() {
       const byLabel = new Map<number | undefined, PairedRate>();
-      const hit = ({ selected, truth }: Scored, label: number) =>
-        (side === "chosen" ? selected : truth) === label ? selected === truth : undefined;
       return {
         add(before, after) {
           if (after.truth === undefined) return;
@@ -145,6 +147,11 @@ export const ordinalMae: Measure<ConfusionTally> = {
     const mean = cellMean(table, table.counts, levelsApart);
     const scatter = n * cellMean(table, table.counts, (...cell) => (levelsApart(...cell) - mean) ** 2);
     return boundedMeanInterval({ n, mean, variance: ratio(scatter, n - 1) }, level, [0, labels - 1]);
+  },
+  perRow: {
+    value: ({ selected, truth }) =>
+      selected === undefined || truth === undefined ? undefined : levelsApart(truth, selected),
+    range: ({ labels }) => [0, labels - 1],
   },
   fullRun: {
     value: ({ n, labels, table }, draw) =>

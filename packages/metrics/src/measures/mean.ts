@@ -28,6 +28,7 @@ export function meanOf(name: string, score: Score, range: Interval): Measure<Mom
     value: ({ mean }) => mean,
     rows: ({ n }) => n,
     interval: (tally, level) => boundedMeanInterval(tally, level, range),
+    perRow: { value: scoreOf, range: () => range },
     fullRun: { value: ({ mean, n }, draw) => (mean === null ? range : meanBounds(mean, n, range, draw)) },
     paired() {
       const changes = new Moments();

@@ -16,10 +16,18 @@ export interface Measure<Kept extends Tally = Tally> {
   alsoReads?: Part;
   /** Left out for what is decided as counted. */
   interval?(tally: Kept, confidenceLevel: number, label?: number): OpenInterval | null;
+  /** Set when the value is a mean over rows. A weighted sample then gets an interval from each row's own weight. */
+  perRow?: PerRow;
   /** Starts the tally behind the interval of a change between two runs. */
   paired?(scoring: Scoring): Paired;
   /** Left out when a part of the rows gives no valid bound. A gate on the metric then needs every row. */
   fullRun?: FullRun<Kept>;
+}
+
+export interface PerRow {
+  /** Undefined leaves the row out of the mean. */
+  value(row: Scored, scoring: Scoring, label?: number): number | undefined;
+  range(scoring: Scoring): Interval;
 }
 
 /** What a tally of some rows, drawn at random, says of all of them. It is asked only of a tally that has a value. */

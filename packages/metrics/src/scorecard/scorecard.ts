@@ -1,3 +1,4 @@
+import type { ActionOutcomesState } from "../tallies/action-outcomes.js";
 import type { CalibrationState } from "../tallies/calibration.js";
 import type { ConfusionState } from "../tallies/confusion.js";
 import type { MomentsState } from "../tallies/moments.js";
@@ -11,7 +12,7 @@ export interface Tally {
 }
 
 /** The shapes in which a part can be stored. A part that takes one of them needs no change to any document. */
-export type PartState = Rate | MomentsState | CalibrationState | ConfusionState | RankingsState;
+export type PartState = Rate | MomentsState | CalibrationState | ConfusionState | RankingsState | ActionOutcomesState;
 
 /** One tally of a scorecard: how it starts, and what a row adds to it. Several metrics can read one part. */
 export interface Part<Kept extends Tally = Tally> {

@@ -1,6 +1,7 @@
 import { CATALOGUE } from "../catalogue/catalogue.js";
 import { ENTRIES } from "../catalogue/entries.js";
 import type { ExactSumState } from "../exact-sum.js";
+import { ACTION_OUTCOMES } from "../measures/action-outcomes.js";
 import { CONFIDENCE, COST, LATENCY } from "../measures/amounts.js";
 import { CALIBRATION } from "../measures/calibration.js";
 import { Amounts, type AmountsState } from "../tallies/amounts.js";
@@ -74,6 +75,11 @@ export const ALWAYS_STORED: readonly Part[] = [
   COST,
 ];
 
+const STORED_BY_NAME: readonly Part[] = [
+  ...Object.values(CATALOGUE).map(({ measure }) => measure.part),
+  ACTION_OUTCOMES,
+];
+
 export function storeScorecard(card: Scorecard): StoredScorecard {
   const parts = card.parts.flatMap((part) =>
     part.stored && !ALWAYS_STORED.includes(part)
@@ -127,7 +133,7 @@ export function restoreScorecard(stored: StoredScorecard, scoring: Scoring): Sco
   card.restore(COST, new Total(counts.with_cost, stored.cost));
 
   for (const [name, state] of Object.entries(stored.parts ?? {})) {
-    const part = Object.values(CATALOGUE).find(({ measure }) => measure.part.stored?.name === name)?.measure.part;
+    const part = STORED_BY_NAME.find((known) => known.stored?.name === name);
     const tally = part?.stored?.restore(state);
     if (!part || !tally) throw new RangeError(`${JSON.stringify(name)} is no tally that this release keeps`);
     card.restore(part, tally);

@@ -12,6 +12,13 @@ const LABEL_SHIFT = 3;
 const outcomeIn = (value: number) => (value >>> LABEL_SHIFT === 0 ? undefined : (value >>> LABEL_SHIFT) - 1);
 const correctIn = (value: number) => (value & (RIGHT | WRONG) ? (value & RIGHT) !== 0 : undefined);
 
+/** A record that a weighted sample has, with the outcome that it was given there. */
+export interface Matched {
+  /** Its id's entry in the index. */
+  entry: number;
+  record: Logged;
+}
+
 /** Outcomes that arrived apart from their records, by id. */
 export class OutcomeIndex {
   readonly #labels: readonly string[];
@@ -27,8 +34,8 @@ export class OutcomeIndex {
     return this.#ids.state;
   }
 
-  /** An id may come again, as long as it says nothing else. */
-  add(id: string, outcome: number | undefined, correct: boolean | undefined): void {
+  /** Gives the id's entry, counted from 0. An id may come again, as long as it says nothing else. */
+  add(id: string, outcome: number | undefined, correct: boolean | undefined): number {
     const entry = this.#ids.add(id);
     const value = this.#ids.get(entry);
     const conflict = this.#conflict(value, outcome, correct);
@@ -36,12 +43,35 @@ export class OutcomeIndex {
     const flag = correct === undefined ? 0 : correct ? RIGHT : WRONG;
     const label = outcome === undefined ? 0 : (outcome + 1) << LABEL_SHIFT;
     this.#ids.set(entry, value | flag | label);
+    return entry;
   }
 
   /** Gives a record its outcome, and tells whether there was one. */
   join(record: Logged): boolean {
-    const entry = record.id === undefined ? -1 : this.#ids.find(joinKey(record.id));
-    if (entry < 0) return false;
+    const entry = this.#entryOf(record);
+    if (entry >= 0) this.#give(entry, record);
+    return entry >= 0;
+  }
+
+  /**
+   * For a weighted sample, beside which no other outcome counts. It takes the record's own outcome away, and gives a
+   * copy with the sample's, if the record was drawn.
+   */
+  matchSampled(record: Logged): Matched | undefined {
+    record.truth = undefined;
+    record.correct = undefined;
+    const entry = this.#entryOf(record);
+    if (entry < 0) return undefined;
+    const copy = { ...record, input: undefined };
+    this.#give(entry, copy);
+    return { entry, record: copy };
+  }
+
+  #entryOf({ id }: Logged): number {
+    return id === undefined ? -1 : this.#ids.find(joinKey(id));
+  }
+
+  #give(entry: number, record: Logged): void {
     const value = this.#ids.get(entry);
     // Threads that race here all write the same value.
     this.#ids.set(entry, value | MATCHED);
@@ -55,7 +85,6 @@ export class OutcomeIndex {
         ? new FatalRow(`with the outcomes for id ${quote(record.id)}, ${error.message}`)
         : error;
     }
-    return true;
   }
 
   get unmatched(): number {

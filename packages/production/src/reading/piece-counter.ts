@@ -2,12 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import { isDecGuardError, parseJsonRow } from "@decguard/contracts/internal/reading";
 import { type BadRecords, MOST_LISTED } from "../bad-records.js";
 import type { IdTableState } from "../outcomes/id-table.js";
-import { OutcomeIndex } from "../outcomes/outcome-index.js";
+import { type Matched, OutcomeIndex } from "../outcomes/outcome-index.js";
 import { BadRow, FatalRow } from "../records/fields.js";
-import { type RecordRules, recordReader } from "../records/record.js";
+import { type Logged, type RecordRules, recordReader } from "../records/record.js";
 import { recordLayout } from "../records/record-layout.js";
 import { forEachRow, shaperOf } from "../records/rows.js";
 import { errorOf, jsonMayHoldMany } from "../records/swallowed-records.js";
+import { Draw, type DrawSettings } from "../sample/draw.js";
 import { type GateNames, partsForGates } from "../tallies/kept-parts.js";
 import { type LeftOut, LogTally } from "../tallies/log-tally.js";
 import { BAD_BYTES, MarkingDecoder, NOT_UTF8 } from "./bad-bytes.js";
@@ -19,6 +20,9 @@ import { bytesOf, openStream, type StreamOptions } from "./streams.js";
 /** All that a thread must know to count records. It can be posted to a worker. */
 export interface Job extends RecordRules {
   gates: GateNames;
+  /** Whether the outcomes are those of a weighted sample. */
+  isWeighted: boolean;
+  draw: DrawSettings | undefined;
   outcomes: IdTableState | undefined;
   /** Whether some share of the records may be bad. If not, a piece is read only until it has enough to list. */
   allowsBad: boolean;
@@ -29,6 +33,8 @@ export interface Reading {
   bytes: number;
   records: number;
   joined: number;
+  /** The counted records that a weighted sample has. */
+  sampled: Matched[];
   /** For a range: the lines before its end, or before its fault. */
   lines: number;
   /** What the piece adds to its file's fingerprint. */
@@ -57,6 +63,7 @@ const QUOTED_JSON = /(?<=not valid JSON \().*" is not valid JSON(?=\))/;
 /** Counts pieces into one tally. */
 export class PieceCounter {
   readonly tally: LogTally;
+  readonly draw: Draw | undefined;
   readonly #job: Job;
   readonly #read: ReturnType<typeof recordReader>;
   readonly #outcomes: OutcomeIndex | undefined;
@@ -66,6 +73,7 @@ export class PieceCounter {
   constructor(job: Job) {
     const { since, until, decision } = job.settings;
     this.tally = new LogTally(job.settings, partsForGates(job.gates, decision));
+    this.draw = job.draw && new Draw(job.draw);
     this.#job = job;
     this.#read = recordReader(job);
     this.#outcomes = job.outcomes && new OutcomeIndex(decision.labels, job.outcomes);
@@ -77,7 +85,16 @@ export class PieceCounter {
     const summer = new PieceSummer(range?.start ?? 0);
     const layout = recordLayout(this.#job);
     const bad: BadRecords = { count: 0, first: [] };
-    const reading: Reading = { bytes: 0, records: 0, joined: 0, lines: 0, sums: summer.sums, missedNames: [], bad };
+    const reading: Reading = {
+      bytes: 0,
+      records: 0,
+      joined: 0,
+      sampled: [],
+      lines: 0,
+      sums: summer.sums,
+      missedNames: [],
+      bad,
+    };
     const onBadIn = (name: string) => (line: number, error: BadRow) => this.#noteBad(bad, { path: name, line }, error);
     const take = (row: unknown) => this.#take(row, reading);
     const pause = () => setImmediate(undefined, { signal: options.signal });
@@ -156,14 +173,20 @@ export class PieceCounter {
   #take(row: unknown, reading: Reading): void {
     const record = this.#read(row);
     // Before the time range is applied: an outcome whose record is outside it did find its record.
-    const joined = record && this.#outcomes?.join(record);
+    const joined = record && this.#join(record);
     // From here on the record cannot turn out to be bad, so a bad one leaves nothing in any count.
     reading.records++;
     if (!record) return void this.tally.leftOut.other_decisions++;
     const reason = this.#outsideRange(record.time);
     if (reason) return void this.tally.leftOut[reason]++;
-    if (joined) reading.joined++;
+    if (joined === true) reading.joined++;
+    else if (joined) reading.sampled.push(joined);
+    this.draw?.offer(record);
     this.tally.add(record);
+  }
+
+  #join(record: Logged): Matched | boolean | undefined {
+    return this.#job.isWeighted ? this.#outcomes?.matchSampled(record) : this.#outcomes?.join(record);
   }
 
   #outsideRange(time: number | undefined): keyof LeftOut | undefined {

@@ -8,7 +8,7 @@ import type { Layout } from "./rows.js";
 import { SEGMENT_FIELDS } from "./segment.js";
 
 /** These are read as segment keys, in their own way, or not at all. */
-const OTHER_FIELDS = ["probabilities", "metadata", "input", ...SEGMENT_FIELDS];
+const OTHER_FIELDS = ["probabilities", "metadata", ...SEGMENT_FIELDS];
 
 const PLAIN_FIELDS = FIELDS.filter((field): field is PlainField => !OTHER_FIELDS.includes(field));
 
@@ -25,8 +25,9 @@ export function recordLayout(rules: RecordRules): RecordLayout {
   const fields = fieldsRead(rules);
   const segments = settings.segments.map((key) => ({ key, ...segmentNames(key, rules, probabilities?.names ?? []) }));
 
-  // Outcomes may come in a file of their own, and a baseline needs none.
-  const mayLack = (field: PlainField) => field.startsWith("outcome") && (rules.joinsOutcomes || rules.isBaseline);
+  // Outcomes may come in a file of their own, and neither a baseline nor a draw needs any.
+  const mayLack = (field: PlainField) =>
+    field.startsWith("outcome") && (rules.joinsOutcomes || rules.isBaseline || rules.isSampling);
   const required = [
     ...fields.filter(({ field }) => columns[field] !== undefined && !mayLack(field)).map(({ name }) => name),
     ...segments.flatMap((segment) => segment.required ?? []),
@@ -70,6 +71,7 @@ export function recordLayout(rules: RecordRules): RecordLayout {
       const latency = reader("latency_ms", "number");
       const cost = reader("cost", "number");
       const id = reader("id", "text");
+      const input = reader("input", "text");
       // One literal gives every record the same layout, which is much quicker than filling an object in a loop.
       return (row: Row) => ({
         decision: decision?.(row),
@@ -83,6 +85,7 @@ export function recordLayout(rules: RecordRules): RecordLayout {
         latency_ms: latency?.(row),
         cost: cost?.(row),
         id: id?.(row),
+        input: input?.(row),
         probabilities: readProbabilities?.(row),
         metadata: objectFrom(row, metadata),
       });
@@ -90,10 +93,11 @@ export function recordLayout(rules: RecordRules): RecordLayout {
   };
 }
 
-function fieldsRead({ settings, columns = {}, ignoreFields, joinsOutcomes }: RecordRules) {
+function fieldsRead({ settings, columns = {}, ignoreFields, joinsOutcomes, isSampling }: RecordRules) {
   const unread = [...ignoreFields];
   if (settings.answers === "label") unread.push("confidence");
-  if (!joinsOutcomes) unread.push("id");
+  if (!joinsOutcomes && !isSampling) unread.push("id");
+  if (!isSampling) unread.push("input");
   return PLAIN_FIELDS.flatMap((field) => {
     const name = nameOf(field, columns);
     return name === undefined || unread.includes(field) ? [] : [{ field, name }];

@@ -34,6 +34,7 @@ export interface Logged extends Scored {
   /** Milliseconds since 1970. Worked out only for a window or a time range. */
   time?: number | undefined;
   id?: string | number | undefined;
+  input?: unknown;
   /** Its value for each segment key. */
   segments?: (string | undefined)[];
 }
@@ -48,6 +49,8 @@ export interface RecordRules {
   timezone: string | undefined;
   /** Whether outcomes come in a file of their own. */
   joinsOutcomes: boolean;
+  /** Set when records are drawn for labelling, which takes their ids and inputs. */
+  isSampling?: boolean | undefined;
   /** A baseline may have been logged under another `decision.threshold`, so its `selected` stands as it is. */
   isBaseline?: boolean | undefined;
 }
@@ -166,6 +169,7 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
       cost: readAmount("cost", row.cost),
       time: readTime(row.timestamp),
       id: readName("id", row.id),
+      input: row.input,
       segments: segments.map((key) => readSegment(key, row, metadata, derived)),
     };
   };

@@ -1,5 +1,6 @@
 import type { Production } from "@decguard/contracts/internal";
 import {
+  ACTION_OUTCOMES,
   ALWAYS_STORED,
   CATALOGUE,
   gatesIn,
@@ -49,6 +50,6 @@ export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">)
 
 /** For adding up stored tallies: a merge then drops whatever one of them lacks. */
 export function everyPart(decision: Pick<Scoring, "type">): KeptParts {
-  const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision)];
+  const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision), ACTION_OUTCOMES];
   return { overall: parts, segments: parts, windows: parts };
 }

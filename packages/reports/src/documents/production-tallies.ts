@@ -7,6 +7,7 @@ import {
   share,
 } from "@decguard/contracts/internal";
 import type { StoredScorecard } from "@decguard/metrics/internal";
+import { ACTIONS } from "@decguard/policy/internal";
 import type { Baseline, Tallies } from "@decguard/production/internal";
 import { z } from "zod";
 
@@ -38,6 +39,8 @@ const rankings = z.strictObject({
   rankings: z.array(z.strictObject({ dropped_bits: count.max(31), buckets: z.array(z.tuple([count, count, count])) })),
 });
 
+const actionOutcomes = z.strictObject({ by_action: z.record(z.enum(ACTIONS), rate) });
+
 const tally = z.strictObject({
   counts: z.record(
     z.enum(["total", "covered", "with_action", "abstained", "human_review", "with_fallback", "fell_back", "with_cost"]),
@@ -51,7 +54,7 @@ const tally = z.strictObject({
   nll: moments,
   latency_ms: z.strictObject({ sum: exactSum, histogram }),
   cost: exactSum,
-  parts: z.record(z.string(), z.union([rate, moments, calibration, confusion, rankings])).optional(),
+  parts: z.record(z.string(), z.union([rate, moments, calibration, confusion, rankings, actionOutcomes])).optional(),
 }) satisfies z.ZodType<StoredScorecard>;
 
 export const baselineTalliesSchema = z.strictObject({

@@ -2,6 +2,7 @@ import { calibrationsSchema, count, productionSchema } from "@decguard/contracts
 import { z } from "zod";
 import { figuresSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
+import { labelledSampleSchema } from "./labelled-sample.js";
 import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
 import { storedSettings } from "./settings.js";
 import { calibrationSchema, groupShape, labelFiguresShape } from "./test-metrics.js";
@@ -92,6 +93,7 @@ export const productionEvidenceSchema = z.object({
       n_joined: count,
       n_outcomes: count.nullable(),
       n_unmatched: count.nullable(),
+      sample: labelledSampleSchema.optional(),
     })
     .nullable(),
   baseline: z

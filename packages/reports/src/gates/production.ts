@@ -84,7 +84,7 @@ function withUnplaced({ n, of }: Basis, placed: number, unplaced: number): Basis
   return { n, of: of + (placed === 0 ? unplaced : Math.ceil((unplaced * of) / placed)) };
 }
 
-function floorOf(metric: Metric, { card }: Estimates): number | null {
+function floorOf(metric: Metric, { outcomeCard: card }: Estimates): number | null {
   const part = [CALIBRATION, POSITIVE_CALIBRATION].find((calibration) => calibration === metric.measure.part);
   return (part && card.find(part)?.eceFloor) ?? null;
 }
@@ -99,7 +99,9 @@ function whyNoValue({ needs }: Metric, estimates: Estimates, none: string): stri
 }
 
 function recordsWith(known: "truth" | "correctness", estimates: Estimates): number {
-  return known === "truth" ? estimates.card.tally(WITH_OUTCOME).events : estimates.of(CATALOGUE.accuracy).basis.n;
+  return known === "truth"
+    ? estimates.outcomeCard.tally(WITH_OUTCOME).events
+    : estimates.of(CATALOGUE.accuracy).basis.n;
 }
 
 type ShiftGate = Exclude<keyof ProductionGates, keyof GateKinds<"check"> | keyof GateKinds<"drift">>;

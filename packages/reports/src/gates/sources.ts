@@ -12,7 +12,7 @@ export function sourceChecks({ dataset, baseline, outcome_join: join }: Producti
     ...unreadCheck("unread_files", unreadFiles(dataset)),
     ...unreadCheck("baseline.unread_files", baseline?.unread_files ?? []),
     ...repeatCheck(dataset.files),
-    ...(join?.n_joined === 0 ? [unjoinedCheck(join.paths)] : []),
+    ...(join?.n_joined === 0 && !join.sample?.records.length ? [unjoinedCheck(join.paths)] : []),
   ];
 }
 

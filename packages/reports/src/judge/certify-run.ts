@@ -1,6 +1,14 @@
 import { answerOf, distributionOf } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { answerShortfall, itemAt, listOf, notALabel, optionName } from "@decguard/contracts/internal";
+import {
+  answerShortfall,
+  hasUnequalWeights,
+  itemAt,
+  listOf,
+  notALabel,
+  optionName,
+  UNEQUAL_WEIGHTS,
+} from "@decguard/contracts/internal";
 import { certifyEachGroup, certifyRecall, certifyThreshold, POSITIVE, type Search } from "@decguard/metrics/internal";
 import { complementOf } from "@decguard/policy/internal";
 import type { Stamp } from "../documents/envelope.js";
@@ -33,6 +41,10 @@ export function certifyRun(
   const isRecall = "minRecall" in goal;
   const shortfall = answerShortfall(isRecall ? "distribution" : "confidence", report.backend, "the report's backend");
   if (shortfall) throw new DecGuardError("report", `${isRecall ? "a cut for recall" : "a threshold"} ${shortfall}`);
+  if (hasUnequalWeights(report.results)) {
+    const advice = "draw them with decguard sample --uniform";
+    throw new DecGuardError("report", `the report gives no guarantee: ${UNEQUAL_WEIGHTS}; ${advice}`);
+  }
   const labelled = report.results.filter(({ expected }) => expected !== null);
   const unanswered = labelled.filter((row) => !answerOf(row)).length;
   if (unanswered === labelled.length) {

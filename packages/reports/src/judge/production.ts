@@ -19,10 +19,12 @@ import type { ProductionEvidence, ProductionReport } from "../documents/producti
 import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 import { standardsOf } from "../gates/basis.js";
+import { withOutcomeChecks } from "../gates/outcomes.js";
 import { productionChecks } from "../gates/production.js";
 import { sourceChecks } from "../gates/sources.js";
 import { calibrationName } from "../origin/calibration-name.js";
 import { labelFigures } from "./label-figures.js";
+import { sampleOf } from "./outcome-doubts.js";
 import { caseScorer } from "./scored-cases.js";
 import { underSelection } from "./under-selection.js";
 
@@ -39,7 +41,8 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
       `there is no record to check${leftOut.length > 0 ? `; left out: ${leftOut.join(", ")}` : ""}`,
     );
   }
-  const summary = summarise(tallies, evaluation.confidence_level);
+  const unweighted = summarise(tallies, evaluation.confidence_level);
+  const summary = sampleOf(evidence)?.weigh(unweighted, tallies.settings.segments) ?? unweighted;
   const drift = baseline && new Drift(tallies, summary.overall, baseline.tallies, baseline.path ?? undefined);
   const settings = {
     labels: contract.labels,
@@ -48,14 +51,16 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
     unplaced: tallies.left_out.no_timestamp,
   };
   const figures = ({ tally, ...group }: Group<Estimates>) => ({ ...group, metrics: productionMetrics(tally) });
-  const { card } = summary.overall;
+  const card = summary.overall.outcomeCard;
   const metrics = productionMetrics(summary.overall);
   const byLabel = card.find(CONFUSION) && labelFigures(card, contract.labels);
   return {
     check_version,
     ...envelope(
       evidence,
-      partial ? "partial" : [...productionChecks(summary, drift, settings), ...sourceChecks(evidence)],
+      partial
+        ? "partial"
+        : [...withOutcomeChecks(productionChecks(summary, drift, settings), evidence), ...sourceChecks(evidence)],
     ),
     partial,
     contract,

@@ -9,6 +9,7 @@ import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
 import { DOCUMENT_OPTIONS } from "../options.js";
 import { checkOutputs, keepIfReplaced, save, stamp } from "../output.js";
+import { recordProgress } from "../record-progress.js";
 
 export interface CheckOptions extends BaselineOptions {
   /** The records: one or more files, folders, or `-` for `stdin`. Required. */
@@ -38,7 +39,7 @@ const CHECK_OPTIONS: OptionSchema<CheckOptions> = {
 /** `decguard check`. It calls no model. */
 export async function runCheck(source: ContractSource, options: CheckOptions): Promise<ProductionReport> {
   checkOptions(options, CHECK_OPTIONS);
-  const { dataset = [], outcomes, since, until, workers, signal, partial = false, onProgress } = options;
+  const { dataset = [], outcomes, since, until, workers, signal, partial = false } = options;
   const paths = [dataset].flat();
   if (paths.length === 0) throw new DecGuardError("usage", `name the records with ${optionName("dataset")}`);
   if (partial && options.baseline)
@@ -59,12 +60,7 @@ export async function runCheck(source: ContractSource, options: CheckOptions): P
     workers,
     signal,
     stdin: paths.includes("-") || outcomes === "-" ? options.stdin?.() : undefined,
-    onProgress: ({ records, bytes, totalBytes }) =>
-      onProgress?.({
-        phase: "records",
-        done: records,
-        total: totalBytes && bytes ? Math.round((records * totalBytes) / bytes) : null,
-      }),
+    onProgress: recordProgress(options),
   });
   // Only now is it known which files a folder held.
   await checkOutputs(

@@ -11,6 +11,7 @@ import { badRecordFacts, badRecordSections } from "./bad-records.js";
 import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { metricRows } from "./metric-rows.js";
+import { outcomeFacts } from "./outcomes.js";
 import { judgedByFact, thresholdFact } from "./provenance.js";
 
 type Group = ProductionReport["segments"][number];
@@ -44,6 +45,7 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
     reason,
     facts: [
       ...factsOf(report),
+      ...outcomeFacts(report),
       ...badRecordFacts(report),
       ...judgedByFact(report.contract),
       ...thresholdFact(report.contract, report.tallies.settings),

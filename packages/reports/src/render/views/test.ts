@@ -1,4 +1,4 @@
-import { listOf } from "@decguard/contracts/internal";
+import { hasUnequalWeights, listOf, UNEQUAL_WEIGHTS } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, whole } from "../../figures.js";
 import { keysWithoutValues } from "../../judge/segments.js";
@@ -46,6 +46,7 @@ export function testView(report: TestReport, options: ViewOptions) {
     facts: [
       runLine(report),
       ...earlyStopFacts(report),
+      ...(hasUnequalWeights(report.results) ? [UNEQUAL_WEIGHTS] : []),
       ...judgedByFact(contract),
       ...calibrationFact(contract),
       ...thresholdFact(contract, report.backend),

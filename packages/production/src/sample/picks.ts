@@ -1,0 +1,37 @@
+import { DecGuardError } from "@decguard/contracts";
+import { quote } from "@decguard/contracts/internal/reading";
+import { fittedTo } from "@decguard/metrics/internal";
+import type { Candidate, DrawSettings } from "./draw.js";
+import { lottery } from "./lottery.js";
+
+/** A record to label. */
+export interface Pick extends Candidate {
+  /** How many of the log's records it stands for. */
+  weight: number;
+}
+
+/**
+ * The sample that a finished draw gives. Its weights add up to the number of `records`, so a plain weighted mean is a
+ * good estimate, and `check` can tell whether it is given the records that the sample is from.
+ */
+export function picksAmong(leaders: readonly Candidate[], records: number, { size, seed }: DrawSettings): Pick[] {
+  const drawn = leaders.slice(0, size);
+  requireDistinctIds(drawn);
+  // With no runner-up, every record was drawn.
+  const bar = leaders[size]?.priority ?? 0;
+  const weighted = drawn.map((pick) => ({ ...pick, weight: pick.copies * Math.max(1, bar / pick.appeal) }));
+  // In an order of its own, so that the top of the file is as good a sample as the bottom.
+  const placeOf = lottery("sample order", seed);
+  return fittedTo(records, weighted).sort((a, b) => placeOf(a.id) - placeOf(b.id));
+}
+
+function requireDistinctIds(drawn: readonly Candidate[]): void {
+  const seen = new Set<string>();
+  for (const { id } of drawn) {
+    if (seen.has(id)) {
+      const problem = `the id ${quote(id)} is repeated on records that differ, so a label could not be joined to one`;
+      throw new DecGuardError("data", `${problem}; name a field that is unique in production.columns.id`);
+    }
+    seen.add(id);
+  }
+}
