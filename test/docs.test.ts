@@ -44,6 +44,7 @@ describe.skipIf(process.platform === "win32")("the manual's commands and snippet
     "quickstart",
     "metrics",
     "diff",
+    "compare",
     "policy",
     "threshold",
     "scores",

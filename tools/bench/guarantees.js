@@ -1,6 +1,7 @@
-// How often the guarantees of `decguard threshold` are broken, in populations whose truth is known.
+// How often the guarantees of `decguard threshold` and `compare` are broken, in populations whose truth is known.
 //   node tools/bench/guarantees.js [--datasets 1000]
 import { parseArgs } from "node:util";
+import { CASCADE_POPULATIONS, simulateCascades } from "../../packages/metrics/test/cascade-guarantee.js";
 import {
   LABEL_POPULATIONS,
   RECALL_POPULATIONS,
@@ -13,6 +14,7 @@ const { values: flags } = parseArgs({ options: { datasets: { type: "string", def
 const GUARANTEES = [
   { flag: "--per-label", populations: LABEL_POPULATIONS, simulate: simulatePerLabel, yields: "mean coverage" },
   { flag: "--min-recall", populations: RECALL_POPULATIONS, simulate: simulateRecall, yields: "datasets with a cut" },
+  { flag: "compare", populations: CASCADE_POPULATIONS, simulate: simulateCascades, yields: "best cascade's coverage" },
 ];
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 

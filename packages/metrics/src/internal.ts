@@ -21,6 +21,8 @@ export {
 } from "./catalogue/metric.js";
 export type { GateKinds, MetricNameIn } from "./catalogue/names.js";
 export { SampleEstimates } from "./catalogue/sample-estimates.js";
+export type { Outcomes } from "./certification/cascade.js";
+export { certifyChoices } from "./certification/choices.js";
 export { certifyRecall } from "./certification/recall.js";
 export {
   type ChosenPoint,
@@ -57,8 +59,9 @@ export {
   storeScorecard,
   WITH_OUTCOME,
 } from "./scorecard/stored-scorecard.js";
+export { standingsOf } from "./standings.js";
 export { f1Of } from "./tallies/cell-metrics.js";
 export { Moments } from "./tallies/moments.js";
 export { areaUnderRoc } from "./tallies/rank-metrics.js";
 export { ExactRanking } from "./tallies/ranking.js";
-export { RateTally } from "./tallies/rate.js";
+export { PairedRate, RateTally } from "./tallies/rate.js";

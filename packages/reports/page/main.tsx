@@ -2,6 +2,7 @@ import { render } from "preact";
 import type { Widget } from "../src/render/html/widgets.js";
 import { CaseTable } from "./case-table.js";
 import { BoundChart } from "./charts/bound.js";
+import { FrontierChart } from "./charts/frontier.js";
 import { HistogramChart } from "./charts/histogram.js";
 import { ReliabilityChart } from "./charts/reliability.js";
 import { RiskChart } from "./charts/risk.js";
@@ -15,6 +16,8 @@ function Drawn({ widget }: { widget: Widget }) {
       return <RiskChart {...widget} />;
     case "bound":
       return <BoundChart {...widget} />;
+    case "frontier":
+      return <FrontierChart {...widget} />;
     case "histogram":
       return <HistogramChart {...widget} />;
     case "trend":

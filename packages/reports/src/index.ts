@@ -1,5 +1,6 @@
 export type { AuditReport } from "./documents/audit.js";
 export type { Check } from "./documents/check.js";
+export type { CompareReport } from "./documents/compare.js";
 export type { RunReport } from "./documents/decision-run.js";
 export type { DiffReport } from "./documents/diff.js";
 export type { ProductionReport } from "./documents/production.js";

@@ -1,5 +1,6 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 
+export { compareRuns } from "./compare/compare-runs.js";
 export type { EarlyStop } from "./documents/early-stop.js";
 export { contractInfo, judgingContract, type Stamp, withFailOnWarn } from "./documents/envelope.js";
 export { type CaseResult, provenanceOf, type Run, type TestEvidence } from "./documents/test-report.js";

@@ -1,5 +1,6 @@
 import { isObject } from "@decguard/contracts/internal";
 import { auditEvidenceSchema, auditReportSchema } from "./documents/audit.js";
+import { compareEvidenceSchema, compareSchema } from "./documents/compare.js";
 import { runEvidenceSchema, runSchema } from "./documents/decision-run.js";
 import { diffEvidenceSchema, diffSchema } from "./documents/diff.js";
 import { productionEvidenceSchema, productionReportSchema } from "./documents/production.js";
@@ -7,6 +8,7 @@ import { replayEvidenceSchema, replaySchema } from "./documents/replay.js";
 import { testEvidenceSchema, testReportSchema } from "./documents/test-report.js";
 import { thresholdEvidenceSchema, thresholdSchema } from "./documents/threshold.js";
 import { judgeAudit } from "./judge/audit.js";
+import { judgeCompare } from "./judge/compare.js";
 import { judgeRun } from "./judge/decision-run.js";
 import { judgeDiff } from "./judge/diff.js";
 import { judgeProduction, verifyTallies } from "./judge/production.js";
@@ -18,6 +20,7 @@ import { defineKind, type Kind } from "./kind.js";
 import { mergePartials } from "./merge/partials.js";
 import { mergeShards } from "./merge/shards.js";
 import { auditView } from "./render/views/audit.js";
+import { compareView } from "./render/views/compare.js";
 import { runView } from "./render/views/decision-run.js";
 import { diffView } from "./render/views/diff.js";
 import { productionView } from "./render/views/production.js";
@@ -62,6 +65,15 @@ export const KINDS = {
     rejudge: rejudgeDiff,
     outline: diffView,
     page: ({ diffPage }, ...input) => diffPage(...input),
+  }),
+  compare: defineKind({
+    versionKey: "compare_version",
+    noun: "a comparison",
+    schema: compareSchema,
+    evidence: compareEvidenceSchema,
+    judge: judgeCompare,
+    outline: compareView,
+    page: ({ comparePage }, report, sections) => comparePage(report, sections),
   }),
   replay: defineKind({
     versionKey: "replay_version",

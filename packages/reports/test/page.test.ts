@@ -5,6 +5,7 @@ import {
   CallableBackend,
   runAudit,
   runCheck,
+  runCompare,
   runDecision,
   runDiff,
   runReplay,
@@ -120,6 +121,14 @@ const KINDS = {
       return runThreshold(at("a.json"), { maxError: 0.3, output });
     },
     ["To add to policy.routes", "Error against coverage"],
+  ],
+  compare: [
+    async (output, at) => {
+      await golden(at("a.json"));
+      await golden(at("b.json"));
+      return runCompare([at("a.json"), at("b.json")], { maxError: 0.3, output });
+    },
+    ["Accuracy against the order of price", "Models, the cheapest first", "Policies to paste, one of them"],
   ],
   run: [(output) => runDecision(contractOf(LABELS, SETTINGS), "ticket", { output }), ["Answer"]],
 };

@@ -52,6 +52,7 @@ export type { ParaphraseOptions, Paraphraser } from "@decguard/fuzz";
 export type { Action, Calibration, PolicySpec, Probabilities, RouteCondition, RouteSpec } from "@decguard/policy";
 export {
   type AuditReport,
+  type CompareReport,
   type DiffReport,
   type Document,
   type DocumentKind,
@@ -70,6 +71,7 @@ export { assertPassed } from "./assert-passed.js";
 export type { BaselineOptions } from "./baseline.js";
 export { type AuditOptions, runAudit } from "./commands/audit.js";
 export { type CheckOptions, runCheck } from "./commands/check.js";
+export { type CompareOptions, runCompare } from "./commands/compare.js";
 export { type CallCount, countCalls } from "./commands/count-calls.js";
 export { type DiffOptions, runDiff } from "./commands/diff.js";
 export { type ExportedPolicy, type ExportOptions, exportPolicy } from "./commands/export.js";

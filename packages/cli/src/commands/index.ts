@@ -1,5 +1,6 @@
 import { AuditCommand } from "./audit.js";
 import { CheckCommand } from "./check.js";
+import { CompareCommand } from "./compare.js";
 import { DiffCommand } from "./diff.js";
 import { ExportCommand } from "./export.js";
 import { FuzzCommand } from "./fuzz.js";
@@ -24,6 +25,7 @@ export const COMMANDS = [
   AuditCommand,
   ReportCommand,
   DiffCommand,
+  CompareCommand,
   ThresholdCommand,
   MergeCommand,
   ExportCommand,

@@ -53,8 +53,11 @@ export function candidateCuts(cases: readonly Outcome[]): Cut[] {
  * one fails. A sequence can go wrong only at the first bad cut that it meets, so it spends its share of the risk once,
  * also where error does not fall with confidence. Starts that meet on one cut pool their shares. So the chance that any
  * certified cut is bad is at most `risk`, as long as the cuts were chosen without looking at which answers were right.
+ *
+ * With `carryOn`, a sequence that reaches the next start adds its share to that one's. Each share is still spent on one
+ * bad cut at most, and a search that was given little risk gets much further.
  */
-export function testCuts(cuts: readonly Cut[], maxError: number, risk: number): TestedCut[] {
+export function testCuts(cuts: readonly Cut[], maxError: number, risk: number, { carryOn = false } = {}): TestedCut[] {
   const n = cuts.at(-1)?.accepted ?? 0;
   const share = risk / STARTS;
   // From the fewest cases that one share could certify up to all of them, evenly on a log scale.
@@ -64,7 +67,8 @@ export function testCuts(cuts: readonly Cut[], maxError: number, risk: number): 
   let shares = 0;
   let previous = 0;
   return cuts.map((cut) => {
-    shares = Math.max(shares, starts.filter((start) => previous < start && start <= cut.accepted).length);
+    const startingHere = starts.filter((start) => previous < start && start <= cut.accepted).length;
+    shares = carryOn ? shares + startingHere : Math.max(shares, startingHere);
     previous = cut.accepted;
     const spent = Math.max(1, shares) * share;
     const certified = shares > 0 && binomialCdf(cut.errors, cut.accepted, maxError) <= spent;

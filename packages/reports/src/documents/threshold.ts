@@ -7,7 +7,7 @@ const point = { threshold: share, coverage: share, accepted: count, errors: coun
 const chosenPoint = { ...point, threshold: share.nullable(), error_upper_bound: share.nullable() };
 
 /** One search for a threshold. */
-const searchSchema = z.object({
+export const searchSchema = z.object({
   /** The labelled, decided cases (of the labels that were searched) that every coverage is a share of. */
   n_cases: count,
   /** Why nothing could be certified. */

@@ -60,7 +60,10 @@ export function recallChecks(evidence: ThresholdEvidence, recall: RecallTarget, 
 }
 
 /** Why a search certified nothing, and what would be certified. */
-export function whyRefused(search: ThresholdSearch, evidence: ThresholdEvidence): string {
+export function whyRefused(
+  search: ThresholdSearch,
+  evidence: Pick<ThresholdEvidence, "max_error" | "confidence_level">,
+): string {
   const { reason, n_cases, certifiable_target: looser } = search;
   const answers = counted(n_cases, "labelled answer");
   const instead = looser ? `; an error of ${exactPercent(looser)} could be certified` : "";

@@ -1,6 +1,6 @@
 // The data that the page's script draws from. This file imports nothing, so that the browser code can share it.
 
-export type Widget = Reliability | Risk | Bound | Histogram | Trend | Cases;
+export type Widget = Reliability | Risk | Bound | Frontier | Histogram | Trend | Cases;
 
 export interface Reliability {
   kind: "reliability";
@@ -37,6 +37,16 @@ export interface Bound {
   chosen: number | null;
   /** Whether the thresholds cut one label's probability, and an error is one of its cases that was missed. */
   forRecall: boolean;
+}
+
+/** What each choice costs, and what it gives. */
+export interface Frontier {
+  kind: "frontier";
+  points: { name: string; price: number; value: number; interval: Span | null; isBeaten: boolean }[];
+  /** What `value` stands for. */
+  quality: string;
+  /** Whether a price is a cost per 1,000 cases. Otherwise it is a place in the order of price, from 1. */
+  hasCosts: boolean;
 }
 
 /** Shares of the records by confidence. */

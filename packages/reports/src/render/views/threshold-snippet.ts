@@ -25,7 +25,7 @@ export function snippetSection(report: ThresholdReport): Section[] {
   if (threshold === 0) return section(ROUTES, policy([], "human_review"));
   return section(
     ROUTES,
-    policy([route(`probability_gte: { ${yamlKey(recall.label)}: ${threshold} }`, "human_review")], "accept"),
+    policy([route(`probability_gte: { ${yamlText(recall.label)}: ${threshold} }`, "human_review")], "accept"),
     note("In a policy that you have, put the first route before all others. Nothing is certified of the rest."),
   );
 }
@@ -58,12 +58,12 @@ function policy(routes: string[], otherwise: string): Block {
   return yaml(["policy:", "  routes:", ...entries]);
 }
 
-function yaml(lines: string[]): Block {
+export function yaml(lines: string[]): Block {
   return { kind: "code", language: "yaml", text: lines.join("\n") };
 }
 
 /** Quoted, unless every reader of YAML takes it for this text. */
-function yamlKey(label: string): string {
+export function yamlText(label: string): string {
   const isPlain = /^[a-z][\w-]*$/i.test(label) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(label);
   return isPlain ? label : JSON.stringify(label);
 }

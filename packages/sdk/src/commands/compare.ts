@@ -1,0 +1,58 @@
+import { resolve } from "node:path";
+import { DecGuardError } from "@decguard/contracts";
+import type { CompareReport, TestReport } from "@decguard/reports";
+import { compareRuns, type Run } from "@decguard/reports/internal";
+import { filesOf, readContract } from "../contract.js";
+import type { ContractSource } from "../define-contract.js";
+import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
+import { checkOutputs, save, stamp } from "../output.js";
+import { nameOf, openRun } from "../stored.js";
+
+export interface CompareOptions extends DocumentOptions {
+  /** Certifies each model and cascade for this share of wrong answers, above 0 and below 1. Default none. */
+  maxError?: number;
+  /** How sure the tests, intervals and guarantee are, above 0 and below 1. Default the contract's, or the reports'. */
+  confidenceLevel?: number;
+  /** The contract whose policy gets a row, and whose threshold and calibration apply to the answers. Default none. */
+  contract?: ContractSource;
+}
+
+const COMPARE_OPTIONS: OptionSchema<CompareOptions> = {
+  maxError: betweenZeroAndOne,
+  confidenceLevel: betweenZeroAndOne,
+  contract: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
+/**
+ * `decguard compare`. Each is a report or its path. Unless the answers of all have costs, give the cheapest first.
+ * When `maxError` is given and nothing can be certified, the status is `fail`.
+ */
+export async function runCompare(
+  reports: readonly (string | TestReport)[],
+  options: CompareOptions = {},
+): Promise<CompareReport> {
+  if (!Array.isArray(reports)) throw new DecGuardError("usage", "runCompare takes a list of reports");
+  checkOptions(options, COMPARE_OPTIONS);
+  const { maxError, confidenceLevel } = options;
+  const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
+  await checkOutputs(options, [...reports, ...(loaded ? filesOf(loaded) : [])]);
+  const runs = openEach(reports, options);
+  return save(await compareRuns(runs, { stamp: stamp(options), loaded, maxError, confidenceLevel }), options);
+}
+
+/** A report that is named twice, as by `best.json *.json`, is opened once. */
+async function* openEach(reports: readonly (string | TestReport)[], options: DocumentOptions): AsyncIterable<Run> {
+  const opened = new Set<string | TestReport>();
+  for (const report of reports) {
+    if (options.signal?.aborted) throw new DecGuardError("interrupted", "interrupted");
+    const identity = typeof report === "string" ? resolve(report) : report;
+    if (opened.has(identity)) {
+      options.onNotice?.(`${nameOf(report)} is given more than once, and counts once`);
+      continue;
+    }
+    opened.add(identity);
+    yield await openRun(report, options);
+  }
+}
