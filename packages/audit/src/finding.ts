@@ -19,3 +19,11 @@ export const findingSchema = z.strictObject({
 
 /** A check's result as the gate stores it: plain JSON, with personal data masked. */
 export type Finding = z.output<typeof findingSchema>;
+
+/** The result under a check's `blocking` setting, which does not reach a result that is marked as only a warning. */
+export function withBlocking<Result extends Pick<Finding, "blocking" | "metadata">>(
+  result: Result,
+  blocking: boolean | undefined,
+): Result {
+  return blocking === undefined || result.metadata?.warns_only === true ? result : { ...result, blocking };
+}

@@ -1,6 +1,6 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { auditBeyond } from "./answer-needs.js";
-export { type Finding, findingSchema } from "./finding.js";
+export { type Finding, findingSchema, withBlocking } from "./finding.js";
 export { maskPersonalData } from "./personal-data.js";
 export { loadCheckPlugin } from "./plugins.js";
 export { checksSchema, entryOf, reviewAudit } from "./review.js";

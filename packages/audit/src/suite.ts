@@ -10,6 +10,7 @@ import {
 } from "@decguard/contracts/internal";
 import { type Check, type CheckResult, isCheck } from "./base-check.js";
 import type { GateInput } from "./context/context.js";
+import { withBlocking } from "./finding.js";
 import { type GateReport, ModelGate } from "./model-gate.js";
 import { checkEntries, loadPluginChecks } from "./plugins.js";
 import { entryOf, gatherCustomChecks, type SuiteOptions } from "./review.js";
@@ -113,8 +114,7 @@ async function buildSuite(settings: AuditSettings, options: AuditOptions): Promi
 /** The check as the settings have it, leaving the instance as it is. */
 function overridden(check: Check, blocking: boolean | undefined, required: boolean): Check {
   const { name, category, supportedTasks } = check;
-  const override = (result: CheckResult) =>
-    blocking !== undefined && isObject(result) ? { ...result, blocking } : result;
+  const override = (result: CheckResult) => (isObject(result) ? withBlocking(result, blocking) : result);
   return {
     name,
     category,

@@ -10,6 +10,8 @@ export interface Outcome {
   metadata?: Record<string, unknown>;
   /** How many rows it rests on. Default all. */
   rows?: number;
+  /** A risk that only warns, even where the check blocks. */
+  warnsOnly?: boolean;
 }
 
 /** The settings of the whole audit that checks share. */
@@ -25,6 +27,15 @@ export interface StandardCheck<Name extends StandardName> {
   blocking: boolean;
   supportedTasks?: Task[];
   run(context: CheckContext, settings: SettingsOf<Name>, shared: Shared): Outcome | Outcome[];
+}
+
+/** The level of every interval: the contract's in the audit of a test, and 95% for a table. */
+export const confidenceLevelOf = ({ run }: Shared) => run?.confidenceLevel ?? 0.95;
+
+/** For a measure that is past its limit or not, and surely so or not. */
+export function verdictOf(isPast: boolean, isSure: boolean): Outcome["verdict"] {
+  if (!isPast) return "ok";
+  return isSure ? "risk" : "uncertain";
 }
 
 export const CLASSES: Task[] = ["binary", "multiclass"];

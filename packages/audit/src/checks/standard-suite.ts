@@ -54,10 +54,11 @@ export function standardCheck<Name extends StandardName>(name: Name, given: obje
       const resolved = resolveContext(context);
       const outcomes = [run(resolved, settings, shared)].flat();
       const all = rowsIn(resolved);
-      return outcomes.map(({ verdict, detail, metadata: found = {}, rows = all }) => {
+      return outcomes.map(({ verdict, detail, metadata: found = {}, rows = all, warnsOnly }) => {
         const measuresRows = verdict !== "skipped" && category !== "compliance";
         const metadata = measuresRows ? { ...found, basis: { n: Math.min(rows, all), of: all } } : found;
-        return { check: name, category, flag: flags[verdict], detail, blocking, metadata };
+        const result = { check: name, category, flag: flags[verdict], detail, blocking, metadata };
+        return warnsOnly ? { ...result, blocking: false, metadata: { ...metadata, warns_only: true } } : result;
       });
     },
   };

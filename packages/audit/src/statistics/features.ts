@@ -1,12 +1,20 @@
 import type { Input } from "@decguard/contracts";
-import { canonicalJson, fold, isObject } from "@decguard/contracts/internal";
+import { canonicalJson, fold, isObject, itemAt } from "@decguard/contracts/internal";
 import { byText, isBlank, isFraction } from "../context/labels.js";
+import { timesOf } from "./dates.js";
 
+/** A column keeps only its filled cells, so that a field which few rows have costs little. */
 interface Column<Kind, Value> {
   name: string;
   kind: Kind;
-  /** Null where a row has none. */
-  values: (Value | null)[];
+  /** The positions of the rows that have a value, in rising order. */
+  rows: number[];
+  /** The value of each of those rows. */
+  cells: Value[];
+  /** The same cells as amounts, if all are numbers or all are dates. */
+  amounts: number[] | undefined;
+  /** One entry for each row, which is null where it has no value. It is made on first use. */
+  readonly values: (Value | null)[];
   /** It tells rows apart and says nothing else about them. */
   isId: boolean;
 }
@@ -26,16 +34,24 @@ export function featuresOf(inputs: readonly Input[] = []): Feature[] {
   return features.toSorted((a, b) => byText(a.name, b.name));
 }
 
-function columnsOf(inputs: readonly Input[]): Map<string, unknown[]> {
-  const columns = new Map<string, unknown[]>();
+interface Filled<Value> {
+  rows: number[];
+  cells: Value[];
+}
+
+function columnsOf(inputs: readonly Input[]): Map<string, Filled<unknown>> {
+  const columns = new Map<string, Filled<unknown>>();
   function put(name: string, value: unknown, row: number): void {
     if (isObject(value) && !(value instanceof Date)) {
       for (const key of Object.keys(value)) put(`${name}.${key}`, value[key], row);
       return;
     }
-    const column = columns.get(name) ?? [];
-    if (column.length === 0) columns.set(name, column);
-    column[row] = value;
+    const column = columns.get(name) ?? { rows: [], cells: [] };
+    if (column.rows.length === 0) columns.set(name, column);
+    // A row may have both a field `a.b` and a field `b` inside `a`. The first one with a value counts.
+    if (isBlank(value) || Number.isNaN(value) || column.rows.at(-1) === row) return;
+    column.rows.push(row);
+    column.cells.push(value);
   }
   inputs.forEach((input, row) => {
     if (typeof input === "string") put(WHOLE_INPUT, input, row);
@@ -49,31 +65,54 @@ const ID_NAME =
   /(?:^|[\s._-])(?:id|uuid|guid|key|no|nr|number|ref)$|^(?:(?:row.?)?(?:index|idx)|row|column 1|unnamed: 0|#)$/;
 const FEW_VALUES = 20;
 
-function featureOf(name: string, cells: unknown[], inputs: readonly Input[]): Feature {
-  const filled = inputs.map((_, row) => (isBlank(cells[row]) || Number.isNaN(cells[row]) ? null : cells[row]));
-  const values = numbersWithGaps(filled) ?? filled;
-  const present = values.filter((value) => value !== null);
-  const isId = isNamedAsId(name, present);
-  if (present.length > 0 && values.every((value) => value === null || isNumber(value))) {
-    return { name, kind: "number", values, isId };
+function featureOf(name: string, filled: Filled<unknown>, inputs: readonly Input[]): Feature {
+  // One `NA` makes a table's column text, and as text a leak or a proxy in it would go unseen.
+  const known = filled.cells.some(isGap) ? withoutGaps(filled) : filled;
+  const isNumeric = known === filled ? isNumber : isNumeral;
+  if (known.cells.length > 0 && known.cells.every(isNumeric)) {
+    const cells = known.cells.map(Number);
+    const traits = { name, kind: "number", amounts: cells, isId: isNamedAsId(name, cells) } as const;
+    return columnOf(traits, { rows: known.rows, cells }, inputs.length);
   }
-  const texts = values.map((value) => (value === null ? null : textOf(value)));
-  const distinct = [...new Set(texts)].filter((text) => text !== null);
+  const texts = known.cells.map(textOf);
+  const distinct = [...new Set(texts)];
   const isWholeInput = name === WHOLE_INPUT && inputs.some((input) => typeof input === "string");
-  const kind = isWholeInput || isFreeText(distinct, present.length) ? "text" : "category";
-  return { name, kind, values: texts, isId: isId || (distinct.length === inputs.length && areCodes(distinct)) };
+  const kind = isWholeInput || isFreeText(distinct, texts.length) ? "text" : "category";
+  const amounts = timesOf(texts);
+  const isId = isNamedAsId(name, known.cells) || (distinct.length === inputs.length && areCodes(distinct));
+  // Among categories, `none` may well be one of them.
+  const keepsGaps = isWholeInput || (kind === "category" && !amounts);
+  const kept = keepsGaps ? { rows: filled.rows, cells: filled.cells.map(textOf) } : { rows: known.rows, cells: texts };
+  return columnOf({ name, kind, amounts: keepsGaps ? undefined : amounts, isId }, kept, inputs.length);
 }
 
-const NO_VALUE = /^\s*(?:#?n\/?a|nan|null|none|[?-])\s*$/i;
+function columnOf<Kind, Value>(
+  traits: Omit<Column<Kind, Value>, "rows" | "cells" | "values">,
+  { rows, cells }: Filled<Value>,
+  size: number,
+): Column<Kind, Value> {
+  let values: (Value | null)[] | undefined;
+  return {
+    ...traits,
+    rows,
+    cells,
+    get values() {
+      if (values) return values;
+      values = new Array<Value | null>(size).fill(null);
+      for (const [index, row] of rows.entries()) values[row] = itemAt(cells, index);
+      return values;
+    },
+  };
+}
+
+const NO_VALUE = /^\s*(?:#?n\/?a|nan|nat|null|none|[?-])\s*$/i;
 const NUMERAL = /^\s*-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d{1,2})?\s*$/i;
 
-/** One `NA` makes a table's column text, and as text a leak or a proxy in it would go unseen. */
-function numbersWithGaps(values: unknown[]): (number | null)[] | undefined {
-  const isGap = (value: unknown) => typeof value === "string" && NO_VALUE.test(value);
-  const isNumeral = (value: unknown) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value));
-  const fits = values.every((value) => value === null || isNumeral(value) || isGap(value));
-  if (!fits || !values.some(isGap) || !values.some(isNumeral)) return undefined;
-  return values.map((value) => (isNumeral(value) ? Number(value) : null));
+const isGap = (value: unknown) => typeof value === "string" && NO_VALUE.test(value);
+const isNumeral = (value: unknown) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value));
+
+function withoutGaps({ rows, cells }: Filled<unknown>): Filled<unknown> {
+  return { rows: rows.filter((_, index) => !isGap(cells[index])), cells: cells.filter((cell) => !isGap(cell)) };
 }
 
 function isNamedAsId(name: string, values: unknown[]): boolean {

@@ -1,4 +1,4 @@
-import { entryOf, type Finding, isStandard, NOT_RUN } from "@decguard/audit/internal";
+import { entryOf, type Finding, isStandard, NOT_RUN, withBlocking } from "@decguard/audit/internal";
 import {
   type AuditSettings,
   canonicalJson,
@@ -53,7 +53,7 @@ export async function findingsUnder(
       const again = fresh.filter(({ check }) => check === name);
       const earlier = first.findings.filter(({ check }) => check === name);
       if (!enabled || earlier.length === 0 || isDerived(again, earlier)) return again;
-      const kept = earlier.map((finding) => ({ ...finding, blocking: blocking ?? finding.blocking }));
+      const kept = earlier.map((finding) => withBlocking(finding, blocking));
       const isAskedAlike = hasSameFiles && (!first.audit || asksAlike(name, first.audit, audit));
       // A standard check gets here only if the contract does not select it, and so asks nothing of it.
       return isAskedAlike || isStandard(name) ? recut(kept) : underOtherSettings(kept, again);

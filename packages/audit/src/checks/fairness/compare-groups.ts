@@ -3,7 +3,7 @@ import type { CheckContext } from "../../context/context.js";
 import { type Estimate, type Gap, type GroupValue, gapBetween, gapVerdict } from "../../statistics/gap.js";
 import { attributesIn, type Group, splitRows } from "../../statistics/groups.js";
 import { hasWeight } from "../../statistics/weights.js";
-import { NO_ATTRIBUTE, type Outcome, type Shared, skipped } from "../standard-check.js";
+import { confidenceLevelOf, NO_ATTRIBUTE, type Outcome, type Shared, skipped } from "../standard-check.js";
 import { counted, fixed, joined, named, percent } from "../wording.js";
 
 /** Something that each group has a value of. */
@@ -34,7 +34,6 @@ interface Question extends Shared {
 
 /** With more of the rows in groups that are too small to score, no gap can be called fine. */
 const MOST_UNSCORED = 0.1;
-const DEFAULT_CONFIDENCE_LEVEL = 0.95;
 const SEVERITY = { within: 0, unsure: 1, past: 2 };
 
 /** One outcome for each protected attribute. */
@@ -46,8 +45,8 @@ export function compareGroups(context: CheckContext, question: Question): Outcom
 }
 
 function compareBy(context: CheckContext, attribute: string, groups: Group[], question: Question): Outcome {
-  const { limit, minGroupSize, compare, run } = question;
-  const level = run?.confidenceLevel ?? DEFAULT_CONFIDENCE_LEVEL;
+  const { limit, minGroupSize, compare } = question;
+  const level = confidenceLevelOf(question);
   const scored = groups.filter(({ rows }) => rows.length >= minGroupSize);
   const comparisons = scored.length < 2 ? [] : compare(scored);
   const gapsCompared = comparisons.reduce((sum, { measures }) => sum + measures.length, 0);

@@ -32,7 +32,7 @@ export const featureContract: StandardCheck<"feature_contract"> = {
 
 /** A field that is empty in every row is as good as absent. */
 function onlyIn(features: Feature[], others: Feature[]): string[] {
-  const isFilled = ({ values }: Feature) => values.some((value) => value !== null);
+  const isFilled = ({ rows }: Feature) => rows.length > 0;
   const names = new Set(others.filter(isFilled).map(({ name }) => name));
   const declared = new Set(others.map(({ name }) => name));
   return features
