@@ -108,7 +108,7 @@ describe("a table", () => {
   });
 
   test.each([
-    ["y,p\n1,1", { target: undefined }, "pass `target`"],
+    ["y,p\n1,1", { prediction: undefined }, "pass `prediction`"],
     ["y,score\n1,1", { prediction: "scor" }, "did you mean score?"],
     ["y,p\n", {}, "has no rows"],
     ["y,p\n,1", {}, "empty in every row"],
@@ -117,14 +117,18 @@ describe("a table", () => {
     ["y,p\ngood,0.9\nbad,0.1", {}, "Say so with `positive`"],
     ["y,p\ngood,0.9\nbad,0.1", { positive: "fine" }, 'positive: "fine" is not a label'],
     ["y,p_good\ngood,0.9\nbad,0.1", { prediction: "p_good", positive: "bad" }, "must be P(positive)"],
-    ["y,p\n1,0.9\n0,85", {}, "t.csv:3: 85 is not a probability"],
+    [
+      "y,p\n1,0.9\n0,85",
+      {},
+      "t.csv:3: p: 85 is not a probability from 0 to 1; for a score of another kind, say with `threshold`",
+    ],
     ["y,p\n1,0.9\n0,85%", {}, 't.csv:3: p: "85%" is not a plain number'],
     ["y,p\nyes,yes\nno,maybe", {}, 't.csv:3: p: "maybe" is not a label'],
     ["y,p\na,a\nb,b\nc,c", { task: "binary" }, "a binary target has two labels"],
     ["y,p\na,0.1\nb,0.2\nc,0.3", {}, "must hold one of them"],
     ["y,p,p_a,p_b\na,a,1,0\nb,b,0,1\nc,c,0,0", {}, "no column p_c"],
     ["y,p,p_a,p_b,p_c\na,a,1,0,0\nb,b,0,1,0\nc,c,0,0,0.5", {}, "t.csv:4: probabilities sum to 0.5"],
-    ["y,p\n1.5,1\n2.5,2\nn/a,3", {}, 't.csv:4: y: "n/a" is not a plain number'],
+    ["y,p\n1.5,1\n2.5,2\nsoon,3", {}, 't.csv:4: y: "soon" is not a plain number'],
     ["y;p\n1,234;1\n2,345;2\n3,456;3", {}, "could group thousands"],
     ["y,p,w\n1.5,1,\n2.5,2,1", { weight: "w" }, "t.csv:2: w: no weight"],
     ["sex,y,p\nf,1,1", { protected: ["sx"] }, "did you mean sex?"],

@@ -97,7 +97,9 @@ describe.each(Object.entries(TRIPLES))("%s", (check, [faulty, clean, empty, sett
   });
 
   test("is not applicable with nothing to work on", async () => {
-    expect((await findingOf(check, empty, settings)).flag).toBe("NOT_APPLICABLE");
+    // A limit that was set and cannot be held fails instead.
+    const { min_score: _, ...unlimited } = settings ?? {};
+    expect((await findingOf(check, empty, unlimited)).flag).toBe("NOT_APPLICABLE");
   });
 });
 

@@ -16,6 +16,10 @@ import { invalid, readSource } from "./source.js";
 export interface AuditConfig extends AuditSettings {
   /** The decision that `threshold` is taken from, when the section sets none of its own. */
   cutBy?: Selection;
+  /** Whether `threshold` was written down, and is not a default. */
+  statesThreshold?: boolean;
+  /** The file's `evaluation.probability_tolerance`, if it has one. */
+  tolerance?: number;
   /** The file's decision, which a table may hold the answers to. */
   decision?: Pick<Decision, "type" | "labels">;
   /** The file's `evaluation.min_evidence`. */
@@ -27,7 +31,10 @@ export interface AuditConfig extends AuditSettings {
 /** In a file that is no contract, `evaluation` may be anything. */
 const evaluation = z.preprocess(
   (section) => (isObject(section) ? section : {}),
-  z.object({ min_evidence: evaluationSchema.shape.min_evidence }),
+  z.object({
+    min_evidence: evaluationSchema.shape.min_evidence,
+    probability_tolerance: evaluationSchema.shape.probability_tolerance,
+  }),
 );
 
 const withoutThreshold = z.object({ audit: auditSectionSchema, evaluation });
@@ -46,7 +53,7 @@ const withThreshold = z.object({
 
 type Config = z.output<typeof withoutThreshold> & Partial<z.output<typeof withThreshold>>;
 
-/** Reads the `audit` section of any YAML or JSON file. Of a contract it also reads the decision and `min_evidence`. */
+/** Reads the `audit` section of any YAML or JSON file. Of a contract it also reads the decision and a little of `evaluation`. */
 export async function loadAuditSettings(path: string, owners: SettingsOwners = {}): Promise<AuditConfig> {
   const { source, files } = await withExtended(await readSource(path), dirname(path));
   const written = normalise(source);
@@ -61,6 +68,8 @@ export async function loadAuditSettings(path: string, owners: SettingsOwners = {
     ...settings,
     cutBy: hasThreshold && value.audit.threshold === undefined ? decision : undefined,
     decision: hasThreshold ? { type: "noul", labels: decision.labels } : decisionIn(written),
+    statesThreshold: value.audit.threshold !== undefined,
+    tolerance: value.evaluation.probability_tolerance,
     minEvidence: value.evaluation.min_evidence,
     extended: files,
   };

@@ -30,6 +30,7 @@ export function checkRules(contract: ParsedContract, refused: Subject["refused"]
     backendsAndRoutes,
     routesAfterFallback,
     calibrationsFit,
+    auditCutsProbability,
   ];
   const issues: Issue[] = [];
   for (const rule of rules) {
@@ -126,4 +127,11 @@ function* routesAfterFallback({ contract, decision, refused }: Subject): Iterabl
   if (!policy.routes.some(({ action }) => action === "fallback")) {
     yield { path, message: "would never be used: no route in policy.routes has the action fallback" };
   }
+}
+
+/** Only a table can hold scores that are no probabilities. */
+function* auditCutsProbability({ contract: { audit } }: Subject): Iterable<Issue> {
+  if (audit?.threshold === undefined || audit.prediction !== undefined) return;
+  if (audit.threshold >= 0 && audit.threshold <= 1) return;
+  yield { path: ["audit", "threshold"], message: "must be from 0 to 1, unless audit.prediction names a table's score" };
 }

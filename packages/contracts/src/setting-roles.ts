@@ -167,6 +167,8 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
     prediction: "cases",
     task: "cases",
     weight: "context",
+    ignore: "cases",
+    categorical: "context",
   },
 };
 

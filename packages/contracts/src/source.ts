@@ -1,3 +1,4 @@
+import type { Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { type Document, isNode, isScalar, LineCounter, parseDocument } from "yaml";
@@ -25,11 +26,13 @@ export interface Placed {
   message: string;
 }
 
-export async function readSource(path: string): Promise<Source> {
+/** `hash` is fed the file's bytes. */
+export async function readSource(path: string, hash?: Hash): Promise<Source> {
   let text: string;
   try {
     const bytes = await buffer(createReadStream(path, { end: LIMITS.contractBytes }));
     if (bytes.length > LIMITS.contractBytes) throw new Error("it is larger than 1 MB");
+    hash?.update(bytes);
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
   } catch (cause) {
     throw new DecGuardError("contract", `cannot read ${path}: ${fileFault(cause)}`, { cause });

@@ -64,6 +64,10 @@ function auditSelection(
 ): Selection {
   const { type, labels } = decision;
   if (threshold === defaultAuditThreshold(decision, positive)) return decision;
+  if (threshold < 0 || threshold > 1) {
+    onNotice?.(`audit.threshold is not used: ${threshold} cuts a table's score, and no probability`);
+    return decision;
+  }
   if (type === "noul" || (labels.length === 2 && positive !== undefined)) {
     return { labels: isReversed(decision, positive) ? labels.toReversed() : labels, threshold };
   }

@@ -19,6 +19,8 @@ export interface CheckContext {
   /** Labels, or numbers in a regression. Null where the model gave no answer. */
   readonly predicted?: readonly (string | number | null)[];
   readonly probabilities?: readonly (Probabilities | null)[];
+  /** In a binary task, scores that are no probabilities. A higher one speaks more for the positive label. */
+  readonly scores?: readonly (number | null)[];
   /** The confidence in each predicted label, from a table that has no probabilities. */
   readonly confidences?: readonly (number | null)[];
   readonly metadata?: readonly Readonly<Record<string, unknown>>[];
@@ -29,6 +31,8 @@ export interface CheckContext {
   readonly spellings?: Readonly<Record<string, Readonly<Record<string, readonly string[]>>>>;
   /** Attribute → the field that it was derived from. */
   readonly derivedFrom?: Readonly<Record<string, string>>;
+  /** The features whose numbers are codes, and not amounts. */
+  readonly categorical?: readonly string[];
   /** The labels that are good for the person concerned. In a binary task the default is the positive one. */
   readonly favourable?: readonly string[];
   /** The inputs that the model was trained on. */

@@ -1,5 +1,4 @@
 import { fold, groupNames, withoutZeroFraction } from "@decguard/contracts/internal";
-import type { Task } from "./context.js";
 
 export const isBlank = (value: unknown) =>
   value === null || value === undefined || (typeof value === "string" && value.trim() === "");
@@ -35,17 +34,4 @@ export function conventionalPair(labels: readonly string[]): string[] | undefine
   return pair?.map((form) => labels.find((label) => formOf(label) === form) ?? form);
 }
 
-/** A target of whole numbers with more values than this is an amount, not a set of classes. */
-const MOST_NUMBERED_CLASSES = 20;
-
 export const isFraction = (value: unknown) => typeof value === "number" && !Number.isInteger(value);
-
-export function inferTask(expected: readonly unknown[], predicted: readonly unknown[]): Task {
-  const known = expected.filter((value) => !isBlank(value));
-  const numbers = known.filter((value) => typeof value === "number");
-  // Mostly, not all: a stray "n/a" among amounts is a bad row, and not a reason to see a thousand classes.
-  const numeric = numbers.length * 2 > known.length;
-  if (numeric && (numbers.some(isFraction) || new Set(numbers).size > MOST_NUMBERED_CLASSES)) return "regression";
-  if (labelsIn(known).length <= 2) return "binary";
-  return numeric && predicted.some(isFraction) ? "regression" : "multiclass";
-}

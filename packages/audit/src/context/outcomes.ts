@@ -11,7 +11,8 @@ import {
 } from "@decguard/contracts/internal";
 import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { CheckContext, GateInput, Task, Value } from "./context.js";
-import { conventionalPair, inferTask, isBlank, isFraction, labelsIn } from "./labels.js";
+import { inferTask } from "./infer-task.js";
+import { conventionalPair, isBlank, isFraction, labelsIn } from "./labels.js";
 import type { Refuse } from "./origin.js";
 
 type Outcomes = Pick<CheckContext, "task" | "labels" | "expected" | "predicted" | "probabilities" | "favourable">;
@@ -84,7 +85,7 @@ function taskOf({ task, labels, expected, predicted, probabilities }: GateInput)
   if (classes > 0) return classes === 2 ? "binary" : "multiclass";
   if (probabilities) return "binary";
   const target = expected ?? predicted;
-  return target && inferTask(target, predicted ?? []);
+  return target && inferTask(target, (expected && predicted) ?? []);
 }
 
 /** Whether `predicted` holds P(positive). Compared with labels, such numbers would make every group look alike. */

@@ -1,11 +1,21 @@
 import { DecGuardError } from "@decguard/contracts";
-import { isInput, isObject, quote } from "@decguard/contracts/internal";
-import { attributesOf, fieldsOfRows, groupsOf } from "./attributes.js";
+import { didYouMean, isInput, isObject, nameMatcher, quote } from "@decguard/contracts/internal";
+import { attributesOf, fieldsOfRows, groupsOf, valuesOf } from "./attributes.js";
 import type { CheckContext, GateInput } from "./context.js";
+import { isBlank } from "./labels.js";
 import { type Origin, readingRows } from "./origin.js";
 import { resolveOutcomes } from "./outcomes.js";
 
-const ROW_LISTS = ["inputs", "expected", "predicted", "probabilities", "confidences", "metadata", "weights"] as const;
+const ROW_LISTS = [
+  "inputs",
+  "expected",
+  "predicted",
+  "probabilities",
+  "scores",
+  "confidences",
+  "metadata",
+  "weights",
+] as const;
 
 const resolved = new WeakSet<object>();
 const isResolved = (context: GateInput): context is CheckContext => resolved.has(context);
@@ -20,10 +30,14 @@ export function resolveContext(
   if (typeof given !== "object" || given === null) throw new DecGuardError("usage", "the context must be an object");
   if (isResolved(given)) return given;
   checkLists(given);
-  const { inputs, confidences, metadata, weights, reference } = given;
+  const categorical = given.categorical && categoricalFields(given.categorical, given.inputs, origin);
+  const { inputs, scores, confidences, metadata, weights, reference } = given;
   const outcomes = readingRows(origin, (refuse) => {
     inputs?.forEach((input, row) => {
       if (!isInput(input)) refuse(row, "an input must be text or an object");
+    });
+    scores?.forEach((score, row) => {
+      if (score !== null && !Number.isFinite(score)) refuse(row, `the score ${quote(score)} is not a number`);
     });
     confidences?.forEach((confidence, row) => {
       if (confidence !== null && !(confidence >= 0 && confidence <= 1))
@@ -44,8 +58,10 @@ export function resolveContext(
     favourable: undefined,
     ...outcomes,
     inputs: inputs && [...inputs],
+    scores: scores && [...scores],
     confidences: confidences && [...confidences],
     metadata: metadata?.map((row) => row ?? {}),
+    categorical,
     weights: weights && [...weights],
     reference: reference && [...reference],
     ...protectedOf(given, origin),
@@ -70,6 +86,19 @@ function protectedOf(
     protected: Object.fromEntries(attributes.map(({ name, groups }) => [name, groups])),
     spellings: Object.fromEntries(attributes.map(({ name, spellings }) => [name, spellings])),
   };
+}
+
+/** The fields that these names mean, spelled as the inputs spell them. Throws for one that no input has. */
+function categoricalFields(names: readonly string[], inputs: GateInput["inputs"], { path }: Origin): string[] {
+  const fields = fieldsOfRows(path, [], inputs);
+  const matchField = nameMatcher(fields.names);
+  return names.map((name) => {
+    if (valuesOf(fields, name).some((value) => !isBlank(value))) return matchField(name) ?? name;
+    throw new DecGuardError(
+      "data",
+      `${path}: no feature ${quote(name)} (categorical)${didYouMean(name, fields.names)}`,
+    );
+  });
 }
 
 function checkLists(given: GateInput): void {

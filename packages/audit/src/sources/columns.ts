@@ -7,14 +7,18 @@ import {
   lineError,
   nameMatcher,
   nestsTooDeep,
+  notALabel,
   openRows,
+  quote,
   RowErrors,
   type RowOptions,
   TableCells,
   TOTAL_ROW,
 } from "@decguard/contracts/internal";
 import type { Fields } from "../context/attributes.js";
-import { lineOf } from "../context/origin.js";
+import type { Value } from "../context/context.js";
+import { isBlank } from "../context/labels.js";
+import { lineOf, readingRows } from "../context/origin.js";
 
 /** A whole data file by column. A table's cells are text as it was written, and a JSON file's are its values. */
 export interface Columns extends Fields {
@@ -74,6 +78,35 @@ export function numbersIn(file: Columns, name: string, { probability = false } =
   cells.finish();
   return values;
 }
+
+/** A column in which each filled cell must be a number. */
+export function amounts(file: Columns, name: string, { probability = false } = {}): (number | null)[] {
+  return readingRows(file, (refuse) =>
+    numbersIn(file, name, { probability }).map((value, row) => {
+      if (typeof value === "number") return value;
+      return isBlank(value) ? null : refuse(row, `${name}: ${quote(value)} is not a plain number, such as 1234.5`);
+    }),
+  );
+}
+
+/** A column in which each filled cell must be one of `labels`. */
+export function labelColumn(file: Columns, name: string, labels: readonly string[], advice = ""): Value[] {
+  const matchLabel = nameMatcher(labels);
+  return readingRows(file, (refuse) =>
+    file.column(name).map((cell, row) => {
+      if (isBlank(cell)) return null;
+      return matchLabel(cell) ?? refuse(row, () => `${name}: ${notALabel(cell, labels)}${advice}`);
+    }),
+  );
+}
+
+/** The file with these cells in the column `name`, which is added if it is not there. */
+export function withColumn(file: Columns, name: string, cells: readonly unknown[]): Columns {
+  const names = file.names.includes(name) ? file.names : [...file.names, name];
+  return { ...file, names, column: (wanted) => (wanted === name ? cells : file.column(wanted)) };
+}
+
+export const faultIn = ({ path }: Columns, message: string) => new DecGuardError("data", `${path}: ${message}`);
 
 /** A JSON file counts as comma-separated, so that no text in it is read as a number with a decimal comma. */
 const cellsOf = ({ path, separator = ",", names }: Columns) => new TableCells({ path, separator, columns: names });

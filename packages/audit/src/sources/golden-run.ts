@@ -60,6 +60,7 @@ export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfR
     expected: cases.map(({ expected }) => expected),
     ...attributesOf(settings, fields),
     weights,
+    categorical: settings.categorical,
     favourable: settings.favourable,
     reference: settings.reference ? await readReference(pathFrom(baseDir, settings.reference), audit) : undefined,
     modelCard: await readModelCard(settings, baseDir),

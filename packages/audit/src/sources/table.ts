@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditConfig,
@@ -12,9 +13,11 @@ import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, Task } from "../context/context.js";
 import { lineOf } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
-import { type Columns, readColumns, recordsOf } from "./columns.js";
+import { amounts, type Columns, faultIn, readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
-import { amounts, tableOutcomes } from "./table-outcomes.js";
+import { otherOutputs } from "./other-outputs.js";
+import { probabilityName } from "./probability-columns.js";
+import { tableOutcomes } from "./table-outcomes.js";
 import { weightsFrom } from "./weights.js";
 
 export interface AuditTable {
@@ -26,61 +29,80 @@ export interface AuditTable {
   rows: number;
   /** Of the file's bytes. */
   hash: string;
+  referenceHash: string | undefined;
+  modelCardHash: string | undefined;
+  /** Columns that no setting names, and that were taken for more of the model's output and so for no features. */
+  otherOutputs: string[];
 }
 
 /** Reads a table of predictions. `path` is used as it is; paths in `settings` are relative to `baseDir`. */
-export async function readAuditTable(path: string, settings: AuditConfig, baseDir: string): Promise<AuditTable> {
-  const { target, prediction, weight } = settings;
-  if (target === undefined || prediction === undefined) {
-    const role = target === undefined ? "target" : "prediction";
-    throw new DecGuardError(
-      "usage",
-      `no ${role} column: pass ${optionName(role)}, or set audit.${role} in the configuration`,
-    );
+export async function readAuditTable(
+  path: string,
+  settings: AuditConfig,
+  baseDir: string,
+  onNotice?: (notice: string) => void,
+): Promise<AuditTable> {
+  const { target, prediction, weight, ignore = [], categorical = [] } = settings;
+  if (prediction === undefined) {
+    const advice = `pass ${optionName("prediction")}, or set audit.prediction in the configuration`;
+    throw new DecGuardError("usage", `no prediction column: ${advice}`);
   }
   if (target === prediction) {
     throw new DecGuardError("usage", `${quote(target)} cannot be both the target and the prediction`);
   }
   const roles = [target, prediction, weight].filter((name) => name !== undefined);
   const sources = Object.values(settings.groups).map(({ from }) => from);
-  const named = [...roles, ...settings.protected, ...sources].flatMap(fieldsUnder);
-  const isUsed = (column: string) => named.includes(column) || /^(p_.|confidence$)/i.test(column);
-  const file = await readColumns(path, named, { isUsed });
+  const used = [...roles, ...settings.protected, ...sources, ...categorical].flatMap(fieldsUnder);
+  const isUsed = (column: string) =>
+    used.includes(column) ||
+    (!ignore.includes(column) && (probabilityName(column) !== undefined || /^confidence$/i.test(column)));
+  const file = await readColumns(path, [...used, ...ignore], { isUsed });
   for (const name of roles) requireColumn(file, name);
+  const reference = settings.reference
+    ? await readColumns(pathFrom(baseDir, settings.reference), [...file.names, ...ignore], { isUsed })
+    : undefined;
+  for (const name of ignore) if (!reference?.names.includes(name)) requireColumn(file, name, "ignore");
 
-  const { probabilityColumns, ...outcomes } = tableOutcomes(file, { ...settings, target, prediction });
-  const notFeatures = new Set([...roles, ...probabilityColumns]);
+  const names = file.names.filter((name) => !ignore.includes(name));
+  const { probabilityColumns, ...outcomes } = tableOutcomes({ ...file, names }, { ...settings, prediction }, onNotice);
+  const taken = [...roles, ...probabilityColumns, ...ignore];
+  const unnamed = file.names.filter((name) => !taken.includes(name) && !used.includes(name));
+  const others = otherOutputs(unnamed, target, reference?.names);
+  const notFeatures = new Set([...taken, ...others]);
   const featuresOf = (columns: Columns) =>
     recordsOf(
       columns,
       columns.names.filter((name) => !notFeatures.has(name)),
     );
-  const reference =
-    settings.reference && (await readColumns(pathFrom(baseDir, settings.reference), file.names, { isUsed }));
+  const cardHash = createHash("sha256");
   const given = {
     ...outcomes,
     ...attributesOf(settings, file),
     inputs: featuresOf(file),
+    categorical: settings.categorical,
     weights: weight === undefined ? undefined : weightsFrom(file, weight, amounts(file, weight)),
     favourable: settings.favourable,
-    reference: reference ? featuresOf(reference) : undefined,
-    modelCard: await readModelCard(settings, baseDir),
+    reference: reference && featuresOf(reference),
+    modelCard: await readModelCard(settings, baseDir, cardHash),
     placeOf: (row: number) => `line ${lineOf(file, row)}`,
   };
-  const context = resolveContext(given, file);
-  const taskInferred = settings.task === undefined;
+  const context = resolveContext(given, file, settings.tolerance);
   return {
     context,
     task: outcomes.task,
-    taskInferred,
+    taskInferred: settings.task === undefined,
     labels: context.labels,
     rows: file.lines.length,
     hash: file.hash,
+    referenceHash: reference?.hash,
+    modelCardHash: given.modelCard && `sha256:${cardHash.digest("hex")}`,
+    otherOutputs: others,
   };
 }
 
-function requireColumn({ path, names }: Columns, name: string): void {
+function requireColumn(file: Columns, name: string, setting?: string): void {
+  const { names } = file;
   if (names.includes(name)) return;
-  const message = `no column ${quote(name)} among ${listOf(names.map(quote), 30)}${didYouMean(name, names)}`;
-  throw new DecGuardError("data", `${path}: ${message}`);
+  const missing = `no column ${quote(name)}${setting === undefined ? "" : ` to ${setting}`}`;
+  throw faultIn(file, `${missing} among ${listOf(names.map(quote), 30)}${didYouMean(name, names)}`);
 }

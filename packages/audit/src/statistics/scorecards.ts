@@ -112,6 +112,8 @@ function rowScorer(context: CheckContext, labels: Labels): (row: number) => Scor
     const selected = positionOf(context.predicted?.[row]);
     if (selected === undefined) return { selected, distribution, truth };
     const confidence = distribution ? itemAt(distribution, selected) : (context.confidences?.[row] ?? undefined);
-    return { selected, confidence, distribution, truth, correct: truth === undefined ? undefined : truth === selected };
+    const score = context.scores?.[row] ?? undefined;
+    const correct = truth === undefined ? undefined : truth === selected;
+    return { selected, confidence, distribution, score, truth, correct };
   };
 }

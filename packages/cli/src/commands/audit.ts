@@ -20,16 +20,18 @@ export class AuditCommand extends DocumentCommand {
   });
 
   table = Option.String();
-  target = Option.String("--target", { description: "The column that holds the truth" });
+  target = Option.String("--target", { description: "The column that holds the truth, if it is known" });
   prediction = Option.String("--prediction", { description: "The column that holds a label, a number or P(positive)" });
   task = Option.String("--task", { description: `${TASKS.join(", ")}; default inferred from the target` });
   positive = Option.String("--positive", { description: "The positive label of a binary target" });
   threshold = Option.String("--threshold", {
-    description: "Where P(positive) is cut. Default the --config's threshold, or else 0.5",
+    description: "Where P(positive) or a score is cut. Default the --config's threshold, or else 0.5",
   });
   protected = Option.Array("--protected", { description: "A column whose groups are compared (repeats)" });
   favourable = Option.Array("--favourable", { description: "A label that is good for the person concerned (repeats)" });
   weight = Option.String("--weight", { description: "The column that holds each row's weight" });
+  ignore = Option.Array("--ignore", { description: "A column that is no feature (repeats)" });
+  categorical = Option.Array("--categorical", { description: "A feature whose numbers are codes (repeats)" });
   reference = Option.Array("--reference", { description: "The training data, to look for overlap and drift" });
   modelCard = Option.String("--model-card", { description: "A YAML or JSON model card" });
   only = Option.Array("--only", { description: "Run only this check or category (repeats)" });
@@ -43,6 +45,8 @@ export class AuditCommand extends DocumentCommand {
       positive: this.positive,
       favourable: this.favourable,
       weight: this.weight,
+      ignore: this.ignore,
+      categorical: this.categorical,
       reference: onlyOnce("--reference", this.reference),
       modelCard: this.modelCard,
       only: this.only,

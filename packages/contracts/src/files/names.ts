@@ -5,10 +5,14 @@ export function fold(name: string): string {
   return (text.length > 1000 ? text : text.normalize("NFKC")).toLowerCase();
 }
 
-const FLAG_DIGITS = new Map([
-  ["true", "1"],
-  ["false", "0"],
+const FLAGS = new Map([
+  ["true", true],
+  ["1", true],
+  ["false", false],
+  ["0", false],
 ]);
+
+const flagOf = (text: string) => FLAGS.get(withoutZeroFraction(fold(text)));
 
 /**
  * Finds the position of the name that a value in a file means: the exact one, or else the only one that differs just
@@ -18,10 +22,11 @@ export function nameFinder(names: readonly string[]): (value: unknown) => number
   const exact = new Map(names.map((name, index) => [name, index]));
   const folded = onlyOnes(names.map(fold));
   const numeric = onlyOnes(names.map(Number));
-  const flags = names.length === 2 && exact.has("1") && exact.has("0") ? FLAG_DIGITS : undefined;
+  const flags = names.length === 2 ? onlyOnes(names.map(flagOf)) : undefined;
+  const areFlags = flags?.has(true) && flags.has(false);
   return (value) => {
     // JSON keeps no spelling: 1.10 arrives as 1.1.
-    if (typeof value === "number") return numeric.get(value);
+    if (typeof value === "number") return numeric.get(value) ?? asFlag(String(value));
     if (typeof value !== "string" && typeof value !== "boolean") return undefined;
     const text = String(value);
     return (
@@ -29,10 +34,9 @@ export function nameFinder(names: readonly string[]): (value: unknown) => number
     );
   };
 
-  /** Where the only names are 1 and 0, a data frame may have written them as `True` and `False`. */
+  /** Where the only names are 1 and 0, or true and false, a data frame may have written the other pair. */
   function asFlag(text: string): number | undefined {
-    const digit = flags?.get(fold(text));
-    return digit === undefined ? undefined : exact.get(digit);
+    return areFlags ? flags?.get(flagOf(text)) : undefined;
   }
 
   /** `3.0` for 3 and `0,5` for 0.5, but not `1,000` for 1 where there is also a 1000. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { distinct, label, share, text, textMap } from "./values.js";
+import { distinct, label, text, textMap } from "./values.js";
 
 const group = z
   .strictObject({
@@ -42,13 +42,18 @@ export const auditSchema = z.strictObject({
   prediction: text.optional().describe("For a table: the column that holds a label, a number or P(positive)."),
   task: auditTask.optional().describe("For a table: the kind of prediction. Inferred from the target if absent."),
   positive: label.optional().describe("For a binary table: the positive label."),
-  threshold: share.default(EVEN_CUT),
+  threshold: z.number().default(EVEN_CUT),
   weight: text.optional().describe("The column, metadata key or input field that holds each row's weight."),
+  ignore: distinct(text).optional().describe("For a table: columns that are no features."),
+  categorical: distinct(text).optional().describe("Features whose numbers are codes, and not amounts."),
 });
 
 /** The section as it is written. The default of its threshold depends on the decision, so the loader fills it in. */
 export const auditSectionSchema = auditSchema.extend({
-  threshold: share.optional().describe("Where P(positive) is cut. Default decision.threshold, or else 0.5."),
+  threshold: z
+    .number()
+    .optional()
+    .describe("Where P(positive) or a table's score is cut. Default decision.threshold, or else 0.5."),
 });
 
 export type AuditSection = z.output<typeof auditSectionSchema>;

@@ -3,16 +3,21 @@ import { around, type Interval, unseenShare } from "../intervals/interval.js";
 import { zCritical } from "../intervals/quantiles.js";
 import { addAt, numberAt, sumOf } from "../number-at.js";
 import type { Part } from "../scorecard/scorecard.js";
+import type { Scored } from "../scorecard/scored.js";
 import { areaUnderRoc, averagePrecision, type RankMetric } from "../tallies/rank-metrics.js";
 import { ExactRanking, type Steps } from "../tallies/ranking.js";
 import { Rankings, rankedLabels } from "../tallies/rankings.js";
 import type { Measure, Paired } from "./measure.js";
 
+/** What each label's rows are put in order by. Of two labels only the positive one is ranked. */
+const ranksOf = ({ distribution, score }: Scored) => distribution ?? (score === undefined ? undefined : [score]);
+
 const RANKINGS: Part<Rankings> = {
   costly: true,
   create: (scoring) => new Rankings(rankedLabels(scoring), scoring.histograms),
-  add(tally, { distribution, truth, weight }) {
-    if (distribution !== undefined && truth !== undefined) tally.add(distribution, truth, weight);
+  add(tally, row) {
+    const ranks = ranksOf(row);
+    if (ranks !== undefined && row.truth !== undefined) tally.add(ranks, row.truth, row.weight);
   },
   stored: {
     name: "rankings",
@@ -91,7 +96,10 @@ function pairedRanks(metric: RankMetric, labels: number): Paired {
   const baseline: number[] = [];
   const candidate: number[] = [];
   return {
-    add({ distribution: before, truth }, { distribution: after }) {
+    add(first, second) {
+      const { truth } = first;
+      const before = ranksOf(first);
+      const after = ranksOf(second);
       if (before === undefined || after === undefined || truth === undefined) return;
       truths.push(truth);
       for (let label = 0; label < labels; label++) {

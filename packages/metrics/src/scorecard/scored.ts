@@ -8,6 +8,8 @@ export interface Scored {
   /** The selected label's probability. The tolerance on sums can let it pass 1. */
   confidence?: number | undefined;
   distribution?: readonly number[] | undefined;
+  /** What a yes/no model that gives no probabilities ranks by. It is higher for the positive label. */
+  score?: number | undefined;
   /** The right label. */
   truth?: number | undefined;
   /** Whether the answer was right. A log can know this without knowing the right label. */

@@ -4,6 +4,8 @@ import { z } from "zod";
 import { stampShape, verdictShape } from "./envelope.js";
 import { storedSettings } from "./settings.js";
 
+const hashedFile = z.strictObject({ path: z.string(), hash: z.string() });
+
 export const auditEvidenceSchema = z.object({
   audit_version: z.literal("1"),
   ...stampShape,
@@ -11,7 +13,11 @@ export const auditEvidenceSchema = z.object({
   task_inferred: z.boolean(),
   /** The positive one first in a binary task, and none in a regression. */
   labels: z.array(z.string()),
-  dataset: z.strictObject({ path: z.string(), hash: z.string(), n_rows: count }),
+  dataset: hashedFile.extend({ n_rows: count }),
+  reference: hashedFile.optional(),
+  model_card: hashedFile.optional(),
+  /** Columns that were taken for more of the model's output, and so for no features. */
+  other_outputs: z.array(z.string()).optional(),
   audit: storedSettings(auditSchema),
   /** What the contract asks of the evidence, if it asks anything. */
   evaluation: z.strictObject({ min_evidence: z.int().min(1) }).optional(),

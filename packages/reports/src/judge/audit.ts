@@ -5,6 +5,7 @@ import { findingChecks } from "../gates/findings.js";
 
 export function judgeAudit(evidence: AuditEvidence): AuditReport {
   const { audit_version, task, task_inferred, labels, dataset, audit, evaluation, findings } = evidence;
+  const { reference, model_card, other_outputs } = evidence;
   const { checks, incomplete } = findingChecks(findings, audit.require, standardsOf(evaluation ?? {}, "row"));
   return {
     audit_version,
@@ -13,6 +14,9 @@ export function judgeAudit(evidence: AuditEvidence): AuditReport {
     task_inferred,
     labels,
     dataset,
+    ...(reference && { reference }),
+    ...(model_card && { model_card }),
+    ...(other_outputs && { other_outputs }),
     audit,
     ...(evaluation && { evaluation }),
     findings,

@@ -23,7 +23,7 @@ import { checkOutputs, save, stamp } from "../output.js";
 export interface AuditOptions extends DocumentOptions {
   /** The path of any YAML or JSON file with an `audit` section. Default none. */
   config?: string;
-  /** The column that holds the truth. Required, here or in `config`. */
+  /** The column that holds the truth. Without one, the checks that need it are skipped. */
   target?: string;
   /** The column that holds a label, a number, or P(positive). Required, here or in `config`. */
   prediction?: string;
@@ -31,7 +31,7 @@ export interface AuditOptions extends DocumentOptions {
   task?: "binary" | "multiclass" | "regression";
   /** The positive label of a binary target. Default inferred from the prediction's name, the decision in `config` and the labels. */
   positive?: string;
-  /** Where P(positive) is cut, from 0 to 1. Default the `decision.threshold` of `config`, or else 0.5. */
+  /** Where P(positive), or a score of another kind, is cut. Default the `decision.threshold` of `config`, or else 0.5. */
   threshold?: number;
   /** The columns whose groups are compared. Default none. */
   protected?: readonly string[];
@@ -39,6 +39,10 @@ export interface AuditOptions extends DocumentOptions {
   favourable?: readonly string[];
   /** The column that holds each row's weight. By default rows weigh the same. */
   weight?: string;
+  /** Columns that are no features. Default none. */
+  ignore?: readonly string[];
+  /** Features whose numbers are codes, and not amounts. Default none. */
+  categorical?: readonly string[];
   /** The path of the training data, to look for overlap and drift. Default none. */
   reference?: string;
   /** The path of a YAML or JSON model card. Default none. */
@@ -59,6 +63,8 @@ const AUDIT_OPTIONS: OptionSchema<AuditOptions> = {
   protected: anyValue,
   favourable: anyValue,
   weight: anyValue,
+  ignore: anyValue,
+  categorical: anyValue,
   reference: anyValue,
   modelCard: anyValue,
   only: anyValue,
@@ -73,7 +79,16 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
   const loaded: Partial<AuditConfig> = config === undefined ? {} : await loadAuditSettings(config, owners);
-  const { cutBy: decisionCut, decision, minEvidence, extended = [], ...configured } = loaded;
+  const {
+    cutBy: decisionCut,
+    decision,
+    minEvidence,
+    tolerance,
+    extended = [],
+    statesThreshold: isStated,
+    ...configured
+  } = loaded;
+  const statesThreshold = isStated || options.threshold !== undefined;
   const cutBy = options.threshold === undefined ? decisionCut : undefined;
 
   // A path from the configuration is relative to it, and one from an option to the working folder.
@@ -86,6 +101,8 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     threshold: options.threshold,
     favourable: options.favourable,
     weight: options.weight,
+    ignore: options.ignore,
+    categorical: options.categorical,
     only: options.only,
     protected: options.protected,
     reference: options.reference ?? fromConfig(configured.reference),
@@ -96,7 +113,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   if (issues) throw new DecGuardError("usage", issues.map(optionProblem).join("\n  "));
 
   await checkOutputs(options, [table, config, ...extended, audit.reference, audit.model_card]);
-  const read = await readAuditTable(table, { ...audit, cutBy, decision }, ".");
+  const read = await readAuditTable(table, { ...audit, cutBy, decision, statesThreshold, tolerance }, ".", onNotice);
   // Only now is it known which label the table's scores are of.
   if (cutBy) audit.threshold = defaultAuditThreshold(cutBy, read.labels[0]);
   const { findings } = await runSuite(read.context, audit, { baseDir: resolve(baseDir), checks, signal, onNotice });
@@ -107,12 +124,17 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     task_inferred: read.taskInferred,
     labels: [...read.labels],
     dataset: { path: table, hash: read.hash, n_rows: read.rows },
+    reference: hashed(audit.reference, read.referenceHash),
+    model_card: hashed(audit.model_card, read.modelCardHash),
+    other_outputs: read.otherOutputs.length > 0 ? read.otherOutputs : undefined,
     audit,
     evaluation: minEvidence === undefined ? undefined : { min_evidence: minEvidence },
     findings: [...findings],
   });
   return save(report, options);
 }
+
+const hashed = (path?: string, hash?: string) => (path && hash ? { path, hash } : undefined);
 
 function optionProblem({ path, message }: Issue): string {
   const key = formatPath(path);

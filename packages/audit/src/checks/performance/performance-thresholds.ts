@@ -30,7 +30,13 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
   blocking: true,
   run(context, { metric, min_score, max_error }, shared) {
     const rows = rowsHaving(context.expected, context.predicted).filter((row) => hasWeight(context, row));
-    if (rows.length === 0) return skipped(`${noRow(context)} has both a target and a prediction.`);
+    if (rows.length === 0) {
+      const lack = `${noRow(context)} has both a target and a prediction`;
+      const limit = min_score ?? max_error;
+      if (limit === undefined) return skipped(`${lack}.`);
+      const detail = `${lack}, so the limit of ${limit} cannot be held.`;
+      return { verdict: "risk", detail, rows: 0, metadata: { value: null, limit, n: 0 } };
+    }
     const regression = context.task === "regression";
     const scores = regression ? regressionScores(context, rows) : classScores(context, shared);
     const headline = regression ? [...scores.keys()] : ["accuracy", "balanced_accuracy", "f1", "roc_auc"];

@@ -1,5 +1,5 @@
 import type { Finding } from "@decguard/audit/internal";
-import { isObject } from "@decguard/contracts/internal";
+import { isObject, listOf } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../documents/audit.js";
 import { counted, figure, whole } from "../../figures.js";
@@ -19,6 +19,7 @@ export function auditView(report: AuditReport, options: ViewOptions) {
     reason: checksReason(checks),
     facts: [
       `${counted(dataset.n_rows, "row")}; the task is ${task}${report.task_inferred ? " (inferred)" : ""}${positive}${weight ? `; means and rates are weighted by ${weight}` : ""}`,
+      ...columnFacts(report),
       ...joinedFact(joinedGroups(findings)),
     ],
     sections: {
@@ -27,6 +28,18 @@ export function auditView(report: AuditReport, options: ViewOptions) {
       groups: groupsSection(findings, options),
     },
   };
+}
+
+/** Which columns were read as what. */
+function columnFacts({ audit, other_outputs: others }: AuditReport): string[] {
+  const { target, prediction, ignore } = audit;
+  const truth =
+    target === undefined ? "there is no target, so the checks that need one are skipped" : `the target is ${target}`;
+  return [
+    prediction === undefined ? truth : `the prediction is ${prediction}; ${truth}`,
+    ...(others ? [`taken for more of the model's output, and so for no features: ${listOf(others)}`] : []),
+    ...(ignore?.length ? [`ignored: ${listOf(ignore)}`] : []),
+  ];
 }
 
 /** The model's scores, which `performance_thresholds` measures whether or not it has a limit. */
