@@ -1,6 +1,7 @@
 import {
   CallableBackend,
   runAudit,
+  runCalibrate,
   runCheck,
   runCompare,
   runDecision,
@@ -94,6 +95,7 @@ export async function everyDocument(text = "plain") {
     partial: await runCheck(contract, { dataset: at("log.jsonl"), partial: true }),
     audit: await runAudit(at("table.jsonl"), { config: at("audit.json"), target: "truth", prediction: "guess" }),
     threshold: await runThreshold(test, { maxError: 0.9, selectedIn: labels }),
+    calibrate: await runCalibrate(test),
     run: await runDecision(contract, `${text} crash`, { backend: good() }),
   };
 }

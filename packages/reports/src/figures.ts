@@ -13,6 +13,11 @@ export function figure(value: number | null | undefined): string {
   return (size <= 1e-12 ? 0 : value).toFixed(size >= 100 ? 0 : size >= 10 ? 1 : 3);
 }
 
+/** Four decimals, for a figure such as a good ECE, of which three would leave one digit. */
+export function fineFigure(value: number): string {
+  return Math.abs(value) < 0.00005 ? "0.0000" : value.toFixed(4);
+}
+
 /** With as many more digits as it takes to tell the value from a limit that it does not equal. */
 export function figureBeside(value: number, limit: number): string {
   let text = figure(value);

@@ -1,4 +1,5 @@
 export type { AuditReport } from "./documents/audit.js";
+export type { CalibrationReport } from "./documents/calibration.js";
 export type { Check } from "./documents/check.js";
 export type { CompareReport } from "./documents/compare.js";
 export type { RunReport } from "./documents/decision-run.js";

@@ -7,6 +7,7 @@ export { type CaseResult, provenanceOf, type Run, type TestEvidence } from "./do
 export { jsonSchemaOf } from "./json-schema.js";
 export { requireAnyAnswer } from "./judge/any-answer.js";
 export { judgeAudit } from "./judge/audit.js";
+export { calibrateRun } from "./judge/calibrate-run.js";
 export { certifyRun } from "./judge/certify-run.js";
 export { judgeRun } from "./judge/decision-run.js";
 export { diffRuns } from "./judge/diff.js";

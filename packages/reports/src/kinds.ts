@@ -1,5 +1,6 @@
 import { isObject } from "@decguard/contracts/internal";
 import { auditEvidenceSchema, auditReportSchema } from "./documents/audit.js";
+import { calibrationEvidenceSchema, calibrationReportSchema } from "./documents/calibration.js";
 import { compareEvidenceSchema, compareSchema } from "./documents/compare.js";
 import { runEvidenceSchema, runSchema } from "./documents/decision-run.js";
 import { diffEvidenceSchema, diffSchema } from "./documents/diff.js";
@@ -8,6 +9,7 @@ import { replayEvidenceSchema, replaySchema } from "./documents/replay.js";
 import { testEvidenceSchema, testReportSchema } from "./documents/test-report.js";
 import { thresholdEvidenceSchema, thresholdSchema } from "./documents/threshold.js";
 import { judgeAudit } from "./judge/audit.js";
+import { judgeCalibration } from "./judge/calibration.js";
 import { judgeCompare } from "./judge/compare.js";
 import { judgeRun } from "./judge/decision-run.js";
 import { judgeDiff } from "./judge/diff.js";
@@ -20,6 +22,7 @@ import { defineKind, type Kind } from "./kind.js";
 import { mergePartials } from "./merge/partials.js";
 import { mergeShards } from "./merge/shards.js";
 import { auditView } from "./render/views/audit.js";
+import { calibrationView } from "./render/views/calibration.js";
 import { compareView } from "./render/views/compare.js";
 import { runView } from "./render/views/decision-run.js";
 import { diffView } from "./render/views/diff.js";
@@ -101,6 +104,15 @@ export const KINDS = {
     judge: judgeThreshold,
     outline: thresholdView,
     page: ({ thresholdPage }, report, sections) => thresholdPage(report, sections),
+  }),
+  calibrate: defineKind({
+    versionKey: "calibration_version",
+    noun: "a calibration",
+    schema: calibrationReportSchema,
+    evidence: calibrationEvidenceSchema,
+    judge: judgeCalibration,
+    outline: calibrationView,
+    page: ({ calibrationPage }, report, sections) => calibrationPage(report, sections),
   }),
   run: defineKind({
     versionKey: "run_version",

@@ -40,7 +40,7 @@ test("every kind of document fits its schema, and is read back whole", async () 
 });
 
 test("each document is of one kind, and a part is of the kind of its whole", () => {
-  const kinds = ["test", "diff", "replay", "check", "audit", "threshold", "run"];
+  const kinds = ["test", "diff", "replay", "check", "audit", "threshold", "calibrate", "run"];
   for (const [name, kind] of [...kinds.map((kind) => [kind, kind]), ["shard", "test"], ["partial", "check"]]) {
     expect(kinds.filter((other) => isDocumentKind(documents[name], other))).toEqual([kind]);
   }

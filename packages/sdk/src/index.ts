@@ -52,6 +52,7 @@ export type { ParaphraseOptions, Paraphraser } from "@decguard/fuzz";
 export type { Action, Calibration, PolicySpec, Probabilities, RouteCondition, RouteSpec } from "@decguard/policy";
 export {
   type AuditReport,
+  type CalibrationReport,
   type CompareReport,
   type DiffReport,
   type Document,
@@ -70,6 +71,7 @@ export {
 export { assertPassed } from "./assert-passed.js";
 export type { BaselineOptions } from "./baseline.js";
 export { type AuditOptions, runAudit } from "./commands/audit.js";
+export { runCalibrate } from "./commands/calibrate.js";
 export { type CheckOptions, runCheck } from "./commands/check.js";
 export { type CompareOptions, runCompare } from "./commands/compare.js";
 export { type CallCount, countCalls } from "./commands/count-calls.js";

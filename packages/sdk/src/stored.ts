@@ -46,22 +46,26 @@ export function wrongKind(name: string, document: Document, wanted: string): Dec
   return new DecGuardError("report", `${name} is ${kindOf(document).noun}, and this takes ${wanted}`);
 }
 
-export function requireWholeReport(name: string, document: Document): void {
+export function requireWholeReport(name: string, document: Document, { mayHaveStopped = false } = {}): void {
   if (document.status === "partial") {
     throw new DecGuardError("report", `${name} is only a part; run decguard merge first`);
   }
   // Its last answers are the ones that made it stop, so they are no fair sample for any other question.
-  if (isDocumentKind(document, "test") && document.until_sure) {
+  if (!mayHaveStopped && isDocumentKind(document, "test") && document.until_sure) {
     const stopped = `${name} stopped early, after ${casesAsked(document.results, document.until_sure)}`;
     const advice = `test again without ${optionName("untilSure")}`;
     throw new DecGuardError("report", `${stopped}, and speaks only for its gates; ${advice}`);
   }
 }
 
-/** A whole test or fuzz report. */
-export async function openRun(source: string | TestReport, options: DocumentOptions): Promise<Run> {
+/** A whole test or fuzz report. A caller that gives `mayHaveStopped` judges for itself what an early stop means. */
+export async function openRun(
+  source: string | TestReport,
+  options: DocumentOptions,
+  { mayHaveStopped = false } = {},
+): Promise<Run> {
   const report = await openDocument(source, options);
   if (!isDocumentKind(report, "test")) throw wrongKind(nameOf(source), report, "a report from decguard test or fuzz");
-  requireWholeReport(nameOf(source), report);
+  requireWholeReport(nameOf(source), report, { mayHaveStopped });
   return { report, path: typeof source === "string" ? source : null };
 }

@@ -1,4 +1,5 @@
 import { AuditCommand } from "./audit.js";
+import { CalibrateCommand } from "./calibrate.js";
 import { CheckCommand } from "./check.js";
 import { CompareCommand } from "./compare.js";
 import { DiffCommand } from "./diff.js";
@@ -26,6 +27,7 @@ export const COMMANDS = [
   ReportCommand,
   DiffCommand,
   CompareCommand,
+  CalibrateCommand,
   ThresholdCommand,
   MergeCommand,
   ExportCommand,

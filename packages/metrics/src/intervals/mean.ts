@@ -1,5 +1,5 @@
 import { around, type Interval } from "./interval.js";
-import { tailOf } from "./quantiles.js";
+import { tailOf, tCritical } from "./quantiles.js";
 import { reachWithin } from "./reach.js";
 
 export interface Sample {
@@ -18,4 +18,11 @@ export function boundedMeanInterval(sample: Sample, confidenceLevel: number, ran
   const below = reachWithin(mean - range[0], scatter, tailOf(confidenceLevel));
   const above = reachWithin(range[1] - mean, scatter, tailOf(confidenceLevel));
   return around(mean, below, above, range);
+}
+
+/** Student's interval for a mean. It trusts the sample's spread, and leaves no room for values unlike those it has seen. */
+export function studentInterval({ n, mean, variance }: Sample, confidenceLevel: number): Interval | null {
+  if (mean === null || variance === null) return null;
+  const reach = tCritical(confidenceLevel, n - 1) * Math.sqrt(variance / n);
+  return [mean - reach, mean + reach];
 }

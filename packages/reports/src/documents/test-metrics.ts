@@ -3,7 +3,7 @@ import { ACTIONS } from "@decguard/policy/internal";
 import { z } from "zod";
 import { figuresSchema, interval, metric } from "./check.js";
 
-const reliabilitySchema = z.array(
+export const reliabilitySchema = z.array(
   z.strictObject({ lower: z.number(), upper: z.number(), count, mean_confidence: metric, accuracy: metric }),
 );
 

@@ -10,7 +10,7 @@ import type { Reliability, RiskPoint } from "./widgets.js";
 interface Calibrated {
   contract: { labels: readonly string[] };
   evaluation: { confidence_level: number };
-  metrics: { calibration: TestMetrics["calibration"] };
+  metrics: { calibration: Pick<TestMetrics["calibration"], "reliability" | "positive_reliability"> };
 }
 
 /** The chart of the selected label's confidence and, for a yes/no decision, that of P(positive). */

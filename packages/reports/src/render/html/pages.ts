@@ -1,5 +1,6 @@
 // What the table of kinds may use to lay out a page.
 export { auditPage } from "./pages/audit.js";
+export { calibrationPage } from "./pages/calibration.js";
 export { comparePage } from "./pages/compare.js";
 export { runPage } from "./pages/decision-run.js";
 export { diffPage } from "./pages/diff.js";
