@@ -22,6 +22,7 @@ const OWN_GATES: Partial<Record<GateUse, Partial<Record<string, AnswerForm>>>> =
   } satisfies { [Gate in keyof RegressionGates]: AnswerForm },
   drift: {
     max_confidence_tv_distance: "confidence",
+    max_score_psi: "confidence",
     min_estimated_accuracy: "confidence",
   } satisfies { [Gate in keyof ProductionGates]: AnswerForm },
 };

@@ -54,8 +54,15 @@ export function* gatesCanBeComputed(subject: Subject): Iterable<Issue> {
           ? `needs ${segments.setting.join(".")}`
           : unmetNeed(needs.get(gate), subject, uses.includes("check"));
       if (message) yield { path: [...path, gate], message };
+      if (gate === "max_feature_psi" && lacksFeatures(subject)) {
+        yield { path: [...path, gate], message: "needs production.features" };
+      }
     }
   }
+}
+
+function lacksFeatures({ contract, refused }: Subject): boolean {
+  return !contract.production.features?.length && !refused("production", "features");
 }
 
 function unmetNeed(

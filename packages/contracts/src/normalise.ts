@@ -17,6 +17,7 @@ const TEXT_PLACES = places(
   "decision.*.*",
   "*.segment_by.*",
   "production.segments.*",
+  "production.features.*",
   "dataset.rows_at",
   "dataset.columns.*",
   "dataset.columns.input.*",

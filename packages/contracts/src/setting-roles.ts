@@ -135,6 +135,7 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
   },
   production: {
     segments: "tallies",
+    features: "tallies",
     window: "tallies",
     columns: "tallies",
     timezone: "tallies",

@@ -20,11 +20,12 @@ import {
 import { type Baseline, baselineOf } from "./baseline.js";
 import type { Figures } from "./metrics.js";
 import { otherSetting, scoringOf } from "./settings.js";
+import { Stabilities, type StabilityFigures } from "./stability.js";
 
 type Gated = "confidence_tv_distance" | "label_tv_distance" | "accuracy_drop" | "ece_increase" | "estimated_accuracy";
 
 /** How today's records differ from a baseline's. What cannot be computed is null. */
-export interface ProductionDrift extends Figures<Gated | "confidence_mean_delta"> {
+export interface ProductionDrift extends Figures<Gated | "confidence_mean_delta">, StabilityFigures {
   /**
    * The share of today's records in confidence bins where the baseline has no outcome. `estimated_accuracy` counts
    * them as wrong, and the upper end of its interval as right.
@@ -44,6 +45,7 @@ const UNKNOWN: Estimate = { value: null, interval: null };
 export class Drift {
   readonly today: Estimates;
   readonly past: Estimates;
+  readonly stabilities: Stabilities;
   /** How much the baseline's answers say. */
   readonly pastAnswers: Answering;
   /** How far the mixes of confidences and of answers have moved, and what that predicts. No outcome is needed. */
@@ -66,6 +68,7 @@ export class Drift {
     this.today = now;
     this.pastAnswers = baseline.settings;
     this.past = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
+    this.stabilities = new Stabilities(now.card, this.past.card, level);
     const { bins } = now.card.tally(CONFIDENCE);
     this.shifts = {
       confidence_tv_distance: distance(bins, this.past.card.tally(CONFIDENCE).bins, level),
@@ -107,6 +110,7 @@ export class Drift {
       ...Object.fromEntries(changes.map(([name, { value }]) => [name, value])),
       estimated_accuracy: estimated_accuracy.value,
       unestimated_share: estimated_accuracy.unestimated,
+      ...this.stabilities.toJSON(),
       intervals: Object.fromEntries(estimates.flatMap(([name, { interval }]) => (interval ? [[name, interval]] : []))),
     };
   }

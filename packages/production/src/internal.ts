@@ -16,5 +16,6 @@ export { requireNoLabels } from "./sample/labels-kept.js";
 export { type Pick, picksAmong } from "./sample/picks.js";
 export { sampleFile } from "./sample/sample-file.js";
 export { type ProductionContract, requireCountedUnder, scoringOf } from "./settings.js";
+export type { NoStability, Stabilities } from "./stability.js";
 export type { Tallies } from "./tallies/log-tally.js";
 export { verifyBaseline, verifyEvidence } from "./verify.js";

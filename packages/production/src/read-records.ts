@@ -67,6 +67,7 @@ export async function readRecords(
   const { production } = contract;
   const rules: RecordRules = {
     settings: settingsOf(contract, options),
+    features: production.features,
     ignoreFields: production.ignore_fields,
     skipOthers: production.other_decisions === "skip",
     columns: production.columns,

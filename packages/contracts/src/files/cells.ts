@@ -61,7 +61,8 @@ export class TableCells {
     };
   }
 
-  number(column: string, { probability = false } = {}): CellReader<number | string> {
+  /** With `orText`, a cell that holds other text stays text, whatever `notANumber` says. */
+  number(column: string, { probability = false, orText = false } = {}): CellReader<number | string> {
     const { notANumber, compareColumns } = this.#options;
     const read = this.text(column);
     const numbers = this.#numberColumn(column, probability);
@@ -69,7 +70,7 @@ export class TableCells {
       const cell = read(row);
       if (cell === undefined) return undefined;
       const value = numbers.read(cell, row.line);
-      if (value === undefined && notANumber) throw notANumber(column, cell);
+      if (value === undefined && notANumber && !orText) throw notANumber(column, cell);
       if (value === undefined) return cell;
       if (!compareColumns) return value;
       this.#hasDecimalComma ||= cell.includes(",");

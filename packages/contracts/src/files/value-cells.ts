@@ -10,7 +10,7 @@ export interface Cells<Row> {
   /** Only a table of text has it: the cell with its outer spaces. */
   written?(name: string): (row: Row) => string | undefined;
   flag(name: string): (row: Row) => unknown;
-  number(name: string, options?: { probability?: boolean }): (row: Row) => unknown;
+  number(name: string, options?: { probability?: boolean; orText?: boolean }): (row: Row) => unknown;
 }
 
 /**

@@ -9,6 +9,11 @@ const overallGates = segmentGates
     ...catalogueGates("drift"),
     max_confidence_tv_distance: share.describe("Highest distance between the confidence histogram and the baseline's."),
     max_label_tv_distance: share.describe("Highest distance between the mix of selected labels and the baseline's."),
+    max_score_psi: z
+      .number()
+      .min(0)
+      .describe("Highest population stability index of P(positive), or else of the confidence."),
+    max_feature_psi: z.number().min(0).describe("Highest population stability index of each of production.features."),
     min_estimated_accuracy: share.describe("Lowest accuracy estimated from confidence and the baseline's calibration."),
   })
   .partial();
@@ -54,6 +59,7 @@ export const productionSchema = z.strictObject({
   segments: distinct(text)
     .default([])
     .describe("Metadata keys, or model, model_version, backend, selected or action, to group by."),
+  features: distinct(text).optional().describe("Metadata keys, numeric or not, whose drift max_feature_psi limits."),
   min_segment_size: z
     .int()
     .min(1)

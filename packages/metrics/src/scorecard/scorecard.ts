@@ -4,6 +4,7 @@ import type { ConfusionState } from "../tallies/confusion.js";
 import type { MomentsState } from "../tallies/moments.js";
 import type { RankingsState } from "../tallies/rankings.js";
 import type { Rate } from "../tallies/rate.js";
+import type { SpreadsState } from "../tallies/spread.js";
 import type { Scored, Scoring } from "./scored.js";
 
 /** Counts and exact sums. Equal sets of rows give equal tallies, in any order and however they were divided. */
@@ -12,7 +13,8 @@ export interface Tally {
 }
 
 /** The shapes in which a part can be stored. A part that takes one of them needs no change to any document. */
-export type PartState = Rate | MomentsState | CalibrationState | ConfusionState | RankingsState | ActionOutcomesState;
+export type PartState =
+  Rate | MomentsState | CalibrationState | ConfusionState | RankingsState | ActionOutcomesState | SpreadsState;
 
 /** One tally of a scorecard: how it starts, and what a row adds to it. Several metrics can read one part. */
 export interface Part<Kept extends Tally = Tally> {

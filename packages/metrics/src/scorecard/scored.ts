@@ -25,6 +25,8 @@ export interface Scored {
   action?: "accept" | "abstain" | "fallback" | "human_review" | undefined;
   /** Whether a fallback ran. A log can know this without knowing the action. */
   fallback?: boolean | undefined;
+  /** What the model was given, for population stability. A missing value is listed too. */
+  features?: readonly { name: string; value: number | string | undefined }[] | undefined;
 }
 
 /** What turns rows into tallies. Scorecards add up only if they were counted under equal settings. */

@@ -4,6 +4,7 @@ import type { ExactSumState } from "../exact-sum.js";
 import { ACTION_OUTCOMES } from "../measures/action-outcomes.js";
 import { CONFIDENCE, COST, LATENCY } from "../measures/amounts.js";
 import { CALIBRATION } from "../measures/calibration.js";
+import { FEATURES, SCORES } from "../measures/spreads.js";
 import { Amounts, type AmountsState } from "../tallies/amounts.js";
 import { type CalibrationState, CalibrationTally } from "../tallies/calibration.js";
 import { Confidences, type ConfidencesState } from "../tallies/confidences.js";
@@ -78,6 +79,8 @@ export const ALWAYS_STORED: readonly Part[] = [
 const STORED_BY_NAME: readonly Part[] = [
   ...Object.values(CATALOGUE).map(({ measure }) => measure.part),
   ACTION_OUTCOMES,
+  SCORES,
+  FEATURES,
 ];
 
 export function storeScorecard(card: Scorecard): StoredScorecard {

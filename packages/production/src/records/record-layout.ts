@@ -17,13 +17,13 @@ export interface RecordLayout extends Layout {
   search: NameSearch;
 }
 
-/** Of the columns that are no field of a record, only segment keys are read. */
+/** Of the columns that are no field of a record, only segment keys and features are read. */
 export function recordLayout(rules: RecordRules): RecordLayout {
   const { settings, columns = {}, ignoreFields } = rules;
   const { answers = "distribution" } = settings;
   const probabilities = answers === "distribution" ? new ProbabilityColumns(rules) : undefined;
   const fields = fieldsRead(rules);
-  const segments = settings.segments.map((key) => ({ key, ...segmentNames(key, rules, probabilities?.names ?? []) }));
+  const segments = keysRead(rules).map((key) => ({ key, ...segmentNames(key, rules, probabilities?.names ?? []) }));
 
   // Outcomes may come in a file of their own, and neither a baseline nor a draw needs any.
   const mayLack = (field: PlainField) =>
@@ -53,7 +53,14 @@ export function recordLayout(rules: RecordRules): RecordLayout {
     },
     rowMaker<Row>(cells: Cells<Row>) {
       const readProbabilities = probabilities?.reader(cells);
-      const metadata = segments.map(({ key, names }) => [key, firstOf(cells, names)] as const);
+      const metadata = segments.map(({ key, names }) => {
+        // A segment's value is text. A feature's may be a number, with the table's decimal mark.
+        const isSegment = settings.segments.includes(key);
+        const readers = names
+          .filter((name) => cells.has(name))
+          .map((name) => (isSegment ? cells.text(name) : cells.number(name, { orText: true })));
+        return [key, firstOf(readers)] as const;
+      });
       const present = new Map(fields.filter(({ name }) => cells.has(name)).map(({ field, name }) => [field, name]));
       function reader(field: PlainField, type: "text" | "flag" | "number") {
         const name = present.get(field);
@@ -104,9 +111,14 @@ function fieldsRead({ settings, columns = {}, ignoreFields, joinsOutcomes, isSam
   });
 }
 
-function givenNames({ columns = {}, settings }: RecordRules): string[] {
+function keysRead({ settings, features = [] }: RecordRules): string[] {
+  return [...new Set([...settings.segments, ...features])];
+}
+
+function givenNames(rules: RecordRules): string[] {
+  const { columns = {} } = rules;
   const { metadata } = columns;
-  const inMetadata = typeof metadata === "string" ? settings.segments.map((key) => `${metadata}.${key}`) : [];
+  const inMetadata = typeof metadata === "string" ? keysRead(rules).map((key) => `${metadata}.${key}`) : [];
   return [...namesIn(columns), ...inMetadata];
 }
 
@@ -122,8 +134,7 @@ function segmentNames(key: string, { columns = {} }: RecordRules, answerNames: r
   return { names: hasRole ? [inMetadata] : [inMetadata, key] };
 }
 
-function firstOf<Row>(cells: Cells<Row>, names: readonly string[]): (row: Row) => unknown {
-  const [first, second] = names.filter((name) => cells.has(name)).map((name) => cells.text(name));
+function firstOf<Row>([first, second]: ((row: Row) => unknown)[]): (row: Row) => unknown {
   return (row) => first?.(row) ?? second?.(row);
 }
 

@@ -13,6 +13,7 @@ import type { Action, DecisionRecord } from "@decguard/policy";
 import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { requireCloseCall } from "./close-call.js";
+import { readFeature } from "./feature.js";
 import {
   BadRow,
   FatalRow,
@@ -25,7 +26,7 @@ import {
   wrongType,
 } from "./fields.js";
 import { PARTIAL_LOG_HINT, readPartialAnswer } from "./partial-answer.js";
-import { readSegment } from "./segment.js";
+import { readSegment, valueOfKey } from "./segment.js";
 import { timeReader } from "./timestamp-field.js";
 
 /** What a valid record says. */
@@ -43,6 +44,7 @@ export type Columns = NonNullable<Production["columns"]>;
 
 export interface RecordRules {
   settings: TallySettings;
+  features?: readonly string[] | undefined;
   ignoreFields: readonly string[];
   skipOthers: boolean;
   columns: Columns | undefined;
@@ -170,6 +172,10 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
       time: readTime(row.timestamp),
       id: readName("id", row.id),
       input: row.input,
+      features: rules.features?.map((name) => ({
+        name,
+        value: readFeature(name, valueOfKey(name, row, metadata, derived)),
+      })),
       segments: segments.map((key) => readSegment(key, row, metadata, derived)),
     };
   };

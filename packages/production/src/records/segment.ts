@@ -13,6 +13,20 @@ interface Derived {
 /** A segment's value is stored in the report, which must not become a copy of what users wrote. */
 const LONGEST_SEGMENT_VALUE = 1000;
 
+/** What a record has for a segment key or a feature. */
+export function valueOfKey(
+  key: string,
+  row: Record<string, unknown>,
+  metadata: Record<string, unknown> | undefined,
+  derived: Derived,
+): unknown {
+  return (
+    (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
+    (key === "selected" || key === "action" ? derived[key] : undefined) ??
+    (SEGMENT_FIELDS.some((field) => field === key) ? row[key] : undefined)
+  );
+}
+
 /** As text, so that `2` in JSON and in a table are one group. */
 export function readSegment(
   key: string,
@@ -20,10 +34,7 @@ export function readSegment(
   metadata: Record<string, unknown> | undefined,
   derived: Derived,
 ) {
-  const value =
-    (metadata && Object.hasOwn(metadata, key) ? metadata[key] : undefined) ??
-    (key === "selected" || key === "action" ? derived[key] : undefined) ??
-    (SEGMENT_FIELDS.some((field) => field === key) ? row[key] : undefined);
+  const value = valueOfKey(key, row, metadata, derived);
   if (value === undefined || value === null) return undefined;
   if (typeof value === "object") throw wrongType(`the segment key ${quote(key)}`, value, "text, a number or a boolean");
   const text = typeof value === "string" ? value : String(value);

@@ -3,10 +3,12 @@ import {
   ACTION_OUTCOMES,
   ALWAYS_STORED,
   CATALOGUE,
+  FEATURES,
   gatesIn,
   metricsIn,
   type Part,
   partsFor,
+  SCORES,
   type Scoring,
 } from "@decguard/metrics/internal";
 
@@ -23,11 +25,24 @@ export interface GateNames {
   segments: string[];
 }
 
-type GateMaps = Pick<Production, "requirements" | "warnings" | "segment_requirements" | "segment_warnings">;
+/** The parts behind the gates on population stability. */
+const SPREADS = new Map<string, Part>([
+  ["max_score_psi", SCORES],
+  ["max_feature_psi", FEATURES],
+]);
+
+type GateMaps = Pick<
+  Production,
+  "requirements" | "warnings" | "segment_requirements" | "segment_warnings" | "features"
+>;
 
 export function gateNamesOf(production: GateMaps): GateNames {
   return {
-    overall: Object.keys({ ...production.requirements, ...production.warnings }),
+    // Features are tallied with no gate too, so that the report shows them and can serve as a baseline.
+    overall: [
+      ...Object.keys({ ...production.requirements, ...production.warnings }),
+      ...(production.features?.length ? ["max_feature_psi"] : []),
+    ],
     segments: Object.keys({ ...production.segment_requirements, ...production.segment_warnings }),
   };
 }
@@ -41,7 +56,8 @@ export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">)
     const gated = [...gatesIn("check"), ...gatesIn("drift")].filter(({ gate }) => names.includes(gate));
     const metrics = gated.map(({ metric }) => metric);
     // A limit on the ECE is held against that of P(positive) too.
-    return partsFor(metrics.includes(CATALOGUE.ece) ? [...metrics, CATALOGUE.positive_ece] : metrics, decision);
+    const parts = partsFor(metrics.includes(CATALOGUE.ece) ? [...metrics, CATALOGUE.positive_ece] : metrics, decision);
+    return [...parts, ...names.flatMap((name) => SPREADS.get(name) ?? [])];
   };
   const cheap = everyPart(decision).overall.filter(({ costly }) => !costly);
   const segments = [...ALWAYS_STORED, ...readBy(gates.segments)];
@@ -50,6 +66,6 @@ export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">)
 
 /** For adding up stored tallies: a merge then drops whatever one of them lacks. */
 export function everyPart(decision: Pick<Scoring, "type">): KeptParts {
-  const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision), ACTION_OUTCOMES];
+  const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision), ACTION_OUTCOMES, ...SPREADS.values()];
   return { overall: parts, segments: parts, windows: parts };
 }

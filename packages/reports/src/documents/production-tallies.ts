@@ -6,7 +6,7 @@ import {
   productionSchema,
   share,
 } from "@decguard/contracts/internal";
-import type { StoredScorecard } from "@decguard/metrics/internal";
+import { MOST_DROPPED_BITS, type StoredScorecard } from "@decguard/metrics/internal";
 import { ACTIONS } from "@decguard/policy/internal";
 import type { Baseline, Tallies } from "@decguard/production/internal";
 import { z } from "zod";
@@ -41,6 +41,14 @@ const rankings = z.strictObject({
 
 const actionOutcomes = z.strictObject({ by_action: z.record(z.enum(ACTIONS), rate) });
 
+const valueCounts = z.strictObject({
+  dropped_bits: count.max(MOST_DROPPED_BITS),
+  values: z.array(z.union([z.tuple([z.number(), count]), z.tuple([z.number(), count, z.number()])])),
+});
+const spreads = z.strictObject({
+  spreads: z.array(z.strictObject({ name: z.string(), missing: count, numbers: valueCounts, texts: valueCounts })),
+});
+
 const tally = z.strictObject({
   counts: z.record(
     z.enum(["total", "covered", "with_action", "abstained", "human_review", "with_fallback", "fell_back", "with_cost"]),
@@ -54,7 +62,9 @@ const tally = z.strictObject({
   nll: moments,
   latency_ms: z.strictObject({ sum: exactSum, histogram }),
   cost: exactSum,
-  parts: z.record(z.string(), z.union([rate, moments, calibration, confusion, rankings, actionOutcomes])).optional(),
+  parts: z
+    .record(z.string(), z.union([rate, moments, calibration, confusion, rankings, actionOutcomes, spreads]))
+    .optional(),
 }) satisfies z.ZodType<StoredScorecard>;
 
 export const baselineTalliesSchema = z.strictObject({

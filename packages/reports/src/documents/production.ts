@@ -52,6 +52,9 @@ const driftSchema = figuresSchema({
   estimated_accuracy: metric,
   /** Of today's records, those in confidence bins where the baseline has no outcome. */
   unestimated_share: metric,
+  score_psi: z.number().optional(),
+  score_psi_floor: z.number().optional(),
+  features: z.array(z.strictObject({ name: z.string(), psi: z.number(), floor: z.number() })).optional(),
   intervals,
 });
 

@@ -18,6 +18,7 @@ import { checkGates, type GateTable, gateTable, type OwnGate, type Reader } from
 import { LACKING } from "./lacking.js";
 import { limitCheck } from "./limit-check.js";
 import { type Gating, overallChecks, type Segmented, segmentChecks } from "./scorecard-gates.js";
+import { stabilityGates } from "./stability.js";
 
 interface Settings {
   labels: readonly string[];
@@ -106,7 +107,11 @@ function recordsWith(known: "truth" | "correctness", estimates: Estimates): numb
 
 type ShiftGate = Exclude<keyof ProductionGates, keyof GateKinds<"check"> | keyof GateKinds<"drift">>;
 
-function driftGates(drift: Drift | null, today: Estimates, { labels, standards, unplaced }: Settings): GateTable {
+function driftGates(
+  drift: Drift | null,
+  today: Estimates,
+  { labels, standards, unplaced, production }: Settings,
+): GateTable {
   const { rows } = today.card;
   const noBaseline = { value: null, lacking: "there is no baseline; pass --baseline", basis: { n: 0, of: rows } };
   const shortfallOf = (gate: string) => drift && gateShortfall(gate, "drift", { "the baseline": drift.pastAnswers });
@@ -130,10 +135,15 @@ function driftGates(drift: Drift | null, today: Estimates, { labels, standards, 
       return limitCheck(limit, { metric, ...drift.shifts[metric], lacking, basis });
     },
   });
+  const pastRows = drift?.past.card.rows ?? 0;
+  const bothSides = drift
+    ? weakerBasis({ n: rows, of: rows + unplaced }, { n: pastRows, of: pastRows }, standards)
+    : noBaseline.basis;
   const own: Record<ShiftGate, OwnGate> = {
     max_confidence_tv_distance: shiftGate("confidence_tv_distance", "max_cost_per_call_increase"),
     max_label_tv_distance: shiftGate("label_tv_distance", "max_confidence_tv_distance"),
     min_estimated_accuracy: shiftGate("estimated_accuracy", "max_label_tv_distance"),
+    ...stabilityGates(drift?.stabilities, production.features ?? [], bothSides),
   };
   return gateTable("drift", labels, read, own);
 }

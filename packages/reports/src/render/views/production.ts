@@ -13,6 +13,7 @@ import { confusionsSection, labelsSection } from "./labels.js";
 import { metricRows } from "./metric-rows.js";
 import { outcomeFacts } from "./outcomes.js";
 import { judgedByFact, thresholdFact } from "./provenance.js";
+import { stabilityRows, unmeasuredFeaturesNote } from "./stability.js";
 
 type Group = ProductionReport["segments"][number];
 
@@ -137,7 +138,8 @@ function metricsSection({ metrics, checks, evaluation }: ProductionReport) {
   return figuresSection("Metrics", { rows, intervals, level: evaluation.confidence_level });
 }
 
-function driftSection({ drift, evaluation }: ProductionReport) {
+function driftSection(report: ProductionReport) {
+  const { drift, evaluation } = report;
   if (!drift) return [];
   const rows: FigureRow[] = [
     ...metricsIn("drift").flatMap((metric): FigureRow[] => {
@@ -150,6 +152,7 @@ function driftSection({ drift, evaluation }: ProductionReport) {
     }),
     ["confidence_tv_distance", drift.confidence_tv_distance, `mean confidence ${signed(drift.confidence_mean_delta)}`],
     ["label_tv_distance", drift.label_tv_distance],
+    ...stabilityRows(drift),
     ["estimated_accuracy", drift.estimated_accuracy, "from confidence alone; assumes that calibration has held"],
   ];
   return figuresSection(
@@ -159,5 +162,6 @@ function driftSection({ drift, evaluation }: ProductionReport) {
       note(
         `the estimate counts as wrong the ${percent(drift.unestimated_share)} at confidences that the baseline lacks`,
       ),
+    unmeasuredFeaturesNote(report),
   );
 }
