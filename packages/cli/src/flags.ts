@@ -30,3 +30,5 @@ export function onlyOnce(flag: string, values: readonly string[] | undefined): s
   if (new Set(values).size > 1) throw new UsageError(`${flag} takes one value here, and was given ${values?.length}`);
   return values?.[0];
 }
+
+export const SAVE_CASES = "Write every case with its answer to this .csv or .jsonl file, wrong answers first";

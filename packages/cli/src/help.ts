@@ -5,7 +5,7 @@ const EXIT_CODES = "Exit codes: 0 the contract holds, 1 the model broke it, 2 it
 
 /** What to call each flag's value. Any other is a number. */
 const PLACEHOLDERS = {
-  FILE: /^--(output|dataset|contract|baseline|outcomes|from|save-failures|reference|model-card|config)$/,
+  FILE: /^--(output|dataset|contract|baseline|outcomes|from|save-failures|save-cases|reference|model-card|config)$/,
   NAME: /^--(backend|property|provider|only)$/,
   COLUMN: /^--(input|expected|target|prediction|protected|weight)$/,
   LABEL: /^--(positive|favourable|selected-in)$/,

@@ -1,7 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
-import { onlyOnce } from "../flags.js";
+import { onlyOnce, SAVE_CASES } from "../flags.js";
 
 export class DiffCommand extends DocumentCommand {
   static override paths = [["diff"]];
@@ -18,11 +18,13 @@ export class DiffCommand extends DocumentCommand {
   candidate = Option.String();
   contract = Option.Array("-c,--contract", { description: "Apply this contract's regression gates" });
   segmentBy = Option.Array("-s,--segment-by", { description: "Also break down by this metadata key (repeats)" });
+  saveCases = Option.String("--save-cases", { description: SAVE_CASES });
 
   make(sdk: Sdk, options: DocumentOptions) {
     return sdk.runDiff(this.baseline, this.candidate, {
       ...options,
       contract: onlyOnce("--contract", this.contract),
+      saveCases: this.saveCases,
       segmentBy: this.segmentBy,
     });
   }

@@ -1,7 +1,7 @@
 import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { DocumentCommand, type Sdk } from "../command.js";
-import { onlyOnce } from "../flags.js";
+import { onlyOnce, SAVE_CASES } from "../flags.js";
 
 export class ReportCommand extends DocumentCommand {
   static override paths = [["report"]];
@@ -16,12 +16,17 @@ export class ReportCommand extends DocumentCommand {
 
   file = Option.String();
   contract = Option.Array("-c,--contract", { description: "Judge the stored evidence by this contract instead" });
+  saveCases = Option.String("--save-cases", { description: SAVE_CASES });
 
   protected override storedAt() {
     return super.storedAt() ?? this.file;
   }
 
   make(sdk: Sdk, options: DocumentOptions) {
-    return sdk.loadReport(this.file, { ...options, contract: onlyOnce("--contract", this.contract) });
+    return sdk.loadReport(this.file, {
+      ...options,
+      saveCases: this.saveCases,
+      contract: onlyOnce("--contract", this.contract),
+    });
   }
 }

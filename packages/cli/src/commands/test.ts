@@ -1,4 +1,5 @@
 import { Command, Option } from "clipanion";
+import { SAVE_CASES } from "../flags.js";
 import { ModelRunCommand } from "./model-run.js";
 
 export class TestCommand extends ModelRunCommand {
@@ -20,8 +21,9 @@ export class TestCommand extends ModelRunCommand {
   untilSure = Option.Boolean("--until-sure", false, {
     description: "Ask the cases in a seeded random order, and stop once the gates are decided",
   });
+  saveCases = Option.String("--save-cases", { description: SAVE_CASES });
 
   protected ownOptions() {
-    return { mode: this.all ? "all" : "test", untilSure: this.untilSure } as const;
+    return { mode: this.all ? "all" : "test", untilSure: this.untilSure, saveCases: this.saveCases } as const;
   }
 }

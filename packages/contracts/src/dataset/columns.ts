@@ -9,6 +9,7 @@ import { valueFor } from "../lookup.js";
 import { quote } from "../quote.js";
 import type { DatasetOptions } from "../schema/dataset.js";
 import { didYouMean, listOf } from "../suggest.js";
+import { isSavedCase } from "./saved-cases.js";
 
 type Fields = Record<string, unknown>;
 
@@ -51,6 +52,7 @@ export class Arranger {
 
   /** A row in DecGuard's own shape, such as one from --save-failures, needs no renaming. */
   isCase(row: Fields): boolean {
+    if (isSavedCase(row)) return true;
     const { inputs } = this.roles;
     if (!Object.hasOwn(row, "input") || inputs.some((name) => this.#read(row, name) !== undefined)) return false;
     // Where a path into `input` finds nothing, the whole of it must not stand in for the part.

@@ -18,6 +18,7 @@ import {
   namesFiles,
 } from "./dataset-files.js";
 import { hasUnequalWeights, UNEQUAL_WEIGHTS } from "./sample-weight.js";
+import { holdsSavedCases, SAVED_HEADER, savedCases } from "./saved-cases.js";
 import { type OnNotice, tableCases } from "./table-cases.js";
 
 export interface Dataset {
@@ -83,9 +84,10 @@ async function openCases(path: string, contract: ResolvedContract, hash: Hash, o
     hash,
     known: [...roles.all, ...roles.keys].flatMap(fieldsUnder),
     layout: datasetLayout(contract),
+    ownHeader: SAVED_HEADER,
     isRow: (value) => Object.hasOwn(value, "input") || hasInput(value, roles),
   });
-  if (file.format === "table") return tableCases(file, roles, onNotice);
+  if (file.format === "table") return holdsSavedCases(file) ? savedCases(file) : tableCases(file, roles, onNotice);
   return columns || file.columns || header === false ? jsonCases(file, roles) : file.batches;
 }
 

@@ -29,6 +29,8 @@ export interface RowOptions extends ParquetOptions, JsonLayoutOptions {
   isUsed?: ((column: string) => boolean) | undefined;
   /** Given by a caller whose users can state one. Only then does a refusal name its settings. */
   layout?: StatedLayout | undefined;
+  /** Matches the start of a table that DecGuard wrote, to which `known` and `layout` do not apply. */
+  ownHeader?: RegExp | undefined;
 }
 
 /** The one reader behind datasets, production records, recorded predictions and audit tables. It streams. */
@@ -53,7 +55,7 @@ export async function openRows(path: string, options: RowOptions = {}): Promise<
   }
   const { isUsed = (column: string) => known.includes(column) && !ignored?.includes(column) } = options;
   const { openTable } = await import("./table-rows.js");
-  return openTable(path, text, { known, separators, isUsed, layout });
+  return openTable(path, text, { known, separators, isUsed, layout, ownHeader: options.ownHeader });
 }
 
 /** Throws, and closes the table, unless it has each of `names`. `advice` says where columns are named. */

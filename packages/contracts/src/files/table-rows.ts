@@ -26,10 +26,18 @@ interface TableOptions {
   separators: string[];
   isUsed(column: string): boolean;
   layout: StatedLayout | undefined;
+  ownHeader: RegExp | undefined;
 }
 
-export async function openTable(path: string, text: AsyncGenerator<string>, options: TableOptions): Promise<Table> {
+/** A table that DecGuard wrote has its header first, and each of its quotes is meant. */
+function optionsFor(head: string, given: TableOptions): TableOptions {
+  if (!given.ownHeader?.test(head)) return given;
+  return { ...given, known: [], layout: given.layout && { ...given.layout, header: true, quotes: true } };
+}
+
+export async function openTable(path: string, text: AsyncGenerator<string>, given: TableOptions): Promise<Table> {
   const { head, whole } = await peek(text, (head) => head.length >= HEAD_CHARACTERS);
+  const options = optionsFor(head, given);
   try {
     const header = headerOf(path, head.slice(0, HEAD_CHARACTERS), options);
     return {

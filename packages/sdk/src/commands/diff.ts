@@ -5,6 +5,7 @@ import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
+import { casesFile, inputsOf, saveCases } from "../save-cases.js";
 import { openRun } from "../stored.js";
 
 export interface DiffOptions extends DocumentOptions {
@@ -12,11 +13,14 @@ export interface DiffOptions extends DocumentOptions {
   contract?: ContractSource;
   /** Metadata keys to break down by, beside the contract's. Default none. */
   segmentBy?: readonly string[];
+  /** A `.csv` or `.jsonl` file for every case with its answer, wrong answers first. By default none is written. */
+  saveCases?: string;
 }
 
 const DIFF_OPTIONS: OptionSchema<DiffOptions> = {
   contract: anyValue,
   segmentBy: anyValue,
+  saveCases: anyValue,
   ...DOCUMENT_OPTIONS,
 };
 
@@ -28,8 +32,14 @@ export async function runDiff(
 ): Promise<DiffReport> {
   checkOptions(options, DIFF_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])]);
+  await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])], casesFile(options));
   const before = await openRun(baseline, options);
   const after = await openRun(candidate, options);
-  return save(diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }), options);
+  await checkOutputs({}, [...inputsOf(before.report), ...inputsOf(after.report)], casesFile(options));
+  const diff = await save(
+    diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }),
+    options,
+  );
+  await saveCases(diff, { results: after.report.results, baseline: before.report.results }, options);
+  return diff;
 }

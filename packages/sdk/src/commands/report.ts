@@ -7,15 +7,19 @@ import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, keepIfReplaced, save, unlessRewritten } from "../output.js";
+import { casesFile, inputsOf, saveCases } from "../save-cases.js";
 import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
   /** Judges the stored evidence by this contract's gates and threshold, with no model call. Default the gates that it recorded. */
   contract?: ContractSource;
+  /** A `.csv` or `.jsonl` file for every case with its answer, wrong answers first. By default none is written. */
+  saveCases?: string;
 }
 
 const REPORT_OPTIONS: OptionSchema<ReportOptions> = {
   contract: anyValue,
+  saveCases: anyValue,
   ...DOCUMENT_OPTIONS,
 };
 
@@ -23,15 +27,22 @@ const REPORT_OPTIONS: OptionSchema<ReportOptions> = {
 export async function loadReport(source: string | Document, options: ReportOptions = {}): Promise<Document> {
   checkOptions(options, REPORT_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [unlessRewritten(source), ...(loaded ? filesOf(loaded) : [])]);
+  await checkOutputs(options, [unlessRewritten(source), ...(loaded ? filesOf(loaded) : [])], casesFile(options));
   const stored = await openDocument(source, options);
+  if (options.saveCases !== undefined) {
+    const wanted = `a test report when ${optionName("saveCases")} is given, as no other holds every case`;
+    if (!isDocumentKind(stored, "test")) throw wrongKind(nameOf(source), stored, wanted);
+    await checkOutputs({}, [source, ...inputsOf(stored)], casesFile(options));
+  }
   const judged = loaded ? await rejudge(stored, loaded, nameOf(source), options) : stored;
   await keepIfReplaced(source, options);
-  return save(
+  const document = await save(
     withFailOnWarn(judged, options.failOnWarn ?? false),
     options,
     typeof source === "string" ? source : undefined,
   );
+  if (isDocumentKind(document, "test")) await saveCases(document, document, options);
+  return document;
 }
 
 async function rejudge(

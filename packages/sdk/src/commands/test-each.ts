@@ -31,7 +31,7 @@ export async function planEach(
   const combinations: Combination[] = [];
   const inputs: string[] = [];
   const isSeveral = contracts.length > 1 || choices.length > 1;
-  const namesDecision = [options.output ?? [], options.saveFailures ?? []]
+  const namesDecision = [options.output ?? [], options.saveFailures ?? [], options.saveCases ?? []]
     .flat()
     .some((path) => path.includes("{name}"));
   for (const contract of new Set(contracts)) {
@@ -44,14 +44,15 @@ export async function planEach(
       const title = [contracts.length > 1 ? contract : name, backend].filter(Boolean).join(" with ");
       const output = [options.output ?? []].flat().map(fill);
       const saveFailures = options.saveFailures && fill(options.saveFailures);
-      combinations.push({ contract, title, options: { ...options, backend, output, saveFailures } });
+      const saveCases = options.saveCases && fill(options.saveCases);
+      combinations.push({ contract, title, options: { ...options, backend, output, saveFailures, saveCases } });
     }
   }
 
   const writers = new Map<string, Combination[]>();
   for (const combination of combinations) {
-    const { output = [], saveFailures = [] } = combination.options;
-    for (const path of new Set([output, saveFailures].flat()))
+    const { output = [], saveFailures = [], saveCases = [] } = combination.options;
+    for (const path of new Set([output, saveFailures, saveCases].flat()))
       writers.set(path, [...(writers.get(path) ?? []), combination]);
   }
   const shared = new Map([...writers].filter(([, runs]) => runs.length > 1));
@@ -64,10 +65,12 @@ export async function planEach(
 }
 
 function requireShareable(path: string, runs: readonly Combination[]): void {
-  const holdsFailures = runs.some(({ options }) => options.saveFailures === path);
-  if (!holdsFailures && formatForSeveral(path)) return;
+  const ofOneRun = (["saveFailures", "saveCases"] as const).find((key) =>
+    runs.some(({ options }) => options[key] === path),
+  );
+  if (!ofOneRun && formatForSeveral(path)) return;
   const both = `${itemAt(runs, 0).title} and ${itemAt(runs, 1).title} would both write ${path}`;
-  const option = optionName(holdsFailures ? "saveFailures" : "output");
+  const option = optionName(ofOneRun ?? "output");
   const advice = `put {name} and {backend} in ${option}, and give each contract a decision.name of its own`;
   throw new DecGuardError("usage", `${both}; ${advice}`);
 }

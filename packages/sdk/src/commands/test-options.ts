@@ -53,6 +53,8 @@ export interface TestOptions extends DocumentOptions, ModelOptions {
   saveFailures?: string;
   /** Checks to run beside those of the contract's `audit`, or alone if it has none. Default none. */
   checks?: readonly Check[];
+  /** A `.csv` or `.jsonl` file for every case with its answer, wrong answers first. By default none is written. */
+  saveCases?: string;
 }
 
 const usage = (message: string) => new DecGuardError("usage", message);
@@ -81,6 +83,7 @@ const TEST_OPTIONS: OptionSchema<TestOptions> = {
   properties: anyValue,
   minimize: anyValue,
   saveFailures: anyValue,
+  saveCases: anyValue,
   checks: anyValue,
   ...CODE_OPTIONS,
   ...DOCUMENT_OPTIONS,

@@ -9,6 +9,7 @@ import type { ContractSource } from "../define-contract.js";
 import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
 import { type Lock, withOutputLocks } from "../output-lock.js";
+import { casesFile, saveCases } from "../save-cases.js";
 import { noteSharedIdsInJournal } from "../shared-ids.js";
 import { askCases } from "./ask-cases.js";
 import { callsForProperties, questionsToCheck, type Run } from "./count-calls.js";
@@ -30,7 +31,7 @@ async function planRun(loaded: LoadedContract, runner: Runner, options: TestOpti
   await checkOutputs(
     options,
     [...filesOf(loaded), ...datasetFiles(loaded, options.dataset)],
-    saveFailures ? [saveFailures] : [],
+    [...(saveFailures ? [saveFailures] : []), ...casesFile(options)],
   );
   const paraphrase = fuzzPlan?.properties.paraphrase;
   if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
@@ -128,6 +129,7 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
       await writeWhole(saveFailures, lines).catch((cause) => Promise.reject(new NotSavedError(report, cause)));
       options.onNotice?.(`saved ${lines.length} failing inputs to ${saveFailures}`);
     }
+    await saveCases(report, report, options);
     return { report, runner };
   });
 }

@@ -1,0 +1,77 @@
+import { answerOf } from "@decguard/backends/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { ANSWER_PREFIX, type Case, isAnswerField, optionName, savedCasesCsv } from "@decguard/contracts/internal";
+import type { Document, TestReport } from "@decguard/reports";
+import { compactJson, writeWhole } from "@decguard/reports/internal";
+import type { DocumentOptions } from "./options.js";
+import { NotSavedError } from "./output.js";
+
+interface SaveCasesOptions extends DocumentOptions {
+  saveCases?: string;
+}
+
+type CaseResult = TestReport["results"][number];
+
+/** The file to write, if any, as `checkOutputs` takes it. */
+export function casesFile({ saveCases }: SaveCasesOptions): string[] {
+  if (saveCases === undefined) return [];
+  if (/\.(?:csv|jsonl)$/i.test(saveCases)) return [saveCases];
+  throw new DecGuardError("usage", `${optionName("saveCases")} takes a .csv or a .jsonl file, not "${saveCases}"`);
+}
+
+/** The datasets that a stored run was made from, which its cases may not replace. */
+export function inputsOf({ dataset }: TestReport): string[] {
+  return dataset.path === null ? [] : [dataset.path, ...dataset.path.split(", ")];
+}
+
+/** Call it once `document` is saved, so that a failure here loses nothing. A diff gives its `baseline` run's results too. */
+export async function saveCases(
+  document: Document,
+  { results, baseline }: { results: readonly CaseResult[]; baseline?: readonly CaseResult[] },
+  { saveCases: path, onNotice }: SaveCasesOptions,
+): Promise<void> {
+  if (path === undefined) return;
+  const before = baseline && new Map(baseline.map((result) => [result.case_id, result]));
+  const cases = worstFirst(results).map((result) => withAnswer(result, before));
+  const pieces = /\.csv$/i.test(path) ? [savedCasesCsv(cases)] : cases.map((item) => `${compactJson(item)}\n`);
+  await writeWhole(path, pieces).catch((cause) => Promise.reject(new NotSavedError(document, cause)));
+  onNotice?.(`saved ${cases.length} ${cases.length === 1 ? "case" : "cases"} to ${path}`);
+}
+
+function isCorrect(result: CaseResult): boolean | null {
+  const answer = answerOf(result);
+  return answer && result.expected !== null ? answer.selected === result.expected : null;
+}
+
+/** Wrong answers, the most confident first. Then errors, unlabelled cases and right answers, the least confident first. */
+function worstFirst(results: readonly CaseResult[]): CaseResult[] {
+  const ranked = results.map((result) => {
+    const answer = answerOf(result);
+    const correct = isCorrect(result);
+    const confidence = answer?.confidence ?? 0;
+    const group = [correct === false, !answer, correct === null, true].indexOf(true);
+    return { result, group, order: correct === false ? -confidence : confidence };
+  });
+  return ranked.sort((a, b) => a.group - b.group || a.order - b.order).map(({ result }) => result);
+}
+
+/** The answer goes into the metadata, which keeps the file a dataset. */
+function withAnswer(result: CaseResult, before: Map<string, CaseResult> | undefined): Case {
+  const { case_id: id, input, expected } = result;
+  const answer = answerOf(result);
+  const earlier = before?.get(id);
+  const earlierAnswer = earlier && answerOf(earlier);
+  const fields = {
+    selected: answer?.selected,
+    confidence: answer?.confidence,
+    correct: isCorrect(result),
+    error: result.error?.kind,
+    ...(before && { baseline_selected: earlierAnswer?.selected, baseline_confidence: earlierAnswer?.confidence }),
+  };
+  const metadata = [
+    ...Object.entries(fields).map(([name, value]) => [ANSWER_PREFIX + name, value ?? null]),
+    // A dataset that was itself saved in this way has the answers of an earlier run.
+    ...Object.entries(result.metadata).filter(([key]) => !isAnswerField(key)),
+  ];
+  return { id, input, expected, metadata: Object.fromEntries(metadata) };
+}
