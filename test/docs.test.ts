@@ -46,6 +46,7 @@ describe.skipIf(process.platform === "win32")("the manual's commands and snippet
     "diff",
     "compare",
     "policy",
+    "calibration",
     "threshold",
     "scores",
     "partial-answers",

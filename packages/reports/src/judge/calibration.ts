@@ -31,7 +31,7 @@ export function flawOfFit(evidence: CalibrationEvidence): string | undefined {
     return `no temperature fits: it runs to its limit of ${HIGHEST_TEMPERATURE}, as the probabilities say little of the right label, or the opposite; check that the labels are not mixed up`;
   }
   if (evidence.separable) {
-    return "no temperature fits: the probabilities separate these cases, so a lower one would never look worse; add harder cases, of every label";
+    return "no temperature fits: the probabilities separate these cases or are the same for all, so a lower one would never look worse; add harder cases, of every label";
   }
   if (temperature <= LOWEST_TEMPERATURE) {
     return `no temperature fits: it runs to its limit of ${LOWEST_TEMPERATURE}; check that the model gives probabilities, and not scores that were scaled to sum to 1`;
