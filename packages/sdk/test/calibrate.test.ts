@@ -201,6 +201,7 @@ test("the stored document gives every view, and its page has the reliability bef
     expect(await view(stored, format), format).toContain(`to ${found.after.nll.toFixed(4)}`);
   }
   const page = await view(stored, "html");
+  expect(parse(/<pre><code>(.*?)<\/code>/s.exec(page)[1])).toEqual({ calibration: found.calibration });
   for (const chart of ["Reliability", "Reliability of the score"]) {
     expect(page).toContain(`${chart}, before`);
     expect(page).toContain(`${chart}, after`);

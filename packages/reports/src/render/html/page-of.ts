@@ -38,5 +38,10 @@ function pairedUp(sections: PageSection[]): PageSection[] {
 
 /** Every string of the page passes here. Unlike `maskAll` it leaves numbers alone, which here are counts and times. */
 function cleanStrings(page: Page, clean: (text: string) => string): Page {
-  return JSON.parse(JSON.stringify(page, (_, value: unknown) => (typeof value === "string" ? clean(value) : value)));
+  function cleanMember(this: { kind?: unknown }, _key: string, value: unknown): unknown {
+    if (typeof value !== "string") return value;
+    // Code is there to be pasted, so it keeps its lines, and all of them.
+    return this.kind === "code" ? value.split("\n").map(clean).join("\n") : clean(value);
+  }
+  return JSON.parse(JSON.stringify(page, cleanMember));
 }
