@@ -71,7 +71,7 @@ describe.skipIf(process.platform === "win32")("the manual's commands and snippet
     }
 
     if (name !== "quickstart") run("decguard init");
-    const blocks = blocksOf(`docs/${name}.md`);
+    const blocks = blocksOf(`docs/${name}.md`).filter(({ language, title }) => title || language !== "text");
     expect(blocks.length).toBeGreaterThan(1);
     for (const { language, title, text } of blocks) {
       if (title) write(title, text);
