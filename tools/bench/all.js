@@ -20,6 +20,7 @@ const ALL = [
   "intervals",
   "guarantees",
   "until-sure",
+  "sample",
 ];
 const PEERS = "json-rules-engine @duckdb/node-api";
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;

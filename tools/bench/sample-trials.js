@@ -1,6 +1,7 @@
 // Seeded trials of `decguard sample` on a log whose outcomes are all known. The tests run a short form.
 import {
   CATALOGUE,
+  CONFIDENCE,
   Estimates,
   partsFor,
   randomStream,
@@ -37,13 +38,8 @@ export function withConfidentErrors(log, share) {
 function scorecardOf(records, metrics) {
   const labels = records[0].distribution.length;
   const scoring = { type: "choice", labels, bins: 10, confidenceThreshold: null, histograms: false };
-  const card = new Scorecard(
-    scoring,
-    partsFor(
-      metrics.map((name) => CATALOGUE[name]),
-      scoring,
-    ),
-  );
+  const entries = metrics.map((name) => CATALOGUE[name]);
+  const card = new Scorecard(scoring, [CONFIDENCE, ...partsFor(entries, scoring)]);
   for (const record of records) card.add(record);
   return card;
 }
@@ -61,7 +57,7 @@ export function simulate(log, { size, trials, metrics }) {
     const settings = { size, seed, uniform: false };
     const draw = new Draw(settings);
     for (const record of log) draw.offer(record);
-    return picksAmong(draw.leaders(), log.length, settings).map(({ id, weight }) => ({ ...byId.get(id), weight }));
+    return picksAmong(draw.leaders(), whole, settings).map(({ id, weight }) => ({ ...byId.get(id), weight }));
   });
   return Object.fromEntries(questions.map((question) => [question.name, figuresOf(question, samples, size)]));
 }

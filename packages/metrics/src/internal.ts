@@ -50,7 +50,7 @@ export { FEATURES, SCORE, SCORES } from "./measures/spreads.js";
 export { addAt, sumOf } from "./number-at.js";
 export { type Stability, stabilityOf } from "./psi.js";
 export { type RandomStream, randomStream } from "./random.js";
-export { type Drawn, fittedTo, totalWeight } from "./sample-weights.js";
+export { type Drawn, rakedTo, scaledTo, totalWeight } from "./sample-weights.js";
 export { fitScaling, HIGHEST_TEMPERATURE, LOWEST_TEMPERATURE, type Logits } from "./scaling/fit.js";
 export { isSeparable } from "./scaling/separable.js";
 export { Breakdown, type Group, MISSING } from "./scorecard/breakdown.js";

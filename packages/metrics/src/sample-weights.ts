@@ -36,6 +36,33 @@ export function fittedTo<Row extends Weighted>(total: number, rows: readonly Row
   return rows.map((row) => ({ ...row, weight: tilted(row.weight, tilt) }));
 }
 
+/** A tiny sample may be unable to meet a mean confidence. No weight then moves against another by more than e to this. */
+const STEEPEST_RAKE = 2;
+
+/**
+ * The same rows with weights that add up to the known number of records, and give their known mean confidence. Errors
+ * follow confidence, so this takes out what chance did to the number of doubtful rows. No weight falls below 1.
+ */
+export function rakedTo<Row extends Weighted & Pick<Scored, "confidence">>(
+  total: number,
+  meanConfidence: number,
+  rows: readonly Row[],
+): Row[] {
+  if (rows.every(({ weight }) => weight === 1)) return scaledTo(total, rows);
+  // Each row stands for itself, and for a part of the records that were not drawn. Only that part is adjusted.
+  function weigherFor(tilt: number): (row: Row) => number {
+    const partOf = ({ weight, confidence = 0 }: Row) => (weight - 1) * Math.exp(tilt * confidence);
+    const factor = (total - rows.length) / sumOf(rows.map(partOf));
+    return (row) => 1 + factor * partOf(row);
+  }
+  function isEnough(tilt: number): boolean {
+    const weightOf = weigherFor(tilt);
+    return sumOf(rows.map((row) => weightOf(row) * (row.confidence ?? 0))) >= total * meanConfidence;
+  }
+  const weightOf = weigherFor(bisect(isEnough, -STEEPEST_RAKE, STEEPEST_RAKE));
+  return rows.map((row) => ({ ...row, weight: weightOf(row) }));
+}
+
 const FEWEST_LABELS_IN_A_CLASS = 20;
 const MOST_CLASSES = 10;
 

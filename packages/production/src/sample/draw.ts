@@ -7,9 +7,9 @@ export const LARGEST_SAMPLE = 100_000;
 
 /**
  * Is added to every record's doubt, 1 − confidence. A model is wrong now and then however sure it is, so the surest
- * answer keeps about a seventh of the chance of the most doubtful.
+ * answer keeps about a tenth of the chance of the most doubtful.
  */
-const LEAST_DOUBT = 0.02;
+const LEAST_DOUBT = 0.01;
 
 export interface DrawSettings {
   size: number;
@@ -21,6 +21,7 @@ export interface DrawSettings {
 export interface Candidate {
   id: string;
   input: unknown;
+  confidence: number | undefined;
   segments: (string | undefined)[];
   /** All that is known of it, as text. Records that agree in this are copies of one. */
   content: string;
@@ -57,7 +58,7 @@ export class Draw {
     const priority = appeal / this.#luckOf(id);
     if (priority < this.#bar) return;
     const content = JSON.stringify([id, record.selected, confidence, record.distribution, input, segments]);
-    this.#admit({ id, input, segments, content, copies: 1, appeal, priority });
+    this.#admit({ id, input, confidence, segments, content, copies: 1, appeal, priority });
   }
 
   /** Takes in the leaders of a draw from other records. */

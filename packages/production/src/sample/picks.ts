@@ -1,6 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { quote } from "@decguard/contracts/internal/reading";
-import { fittedTo } from "@decguard/metrics/internal";
+import { CONFIDENCE, rakedTo, type Scorecard, scaledTo } from "@decguard/metrics/internal";
 import type { Candidate, DrawSettings } from "./draw.js";
 import { lottery } from "./lottery.js";
 
@@ -11,18 +11,22 @@ export interface Pick extends Candidate {
 }
 
 /**
- * The sample that a finished draw gives. Its weights add up to the number of `records`, so a plain weighted mean is a
+ * The sample that a finished draw gives. Its weights add up to the records in `log`, so a plain weighted mean is a
  * good estimate, and `check` can tell whether it is given the records that the sample is from.
  */
-export function picksAmong(leaders: readonly Candidate[], records: number, { size, seed }: DrawSettings): Pick[] {
+export function picksAmong(leaders: readonly Candidate[], log: Scorecard, settings: DrawSettings): Pick[] {
+  const { size, seed, uniform } = settings;
   const drawn = leaders.slice(0, size);
   requireDistinctIds(drawn);
   // With no runner-up, every record was drawn.
   const bar = leaders[size]?.priority ?? 0;
   const weighted = drawn.map((pick) => ({ ...pick, weight: pick.copies * Math.max(1, bar / pick.appeal) }));
+  // A uniform sample keeps equal weights, so that it can serve as a fair golden dataset.
+  const meanConfidence = uniform ? null : log.tally(CONFIDENCE).amounts.mean;
+  const fitted = meanConfidence === null ? scaledTo(log.rows, weighted) : rakedTo(log.rows, meanConfidence, weighted);
   // In an order of its own, so that the top of the file is as good a sample as the bottom.
   const placeOf = lottery("sample order", seed);
-  return fittedTo(records, weighted).sort((a, b) => placeOf(a.id) - placeOf(b.id));
+  return fitted.sort((a, b) => placeOf(a.id) - placeOf(b.id));
 }
 
 function requireDistinctIds(drawn: readonly Candidate[]): void {

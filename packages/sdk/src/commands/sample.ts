@@ -8,6 +8,7 @@ import {
   requireFewBadRecords,
   requireNoLabels,
   sampleFile,
+  summarise,
   unreadFiles,
 } from "@decguard/production/internal";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
@@ -88,11 +89,12 @@ export async function runSample(source: ContractSource, options: SampleOptions):
       onProgress: recordProgress(options),
     },
   );
-  const records = evidence.tallies.overall.counts.total;
+  const log = summarise(evidence.tallies, evaluation.confidence_level).overall.card;
+  const records = log.rows;
   const bad = evidence.dataset.bad_records;
   requireFewBadRecords(bad, records, production.max_bad_record_rate);
   if (records === 0) throw new DecGuardError("data", "there is no record to draw from");
-  const picks = picksAmong(leaders, records, draw);
+  const picks = picksAmong(leaders, log, draw);
 
   // Only now is it known which files a folder held. And someone may have begun to label while they were read.
   await checkWritable(
