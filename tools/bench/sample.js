@@ -1,14 +1,14 @@
 // How much a label from `decguard sample` is worth, and whether the intervals hold.
 // Usage: node tools/bench/sample.js [FILE], where FILE is a CSV of id, outcome and a p_<label> column for each label.
 import { readFileSync } from "node:fs";
-import { generatedLog, simulate, withConfidentErrors } from "./sample-trials.js";
+import { generatedLog, simulate, withConfidentErrors } from "../../packages/production/test/sample-trials.js";
 
 const TRIALS = 1000;
 
 function readLog(path) {
   const [header, ...rows] = readFileSync(path, "utf8")
     .trim()
-    .split("\n")
+    .split(/\r?\n/)
     .map((line) => line.split(","));
   const labels = header.slice(2).map((name) => name.slice("p_".length));
   return rows.map(([id, outcome, ...cells]) => {

@@ -115,3 +115,17 @@ test("the table of ids behaves as a map", () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test("threads change neither a draw nor what its labels give", async () => {
+  const log = week(2000);
+  const draw = { size: 50, seed: 0, uniform: false };
+  const inPieces = { workers: 2, rangeBytes: 20_000 };
+  const { leaders } = await read(log, {}, { draw, workers: 1 });
+  expect(leaders).toHaveLength(51);
+  expect((await read(log, {}, { draw, ...inPieces })).leaders).toEqual(leaders);
+
+  const labels = leaders.map(({ id }) => ({ id, decguard_weight: 40, outcome_correct: true }));
+  const { sample } = (await join(log, labels, { workers: 1 })).outcome_join;
+  expect(sample.records).toHaveLength(51);
+  expect((await join(log, labels, inPieces)).outcome_join.sample).toEqual(sample);
+});

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { loadReport, renderPieces, runCheck, runMerge, runSample, runTest, runThreshold } from "@decguard/sdk";
 import { describe, expect, it } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
-import { generatedLog, simulate, withConfidentErrors } from "../../../tools/bench/sample-trials.js";
+import { generatedLog, simulate, withConfidentErrors } from "../../production/test/sample-trials.js";
 
 const base = { schema_version: "0.1", decision: { name: "demo", type: "noul" } };
 const contractWith = (production = {}, rest = {}) => ({
@@ -44,6 +44,20 @@ describe("drawing a sample", () => {
     expect((await drawn(log, { seed: 1 })).rows).not.toEqual(rows);
   });
 
+  it("gives weights of 1 or more under which the sample has the log's mean confidence", async () => {
+    const weights = (await drawn()).rows.map((row) => [Number.parseInt(row, 10), Number(row.split(",")[3])]);
+    const sampled = weights.reduce((sum, [id, weight]) => sum + weight * population[id].confidence, 0);
+    expect(sampled).toBeCloseTo(
+      population.reduce((sum, { confidence }) => sum + confidence, 0),
+      1,
+    );
+    for (const size of [1, 2, 25, 49]) {
+      const few = (await drawn(log.slice(0, 50), { size })).rows.map((row) => Number(row.split(",")[3]));
+      expect(Math.min(...few)).toBeGreaterThanOrEqual(1);
+      expect(few.reduce((sum, weight) => sum + weight)).toBeCloseTo(50, 2);
+    }
+  });
+
   it("gives equal weights when it is uniform or takes every record", async () => {
     const weightsOf = ({ rows }) => new Set(rows.map((row) => row.split(",")[3]));
     expect(weightsOf(await drawn(log, { uniform: true }))).toEqual(new Set(["10"]));
@@ -61,6 +75,13 @@ describe("drawing a sample", () => {
     await runSample(contract, { dataset, output, size: 5 });
     save([rows[0], labelled(rows[1])]);
     await expect(runSample(contract, { dataset, output, size: 5 })).rejects.toThrow(/may hold labels/);
+  });
+
+  it("writes the file that the contract names as its dataset, but not over a golden one", async () => {
+    const path = folder({ "log.jsonl": jsonLines(log.slice(0, 9)), "golden.csv": "input,expected\nhello,yes\n" });
+    const drawTo = (output) => runSample({ ...base, dataset: output }, { dataset: path("log.jsonl"), output, size: 5 });
+    expect(await drawTo(path("new.csv"))).toEqual({ size: 5, records: 9 });
+    await expect(drawTo(path("golden.csv"))).rejects.toThrow(/may hold labels/);
   });
 
   it("gets back ids that a spreadsheet would change", async () => {
@@ -138,7 +159,7 @@ describe("checking with a sample", () => {
     const records = generatedLog(5000);
     const settings = { size: 300, trials: 300, metrics: ["accuracy"] };
     const { accuracy } = simulate(records, settings);
-    expect(accuracy.worth).toBeGreaterThan(500);
+    expect(accuracy.worth).toBeGreaterThan(550);
     expect(accuracy.width).toBeLessThan(accuracy.uniformWidth);
     expect(accuracy.coverage).toBeGreaterThanOrEqual(0.93);
     expect(simulate(withConfidentErrors(records, 0.03), settings).accuracy.coverage).toBeGreaterThanOrEqual(0.93);
@@ -146,6 +167,19 @@ describe("checking with a sample", () => {
 });
 
 describe("a labelled sample as a golden dataset", () => {
+  it("is noted as no fair sample in JSON Lines too, unless it was drawn evenly", async () => {
+    const path = folder({ "log.jsonl": jsonLines(log) });
+    async function reportOn(output, uniform) {
+      await runSample(contract, { dataset: path("log.jsonl"), output, size: 40, uniform });
+      writeFileSync(output, readFileSync(output, "utf8").replaceAll('"outcome":null', '"outcome":"yes"'));
+      const dataset = { path: output, columns: { expected: "outcome" } };
+      return runTest({ ...base, backend: { provider: "mock" }, dataset });
+    }
+    const goal = { maxError: 0.5 };
+    await expect(runThreshold(await reportOn(path("a.jsonl"), false), goal)).rejects.toThrow(/no fair sample/);
+    await expect(runThreshold(await reportOn(path("b.jsonl"), true), goal)).resolves.toHaveProperty("status");
+  });
+
   it("has its cells back, and gives no guarantee", async () => {
     const { output, rows, labelled, save } = await drawn(log.map((record) => ({ ...record, input: `=${record.id}` })));
     save(rows.map(labelled));
@@ -182,6 +216,35 @@ describe("outcomes that are no fair sample", () => {
       "accept: 0% of 1,800 labelled; human_review: 100% of 200 labelled, accuracy 0.855",
     );
     expect(accuracy.message).toContain("decguard sample");
+  });
+
+  it("does not give the accuracy of reviewed decisions as that of all, today or in a baseline", async () => {
+    const all = Array.from({ length: 2000 }, (_, id) => ({
+      id,
+      probabilities: id < 200 ? { yes: 0.55, no: 0.45 } : { yes: 0.95, no: 0.05 },
+      action: id < 200 ? "human_review" : "accept",
+      outcome: id % (id < 200 ? 2 : 20) === 0 ? "no" : "yes",
+    }));
+    const path = folder({
+      "all.jsonl": jsonLines(all),
+      "log.jsonl": jsonLines(all.map((record) => ({ ...record, outcome: null }))),
+      "reviewed.jsonl": jsonLines(all.slice(0, 200).map(({ id, outcome }) => ({ id, outcome }))),
+    });
+    const settings = { ...base, production: { requirements: { min_accuracy: 0.85, max_accuracy_drop: 0.05 } } };
+    const report = await runCheck(settings, {
+      dataset: path("log.jsonl"),
+      outcomes: path("reviewed.jsonl"),
+      baseline: path("all.jsonl"),
+      output: path("report.json"),
+    });
+    const text = [...(await renderPieces(report, "text"))].join("");
+    expect(text).toContain("accept: 0% of 1,800 labelled; human_review: 100% of 200 labelled, accuracy 0.500");
+    expect(text).toMatch(/accuracy +0\.500 .* of the labelled records only/);
+    expect(report.checks[1].message).toContain("no fair sample");
+
+    const { checks } = await runCheck(settings, { dataset: path("all.jsonl"), baseline: path("report.json") });
+    expect(checks.map(({ status }) => status)).toEqual(["pass", "warn"]);
+    expect(checks[1].message).toContain("the baseline's outcomes are no fair sample");
   });
 
   it("sees it in the confidences of a log without actions", async () => {

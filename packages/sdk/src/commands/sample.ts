@@ -12,7 +12,7 @@ import {
   unreadFiles,
 } from "@decguard/production/internal";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
-import { filesOf, readContract } from "../contract.js";
+import { readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
@@ -71,7 +71,8 @@ export async function runSample(source: ContractSource, options: SampleOptions):
   if (size === undefined) throw new DecGuardError("usage", `say how many records to draw with ${optionName("size")}`);
   const format = formatOf(output);
   const loaded = await readContract(source, options);
-  await checkWritable([output], [...filesOf(loaded), ...paths]);
+  // The contract may name the sample as its dataset. Like any other file, that is safe once it holds anything of value.
+  await checkWritable([output], paths);
   await requireNoLabels(output);
 
   const { evaluation, production } = loaded.contract;

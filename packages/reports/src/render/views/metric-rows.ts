@@ -13,6 +13,8 @@ interface Stored {
   checks: readonly Check[];
   byLabel: LabelFigures | undefined;
   confidenceThreshold: number | null | undefined;
+  /** Set when the records with an outcome do not stand for the others. */
+  isBiased?: boolean;
 }
 
 /** A row for each of the catalogue's metrics that a report holds and that is worth a line. */
@@ -31,7 +33,8 @@ export function metricRows(stored: Stored, wanted: (metric: Metric) => boolean =
   });
 }
 
-function remarkOn(metric: Metric, { metrics, byLabel, confidenceThreshold }: Stored): string {
+function remarkOn(metric: Metric, { metrics, byLabel, confidenceThreshold, isBiased }: Stored): string {
+  if (metric === CATALOGUE.accuracy && isBiased) return "of the labelled records only";
   if (metric === CATALOGUE.accuracy && byLabel) return commonestLabelRemark(byLabel);
   if (metric === CATALOGUE.positive_ece)
     return `chance alone would give ${figure(metrics.calibration.positive_ece_floor)}`;

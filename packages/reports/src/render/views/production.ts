@@ -4,6 +4,7 @@ import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
+import { outcomeDoubt } from "../../judge/outcome-doubts.js";
 import { keysWithoutValues } from "../../judge/segments.js";
 import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
@@ -119,7 +120,8 @@ export function byLabelOf({ classification: { per_label, confusion } }: Producti
   return per_label && confusion && { per_label, confusion };
 }
 
-function metricsSection({ metrics, checks, evaluation }: ProductionReport) {
+function metricsSection(report: ProductionReport) {
+  const { metrics, checks, evaluation } = report;
   const { confidence, threshold, cost, intervals } = metrics;
   const stored = {
     use: "check",
@@ -127,6 +129,7 @@ function metricsSection({ metrics, checks, evaluation }: ProductionReport) {
     checks,
     byLabel: byLabelOf(metrics),
     confidenceThreshold: threshold.confidence_threshold,
+    isBiased: !report.partial && outcomeDoubt(report) !== undefined,
   } as const;
   const isQuality = ({ section }: Metric) => section === "classification" || section === "calibration";
   const rows: FigureRow[] = [

@@ -1,4 +1,4 @@
-// Seeded trials of `decguard sample` on a log whose outcomes are all known. The tests run a short form.
+// Seeded trials of `decguard sample` on a log whose outcomes are all known. tools/bench/sample.js runs them in full.
 import {
   CATALOGUE,
   CONFIDENCE,
@@ -9,8 +9,8 @@ import {
   Scorecard,
   sumOf,
   wilsonInterval,
-} from "../../packages/metrics/dist/internal.js";
-import { Draw, picksAmong } from "../../packages/production/dist/internal.js";
+} from "@decguard/metrics/internal";
+import { Draw, picksAmong } from "@decguard/production/internal";
 
 const LEVEL = 0.95;
 
