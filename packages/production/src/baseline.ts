@@ -1,5 +1,6 @@
 import { type Answering, answersUnlessDefault, itemAt, type JudgedDecision } from "@decguard/contracts/internal";
 import { LATENCY, Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
+import type { LabelledSample } from "./outcomes/labelled-sample.js";
 import { countedDecision, type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
 import type { Tallies } from "./tallies/log-tally.js";
@@ -11,6 +12,8 @@ export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
     Partial<Pick<TallySettings, "confidence_threshold">>;
   /** Of a golden run: the calls that timed out. They count in latency, and in nothing else. */
   timed_out?: number | undefined;
+  /** Of a report from a weighted sample: its outcomes, which the tallies do not hold. */
+  sample?: LabelledSample | undefined;
 }
 
 export function baselineOf({ settings, selected, overall }: Baseline): Baseline {

@@ -19,6 +19,7 @@ import {
 } from "@decguard/metrics/internal";
 import { type Baseline, baselineOf } from "./baseline.js";
 import type { Figures } from "./metrics.js";
+import { SampleSummary } from "./outcomes/sample-summary.js";
 import { otherSetting, scoringOf } from "./settings.js";
 import { Stabilities, type StabilityFigures } from "./stability.js";
 
@@ -67,7 +68,8 @@ export class Drift {
     const level = now.confidenceLevel;
     this.today = now;
     this.pastAnswers = baseline.settings;
-    this.past = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
+    const counted = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
+    this.past = baseline.sample ? new SampleSummary(baseline.sample, counted.rows).weighOverall(counted) : counted;
     this.stabilities = new Stabilities(now.card, this.past.card, level);
     const { bins } = now.card.tally(CONFIDENCE);
     this.shifts = {

@@ -6,7 +6,7 @@ export { Drift } from "./drift.js";
 export { mergeEvidence } from "./evidence.js";
 export { productionMetrics, type Summary, summarise } from "./metrics.js";
 export { type Stratum, unfairnessOf } from "./outcomes/fairness.js";
-export type { LabelledSample } from "./outcomes/labelled-sample.js";
+export { type LabelledSample, withoutGroups } from "./outcomes/labelled-sample.js";
 export { SampleSummary } from "./outcomes/sample-summary.js";
 export { describeOverlap, overlapsIn } from "./overlap.js";
 export { readRecords } from "./read-records.js";

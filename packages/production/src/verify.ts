@@ -20,7 +20,7 @@ import { MOST_LISTED } from "./bad-records.js";
 import type { Baseline } from "./baseline.js";
 import { datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
-import { couldBeSampled } from "./outcomes/labelled-sample.js";
+import { couldBeSampled, type LabelledSample, type SampledUnder } from "./outcomes/labelled-sample.js";
 import { scoringOf } from "./settings.js";
 import { recordsIn, type Tallies } from "./tallies/log-tally.js";
 
@@ -48,15 +48,19 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
     known ?? 0,
     known ?? restoreScorecard(overall, scoringOf(settings)).tally(CORRECT).n,
   );
-  for (const [index, record] of sampled?.entries() ?? []) {
-    if (!couldBeSampled(record, settings)) throw damaged(at(`outcome_join.sample.records[${index}]`), "is impossible");
-  }
+  verifySample(join.sample, settings, at("outcome_join.sample"));
   within(at("outcome_join.n_unmatched"), join.n_unmatched ?? 0, 0, join.n_outcomes ?? 0);
+}
+
+function verifySample(sample: LabelledSample | undefined, settings: SampledUnder, at: string): void {
+  for (const [index, record] of sample?.records.entries() ?? []) {
+    if (!couldBeSampled(record, settings)) throw damaged(`${at}.records[${index}]`, "is impossible");
+  }
 }
 
 /** As `verifyEvidence`, for a baseline that is stored at `field`. */
 export function verifyBaseline(
-  { settings, selected, overall, timed_out }: Baseline,
+  { settings, selected, overall, timed_out, sample }: Baseline,
   name: string,
   field: string,
 ): void {
@@ -64,6 +68,7 @@ export function verifyBaseline(
   const total = verifyScorecard(overall, settings, `${at}.overall`, timed_out).rows;
   same(`${at}.selected.length`, selected.length, settings.decision.labels.length, "the labels give");
   addsUp(`${at}.selected`, selected, total);
+  verifySample(sample, { ...settings, segments: [] }, `${at}.sample`);
 }
 
 type Groups = readonly Group<StoredScorecard>[];

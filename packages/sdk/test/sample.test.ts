@@ -155,6 +155,24 @@ describe("checking with a sample", () => {
     expect((await loadReport(path("whole.json"))).metrics).toEqual(metrics);
   });
 
+  it("gives a report that is a baseline with the same weighted figures, and the same doubts", async () => {
+    const { path, rows, labelled, save, check } = await drawn();
+    const drifting = contractWith({ requirements: { max_accuracy_drop: 0.05 } });
+    async function driftFrom(baselineRows) {
+      save(baselineRows);
+      const baseline = await check();
+      save(rows.map(labelled));
+      await check(drifting, { baseline, output: path("drift.json") });
+      return loadReport(path("drift.json"));
+    }
+    const { status, drift } = await driftFrom(rows.map(labelled));
+    expect([status, drift.accuracy_drop]).toEqual(["pass", 0]);
+    expect(drift.intervals.accuracy_drop[1]).toBeGreaterThan(0.02);
+    expect((await driftFrom(rows.slice(20).map(labelled))).checks[0].message).toContain("does not stand for its");
+    const unfinished = rows.map((row, at) => (at < 31 ? row : labelled(row)));
+    expect((await driftFrom(unfinished)).checks[0]).toMatchObject({ status: "warn" });
+  });
+
   it("is worth 550 uniform labels, with intervals that hold", () => {
     const records = generatedLog(5000);
     const settings = { size: 300, trials: 300, metrics: ["accuracy"] };

@@ -74,8 +74,15 @@ function inOrder(records: SampledRecord[]): SampledRecord[] {
   return records.sort((a, b) => a.rank - b.rank || (a.confidence ?? 0) - (b.confidence ?? 0) || byText(a, b));
 }
 
+/** A baseline's sample is read as a whole, so it is stored without the groups of its records. */
+export function withoutGroups(sample: LabelledSample): LabelledSample {
+  return { ...sample, records: sample.records.map((record) => ({ ...record, segments: [], window: null })) };
+}
+
+export type SampledUnder = Pick<TallySettings, "decision" | "segments">;
+
 /** Whether a stored record agrees with itself and with the settings that it was counted under. */
-export function couldBeSampled(record: SampledRecord, settings: TallySettings): boolean {
+export function couldBeSampled(record: SampledRecord, settings: SampledUnder): boolean {
   const { selected, truth, correct, distribution, segments } = record;
   const labels = settings.decision.labels.length;
   const hasPossibleOutcome = truth === undefined || (truth < labels && correct === (truth === selected));

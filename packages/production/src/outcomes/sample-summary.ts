@@ -45,10 +45,14 @@ export class SampleSummary {
     );
     return {
       ...summary,
-      overall: this.#estimates(summary.overall, this.drawn),
+      overall: this.weighOverall(summary.overall),
       segments,
       windows: this.#weighGroups(summary.windows, ({ window }) => window),
     };
+  }
+
+  weighOverall(overall: Estimates): Estimates {
+    return this.#estimates(overall, this.drawn);
   }
 
   #estimates({ card, confidenceLevel }: Estimates, drawn: readonly SampledRecord[]): Estimates {

@@ -10,6 +10,7 @@ import { MOST_DROPPED_BITS, type StoredScorecard } from "@decguard/metrics/inter
 import { ACTIONS } from "@decguard/policy/internal";
 import type { Baseline, Tallies } from "@decguard/production/internal";
 import { z } from "zod";
+import { labelledSampleSchema } from "./labelled-sample.js";
 
 // The production package has no zod, which its workers would have to load. `satisfies` ties these to its types.
 
@@ -82,11 +83,12 @@ export const baselineTalliesSchema = z.strictObject({
   selected: z.array(count),
   overall: tally,
   timed_out: count.optional(),
+  sample: labelledSampleSchema.optional(),
 }) satisfies z.ZodType<Baseline>;
 
 const groups = z.array(z.strictObject({ key: z.string(), value: z.string(), tally }));
 
-export const talliesSchema = baselineTalliesSchema.omit({ timed_out: true }).extend({
+export const talliesSchema = baselineTalliesSchema.omit({ timed_out: true, sample: true }).extend({
   settings: baselineTalliesSchema.shape.settings.extend({
     confidence_threshold: z.number().nullable(),
     probability_tolerance: z.number(),

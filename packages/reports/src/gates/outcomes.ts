@@ -2,10 +2,8 @@ import { gatesIn, restsOnOutcomes } from "@decguard/metrics/internal";
 import type { SampleSummary } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import type { ProductionEvidence } from "../documents/production.js";
-import { counted, percent, whole } from "../figures.js";
-import { biasOf, type Doubt, outcomeDoubt, sampleOf } from "../judge/outcome-doubts.js";
-
-const MOST_UNLABELLED = 0.1;
+import { counted } from "../figures.js";
+import { baselineDoubt, type Doubt, outcomeDoubt, sampleOf, unlabelledIn } from "../judge/outcome-doubts.js";
 
 const subjectsOnOutcomes = (use: "check" | "drift") =>
   gatesIn(use).flatMap(({ metric, subject }) => (restsOnOutcomes(metric) ? subject : []));
@@ -14,10 +12,10 @@ const subjectsOnOutcomes = (use: "check" | "drift") =>
 export function withOutcomeChecks(checks: readonly Check[], evidence: ProductionEvidence): Check[] {
   const changes = subjectsOnOutcomes("drift");
   const ofToday = doubted(checks, [...subjectsOnOutcomes("check"), ...changes], outcomeDoubt(evidence));
-  const baselineDoubt = evidence.baseline ? biasOf(evidence.baseline.tallies, "the baseline's outcomes") : undefined;
+  const doubtOfPast = evidence.baseline ? baselineDoubt(evidence.baseline.tallies) : undefined;
   const sample = sampleOf(evidence);
   return [
-    ...doubted(ofToday, [...changes, "estimated_accuracy"], baselineDoubt),
+    ...doubted(ofToday, [...changes, "estimated_accuracy"], doubtOfPast),
     ...(sample ? sampleChecks(sample) : []),
   ];
 }
@@ -35,12 +33,12 @@ function doubted(checks: readonly Check[], subjects: readonly string[], doubt: D
   });
 }
 
-function sampleChecks({ drawn, labelled, ambiguous }: SampleSummary): Check[] {
-  const unlabelled = drawn.length - labelled;
+function sampleChecks(sample: SampleSummary): Check[] {
+  const { ambiguous } = sample;
+  const unlabelled = unlabelledIn(sample);
   const messages: string[] = [];
-  if (unlabelled > MOST_UNLABELLED * drawn.length) {
-    const finding = `${whole(unlabelled)} of the sample's ${counted(drawn.length, "record")} (${percent(unlabelled / drawn.length)}) are still unlabelled`;
-    messages.push(`${finding}; the figures take them to be like the labelled ones of about their confidence`);
+  if (unlabelled) {
+    messages.push(`${unlabelled}; the figures take them to be like the labelled ones of about their confidence`);
   }
   if (ambiguous > 0) {
     const finding = `the log has different answers under ${counted(ambiguous, "id")} of the sample`;

@@ -13,6 +13,7 @@ import {
   summarise,
   verifyBaseline,
   verifyEvidence,
+  withoutGroups,
 } from "@decguard/production/internal";
 import { contractInfo, envelope, judgedBy } from "../documents/envelope.js";
 import type { ProductionEvidence, ProductionReport } from "../documents/production.js";
@@ -114,12 +115,16 @@ export function productionUnder(
  * An earlier report as a baseline. A test report's results are calibrated, selected and counted as today's contract
  * says, since that is how an application under this contract logs its records.
  */
-export function baselineFrom(report: ProductionReport | TestReport, today: ProductionContract & Calibrations) {
+export function baselineFrom(
+  report: ProductionReport | TestReport,
+  today: ProductionContract & Calibrations,
+): Omit<NonNullable<ProductionReport["baseline"]>, "path"> {
   if ("check_version" in report) {
     const { bad_records } = report.dataset;
+    const sample = report.outcome_join?.sample;
     return {
       kind: "production_report",
-      tallies: baselineOf(report.tallies),
+      tallies: { ...baselineOf(report.tallies), ...(sample && { sample: withoutGroups(sample) }) },
       ...(bad_records && { bad_records }),
     } as const;
   }
