@@ -72,6 +72,9 @@ export const STANDARD_SETTINGS = {
     })
     .describe("Whether the model card is complete."),
   pii_leakage: z.strictObject({}).describe("Whether any row holds personal data or an API key."),
+  report_injection: z
+    .strictObject({})
+    .describe("Whether a name or the model card gives orders to the report's reader."),
   split_overlap: z
     .strictObject({
       max_repeated: share.default(0.05).describe("The share of inputs that may repeat another row's."),
@@ -84,6 +87,7 @@ export const STANDARD_SETTINGS = {
       min_share_of_model: amount.default(0.95).describe("The share of the model's power that it must also reach."),
     })
     .describe("Whether one feature gives the target away."),
+  validation_strategy: z.strictObject({}).describe("Whether the model card names a fitting way of validating."),
   feature_contract: z.strictObject({}).describe("Whether the inputs have the same fields as the reference."),
   feature_drift: z
     .strictObject({

@@ -91,7 +91,15 @@ async function buildSuite(settings: AuditSettings, options: AuditOptions): Promi
   const { custom, issues } = await gatherCustomChecks(settings, options, true);
   if (issues.length > 0) throw invalid(issues);
   const { standardCheck } = await import("./checks/standard-suite.js");
-  const shared = { minGroupSize: settings.min_group_size, intersectional: settings.intersectional, run: options.run };
+  const shared = {
+    minGroupSize: settings.min_group_size,
+    intersectional: settings.intersectional,
+    run: options.run,
+    highRiskUses: STANDARD_SETTINGS.model_card.parse(entryOf(settings, "model_card").own).high_risk_use_cases,
+    namedColumns: [settings.target, settings.prediction, settings.weight, settings.ignore].flatMap(
+      (name) => name ?? [],
+    ),
+  };
   const standard = Object.keys(STANDARD_SETTINGS)
     .filter(isStandard)
     .map((name) => standardCheck(name, entryOf(settings, name).own, shared));

@@ -1,11 +1,14 @@
 import type * as sdkModule from "@decguard/sdk";
 import type { Document, DocumentOptions, Format } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
-import { choiceFlag } from "./flags.js";
+import { UsageError } from "./errors.js";
+import { choiceFlag, numberFlag } from "./flags.js";
 import type { Host } from "./host.js";
 import { ProgressDisplay } from "./progress.js";
 
 export type Sdk = typeof sdkModule;
+
+export type ExitCodeRule = (documents: readonly Document[]) => number;
 
 export abstract class BaseCommand extends Command {
   /** Returns the exit code. */
@@ -26,6 +29,7 @@ export abstract class DocumentCommand extends BaseCommand {
     description: "Also write this file: .md, .xml, .html, or else JSON (repeats)",
   });
   failOnWarn = Option.Boolean("--fail-on-warn", false, { description: "Exit with 1 on a warning too" });
+  reviewExitCode = Option.String("--review-exit-code", { description: "Exit with this code, 3 to 125, on a warning" });
 
   abstract make(sdk: Sdk, options: DocumentOptions, host: Host): Promise<Document>;
 
@@ -38,8 +42,25 @@ export abstract class DocumentCommand extends BaseCommand {
     return choiceFlag("--format", this.format, FORMATS);
   }
 
+  /** Checks the flags now, and returns the function from the documents made to the process's exit code. */
+  protected exitCodeRule(): ExitCodeRule {
+    const review = numberFlag("--review-exit-code", this.reviewExitCode);
+    if (review !== undefined && !(Number.isInteger(review) && review >= 3 && review <= 125)) {
+      throw new UsageError(`--review-exit-code takes a whole number from 3 to 125, not ${review}`);
+    }
+    if (review !== undefined && this.failOnWarn) {
+      throw new UsageError("--review-exit-code and --fail-on-warn each say what a warning exits with; give one");
+    }
+    return (documents) => {
+      const worst = Math.max(0, ...documents.map((document) => document.exit_code));
+      const needsReview = worst === 0 && documents.some(({ status }) => status === "warn");
+      return needsReview ? (review ?? 0) : worst;
+    };
+  }
+
   async run(sdk: Sdk, host: Host): Promise<number> {
     const format = this.chosenFormat();
+    const exitCodeOf = this.exitCodeRule();
     const show = async (document: Document) => {
       const options = { colour: host.colour, width: host.width, path: this.storedAt() };
       for (const piece of await sdk.renderPieces(document, format, options)) await host.out(piece);
@@ -56,6 +77,6 @@ export abstract class DocumentCommand extends BaseCommand {
         throw error;
       });
     await show(document);
-    return document.exit_code;
+    return exitCodeOf([document]);
   }
 }

@@ -1,12 +1,18 @@
 import type { Format } from "@decguard/sdk";
 import type { TestPlan } from "@decguard/sdk/internal";
-import type { Sdk } from "./command.js";
+import type { ExitCodeRule, Sdk } from "./command.js";
 import { inertLines, UsageError } from "./errors.js";
 import type { Host } from "./host.js";
 import { ProgressDisplay } from "./progress.js";
 
 /** Runs each contract with each backend, shows every result, and gives the worst exit code. */
-export async function runSeveral(plan: TestPlan, sdk: Sdk, host: Host, format: Format): Promise<number> {
+export async function runSeveral(
+  plan: TestPlan,
+  sdk: Sdk,
+  host: Host,
+  format: Format,
+  exitCodeOf: ExitCodeRule,
+): Promise<number> {
   if (format === "html")
     throw new UsageError("--format html shows one run; write a page for each with -o '{name}-{backend}.html'");
   const { renderTogether, runEach } = await import("@decguard/sdk/internal");
@@ -25,10 +31,13 @@ export async function runSeveral(plan: TestPlan, sdk: Sdk, host: Host, format: F
 
   if (isShownAtTheEnd) await host.out(renderTogether(outcomes, format));
   const verdicts = outcomes.map(({ title, document, error }) => ({
-    line: `${(document && error === undefined ? document.status : "error").toUpperCase().padEnd(5)}  ${title}`,
-    exitCode: document && error === undefined ? document.exit_code : 2,
+    title,
+    document: error === undefined ? document : undefined,
   }));
-  if (format === "text")
-    await host.out(inertLines([`== ${verdicts.length} runs`, ...verdicts.map(({ line }) => line)].join("\n")));
-  return Math.max(...verdicts.map(({ exitCode }) => exitCode));
+  const lines = verdicts.map(
+    ({ title, document }) => `${(document?.status ?? "error").toUpperCase().padEnd(5)}  ${title}`,
+  );
+  if (format === "text") await host.out(inertLines([`== ${verdicts.length} runs`, ...lines].join("\n")));
+  const documents = verdicts.flatMap(({ document }) => document ?? []);
+  return documents.length < verdicts.length ? 2 : exitCodeOf(documents);
 }

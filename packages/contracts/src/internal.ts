@@ -46,7 +46,7 @@ export { type AuditConfig, loadAuditSettings } from "./load-audit.js";
 export { discoverPlugins, type PluginEntry } from "./plugins/discover.js";
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
 export * from "./reading.js";
-export { type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
+export { type Acceptance, type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
 export { calibrationSchema, calibrationsSchema } from "./schema/calibration.js";
 export { type ContractInput, contractSchema } from "./schema/contract.js";
 export { columnName, layoutSettings } from "./schema/dataset.js";

@@ -26,6 +26,10 @@ const TEXT_PLACES = places(
   "properties.monotonic.label",
   "audit.favourable.*",
   "audit.positive",
+  "audit.accepted.*.attribute",
+  "audit.accepted.*.feature",
+  "audit.ignore.*",
+  "audit.categorical.*",
   "audit.groups.*.map.*",
   ...["backend", "backends.*"].flatMap((backend) =>
     ["model", "model_version", "label_map.*", "probabilities_order.*", "rules.*.contains"].map(

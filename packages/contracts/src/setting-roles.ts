@@ -162,6 +162,7 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
     intersectional: "judgement",
     include_plugins: "judgement",
     require: "judgement",
+    accepted: "judgement",
     checks: "judgement",
     only: "judgement",
     target: "cases",

@@ -18,6 +18,10 @@ export interface Outcome {
 export interface Shared {
   minGroupSize: number;
   intersectional: boolean;
+  /** Those of `model_card`. */
+  highRiskUses: readonly string[];
+  /** The columns of a table that the settings name, and that are no features. */
+  namedColumns: readonly string[];
   /** Undefined for a table. */
   run?: AuditedRun | undefined;
 }

@@ -12,11 +12,13 @@ import { actualVsExpected } from "./performance/actual-vs-expected.js";
 import { calibration } from "./performance/calibration.js";
 import { performanceThresholds } from "./performance/performance-thresholds.js";
 import { piiLeakage } from "./security/pii-leakage.js";
+import { reportInjection } from "./security/report-injection.js";
 import type { Shared, StandardCheck } from "./standard-check.js";
 import { featureContract } from "./validation/feature-contract.js";
 import { featureDrift } from "./validation/feature-drift.js";
 import { splitOverlap } from "./validation/split-overlap.js";
 import { targetLeakage } from "./validation/target-leakage.js";
+import { validationStrategy } from "./validation/validation-strategy.js";
 
 const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
   disparate_impact: disparateImpact,
@@ -31,8 +33,10 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
   actual_vs_expected: actualVsExpected,
   model_card: modelCard,
   pii_leakage: piiLeakage,
+  report_injection: reportInjection,
   split_overlap: splitOverlap,
   target_leakage: targetLeakage,
+  validation_strategy: validationStrategy,
   feature_contract: featureContract,
   feature_drift: featureDrift,
 };

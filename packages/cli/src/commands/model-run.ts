@@ -50,6 +50,7 @@ export abstract class ModelRunCommand extends AskingCommand {
   }
 
   override async run(sdk: Sdk, host: Host): Promise<number> {
+    const exitCodeOf = this.exitCodeRule();
     const { planEach } = await import("@decguard/sdk/internal");
     const contracts = this.contracts.length > 0 ? this.contracts : [DEFAULT_CONTRACT];
     const plan = await planEach(contracts, this.backends, {
@@ -58,7 +59,7 @@ export abstract class ModelRunCommand extends AskingCommand {
       failOnWarn: this.failOnWarn,
     });
     if (this.dryRun) return countCalls(plan, sdk, host, this.format);
-    if (plan.combinations.length > 1) return runSeveral(plan, sdk, host, this.chosenFormat());
+    if (plan.combinations.length > 1) return runSeveral(plan, sdk, host, this.chosenFormat(), exitCodeOf);
     this.#only = plan.combinations[0];
     return super.run(sdk, host);
   }

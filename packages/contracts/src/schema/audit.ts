@@ -20,6 +20,20 @@ const check = z.looseObject({
   blocking: z.boolean().optional().describe("Whether a risk fails the run or only warns."),
 });
 
+const accepted = z.strictObject({
+  check: text.describe("The check whose finding was reviewed."),
+  attribute: text.optional().describe("Only its finding on this protected attribute."),
+  feature: text.optional().describe("Only its finding on this feature."),
+  reason: text.regex(/\S/, "must say why").describe("Why the finding is acceptable. It is shown beside the finding."),
+  up_to: z.number().optional().describe("The finding counts again when its value is worse than this."),
+  until: z.iso
+    .date("must be a date such as 2027-06-30")
+    .optional()
+    .describe("The finding counts again in a document that is made after this day, in UTC."),
+});
+
+export type Acceptance = z.output<typeof accepted>;
+
 /** Where the audit cuts P(positive) when nothing says otherwise. */
 export const EVEN_CUT = 0.5;
 
@@ -37,6 +51,7 @@ export const auditSchema = z.strictObject({
   include_plugins: z.boolean().default(true).describe("Whether installed check plugins run."),
   require: distinct(text).default([]).describe("Checks that fail when they are skipped."),
   checks: textMap(check).default({}).describe("Check → its settings."),
+  accepted: z.array(accepted).optional().describe("Findings that were reviewed, and do not count."),
   only: distinct(text).default([]).describe("Runs just these checks or categories."),
   target: text.optional().describe("For a table: the column that holds the truth."),
   prediction: text.optional().describe("For a table: the column that holds a label, a number or P(positive)."),

@@ -24,6 +24,8 @@ export const checkSchema = z.strictObject({
   message: z.string(),
   /** Left out by a check that measures no rows. */
   basis: basisSchema.optional(),
+  /** For a finding that passes only because `audit.accepted` lists it: the reason given there. */
+  accepted: z.string().optional(),
   // The rest is there for a limit on a metric.
   metric: z.string().optional(),
   comparison: z.enum([">=", "<="]).optional(),

@@ -1,9 +1,18 @@
 import { type Finding, judgeFinding, judgeFindings } from "@decguard/audit/internal";
+import type { AuditSettings } from "@decguard/contracts/internal";
 import { basisSchema, type Check } from "../documents/check.js";
+import { underAccepted, unusedAcceptances } from "./accepted.js";
 import { restingOn, type Standards } from "./basis.js";
 
+/** What a document says of how its findings are judged. */
+interface Audited {
+  audit?: Pick<AuditSettings, "require" | "accepted"> | null | undefined;
+  created_at: string;
+}
+
 /** A check for each finding and each required check without one. `incomplete` means exit code 2. */
-export function findingChecks(findings: readonly Finding[], require: readonly string[], standards: Standards) {
+export function findingChecks(findings: readonly Finding[], { audit, created_at }: Audited, standards: Standards) {
+  const { require = [], accepted = [] } = audit ?? {};
   const { missing, incomplete } = judgeFindings(findings, require);
   const failed = (gate: string, message: string): Check => ({ gate, level: "requirement", status: "fail", message });
   const checks = findings.map((finding): Check => {
@@ -17,8 +26,10 @@ export function findingChecks(findings: readonly Finding[], require: readonly st
       message,
     };
     const { data: basis } = basisSchema.safeParse(finding.metadata.basis);
-    return basis ? restingOn(basis, judged, standards) : judged;
+    const reviewed = underAccepted(judged, finding, accepted, created_at);
+    return basis ? restingOn(basis, reviewed, standards) : reviewed;
   });
+  checks.push(...unusedAcceptances(accepted, findings));
   checks.push(...missing.map((name) => failed(name, "required, but it did not run")));
   if (incomplete !== null && !findings.some(({ flag }) => flag === "CHECK_ERROR"))
     checks.push(failed("audit", incomplete));

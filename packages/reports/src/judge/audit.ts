@@ -6,7 +6,7 @@ import { findingChecks } from "../gates/findings.js";
 export function judgeAudit(evidence: AuditEvidence): AuditReport {
   const { audit_version, task, task_inferred, labels, dataset, audit, evaluation, findings } = evidence;
   const { reference, model_card, other_outputs } = evidence;
-  const { checks, incomplete } = findingChecks(findings, audit.require, standardsOf(evaluation ?? {}, "row"));
+  const { checks, incomplete } = findingChecks(findings, evidence, standardsOf(evaluation ?? {}, "row"));
   return {
     audit_version,
     ...envelope(evidence, checks, { incomplete }),

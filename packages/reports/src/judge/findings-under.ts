@@ -113,7 +113,7 @@ function auditInputs({
 }: Pick<FirstAudit, "evaluation"> & Partial<Pick<FirstAudit, "audit" | "policy">>): string {
   const { calibration_bins, confidence_level, confidence_threshold } = evaluation;
   return canonicalJson([
-    { ...audit, require: [] },
+    { ...audit, require: [], accepted: [] },
     calibration_bins,
     confidence_level,
     confidence_threshold ?? null,

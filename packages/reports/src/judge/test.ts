@@ -26,7 +26,7 @@ export function judgeTest(evidence: TestEvidence): TestReport {
   const properties =
     evidence.properties && judgeProperties(evidence.properties, { decision: contract, cases: results });
   const standards = standardsOf(evaluation, "case");
-  const audited = findings && findingChecks(findings, audit?.require ?? [], standards);
+  const audited = findings && findingChecks(findings, evidence, standards);
   const golden = () => (until_sure ? lookAt(results, until_sure, evidence).checks : goldenChecks(measured, evidence));
   const checks = [
     ...(mode === "fuzz" ? [] : golden()),

@@ -59,16 +59,20 @@ export function figuresSection(title: string, { rows, intervals, level }: Figure
   return sections.map((found) => ({ ...found, intervalName }));
 }
 
-const URGENCY = { fail: 0, warn: 1, skipped: 2, pass: 3 };
+/** What a view calls a check. An accepted finding passes, but must not look like one that found nothing. */
+export const standingOf = ({ status, accepted }: Check) =>
+  status === "pass" && accepted !== undefined ? "accepted" : status;
+
+const URGENCY = { fail: 0, warn: 1, accepted: 2, skipped: 3, pass: 4 };
 export const MOST_CHECKS_IN_FULL = 40;
 
 /** Every check, what needs attention first. Of very many, those that hold are only counted. */
 export function checksSection(checks: readonly Check[], most = MOST_CHECKS_IN_FULL): Section[] {
-  const sorted = checks.toSorted((a, b) => URGENCY[a.status] - URGENCY[b.status]);
-  const notable = sorted.filter(({ status, uncertain }) => status !== "pass" || uncertain);
+  const sorted = checks.toSorted((a, b) => URGENCY[standingOf(a)] - URGENCY[standingOf(b)]);
+  const notable = sorted.filter((check) => standingOf(check) !== "pass" || check.uncertain);
   const shown = (sorted.length > most ? notable : sorted).slice(0, most);
   const rest = sorted.length - shown.length;
-  const holding = sorted.filter((check) => check.status === "pass" && !shown.includes(check)).length;
+  const holding = sorted.filter((check) => standingOf(check) === "pass" && !shown.includes(check)).length;
   const omitted =
     rest === holding ? `${whole(rest)} that hold` : `${whole(rest)} more, of which ${whole(holding)} hold`;
   const block: Block = { kind: "checks", checks: shown, omitted: rest > 0 ? `not shown: ${omitted}` : undefined };
@@ -77,12 +81,13 @@ export function checksSection(checks: readonly Check[], most = MOST_CHECKS_IN_FU
 
 /** The verdict's reason: the gates that broke, or that all hold, with the skipped and the uncertain counted. */
 export function checksReason(checks: readonly Check[]): string {
-  const having = (status: Check["status"]) => checks.filter((check) => check.status === status);
+  const having = (standing: keyof typeof URGENCY) => checks.filter((check) => standingOf(check) === standing);
   const failed = having("fail");
   const warned = having("warn");
   const skipped = having("skipped");
   const undecided = skipped.filter(isUndecided).length;
   const passed = having("pass");
+  const accepted = having("accepted");
   const names = (some: Check[]) => listOf([...new Set(some.map(({ gate }) => gate))], 2);
   const doubtful = passed.filter(({ uncertain }) => uncertain).length;
   const all = counted(checks.length - skipped.length, "check");
@@ -91,6 +96,7 @@ export function checksReason(checks: readonly Check[]): string {
     warned.length > 0 && `${counted(warned.length, "warning")} (${names(warned)})`,
     failed.length === 0 && (passed.length === 1 ? "1 check holds" : `${counted(passed.length, "check")} hold`),
     failed.length === 0 && doubtful > 0 && `the data cannot tell for ${whole(doubtful)} of them`,
+    accepted.length > 0 && `${whole(accepted.length)} accepted (${names(accepted)})`,
     undecided > 0 && `${whole(undecided)} undecided`,
     skipped.length > undecided && `${whole(skipped.length - undecided)} skipped`,
   ];

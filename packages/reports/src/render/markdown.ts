@@ -1,10 +1,11 @@
 import { inertLine, shorten } from "../inert.js";
+import { standingOf } from "./blocks.js";
 import { type Block, headingOf, type Outline } from "./outline.js";
 
 /** A pull request comment holds 65,536 characters. */
 const MOST_CHARACTERS = 59_000;
 
-const MARKS = { pass: "✅", warn: "⚠️", fail: "❌", partial: "🧩", skipped: "➖" };
+const MARKS = { pass: "✅", warn: "⚠️", fail: "❌", partial: "🧩", skipped: "➖", accepted: "☑️" };
 
 /** `share` is how much of a comment this outline may take. */
 export function renderMarkdown(outline: Outline, share = 1): string {
@@ -36,7 +37,10 @@ function blockText(block: Block): string {
         "\n",
       );
     case "checks": {
-      const rows = block.checks.map(({ status, gate, message }) => [`${MARKS[status]} ${status}`, gate, message]);
+      const rows = block.checks.map((check) => {
+        const standing = standingOf(check);
+        return [`${MARKS[standing]} ${standing}`, check.gate, check.message];
+      });
       return (rows.length > 0 ? grid(["Status", "Check", "Result"], rows) : "") + omitted;
     }
     case "table":

@@ -1,9 +1,10 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { inertLine, printable, shorten } from "../inert.js";
+import { standingOf } from "./blocks.js";
 import { type Block, headingOf, type Outline } from "./outline.js";
 
 const STYLES = { bold: 1, dim: 2, fail: 31, pass: 32, warn: 33, partial: 36, skipped: 2 };
-const MARKS = { pass: "pass", warn: "WARN", fail: "FAIL", skipped: "skip" };
+const MARKS = { pass: "pass", warn: "WARN", fail: "FAIL", skipped: "skip", accepted: "okay" };
 const WIDEST_COLUMN = 44;
 const SCREEN_LINES = 40;
 const NARROWEST_PROSE = 40;
@@ -62,10 +63,10 @@ function blockLines(block: Block): Span[][] {
     }
     case "checks": {
       const gates = aligned(block.checks.map(({ gate }) => [gate, ""]));
-      const rows = block.checks.map(({ status, message }, index): Span[] => [
-        [status, MARKS[status]],
+      const rows = block.checks.map((check, index): Span[] => [
+        [check.status, MARKS[standingOf(check)]],
         `  ${itemAt(gates, index).join("")}`,
-        ["prose", shorten(message, 600)],
+        ["prose", shorten(check.message, 600)],
       ]);
       return [...rows, ...omitted];
     }

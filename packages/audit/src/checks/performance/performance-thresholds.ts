@@ -60,7 +60,7 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
           verdict: held ? "ok" : "risk",
           detail,
           rows: rows.length,
-          metadata: { metric: name, value, limit, n: rows.length, metrics },
+          metadata: { metric: name, value, limit, comparison, n: rows.length, metrics },
         },
       ];
     }

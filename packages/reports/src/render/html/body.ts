@@ -1,5 +1,6 @@
 import type { Check } from "../../documents/check.js";
 import { counted } from "../../figures.js";
+import { standingOf } from "../blocks.js";
 import { headingOf } from "../outline.js";
 import { failureMarkup } from "./failure-markup.js";
 import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
@@ -59,8 +60,8 @@ function blockMarkup(block: PageBlock): Content {
 function checksMarkup(checks: readonly Check[]): Content {
   const broken = checks.filter(({ status }) => status === "fail" || status === "warn").length;
   const inView = Math.min(broken > 0 && checks.length > CHECKS_IN_VIEW ? broken : checks.length, CHECKS_IN_VIEW);
-  const item = ({ status, gate, message }: Check) =>
-    markup`<li><span class="status ${status}">${status}</span> <code>${breakable(gate)}</code> <span>${message}</span></li>\n`;
+  const item = (check: Check) =>
+    markup`<li><span class="status ${check.status}">${standingOf(check)}</span> <code>${breakable(check.gate)}</code> <span>${check.message}</span></li>\n`;
   const list = (some: readonly Check[]) => markup`<ul class="checks">${some.map(item)}</ul>`;
   const folded = checks.slice(inView);
   const urgent = broken > inView ? `, with ${broken - inView} not met` : "";

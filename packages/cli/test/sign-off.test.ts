@@ -1,0 +1,152 @@
+import { readFileSync } from "node:fs";
+import { runAudit } from "@decguard/sdk";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { folder } from "../../../test/support/folder.js";
+import { contract, leaning } from "../../../test/support/models.js";
+import { cli } from "./support.js";
+
+/** The rate of "1" is 0.2 for women and 0.8 for men, and the accuracy 0.5. */
+const rows = Array.from({ length: 400 }, (_, row) => {
+  const isWoman = row % 2 === 1;
+  return [isWoman ? "f" : "m", Math.floor(row / 20) % 2, Number(Math.floor(row / 2) % 10 < (isWoman ? 2 : 8))];
+});
+const TABLE = ["sex,y,p", ...rows].join("\n");
+const REASON = "Agreed on 3 March | <b>minutes</b>";
+
+function project(audit) {
+  const section = { target: "y", prediction: "p", protected: ["sex"], ...audit };
+  return folder({ "t.csv": TABLE, "audit.yaml": { audit: section } });
+}
+
+async function audited(audit, ...flags) {
+  const at = project(audit);
+  const run = await cli(["audit", at("t.csv"), "--config", at("audit.yaml"), "-o", at("a.json"), ...flags]);
+  return { ...run, at, report: () => JSON.parse(readFileSync(at("a.json"), "utf8")) };
+}
+
+afterEach(() => vi.useRealTimers());
+
+describe("audit.accepted", () => {
+  const gap = (...entries) => ({
+    only: ["disparate_impact"],
+    checks: { disparate_impact: { blocking: true } },
+    accepted: entries.map((entry) => ({ check: "disparate_impact", reason: REASON, ...entry })),
+  });
+
+  test("shows a finding with its reason in every view, and does not count it", async () => {
+    const { code, stdout, at, report } = await audited(gap({ attribute: "Sex" }), "--fail-on-warn");
+    expect([code, report().status]).toEqual([0, "pass"]);
+    expect(report().checks[0]).toMatchObject({ gate: "disparate_impact", status: "pass", accepted: REASON });
+    expect(report().findings[0].flag).toBe("DISPARATE_IMPACT_RISK");
+    expect(stdout).toMatch(/\d accepted \(disparate_impact\)/);
+    for (const format of ["text", "markdown", "junit", "html"]) {
+      const shown = await cli(["report", at("a.json"), "-f", format]);
+      expect(shown.stdout).toContain("accepted: Agreed on 3 March");
+      if (format !== "text") expect(shown.stdout).not.toContain("<b>minutes");
+    }
+  });
+
+  test.each([
+    [{ up_to: 0.6 }, 0, "accepted up to 0.6"],
+    [{ up_to: 0.55 }, 1, "it is accepted only up to 0.55, and 0.600 is worse"],
+    [{ attribute: "age" }, 1, "entry 1 (disparate_impact by age) matches nothing"],
+    [{ feature: "zip" }, 1, "matches nothing"],
+    [{ check: "disparate_impakt" }, 1, "matches nothing: there is no such finding"],
+  ])("with %j exits with %i", async (entry, code, message) => {
+    const run = await audited(gap(entry));
+    expect(run.code).toBe(code);
+    expect(JSON.stringify(run.report().checks)).toContain(message);
+  });
+
+  test.each([
+    [0.45, 0],
+    [0.55, 1],
+  ])("a score of 0.5 under up_to %d exits with %i, since lower is worse", async (up_to, code) => {
+    const check = "performance_thresholds";
+    const audit = { only: [check], checks: { [check]: { min_score: 0.9 } }, accepted: [{ check, reason: "r", up_to }] };
+    expect((await audited(audit)).code).toBe(code);
+  });
+
+  test("ends after its day by the document's own date, so a stored sign-off stays as it was", async () => {
+    vi.useFakeTimers({ toFake: ["Date"], now: new Date("2030-06-30T23:59:00Z") });
+    const signed = await audited(gap({ until: "2030-06-30" }));
+    vi.setSystemTime(new Date("2030-07-01T00:00:00Z"));
+    const late = await audited(gap({ until: "2030-06-30" }));
+    expect([signed.code, late.code, (await cli(["report", signed.at("a.json")])).code]).toEqual([0, 1, 0]);
+    expect(late.report().checks[0].message).toContain("it was accepted only until 2030-06-30");
+  });
+
+  test("points out an entry whose check now holds, and leaves the verdict alone", async () => {
+    const { code, stdout } = await audited(
+      { only: ["pii_leakage"], accepted: [{ check: "pii_leakage", reason: "r" }] },
+      "--fail-on-warn",
+    );
+    expect(code).toBe(0);
+    expect(stdout).toContain("there is no risk to accept");
+  });
+
+  test("covers neither a broken check nor a required one that was skipped", async () => {
+    const accepted = ["broken", "model_card"].map((check) => ({ check, reason: "r" }));
+    const at = project({ only: ["broken"], require: ["model_card"], accepted });
+    const broken = { name: "broken", run: () => Promise.reject(new Error("no licence")) };
+    const report = await runAudit(at("t.csv"), { config: at("audit.yaml"), checks: [broken] });
+    expect(report.exit_code).toBe(2);
+    expect(report.checks.filter(({ status }) => status === "fail")).toHaveLength(2);
+  });
+
+  test.each([
+    [{ reason: undefined }, "reason"],
+    [{ reason: " " }, "reason"],
+    [{ until: "30.06.2030" }, "must be a date"],
+  ])("refuses %j", async (entry, message) => {
+    expect(await audited(gap(entry))).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  });
+
+  test("holds for the audit of a test, and can be tried on a stored report", async () => {
+    const base = contract({ backend: { provider: "mock", default: leaning("billing") }, dataset: "cases.csv" });
+    const audit = { only: ["pii_leakage"] };
+    const at = folder({
+      "cases.csv": "input,expected\nwrite to kim@example.com,billing\n",
+      "plain.yaml": { ...base, audit },
+      "signed.yaml": {
+        ...base,
+        audit: { ...audit, accepted: [{ check: "pii_leakage", reason: "invented", up_to: 1 }] },
+      },
+    });
+    expect((await cli(["test", at("plain.yaml"), "-o", at("r.json")])).code).toBe(1);
+    expect((await cli(["report", at("r.json"), "--contract", at("signed.yaml")])).code).toBe(0);
+    expect((await cli(["test", at("signed.yaml")])).code).toBe(0);
+  });
+});
+
+describe("--review-exit-code", () => {
+  const flag = ["--review-exit-code", "10"];
+  const only = (check, settings = {}) => ({ only: [check], checks: { [check]: settings } });
+
+  test.each([
+    [only("pii_leakage"), 0, 0],
+    [only("disparate_impact"), 10, 0],
+    [only("disparate_impact", { blocking: true }), 1, 1],
+    [only("model_card"), 2, 2],
+  ])("turns only a warning into its code, and is not stored: %j", async (audit, code, stored) => {
+    const run = await audited(audit, ...flag);
+    expect([run.code, run.report().exit_code]).toEqual([code, stored]);
+    expect((await cli(["report", run.at("a.json"), ...flag])).code).toBe(code);
+  });
+
+  test.each([["2"], ["126"], ["3.5"], ["10", "--fail-on-warn"]])("refuses %s", async (...value) => {
+    expect(await audited({}, "--review-exit-code", ...value)).toMatchObject({ code: 2, stdout: "" });
+  });
+
+  test("of several runs, a failure outweighs a warning", async () => {
+    const base = contract({ backend: { provider: "mock", default: leaning("billing") }, dataset: "cases.csv" });
+    const at = folder({
+      "cases.csv": "input,expected\na,billing\nb,shipping\n",
+      "passes.yaml": { ...base, requirements: { min_accuracy: 0.5 } },
+      "warns.yaml": { ...base, warnings: { min_accuracy: 0.9 } },
+      "fails.yaml": { ...base, requirements: { min_accuracy: 0.9 } },
+    });
+    const codeOf = async (...names) => (await cli(["test", ...names.map((name) => at(`${name}.yaml`)), ...flag])).code;
+    expect([await codeOf("passes", "warns"), await codeOf("warns", "fails")]).toEqual([10, 1]);
+  });
+});
