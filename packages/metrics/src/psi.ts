@@ -9,6 +9,8 @@ export interface Stability {
   psi: number;
   /** The index that two samples of these sizes from one population give on average. */
   floor: number;
+  /** An index that such samples hardly ever exceed. */
+  mostByChance: number;
   interval: Interval | null;
   /** There were too many distinct values to keep the bins apart, so the true index may be higher. */
   isLowerBound: boolean;
@@ -31,6 +33,7 @@ const MOST_PSI = -2 * Math.log(LEAST_SHARE);
 const DECILES = 10;
 
 const shareOf = (count: number, total: number) => Math.max(LEAST_SHARE, count / total);
+const termOf = (a: number, b: number) => (a - b) * Math.log(a / b);
 
 /** Missing values are one bin, each text is one, and numbers are cut at the baseline's deciles. Null with no value. */
 export function stabilityOf(now: Spread, past: Spread, confidenceLevel: number): Stability | null {
@@ -46,9 +49,11 @@ export function stabilityOf(now: Spread, past: Spread, confidenceLevel: number):
   const sizes = [now.n, past.n];
   const pooled = bins.map((bin) => (bin.now + bin.past) / sumOf(sizes));
   const effectiveSize = Math.min(...sizes);
+  const floor = sumOf(pooled.flatMap((share) => sizes.map((size) => chanceTerm(share, size))));
   return {
     psi,
-    floor: sumOf(pooled.flatMap((share) => sizes.map((size) => chanceTerm(share, size)))),
+    floor,
+    mostByChance: mostByChance(floor, pooled, effectiveSize),
     interval: bootstrapInterval({ counts, statistic, range: [0, MOST_PSI], span: 1, effectiveSize }, confidenceLevel),
     isLowerBound: now.texts.droppedBits + past.texts.droppedBits > 0 || hidesDeciles(numbers),
   };
@@ -59,12 +64,7 @@ function psiOf(now: readonly number[], past: readonly number[]): number | null {
   const nowTotal = sumOf(now);
   const pastTotal = sumOf(past);
   if (nowTotal === 0 || pastTotal === 0) return null;
-  const terms = now.map((count, bin) => {
-    const a = shareOf(count, nowTotal);
-    const b = shareOf(numberAt(past, bin), pastTotal);
-    return (a - b) * Math.log(a / b);
-  });
-  return sumOf(terms);
+  return sumOf(now.map((count, bin) => termOf(shareOf(count, nowTotal), shareOf(numberAt(past, bin), pastTotal))));
 }
 
 /** The counts of each value that either side has, in rising order. */
@@ -112,12 +112,18 @@ function decilesOf(values: readonly Values[]): number[] {
 }
 
 /**
- * Joins values into bins that each end with one of the baseline's deciles. A repeated value that fills a tenth of the
- * baseline is a bin of its own, or a move from it to a lower value would go unseen.
+ * The repeated values that are bins of their own. Where one value takes up several deciles, or there are fewer values
+ * than deciles, a move from it to a lower value would otherwise go unseen.
  */
+function tiesAmong(values: readonly Values[]): number[] {
+  const inBaseline = values.filter(({ past }) => past > 0);
+  const fewestRows = pastCount(values) / (inBaseline.length <= DECILES ? DECILES : 4);
+  return inBaseline.filter(({ past }) => past > 1 && past >= fewestRows).map(({ lowest }) => lowest);
+}
+
+/** Joins values into bins that each end with one of the baseline's deciles. */
 function inDeciles(values: readonly Values[]): Bin[] {
-  const total = pastCount(values);
-  const ties = values.filter(({ past }) => past > 1 && past * DECILES >= total).map(({ lowest }) => lowest);
+  const ties = tiesAmong(values);
   const upperEdges = [...decilesOf(values), ...ties];
   const bins = new Map<number, Bin>();
   for (const { now, past, lowest } of values) {
@@ -126,6 +132,18 @@ function inDeciles(values: readonly Values[]): Bin[] {
     bins.set(place, { now: bin.now + now, past: bin.past + past });
   }
   return [...bins.values()];
+}
+
+const NEGLIGIBLE_CHANCE = 1e-4;
+
+/**
+ * By chance the index is spread like χ², whose 99.9th percentile is about 2 + 9 ÷ df times its mean, or less. In a
+ * small sample a bin may also be empty, which adds far more.
+ */
+function mostByChance(floor: number, shares: readonly number[], smallerSize: number): number {
+  const mayBeEmpty = shares.filter((share) => (1 - share) ** smallerSize > NEGLIGIBLE_CHANCE);
+  const emptyBin = termOf(Math.max(LEAST_SHARE, ...mayBeEmpty), LEAST_SHARE);
+  return floor * (2 + 9 / Math.max(1, shares.length - 1)) + emptyBin;
 }
 
 /** From this many expected rows on, a bin is as good as never empty. */

@@ -49,3 +49,21 @@ test.each([
   expect(total("floor") / total("psi")).toBeGreaterThan(0.8);
   expect(total("floor") / total("psi")).toBeLessThan(1.25);
 });
+
+test.each([
+  ["numbers", (u) => u],
+  ["a flag", (u) => Number(u < 0.3)],
+])("small samples of %s from one population stay within what chance can give", (name, shape) => {
+  const random = randomStream(name);
+  const sample = () => Array.from({ length: 50 }, () => shape(random.next()));
+  const runs = Array.from({ length: 100 }, () => stability(sample(), sample()));
+  expect(runs.filter(({ psi }) => psi > 0.1).length).toBeGreaterThan(10);
+  expect(runs.filter(({ psi, mostByChance }) => psi > mostByChance).length).toBeLessThanOrEqual(1);
+});
+
+test("a move from a repeated value to a lower one shows", () => {
+  const codes = (zeros, ones) => [...Array(zeros).fill(0), ...Array(ones).fill(1), ...Array(75).fill(2)];
+  expect(stability(codes(20, 5), codes(5, 20)).psi).toBeCloseTo(2 * 0.15 * Math.log(4), 12);
+  const capped = (cap) => [...even(100, 7919), ...Array(200).fill(cap)];
+  expect(stability(capped(4), capped(5)).psi).toBeGreaterThan(1);
+});

@@ -16,13 +16,10 @@ const WHY_NONE: Record<NoStability | "no_baseline", string> = {
   none_in_baseline: "no record in the baseline has a value for it",
 };
 
-/** With ten bins, chance gives more than three times the floor in about one check of 700. */
-const FLOORS_BY_CHANCE = 3;
-
 /** A broken limit always comes with the floor, since small samples of one population break the usual limits. */
-function chanceRemark({ psi, floor }: Stability, threshold: number): string {
+function chanceRemark({ psi, floor, mostByChance }: Stability, threshold: number): string {
   const remark = `chance alone gives ${figure(floor)} on average`;
-  const mayBeNoise = holds(psi - floor, "<=", threshold) || psi <= FLOORS_BY_CHANCE * floor;
+  const mayBeNoise = holds(psi - floor, "<=", threshold) || psi <= mostByChance;
   return mayBeNoise ? `${remark}, so this may be noise, and more records would tell` : remark;
 }
 
