@@ -9,7 +9,7 @@ export { commandDriver } from "./own-code/command-driver.js";
 export { commandScrubber } from "./own-code/command-text.js";
 export { findModule } from "./own-code/load-module.js";
 export { moduleDriver } from "./own-code/module-driver.js";
-export { recordedCode } from "./own-code/own-code.js";
+export { OWN_CODE, recordedCode } from "./own-code/own-code.js";
 export { loadBackendPlugin } from "./plugin.js";
 export { OPENAI_URL } from "./providers/openai.js";
 export { throwIfDeclined } from "./providers/openai-chat.js";

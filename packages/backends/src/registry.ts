@@ -1,11 +1,19 @@
 import { type BackendConfig, DecGuardError } from "@decguard/contracts";
-import { findPlugin, forModel, isDecGuardError, messageOf, type SettingsReview } from "@decguard/contracts/internal";
+import {
+  findPlugin,
+  forModel,
+  isDecGuardError,
+  messageOf,
+  optionName,
+  type SettingsReview,
+} from "@decguard/contracts/internal";
 import type { z } from "zod";
 import { adopt } from "./adopt.js";
 import type { BackendContext } from "./backend.js";
 import { closeDriver } from "./close.js";
 import type { Driver } from "./driver.js";
 import { host } from "./host-pool.js";
+import { OWN_CODE } from "./own-code/own-code.js";
 import { instantiate } from "./plugin.js";
 import { http } from "./providers/http.js";
 import { mock } from "./providers/mock.js";
@@ -38,6 +46,10 @@ type Context = BackendContext & { tolerance?: number };
 export async function createBackend(config: BackendConfig, given: Context): Promise<Driver> {
   const context = { ...given, decision: forModel(given.decision) };
   const { name, baseDir, tolerance = 0.1 } = context;
+  if (config.provider === OWN_CODE) {
+    const code = `${optionName("module")} or ${optionName("command")}`;
+    throw new DecGuardError("usage", `the backend ${name} is your own code; name that with ${code}`);
+  }
   const provider = BUILT_IN.get(config.provider);
   if (provider) {
     const { issues, create } = provider.read(settingsOf(config), {
@@ -68,6 +80,7 @@ export async function createBackend(config: BackendConfig, given: Context): Prom
 
 /** For the contract loader. A backend's settings are sound if it can be created. */
 export async function reviewBackend(config: BackendConfig, context: Context): Promise<SettingsReview> {
+  if (config.provider === OWN_CODE) return { issues: ownCodeIssues(config, context.name) };
   const schema = providerSchemas.get(config.provider);
   try {
     const driver = await createBackend(config, context);
@@ -76,4 +89,13 @@ export async function reviewBackend(config: BackendConfig, context: Context): Pr
   } catch (error) {
     return { issues: issuesIn(error) ?? [{ path: ["provider"], message: messageOf(error) }], schema };
   }
+}
+
+function ownCodeIssues({ provider: _, ...settings }: BackendConfig, name: string): SettingsReview["issues"] {
+  if (name === "default") {
+    return [
+      { path: ["provider"], message: "goes under backends; when your code is the default model, leave backend out" },
+    ];
+  }
+  return Object.keys(settings).map((key) => ({ path: [key], message: `unknown field; ${OWN_CODE} has no settings` }));
 }

@@ -1,6 +1,6 @@
 import type { Check } from "@decguard/audit";
 import { reviewAudit } from "@decguard/audit/internal";
-import { providerSchemas, reviewBackend } from "@decguard/backends/internal";
+import { OWN_CODE, providerSchemas, reviewBackend } from "@decguard/backends/internal";
 import { backendsOf, datasetOptions, type LoadedContract, loadContract, pathFrom } from "@decguard/contracts/internal";
 import { paraphraserSchemas, reviewParaphraser } from "@decguard/fuzz/internal";
 import type { ContractSource } from "./define-contract.js";
@@ -20,7 +20,7 @@ export function readContract(source: ContractSource, { baseDir }: ContractOption
     baseDir,
     owners: {
       backend: async (config, context) =>
-        providerSchemas.has(config.provider) || uses.backend?.(context.name)
+        providerSchemas.has(config.provider) || config.provider === OWN_CODE || uses.backend?.(context.name)
           ? reviewBackend(config, context)
           : { issues: [] },
       paraphraser: async (config, context) =>

@@ -31,7 +31,8 @@ export async function openModel(
     checkCodeOptions(options);
     const loaded = withCalibrationOf(await readContract(source, options, uses), declaredName(options));
     if (typeof choice !== "string") return { loaded, backend: choice };
-    return { loaded, backend: (await openCode(loaded, options)) ?? (await declaredBackend(loaded, choice)) };
+    const code = await openCode(loaded, options, options.backend && choice);
+    return { loaded, backend: code ?? (await declaredBackend(loaded, choice)) };
   } catch (error) {
     if (typeof choice === "string") {
       if (namesCode(options)) throw error;

@@ -1,6 +1,13 @@
-import { commandDriver, type Driver, moduleDriver } from "@decguard/backends/internal";
+import { commandDriver, type Driver, moduleDriver, OWN_CODE } from "@decguard/backends/internal";
 import { type AnswerForm, DecGuardError } from "@decguard/contracts";
-import { ANSWER_FORMS, forModel, type LoadedContract, optionName, quote } from "@decguard/contracts/internal";
+import {
+  ANSWER_FORMS,
+  backendsOf,
+  forModel,
+  type LoadedContract,
+  optionName,
+  quote,
+} from "@decguard/contracts/internal";
 import { checkOptions, type OptionSchema, wholeNumber } from "./option-schema.js";
 import type { DocumentOptions } from "./options.js";
 
@@ -50,10 +57,10 @@ export function requireOneModel(choices: object): void {
   if (models.length > 1) throw usage(`${models.join(" and ")} each name the model to ask; give one of them`);
 }
 
-/** Checks each option, and that they name one model. */
+/** Checks each option, and that they name one model. Whether a backend's name may go with code is up to the contract. */
 export function checkCodeOptions({ module, command, workers, answers, backend }: CodeOptions & { backend?: unknown }) {
   checkOptions<CodeOptions>({ module, command, workers, answers }, CODE_OPTIONS);
-  requireOneModel({ module, command, backend });
+  requireOneModel({ module, command, backend: typeof backend === "string" ? undefined : backend });
   const [idle] = namesCode({ module, command }) ? [] : given({ workers, answers });
   if (idle) {
     const code = `${optionName("module")} or ${optionName("command")}`;
@@ -61,11 +68,25 @@ export function checkCodeOptions({ module, command, workers, answers, backend }:
   }
 }
 
-/** The driver for the code that the options name, if they name any. */
+type OpenOptions = CodeOptions & Pick<DocumentOptions, "signal" | "onNotice"> & { maxConcurrency?: number };
+
+/** The driver for the code that the options name, if they name any. It goes by `name`, if that is given. */
 export async function openCode(
-  { decision, contract }: LoadedContract,
-  options: CodeOptions & Pick<DocumentOptions, "signal" | "onNotice"> & { maxConcurrency?: number },
+  loaded: LoadedContract,
+  options: OpenOptions,
+  name: string | undefined,
 ): Promise<Driver | undefined> {
+  if (name === undefined || !namesCode(options)) return codeDriver(loaded, options);
+  if (backendsOf(loaded.contract).get(name)?.provider !== OWN_CODE) {
+    const both = given({ module: options.module, command: options.command, backend: name }).join(" and ");
+    const declaring = `declare ${quote(name)} under backends as { provider: ${OWN_CODE} }`;
+    throw usage(`${both} each name the model to ask; give one of them, or ${declaring}`);
+  }
+  const driver = await codeDriver(loaded, options);
+  return driver && { ...driver, describe: () => ({ ...driver.describe(), name }) };
+}
+
+async function codeDriver({ decision, contract }: LoadedContract, options: OpenOptions): Promise<Driver | undefined> {
   const { module, command, workers, answers, signal, onNotice } = options;
   const { maxConcurrency = contract.evaluation.max_concurrency } = options;
   if (workers !== undefined && workers > maxConcurrency) {

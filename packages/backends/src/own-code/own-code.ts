@@ -1,6 +1,9 @@
 import type { AnswerForm, Decision } from "@decguard/contracts";
 import type { BackendInfo } from "../backend-info.js";
 
+/** The provider of a backend that is only a name, so that a route or a calibration can refer to a model in code. */
+export const OWN_CODE = "own_code";
+
 /** What a module or a command is opened with. */
 export interface CodeContext {
   decision: Decision;

@@ -3,7 +3,7 @@ import { name, text } from "./values.js";
 
 /** Other keys are the provider's settings, which the provider checks. */
 export const backendSchema = z.looseObject({
-  provider: name.describe("mock, http, systemone, openai, recorded, or the name of an installed plugin."),
+  provider: name.describe("mock, http, systemone, openai, recorded, own_code, or the name of an installed plugin."),
   model: text.optional().describe("The model to ask for, and its name in reports."),
   workers: z.int().min(1).max(256).optional().describe("Hosts a plugin backend in this many threads."),
 });

@@ -44,6 +44,7 @@ export async function compareRuns(runs: AsyncIterable<Run>, options: Options): P
     runs: models.map((model, position) => ({
       name: model.name,
       source: model.source,
+      declared: model.declared,
       correct: model.correct,
       errors: model.errors,
       macro_f1: model.macro_f1,

@@ -1,9 +1,10 @@
 import { DecGuardError } from "@decguard/contracts";
-import { itemAt, type LoadedContract } from "@decguard/contracts/internal";
+import { backendsOf, itemAt, type LoadedContract } from "@decguard/contracts/internal";
 import type { Scored } from "@decguard/metrics/internal";
 import { type Provenance, provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
 import { mixedModelsOf } from "../gates/served-model.js";
 import { caseScorer } from "../judge/scored-cases.js";
+import { calibrationName } from "../origin/calibration-name.js";
 import { distinctNames, roleOf } from "./names.js";
 import { SharedCases } from "./shared-cases.js";
 import { type ContractView, type Routes, underContract } from "./under-contract.js";
@@ -16,6 +17,8 @@ export interface Entrant extends Pick<ContractView, "gaps"> {
   name: string;
   /** The backend of the contract that it stands for. */
   role: string;
+  /** Whether a route can refer to it by its name. */
+  declared: boolean;
   source: Provenance;
   evaluation: TestReport["evaluation"];
   /** One for each compared case, in the same order for every entrant. */
@@ -47,7 +50,10 @@ export async function readEntrants(runs: AsyncIterable<Run>, reading: Reading) {
       ...provenanceOf({ report: { ...stored, contract: report.contract }, path }),
       ...mixedModelsOf(report),
     };
-    read.push({ role, source, gaps, evaluation: report.evaluation, attempts });
+    const declared = reading.loaded
+      ? backendsOf(reading.loaded.contract).has(role)
+      : calibrationName(stored) === stored.backend.name;
+    read.push({ role, declared, source, gaps, evaluation: report.evaluation, attempts });
   }
   if (!cases || read.length < 2) throw new DecGuardError("usage", "a comparison takes two or more different reports");
 
@@ -57,6 +63,7 @@ export async function readEntrants(runs: AsyncIterable<Run>, reading: Reading) {
     (entrant, position): Entrant => ({
       ...entrant,
       name: itemAt(names, position),
+      declared: entrant.declared && itemAt(names, position) === entrant.role,
       attempts: positions.flatMap((kept) => entrant.attempts[kept] ?? []),
     }),
   );

@@ -38,6 +38,8 @@ const figuresShape = {
 const runSchema = z.strictObject({
   ...figuresShape,
   source: provenanceSchema,
+  /** Whether its name is that of a backend in the contract that was given, or else in its own. */
+  declared: z.boolean(),
   correct: count,
   /** The threshold is 0 for a model that gives only a label. */
   certified: z.strictObject({ threshold: share, ...acceptedShape }).nullable(),

@@ -88,17 +88,23 @@ function firstBackend(loaded: LoadedContract, { backend, onNotice }: ExportOptio
   const fallbacks = fallbacksOf(policy);
   const candidates = declared.filter((name) => !fallbacks.includes(name));
   const others = candidates.filter((name) => name !== "default" && calibrationOf(contract, name));
-  if (others.length === 0) return "default";
+  // When the routes fall back to the default backend, its calibration belongs to the second stage.
+  const isDefaultSecond = fallbacks.includes("default") && candidates.length > 0;
+  const isDefaultCalibrated = calibrationOf(contract, "default") !== undefined;
+  if (others.length === 0 && !(isDefaultSecond && isDefaultCalibrated)) return "default";
 
   const advice = `name the backend that the application asks first with ${optionName("backend")}`;
-  if (candidates.includes("default") || calibrationOf(contract, "default")) {
+  if (candidates.includes("default") || (isDefaultCalibrated && !isDefaultSecond)) {
     onNotice?.(
       `the export is for the default backend, without the calibration of ${listOf(others)}; to change that, ${advice}`,
     );
     return "default";
   }
   if (candidates.length === 1) return itemAt(candidates, 0);
-  throw new DecGuardError("usage", `${listOf(candidates)} differ in their calibration; ${advice}`);
+  throw new DecGuardError(
+    "usage",
+    `${listOf(isDefaultSecond ? declared : candidates)} differ in their calibration; ${advice}`,
+  );
 }
 
 /** In an object literal, a plain `"__proto__"` key would set the prototype, and that label's entry would be lost. */

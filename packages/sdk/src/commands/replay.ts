@@ -95,9 +95,11 @@ export async function runReplay(source: string | TestReport, options: ReplayOpti
 }
 
 /** A report may name a backend of the contract. It cannot name code: that runs only when the caller names it again. */
-function modelToReplay({ backend }: TestReport, options: ModelOptions): ModelOptions {
-  if (namesCode(options) || options.backend !== undefined) return {};
+function modelToReplay({ backend, origin }: TestReport, options: ModelOptions): ModelOptions {
+  if (options.backend !== undefined) return {};
   const code = recordedCode(backend);
+  // Code that the contract has a name for keeps that name, and so its calibration.
+  if (namesCode(options)) return code && origin?.backend ? { backend: backend.name } : {};
   if (!code) return { backend: backend.name };
   const why = `the report was made with the ${code.kind} ${quote(code.value)}, and nothing is run because a report says so`;
   throw new DecGuardError("usage", `${why}; give ${optionName(code.kind)} again`);

@@ -108,10 +108,10 @@ export function planAudit({ contract, decision }: LoadedContract, options: TestO
 
 /** What the run takes from its contract. What its own options replace is left out, so no later contract differs in it. */
 export function planOrigin(loaded: LoadedContract, fuzzPlan: FuzzPlan | undefined, options: TestOptions) {
-  const { backend = "default", dataset, seed, sample } = options;
+  const { backend = namesCode(options) ? undefined : "default", dataset, seed, sample } = options;
   const ownCases = dataset !== undefined && namesFiles(dataset) ? "file" : "code";
   return originOf(loaded, {
-    backend: typeof backend === "string" && !namesCode(options) ? backend : undefined,
+    backend: typeof backend === "string" ? backend : undefined,
     dataset: dataset === undefined ? "contract" : ownCases,
     seed: seed === undefined && (fuzzPlan !== undefined || sample !== undefined),
     paraphraser: fuzzPlan?.properties.paraphrase !== undefined,

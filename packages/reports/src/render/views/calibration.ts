@@ -1,3 +1,4 @@
+import { OWN_CODE, recordedCode } from "@decguard/backends/internal";
 import { CALIBRATION_METRICS, type CalibrationReport, fitOf } from "../../documents/calibration.js";
 import { calibrationLine, counted, fineFigure, percent, range } from "../../figures.js";
 import { flawOfFit } from "../../judge/calibration.js";
@@ -41,6 +42,11 @@ function snippetSection(report: CalibrationReport) {
     report.recommended ? "To add to the contract" : "To try on more cases, before it goes in the contract",
     yaml(["calibration:", `  ${yamlText(backend)}: { temperature: ${fit.temperature}${bias} }`]),
     note("If the contract has a calibration section, put the second line there, in place of any for this backend."),
+    backend === "default" &&
+      recordedCode(report.source.backend) &&
+      note(
+        `Your code goes by default here. If the contract's backend is another model, declare your code under backends as { provider: ${OWN_CODE} }, and use that name.`,
+      ),
     note("Every threshold then applies to the calibrated probabilities. Certify it again, on other cases than these."),
   );
 }

@@ -1,3 +1,4 @@
+import { OWN_CODE, recordedCode } from "@decguard/backends/internal";
 import { givesAtLeast, type PolicyTable, valueFor } from "@decguard/contracts/internal";
 import {
   type CascadeRow,
@@ -40,14 +41,27 @@ export function pasteSection(report: CompareReport, rows: number): Section[] {
   );
 }
 
+/** The models that the contract has yet to get a name for. The first needs none while it can go by "default". */
+function undeclared({ first, second }: Stages): ComparedRun[] {
+  const named = second?.name === "default" ? [first, second] : [second];
+  return named.flatMap((run) => (run && !run.declared ? run : []));
+}
+
+const isCode = ({ source }: ComparedRun) => recordedCode(source.backend) !== undefined;
+
 /** Says what else it takes for the policy to do what was certified. */
-function heading(row: string, { first, second }: Stages): string {
+function heading(row: string, stages: Stages): string {
+  const { first, second } = stages;
   const { threshold } = first.source.contract;
-  const hasOwnName = ({ name, source }: ComparedRun) => source.backend.name === name;
+  const toDeclare = undeclared(stages);
+  const goesByName = first.declared || toDeclare.includes(first);
   const steps = [
-    !hasOwnName(first) && `${first.name} as the contract's backend`,
-    hasOwnName(first) && first.name !== "default" && `decguard export --backend ${first.name}`,
-    second && !hasOwnName(second) && `${second.name} declared under backends`,
+    !goesByName && `${first.name} as the default model`,
+    goesByName && first.name !== "default" && `decguard export --backend ${first.name}`,
+    ...toDeclare.flatMap((run) => [
+      !isCode(run) && `${run.name} declared under backends`,
+      run.source.contract.calibration && `calibration.${run.name} set as the comment says`,
+    ]),
     threshold !== undefined && `decision.threshold at ${threshold}`,
     [first, second].some((run) => run && !givesAtLeast(run.source.backend, "distribution")) &&
       "your application applying the routes to an answer without probabilities",
@@ -55,8 +69,12 @@ function heading(row: string, { first, second }: Stages): string {
   return steps.length > 0 ? `${row}, with ${steps.join(" and ")}:` : `${row}:`;
 }
 
-function yamlOf({ routes, after_fallback }: PolicyTable, { first, second }: Stages): Block {
+function yamlOf({ routes, after_fallback }: PolicyTable, stages: Stages): Block {
+  const { first, second } = stages;
+  const code = undeclared(stages).filter(isCode);
   return yaml([
+    ...(code.length > 0 ? ["backends:"] : []),
+    ...code.map(({ name }) => `  ${yamlText(name)}: { provider: ${OWN_CODE} }`),
     "policy:",
     ...tableLines("routes", routes, first),
     ...(after_fallback && second ? tableLines("after_fallback", after_fallback, second) : []),
@@ -70,7 +88,6 @@ function yamlOf({ routes, after_fallback }: PolicyTable, { first, second }: Stag
 function tableLines(key: string, routes: PolicyTable["routes"], { name, source }: ComparedRun): string[] {
   const { calibration } = source.contract;
   const scale = calibration ? `calibrated with ${calibrationLine(calibration)}` : "not calibrated";
-  const comment = routes.some(({ when }) => when) ? ` # certified for ${name}, ${scale}` : "";
   const entries = routes.map(({ when, action, backend }) => {
     const fields = [
       when && `when: { confidence_gte: ${when.confidence_gte} }`,
@@ -79,5 +96,5 @@ function tableLines(key: string, routes: PolicyTable["routes"], { name, source }
     ];
     return `    - { ${fields.filter(Boolean).join(", ")} }`;
   });
-  return [`  ${key}:${comment}`, ...entries];
+  return [`  ${key}: # certified for ${name}, ${scale}`, ...entries];
 }
