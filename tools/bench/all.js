@@ -16,6 +16,7 @@ const ALL = [
   "workers",
   "policy",
   "production",
+  "changes",
   "audit",
   "intervals",
   "guarantees",

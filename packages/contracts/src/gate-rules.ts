@@ -39,7 +39,7 @@ export function* gateMaps(contract: ParsedContract): Iterable<GateMap> {
     yield { path: [bySegment], limits: contract[bySegment], uses: ["test"], segments: testSegments };
     yield { path: ["production", level], limits: production[level], uses: ["check", "drift"] };
     // The Python DecGuard takes these with no segment key, and fails them when they are checked.
-    yield { path: ["production", bySegment], limits: production[bySegment], uses: ["check"] };
+    yield { path: ["production", bySegment], limits: production[bySegment], uses: ["check", "drift"] };
   }
 }
 

@@ -10,6 +10,9 @@ export const LIMITS = {
   responseBytes: 8 * MB,
   labels: 10_000,
   segmentGroups: 10_000,
+  /** The pairs of a segment and a window that hold records, and the different answers within them. */
+  timelineCells: 2_000_000,
+  timelineAnswers: 20_000_000,
 } as const;
 
 export function nestsTooDeep(value: unknown, levels: number = LIMITS.nesting): boolean {

@@ -143,6 +143,7 @@ const ROLES: Record<Uniform | Open, Role> & { [Name in Section]: Record<KeyOf<Na
     other_decisions: "tallies",
     answers: "tallies",
     max_bad_record_rate: "judgement",
+    on_change: "judgement",
     min_segment_size: "judgement",
     requirements: "judgement",
     warnings: "judgement",

@@ -1,9 +1,12 @@
 import { type Answering, answersUnlessDefault, itemAt, type JudgedDecision } from "@decguard/contracts/internal";
-import { LATENCY, Scorecard, type Scored, storeScorecard } from "@decguard/metrics/internal";
+import { Breakdown, LATENCY, Scorecard, type Scored, type Scoring, storeScorecard } from "@decguard/metrics/internal";
 import type { LabelledSample } from "./outcomes/labelled-sample.js";
+import { BadRow } from "./records/fields.js";
+import { readSegment } from "./records/segment.js";
 import { countedDecision, type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
 import { everyPart } from "./tallies/kept-parts.js";
 import type { Tallies } from "./tallies/log-tally.js";
+import { type StoredSegment, storeSegment } from "./tallies/segment-tally.js";
 
 /** The part of tallies that drift is measured against, and so all that a report must store of its baseline. */
 export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
@@ -14,22 +17,35 @@ export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
   timed_out?: number | undefined;
   /** Of a report from a weighted sample: its outcomes, which the tallies do not hold. */
   sample?: LabelledSample | undefined;
+  /** Those of the keys that today's records are divided by. */
+  segments?: StoredSegment[] | undefined;
 }
 
-export function baselineOf({ settings, selected, overall }: Baseline): Baseline {
+export function baselineOf(
+  { settings, selected, overall, segments = [] }: Baseline,
+  keys: readonly string[] = [],
+): Baseline {
+  const kept = segments.filter(({ key }) => keys.includes(key));
   const { decision, calibration_bins, confidence_threshold } = settings;
   return {
     settings: { decision, ...answersUnlessDefault(settings), calibration_bins, confidence_threshold },
     selected,
     overall,
+    ...(kept.length > 0 && { segments: kept }),
   };
+}
+
+/** A case of a golden run, with what a segment key is looked up in. */
+interface Row extends Scored {
+  metadata?: Record<string, unknown>;
 }
 
 /** A golden run as a baseline. Its rows can be counted in any way, so give today's `evaluation`. */
 export function baselineOfRows(
-  rows: Iterable<Scored>,
+  rows: readonly Row[],
   decision: JudgedDecision & Answering,
   evaluation: ProductionContract["evaluation"],
+  keys: readonly string[] = [],
 ): Baseline {
   const { calibration_bins, confidence_threshold = null } = evaluation;
   const settings = {
@@ -50,5 +66,34 @@ export function baselineOfRows(
       timedOut++;
     }
   }
-  return { settings, selected, overall: storeScorecard(card), ...(timedOut > 0 && { timed_out: timedOut }) };
+  const segments = keys.flatMap((key) => segmentsOfRows(rows, key, decision.labels, card.scoring));
+  return {
+    settings,
+    selected,
+    overall: storeScorecard(card),
+    ...(timedOut > 0 && { timed_out: timedOut }),
+    ...(segments.length > 0 && { segments }),
+  };
+}
+
+/** None when the cases cannot be divided by the key. The run is still a baseline for the whole log. */
+function segmentsOfRows(
+  rows: readonly Row[],
+  key: string,
+  labels: readonly string[],
+  scoring: Scoring,
+): StoredSegment[] {
+  const parts = everyPart(scoring).segments;
+  const breakdown = new Breakdown({ key, create: () => new Scorecard(scoring, parts) });
+  try {
+    for (const row of rows) {
+      if (row.selected === undefined) continue;
+      const derived = { selected: itemAt(labels, row.selected), action: row.action };
+      breakdown.tally(readSegment(key, {}, row.metadata, derived)).add(row);
+    }
+  } catch (error) {
+    if (error instanceof BadRow) return [];
+    throw error;
+  }
+  return breakdown.groups().map(storeSegment);
 }

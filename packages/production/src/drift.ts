@@ -119,7 +119,11 @@ export class Drift {
 }
 
 /** The total variation distance between two sets of counts. */
-function distance(now: readonly number[], then: readonly number[], level: number): Estimate {
+function distance(today: readonly number[], past: readonly number[], level: number): Estimate {
+  // A segment fills few of the bins, and the empty ones would only slow the bootstrap.
+  const isFilled = (_: number, bin: number) => itemAt(today, bin) + itemAt(past, bin) > 0;
+  const now = today.filter(isFilled);
+  const then = past.filter(isFilled);
   function statistic(counts: readonly number[]): number | null {
     const first = sharesOf(counts.slice(0, now.length));
     const second = sharesOf(counts.slice(now.length));

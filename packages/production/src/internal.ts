@@ -1,10 +1,14 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { type BadRecord, type BadRecords, badRecordRate, requireFewBadRecords } from "./bad-records.js";
 export { type Baseline, baselineOf, baselineOfRows } from "./baseline.js";
+export { type Change, FEWEST_VALUES, findChanges, WATCHED_METRICS } from "./changes/changes.js";
+export type { Gap } from "./changes/gaps.js";
+export { type History, historyOf } from "./changes/history.js";
+export { PACES } from "./changes/stretches.js";
 export { unreadFiles } from "./dataset.js";
 export { Drift } from "./drift.js";
 export { mergeEvidence } from "./evidence.js";
-export { productionMetrics, type Summary, summarise } from "./metrics.js";
+export { groupMetrics, productionMetrics, type Summary, summarise } from "./metrics.js";
 export { type Stratum, unfairnessOf } from "./outcomes/fairness.js";
 export { type LabelledSample, withoutGroups } from "./outcomes/labelled-sample.js";
 export { SampleSummary } from "./outcomes/sample-summary.js";
@@ -15,6 +19,7 @@ export { Draw, LARGEST_SAMPLE } from "./sample/draw.js";
 export { requireNoLabels } from "./sample/labels-kept.js";
 export { type Pick, picksAmong } from "./sample/picks.js";
 export { sampleFile } from "./sample/sample-file.js";
+export { type SegmentDrifts, segmentDrifts } from "./segment-drift.js";
 export { type ProductionContract, requireCountedUnder, scoringOf } from "./settings.js";
 export type { NoStability, Stabilities } from "./stability.js";
 export type { Tallies } from "./tallies/log-tally.js";

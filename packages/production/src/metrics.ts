@@ -19,6 +19,7 @@ import {
 } from "@decguard/metrics/internal";
 import { scoringOf } from "./settings.js";
 import type { Tallies } from "./tallies/log-tally.js";
+import { restoreSegment } from "./tallies/segment-tally.js";
 
 /**
  * What a set of production records shows. What cannot be computed is null. The names are written out, and not taken
@@ -40,7 +41,7 @@ export type ProductionMetrics = {
   >;
   calibration: Figures<"ece" | "positive_ece" | "brier" | "nll"> & ReturnType<typeof calibrationFigures>;
   selective: Figures<"selective_accuracy">;
-  /** `histogram` counts the records in each calibration bin. */
+  /** `histogram` counts the records in each calibration bin. It is empty for a group with too few for its bins. */
   confidence: Figures<"mean" | "p50" | "p95"> & { histogram: number[] };
   threshold: Figures<"confidence_threshold" | "coverage">;
   routing: Figures<"accept_rate" | "abstention_rate" | "fallback_rate" | "human_review_rate" | "accept_error_rate">;
@@ -63,8 +64,13 @@ export function summarise(tallies: Tallies, confidenceLevel: number): Summary {
   const scoring = scoringOf(tallies.settings);
   const read = (card: Scorecard) => new Estimates(card, confidenceLevel);
   const restored = (group: Group<StoredScorecard>) => ({ ...group, tally: restoreScorecard(group.tally, scoring) });
+  const written = tallies.segments.map((group) => restoreSegment(group, scoring));
   const segments = tallies.settings.segments.flatMap((key) =>
-    joinSpellings(key, tallies.segments.filter((group) => group.key === key).map(restored), scoring),
+    joinSpellings(
+      key,
+      written.filter((group) => group.key === key),
+      scoring,
+    ),
   );
   return {
     overall: read(restoreScorecard(tallies.overall, scoring)),
@@ -74,7 +80,7 @@ export function summarise(tallies: Tallies, confidenceLevel: number): Summary {
 }
 
 /** Tallies keep each value as it was written, so that any parts can be merged. Only judging joins spellings. */
-function joinSpellings(key: string, written: Group<Scorecard>[], scoring: Scoring): Group<Scorecard>[] {
+export function joinSpellings(key: string, written: Group<Scorecard>[], scoring: Scoring): Group<Scorecard>[] {
   const names = groupNames(new Map(written.map(({ value, tally }) => [value, tally.rows])));
   const parts = new Set(written.flatMap(({ tally }) => tally.parts));
   const joined = new Breakdown({ key, create: () => new Scorecard(scoring, parts) });
@@ -82,7 +88,28 @@ function joinSpellings(key: string, written: Group<Scorecard>[], scoring: Scorin
   return joined.groups(spellingsByGroup(names));
 }
 
-/** What a production report holds under `metrics`, for all records or for a group. */
+/** Up to this many bins, even the smallest group lists them all. */
+const FEW_BINS = 20;
+
+/** A segment's or a window's metrics. One with more bins than records lists no empty bin, so a report follows its data. */
+export function groupMetrics(estimates: Estimates): ProductionMetrics {
+  const metrics = productionMetrics(estimates);
+  const { calibration, confidence, counts } = metrics;
+  if (confidence.histogram.length <= Math.max(FEW_BINS, counts.total)) return metrics;
+  const filled = (bins: typeof calibration.reliability) => bins.filter(({ count }) => count > 0);
+  const { reliability, positive_reliability: positive } = calibration;
+  return {
+    ...metrics,
+    calibration: {
+      ...calibration,
+      reliability: filled(reliability),
+      ...(positive && { positive_reliability: filled(positive) }),
+    },
+    confidence: { ...confidence, histogram: [] },
+  };
+}
+
+/** What a production report holds under `metrics`. */
 export function productionMetrics(estimates: Estimates): ProductionMetrics {
   const { card } = estimates;
   const stored = estimates.stored("check");

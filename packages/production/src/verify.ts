@@ -9,6 +9,7 @@ import {
   type Group,
   holds,
   LATENCY,
+  MISSING,
   restoreScorecard,
   Scorecard,
   type StoredScorecard,
@@ -18,21 +19,26 @@ import {
 } from "@decguard/metrics/internal";
 import { MOST_LISTED } from "./bad-records.js";
 import type { Baseline } from "./baseline.js";
+import { addedUp } from "./changes/series.js";
 import { datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
 import { couldBeSampled, type LabelledSample, type SampledUnder } from "./outcomes/labelled-sample.js";
+import { windowName } from "./records/time.js";
 import { scoringOf } from "./settings.js";
 import { recordsIn, type Tallies } from "./tallies/log-tally.js";
+import { MILLION } from "./tallies/timeline.js";
 
 /** Throws unless evidence of the right shape agrees with itself. `name` is its file's, for the message. */
 export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidence, name: string): void {
   const at = (field: string) => `${name}: ${field}`;
   const { settings, overall, left_out: leftOut } = tallies;
-  verifyBaseline(tallies, name, "tallies");
+  verifyBaseline({ ...tallies, segments: undefined }, name, "tallies");
   if (settings.confidence_threshold === null)
     within(at("tallies.overall.counts.covered"), overall.counts.covered, 0, 0);
   verifyGroups(tallies, tallies.segments, settings.segments, at("tallies.segments"));
   verifyGroups(tallies, tallies.windows, settings.window ? [settings.window] : [], at("tallies.windows"));
+  verifyAnswers(tallies, at("tallies.segments"));
+  verifyTimeline(tallies, at("tallies.timeline"));
   for (const [reason, count] of Object.entries(leftOut)) within(at(`tallies.left_out.${reason}`), count, 0, Infinity);
   same(at("dataset"), dataset, datasetOf(dataset.files, dataset.skipped_files, dataset.unread_files), "its files give");
   same(at("dataset.n_records"), dataset.n_records, recordsIn(tallies), "the tallies give");
@@ -60,7 +66,7 @@ function verifySample(sample: LabelledSample | undefined, settings: SampledUnder
 
 /** As `verifyEvidence`, for a baseline that is stored at `field`. */
 export function verifyBaseline(
-  { settings, selected, overall, timed_out, sample }: Baseline,
+  { settings, selected, overall, timed_out, sample, segments = [] }: Baseline,
   name: string,
   field: string,
 ): void {
@@ -69,6 +75,61 @@ export function verifyBaseline(
   same(`${at}.selected.length`, selected.length, settings.decision.labels.length, "the labels give");
   addsUp(`${at}.selected`, selected, total);
   verifySample(sample, { ...settings, segments: [] }, `${at}.sample`);
+  for (const [index, { tally }] of segments.entries())
+    verifyScorecard(tally, settings, `${at}.segments[${index}].tally`);
+  for (const key of new Set(segments.map((segment) => segment.key))) {
+    const sizes = segments.filter((segment) => segment.key === key).map(({ tally }) => tally.counts.total);
+    addsUp(`${at}.segments of ${quote(key)}`, sizes, total);
+  }
+  verifyAnswers({ settings, segments }, `${at}.segments`);
+}
+
+function verifyAnswers({ settings, segments = [] }: Pick<Baseline, "settings" | "segments">, at: string): void {
+  for (const [index, { selected, tally }] of segments.entries()) {
+    if (!selected) continue;
+    for (const [label] of selected)
+      within(`${at}[${index}].selected: a label`, label, 0, settings.decision.labels.length - 1);
+    addsUp(
+      `${at}[${index}].selected`,
+      selected.map(([, count]) => count),
+      tally.counts.total,
+    );
+  }
+}
+
+/** The whole log's cells must be its windows, and the cells of each key must add up to them. */
+function verifyTimeline({ settings, timeline, windows }: Tallies, at: string): void {
+  const { window } = settings;
+  if (!timeline) return;
+  if (window === null) throw damaged(at, "is there, but the settings have no window");
+  const counted = timeline.overall.map(([number, records, n, correct]) => [
+    windowName(window, number),
+    records,
+    n,
+    correct,
+  ]);
+  const ofWindows = windows
+    .filter(({ value }) => value !== MISSING)
+    .map(({ value, tally }) => {
+      const { n, events } = restoreScorecard(tally, scoringOf(settings)).tally(CORRECT);
+      return [value, tally.counts.total, n, events];
+    });
+  same(`${at}.overall`, counted, ofWindows, "tallies.windows has");
+  for (const cells of [timeline.overall, ...timeline.segments.map(({ tally }) => tally)]) {
+    for (const [, records, withCorrectness, correct, confidence, squaredConfidence, answers] of cells) {
+      within(`${at}: a cell's outcomes`, withCorrectness, correct, records);
+      within(`${at}: a cell's confidence`, Math.max(confidence, squaredConfidence), 0, 2 * records * MILLION);
+      addsUp(
+        `${at}: a cell's answers`,
+        answers.filter((_, place) => place % 2 === 1),
+        records,
+      );
+    }
+  }
+  for (const key of new Set([...settings.segments, ...timeline.segments.map((segment) => segment.key)])) {
+    const sum = addedUp(timeline.segments.filter((segment) => segment.key === key).map(({ tally }) => tally));
+    same(`${at}.segments of ${quote(key)}, added up`, sum, timeline.overall, "the whole log has");
+  }
 }
 
 type Groups = readonly Group<StoredScorecard>[];

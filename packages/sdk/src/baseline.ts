@@ -31,8 +31,8 @@ export async function readBaseline(
   if (baseline === "-")
     throw new DecGuardError("usage", `${optionName("baseline")} takes a file or a folder, not standard input`);
   if (typeof baseline === "string" && !(await isDocument(baseline))) {
-    // Drift is measured on all records together.
-    const production = { ...contract.production, segments: [], window: undefined };
+    // Drift is measured over the whole time of the baseline.
+    const production = { ...contract.production, window: undefined };
     const reading = { workers, signal, isBaseline: true };
     const { tallies, dataset } = await readRecords([baseline], { ...contract, production }, reading);
     const { bad_records } = dataset;
@@ -42,7 +42,7 @@ export async function readBaseline(
     return {
       path: baseline,
       kind: "records",
-      tallies: baselineOf(tallies),
+      tallies: baselineOf(tallies, production.segments),
       ...(unread.length > 0 && { unread_files: unread }),
       ...(bad_records && { bad_records }),
     };

@@ -2,10 +2,9 @@ import { z } from "zod";
 import { catalogueGates } from "./gates.js";
 import { answersSetting, distinct, share, text, textMap } from "./values.js";
 
-const segmentGates = z.strictObject(catalogueGates("check")).partial();
-
-const overallGates = segmentGates
-  .extend({
+const gates = z
+  .strictObject({
+    ...catalogueGates("check"),
     ...catalogueGates("drift"),
     max_confidence_tv_distance: share.describe("Highest distance between the confidence histogram and the baseline's."),
     max_label_tv_distance: share.describe("Highest distance between the mix of selected labels and the baseline's."),
@@ -65,7 +64,14 @@ export const productionSchema = z.strictObject({
     .min(1)
     .default(1)
     .describe("A group with fewer records behind a metric is not gated on it."),
-  window: z.enum(["hour", "day", "week"]).optional().describe("Shows the trend over windows of this length, in UTC."),
+  window: z
+    .enum(["hour", "day", "week"])
+    .optional()
+    .describe("Shows the trend over windows of this length, in UTC, and looks for lasting changes."),
+  on_change: z
+    .enum(["note", "warn", "fail"])
+    .default("note")
+    .describe("What a lasting change over the windows does to the verdict."),
   columns: columns.optional().describe("The log's own name or dotted path for each field of a record."),
   timezone: text
     .refine(isTimezone, 'must be UTC, the name of a zone such as Europe/Rome, or an offset such as "+05:30"')
@@ -76,11 +82,11 @@ export const productionSchema = z.strictObject({
   max_bad_record_rate: share
     .default(0)
     .describe("The share of records that may be bad. They are left out, counted and listed."),
-  requirements: overallGates.prefault({}).describe("Gates on all records that fail the check."),
-  warnings: overallGates.prefault({}).describe("Gates on all records that warn."),
-  segment_requirements: segmentGates.prefault({}).describe("Gates on each group that fail the check."),
-  segment_warnings: segmentGates.prefault({}).describe("Gates on each group that warn."),
+  requirements: gates.prefault({}).describe("Gates on all records that fail the check."),
+  warnings: gates.prefault({}).describe("Gates on all records that warn."),
+  segment_requirements: gates.prefault({}).describe("Gates on each group that fail the check."),
+  segment_warnings: gates.prefault({}).describe("Gates on each group that warn."),
 });
 
 export type Production = z.output<typeof productionSchema>;
-export type ProductionGates = z.output<typeof overallGates>;
+export type ProductionGates = z.output<typeof gates>;

@@ -8,7 +8,12 @@ export function normalQuantile(p: number): number {
 
 /** Student's t quantile, for `df` above 0. */
 export function tQuantile(p: number, df: number): number {
-  return symmetricQuantile(p, (t) => incompleteBeta(df / (df + t * t), df / 2, 0.5) / 2);
+  return symmetricQuantile(p, (t) => studentTail(t, df));
+}
+
+/** P(T > t) for t ≥ 0. */
+export function studentTail(t: number, df: number): number {
+  return incompleteBeta(df / (df + t * t), df / 2, 0.5) / 2;
 }
 
 /** A run asks for the same level once for each label and segment. */

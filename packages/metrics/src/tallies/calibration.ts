@@ -51,7 +51,7 @@ export class CalibrationTally {
 
   constructor(bins: number) {
     this.bins = bins;
-    this.#bins = Array.from({ length: bins });
+    this.#bins = new Array<undefined>(bins).fill(undefined);
   }
 
   static fromJSON(state: CalibrationState): CalibrationTally {

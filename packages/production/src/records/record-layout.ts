@@ -30,7 +30,8 @@ export function recordLayout(rules: RecordRules): RecordLayout {
     field.startsWith("outcome") && (rules.joinsOutcomes || rules.isBaseline || rules.isSampling);
   const required = [
     ...fields.filter(({ field }) => columns[field] !== undefined && !mayLack(field)).map(({ name }) => name),
-    ...segments.flatMap((segment) => segment.required ?? []),
+    // A baseline may be older than a segment key. The report then says so.
+    ...(rules.isBaseline ? [] : segments.flatMap((segment) => segment.required ?? [])),
   ];
   const known = [
     ...(probabilities?.names ?? []),

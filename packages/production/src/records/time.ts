@@ -81,16 +81,30 @@ function daysSince1970(year: number, month: number, day: number): number {
   return years * 365 + leapDays + Math.floor((153 * ((month + 9) % 12) + 2) / 5) + day - 719_469;
 }
 
-/** Names the window that holds a time by its start in UTC: `2026-03-02`, or for an hour `2026-03-02T09:00:00Z`. */
-export function windowNamer(window: Window): (time: number) => string {
+/** Counts windows from 1970. */
+export function windowNumber(window: Window, time: number): number {
   const { length, origin } = WINDOWS[window];
+  return Math.floor((time - origin) / length);
+}
+
+export function windowStart(window: Window, number: number): number {
+  const { length, origin } = WINDOWS[window];
+  return origin + number * length;
+}
+
+/** Names a window by its start in UTC: `2026-03-02`, or for an hour `2026-03-02T09:00:00Z`. */
+export function windowName(window: Window, number: number): string {
+  return new Date(windowStart(window, number)).toISOString().replace(window === "hour" ? ".000" : /T.*/, "");
+}
+
+/** As `windowName`, for every record of a log: it writes each name once. */
+export function windowNamer(window: Window): (number: number) => string {
   const names = new Map<number, string>();
-  return (time) => {
-    const index = Math.floor((time - origin) / length);
-    let name = names.get(index);
+  return (number) => {
+    let name = names.get(number);
     if (name === undefined) {
-      name = new Date(origin + index * length).toISOString().replace(window === "hour" ? ".000" : /T.*/, "");
-      names.set(index, name);
+      name = windowName(window, number);
+      names.set(number, name);
     }
     return name;
   };

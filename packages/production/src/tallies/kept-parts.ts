@@ -11,6 +11,7 @@ import {
   SCORES,
   type Scoring,
 } from "@decguard/metrics/internal";
+import { SELECTED } from "./segment-tally.js";
 
 /** The parts that each scorecard of a log keeps. Those of a group are among those of the whole. */
 export interface KeptParts {
@@ -60,12 +61,12 @@ export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">)
     return [...parts, ...names.flatMap((name) => SPREADS.get(name) ?? [])];
   };
   const cheap = everyPart(decision).overall.filter(({ costly }) => !costly);
-  const segments = [...ALWAYS_STORED, ...readBy(gates.segments)];
+  const segments = [...ALWAYS_STORED, SELECTED, ...readBy(gates.segments)];
   return { overall: [...cheap, ...segments, ...readBy(gates.overall)], segments, windows: ALWAYS_STORED };
 }
 
 /** For adding up stored tallies: a merge then drops whatever one of them lacks. */
 export function everyPart(decision: Pick<Scoring, "type">): KeptParts {
   const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision), ACTION_OUTCOMES, ...SPREADS.values()];
-  return { overall: parts, segments: parts, windows: parts };
+  return { overall: parts, segments: [...parts, SELECTED], windows: parts };
 }

@@ -12,10 +12,12 @@ import {
   sumOf,
 } from "@decguard/metrics/internal";
 import type { Logged } from "../records/record.js";
-import { windowNamer } from "../records/time.js";
+import { type Window, windowNamer, windowNumber } from "../records/time.js";
 import { scoringOf, type TallySettings } from "../settings.js";
 import { Cells, type Combination } from "./cells.js";
 import type { KeptParts } from "./kept-parts.js";
+import { restoreSegment, type StoredSegment, storeSegment } from "./segment-tally.js";
+import { type StoredTimeline, Timeline } from "./timeline.js";
 
 /** Why a record was read and not counted. `no_timestamp` is only with a time range, where it cannot be placed. */
 const LEFT_OUT_REASONS = ["other_decisions", "before_since", "after_until", "no_timestamp"] as const;
@@ -30,9 +32,11 @@ export interface Tallies {
   selected: number[];
   overall: StoredScorecard;
   /** By key in the contract's order, then by value, with `<missing>` last. */
-  segments: Group<StoredScorecard>[];
+  segments: StoredSegment[];
   /** Their key is `hour`, `day` or `week`. */
   windows: Group<StoredScorecard>[];
+  /** There with a window, unless some of the records were counted by 0.1.0. */
+  timeline?: StoredTimeline | undefined;
 }
 
 /** The records that were counted, and those that were left out. */
@@ -47,7 +51,10 @@ export class LogTally {
   readonly #selected: number[];
   readonly #overall: Scorecard;
   readonly #segments: Breakdown<Scorecard>[];
-  readonly #windows: { breakdown: Breakdown<Scorecard>; nameOf: (time: number) => string } | undefined;
+  readonly #windows:
+    | { window: Window; breakdown: Breakdown<Scorecard>; nameOf: (number: number) => string }
+    | undefined;
+  #timeline: Timeline | undefined;
   /** Records that are not yet in `#overall` and `#segments`. */
   readonly #cells: Cells;
 
@@ -73,7 +80,8 @@ export class LogTally {
     if (window) {
       const advice = "choose a longer production.window, or a range with --since and --until";
       const tooMany = `the records span more than ${most} ${window}s; ${advice}`;
-      this.#windows = { breakdown: breakdown(window, parts.windows, tooMany), nameOf: windowNamer(window) };
+      this.#windows = { window, breakdown: breakdown(window, parts.windows, tooMany), nameOf: windowNamer(window) };
+      this.#timeline = new Timeline(segments);
     }
   }
 
@@ -86,7 +94,10 @@ export class LogTally {
     if (cell?.rows === 0) this.#scorecardsOf(segments);
     if (cell) cell.add(record);
     else for (const card of this.#scorecardsOf(segments)) card.add(record);
-    windows?.breakdown.tally(time === undefined ? MISSING : windows.nameOf(time)).add(record);
+    if (!windows) return;
+    const number = time === undefined ? undefined : windowNumber(windows.window, time);
+    windows.breakdown.tally(number === undefined ? MISSING : windows.nameOf(number)).add(record);
+    if (number !== undefined) this.#timeline?.add(number, record);
   }
 
   /** `other` must have been counted under the same settings. */
@@ -95,13 +106,17 @@ export class LogTally {
     for (const reason of LEFT_OUT_REASONS) this.leftOut[reason] += other.left_out[reason];
     for (const [label, count] of other.selected.entries()) addAt(this.#selected, label, count);
     this.#overall.merge(restoreScorecard(other.overall, scoring));
-    for (const { key, value, tally } of other.segments) {
+    for (const segment of other.segments) {
+      const { key, value, tally } = restoreSegment(segment, scoring);
       const breakdown = itemAt(this.#segments, this.#settings.segments.indexOf(key));
-      breakdown.tally(value).merge(restoreScorecard(tally, scoring));
+      breakdown.tally(value).merge(tally);
     }
     for (const { value, tally } of other.windows) {
       this.#windows?.breakdown.tally(value).merge(restoreScorecard(tally, scoring));
     }
+    // A timeline of only some of the records could hide a change, so it is dropped.
+    if (other.timeline) this.#timeline?.merge(other.timeline);
+    else if (other.overall.counts.total > 0) this.#timeline = undefined;
   }
 
   toJSON(): Tallies {
@@ -115,8 +130,9 @@ export class LogTally {
       left_out: { ...this.leftOut },
       selected: [...this.#selected],
       overall: storeScorecard(this.#overall),
-      segments: this.#segments.flatMap(stored),
+      segments: this.#segments.flatMap((breakdown) => breakdown.groups().map(storeSegment)),
       windows: this.#windows ? stored(this.#windows.breakdown) : [],
+      ...(this.#timeline && { timeline: this.#timeline.toJSON() }),
     };
   }
 

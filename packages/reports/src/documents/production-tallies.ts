@@ -68,6 +68,15 @@ const tally = z.strictObject({
     .optional(),
 }) satisfies z.ZodType<StoredScorecard>;
 
+const groupSchema = z.strictObject({ key: z.string(), value: z.string(), tally });
+const segments = z.array(groupSchema.extend({ selected: z.array(z.tuple([count, count])).optional() }));
+
+const cells = z
+  .array(z.tuple([z.int(), count.min(1), count, count, count, count, z.array(count)]))
+  .describe(
+    "For each window: its number from 1970, its records, those known to be right or wrong, those that are right, the sums of confidence and of its square in millionths, and each answer's position and count.",
+  );
+
 export const baselineTalliesSchema = z.strictObject({
   settings: z.strictObject({
     decision: z.strictObject({
@@ -84,9 +93,8 @@ export const baselineTalliesSchema = z.strictObject({
   overall: tally,
   timed_out: count.optional(),
   sample: labelledSampleSchema.optional(),
+  segments: segments.optional(),
 }) satisfies z.ZodType<Baseline>;
-
-const groups = z.array(z.strictObject({ key: z.string(), value: z.string(), tally }));
 
 export const talliesSchema = baselineTalliesSchema.omit({ timed_out: true, sample: true }).extend({
   settings: baselineTalliesSchema.shape.settings.extend({
@@ -98,6 +106,7 @@ export const talliesSchema = baselineTalliesSchema.omit({ timed_out: true, sampl
     until: z.iso.datetime().nullable(),
   }),
   left_out: z.record(z.enum(["other_decisions", "before_since", "after_until", "no_timestamp"]), count),
-  segments: groups,
-  windows: groups,
+  segments,
+  windows: z.array(groupSchema),
+  timeline: z.strictObject({ overall: cells, segments: z.array(groupSchema.extend({ tally: cells })) }).optional(),
 }) satisfies z.ZodType<Tallies>;

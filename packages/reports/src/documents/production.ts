@@ -3,6 +3,7 @@ import { z } from "zod";
 import { figuresSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
 import { labelledSampleSchema } from "./labelled-sample.js";
+import { historyShape } from "./production-history.js";
 import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
 import { storedSettings } from "./settings.js";
 import { calibrationSchema, groupShape, labelFiguresShape } from "./test-metrics.js";
@@ -58,7 +59,13 @@ const driftSchema = figuresSchema({
   intervals,
 });
 
-const groups = z.array(z.strictObject({ ...groupShape, metrics: metricsSchema }));
+const groupSchema = z.strictObject({ ...groupShape, metrics: metricsSchema });
+
+/** `baseline` and `drift` are there when the baseline has the segment too. */
+const segmentSchema = groupSchema.extend({
+  baseline: z.strictObject({ records: count, accuracy: metric, mean_confidence: metric }).optional(),
+  drift: driftSchema.optional(),
+});
 
 const fileSchema = z.strictObject({
   path: z.string(),
@@ -113,7 +120,14 @@ export const productionEvidenceSchema = z.object({
 });
 
 export const productionReportSchema = productionEvidenceSchema
-  .extend({ ...verdictShape, metrics: metricsSchema, drift: driftSchema.nullable(), segments: groups, windows: groups })
+  .extend({
+    ...verdictShape,
+    metrics: metricsSchema,
+    drift: driftSchema.nullable(),
+    segments: z.array(segmentSchema),
+    windows: z.array(groupSchema),
+    ...historyShape,
+  })
   .strict();
 
 export type ProductionEvidence = z.output<typeof productionEvidenceSchema>;

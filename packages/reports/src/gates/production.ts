@@ -9,7 +9,7 @@ import {
   POSITIVE_CALIBRATION,
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
-import type { Drift, Summary } from "@decguard/production/internal";
+import type { Drift, SegmentDrifts, Summary } from "@decguard/production/internal";
 import type { Basis, Check } from "../documents/check.js";
 import { counted, figure } from "../figures.js";
 import { gateShortfall } from "./answer-shortfall.js";
@@ -18,6 +18,7 @@ import { checkGates, type GateTable, gateTable, type OwnGate, type Reader } from
 import { LACKING } from "./lacking.js";
 import { limitCheck } from "./limit-check.js";
 import { type Gating, overallChecks, type Segmented, segmentChecks } from "./scorecard-gates.js";
+import { segmentDriftChecks } from "./segment-drift.js";
 import { stabilityGates } from "./stability.js";
 
 interface Settings {
@@ -26,10 +27,14 @@ interface Settings {
   standards: Standards;
   /** Records that a time range left out for want of a timestamp. Every gate would have used them. */
   unplaced: number;
+  /** Each segment beside its own baseline. Null with no baseline. */
+  compared: SegmentDrifts | null;
+  /** The checks of `production.on_change`. */
+  changeChecks: Check[];
 }
 
 export function productionChecks(summary: Summary, drift: Drift | null, settings: Settings): Check[] {
-  const { labels, production, standards, unplaced } = settings;
+  const { labels, production, standards, unplaced, compared } = settings;
   const gating: Gating = {
     use: "check",
     labels,
@@ -46,10 +51,13 @@ export function productionChecks(summary: Summary, drift: Drift | null, settings
     having: ({ metric, subject }) =>
       metric.needs.otherwise ? ` behind ${subject}` : LACKING[metric.needs.rows].record,
   };
+  const tableOf = (own: Drift | null) => driftGates(own, own?.today ?? summary.overall, { ...settings, unplaced: 0 });
   const checks = [
     ...overallChecks(summary.overall, overall, gating),
     ...checkGates(driftGates(drift, summary.overall, settings), overall, standards),
     ...segmentChecks(segmented, bySegment, gating),
+    ...segmentDriftChecks(segmented, bySegment, { labels, standards, found: compared, tableOf }),
+    ...settings.changeChecks,
   ];
   return checks.length > 0 ? checks : [NO_GATE];
 }

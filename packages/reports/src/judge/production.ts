@@ -5,11 +5,14 @@ import {
   baselineOf,
   baselineOfRows,
   Drift,
+  groupMetrics,
+  historyOf,
   type ProductionContract,
   productionMetrics,
   requireCountedUnder,
   requireFewBadRecords,
   requireReadUnder,
+  segmentDrifts,
   summarise,
   verifyBaseline,
   verifyEvidence,
@@ -20,12 +23,14 @@ import type { ProductionEvidence, ProductionReport } from "../documents/producti
 import type { TestReport } from "../documents/test-report.js";
 import { counted } from "../figures.js";
 import { standardsOf } from "../gates/basis.js";
+import { blindSpotsOf, changeChecks } from "../gates/changes.js";
 import { withOutcomeChecks } from "../gates/outcomes.js";
 import { productionChecks } from "../gates/production.js";
 import { sourceChecks } from "../gates/sources.js";
 import { calibrationName } from "../origin/calibration-name.js";
 import { labelFigures } from "./label-figures.js";
 import { sampleOf } from "./outcome-doubts.js";
+import { besideBaseline } from "./production-segments.js";
 import { caseScorer } from "./scored-cases.js";
 import { underSelection } from "./under-selection.js";
 
@@ -43,15 +48,22 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
     );
   }
   const unweighted = summarise(tallies, evaluation.confidence_level);
-  const summary = sampleOf(evidence)?.weigh(unweighted, tallies.settings.segments) ?? unweighted;
+  const sample = sampleOf(evidence);
+  const summary = sample?.weigh(unweighted, tallies.settings.segments) ?? unweighted;
   const drift = baseline && new Drift(tallies, summary.overall, baseline.tallies, baseline.path ?? undefined);
+  const compared = baseline && segmentDrifts(tallies, summary.segments, baseline.tallies);
+  const isWeighted = sample !== undefined;
+  const history = historyOf(tallies, { isWeighted, isPart: partial });
+  const blindSpots = partial ? [] : blindSpotsOf(tallies, history, isWeighted);
   const settings = {
     labels: contract.labels,
     production,
     standards: standardsOf(evaluation, "record"),
     unplaced: tallies.left_out.no_timestamp,
+    compared,
+    changeChecks: changeChecks(production.on_change, history.changes, blindSpots),
   };
-  const figures = ({ tally, ...group }: Group<Estimates>) => ({ ...group, metrics: productionMetrics(tally) });
+  const figures = ({ tally, ...group }: Group<Estimates>) => ({ ...group, metrics: groupMetrics(tally) });
   const card = summary.overall.outcomeCard;
   const metrics = productionMetrics(summary.overall);
   const byLabel = card.find(CONFUSION) && labelFigures(card, contract.labels);
@@ -72,7 +84,15 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
     outcome_join,
     metrics: { ...metrics, classification: { ...metrics.classification, ...byLabel } },
     drift: drift?.toJSON() ?? null,
-    segments: summary.segments.map(figures),
+    changes: history.changes,
+    gaps: history.gaps,
+    unwatched: tallies.settings.window === null ? [] : blindSpots.map(({ message }) => message),
+    new_segments: compared?.added ?? [],
+    gone_segments: compared?.gone ?? [],
+    segments: summary.segments.map((group) => ({
+      ...figures(group),
+      ...besideBaseline(compared?.drifts.get(group.tally)),
+    })),
     windows: summary.windows.map(figures),
     baseline,
     tallies,
@@ -124,17 +144,21 @@ export function baselineFrom(
     const sample = report.outcome_join?.sample;
     return {
       kind: "production_report",
-      tallies: { ...baselineOf(report.tallies), ...(sample && { sample: withoutGroups(sample) }) },
+      tallies: {
+        ...baselineOf(report.tallies, today.production.segments),
+        ...(sample && { sample: withoutGroups(sample) }),
+      },
       ...(bad_records && { bad_records }),
     } as const;
   }
-  const { decision, evaluation } = today;
+  const { decision, evaluation, production } = today;
   const { contract, results } = underSelection(report, {
     // A report of another decision is refused when it is compared, and may not be one that a threshold can cut.
     threshold: report.contract.type === "noul" ? decision.threshold : undefined,
     calibration: calibrationOf(today, calibrationName(report)),
   });
-  const rows = results.map(caseScorer(contract.labels, report.policy));
+  const score = caseScorer(contract.labels, report.policy);
+  const rows = results.map((result) => ({ ...score(result), metadata: result.metadata }));
   const answered = { ...contract, answers: report.backend.answers };
-  return { kind: "test_report", tallies: baselineOfRows(rows, answered, evaluation) } as const;
+  return { kind: "test_report", tallies: baselineOfRows(rows, answered, evaluation, production.segments) } as const;
 }

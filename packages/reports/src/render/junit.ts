@@ -16,7 +16,7 @@ interface Suite {
 /** A test case for each check. JUnit has no warnings, so one passes with its message unless warnings fail the run. */
 export function suiteOf(
   document: Stamp & Verdict,
-  { subject, extent, reason, facts }: Omit<Outline, "sections">,
+  { subject, extent, reason, facts, findings = [] }: Omit<Outline, "sections">,
 ): Suite {
   const outcomeOf = ({ status }: Check): Outcome => {
     if (status === "fail" || (status === "warn" && document.fail_on_warn)) return "failure";
@@ -38,7 +38,7 @@ export function suiteOf(
   // A dashboard must not show green for a run that has no verdict.
   if (document.status === "partial") cases.push({ name: "verdict", outcome: "skipped", message: reason });
   if (document.exit_code === 2) cases.push({ name: "verdict", outcome: "error", message: reason });
-  return { subject, timestamp: document.created_at.slice(0, 19), facts, cases };
+  return { subject, timestamp: document.created_at.slice(0, 19), facts: [...facts, ...findings], cases };
 }
 
 /** For a run that ended with no document at all. */

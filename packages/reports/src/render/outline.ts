@@ -15,6 +15,8 @@ export interface Outline<Sections = Section[]> {
   reason: string;
   /** What was run, on what. */
   facts: string[];
+  /** What the sections say and no check does, for a view that shows no section. */
+  findings?: string[];
   sections: Sections;
 }
 

@@ -3,6 +3,7 @@ import { CATALOGUE, changeNameIn, type Metric, metricsIn } from "@decguard/metri
 import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
+import { describeChange } from "../../gates/changes.js";
 import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
 import { outcomeDoubt } from "../../judge/outcome-doubts.js";
 import { keysWithoutValues } from "../../judge/segments.js";
@@ -13,6 +14,7 @@ import { joinedFact } from "./joined-groups.js";
 import { confusionsSection, labelsSection } from "./labels.js";
 import { metricRows } from "./metric-rows.js";
 import { outcomeFacts } from "./outcomes.js";
+import { historyView } from "./production-history.js";
 import { judgedByFact, thresholdFact } from "./provenance.js";
 import { stabilityRows, unmeasuredFeaturesNote } from "./stability.js";
 
@@ -29,8 +31,11 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
   let reason =
     checks[0]?.gate === "production" ? "no production gate is set, so nothing was checked" : checksReason(checks);
   if (broken.length > 0) reason = `${lead} ${broken.length === 1 ? "is" : "are"} past a limit; ${reason}`;
+  const [change] = report.changes;
+  if (change) reason = `${reason}; ${describeChange(change)}`;
   if (status === "partial") reason = "tallies with no verdict; decguard merge judges the whole";
 
+  const history = historyView(report, rows * 2);
   const head = ["records", "accuracy", "interval", "ece", "confidence"];
   const cells = ({ metrics: m }: Group) => [
     whole(m.counts.total),
@@ -52,9 +57,13 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
       ...judgedByFact(report.contract),
       ...thresholdFact(report.contract, report.tallies.settings),
     ],
+    findings: history.findings,
     sections: {
       checks: checksSection(checks),
       badRecords: badRecordSections(report),
+      changes: history.changes,
+      gaps: history.gaps,
+      segmentDrift: history.segmentDrift,
       segments: tableSection("Segments, weakest first", {
         head: ["segment", ...head, ""],
         items: segments,

@@ -31,9 +31,12 @@ export function productionPage(report: ProductionReport, sections: Sections): La
     sections: {
       checks: sections.checks,
       badRecords: sections.badRecords,
+      changes: sections.changes,
+      gaps: sections.gaps,
       metrics: sections.metrics.map(asTiles),
       trend: [trendSection(report)],
       segments: sections.segments.map((section) => segmentsSection(section, metrics.outcomes.accuracy)),
+      segmentDrift: sections.segmentDrift.map(segmentDriftSection),
       drift: sections.drift.map(asTiles),
       confidence: [confidenceSection(report)],
       reliability: reliabilitySections(report),
@@ -53,6 +56,11 @@ function segmentsSection(section: Sections["segments"][number], overall: number 
   return plotted(coloured, lead, ({ metrics }) =>
     markOf(metrics.outcomes.accuracy, metrics.intervals.accuracy, overall),
   );
+}
+
+function segmentDriftSection(section: Sections["segmentDrift"][number]): PageSection {
+  const lead = "The drop in accuracy, with its interval. The upright line is no change.";
+  return plotted(section, lead, ({ drift }) => markOf(drift.accuracy_drop, drift.intervals.accuracy_drop, 0));
 }
 
 function trendSection({ windows, production, checks }: ProductionReport): PageSection {

@@ -1,0 +1,31 @@
+import { itemAt } from "@decguard/contracts/internal";
+import { sumOf } from "@decguard/metrics/internal";
+import { type Window, windowStart } from "../records/time.js";
+import { levelOf, type Point } from "./points.js";
+
+/** After this long, fewer outcomes are taken for the way things are, and not for outcomes on their way. */
+const LONGEST_WAIT_MS = 14 * 24 * 3_600_000;
+const STANDARD_ERRORS = 3;
+
+/**
+ * Whether outcomes that have yet to arrive could undo a shift in accuracy at the end of a log. Complaints come sooner
+ * than confirmations, and chargebacks later, so the first outcomes of a day are no fair sample of it.
+ */
+export function awaitsOutcomes(
+  before: readonly Point[],
+  after: readonly Point[],
+  recordsIn: (point: Point) => number,
+  window: Window,
+): boolean {
+  const startOf = (at: number) => windowStart(window, itemAt(after, at).window);
+  if (startOf(after.length - 1) - startOf(0) >= LONGEST_WAIT_MS) return false;
+  const usual = levelOf(before);
+  const recent = levelOf(after);
+  const expected = (sumOf(after.map(recordsIn)) * usual.n) / sumOf(before.map(recordsIn));
+  const missing = expected - recent.n;
+  if (missing <= STANDARD_ERRORS * Math.sqrt(expected * (1 - usual.n / sumOf(before.map(recordsIn))))) return false;
+  const hasFallen = recent.mean < usual.mean;
+  const closest = (recent.n * recent.mean + (hasFallen ? missing : 0)) / expected;
+  const left = hasFallen ? usual.mean - closest : closest - usual.mean;
+  return left <= STANDARD_ERRORS * Math.sqrt(usual.variance * (1 / expected + 1 / usual.n));
+}
