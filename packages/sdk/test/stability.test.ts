@@ -33,6 +33,25 @@ test("a rare event's score that triples fails, though no answer and no confidenc
   expect(await loadReport(JSON.parse(JSON.stringify(report)))).toEqual(report);
 });
 
+test("each segment is held to its own scores and features", async () => {
+  const month = (shift) => {
+    const of = (locale, by) =>
+      draw(locale, 500, (u) => u / 2 + by).map((yes) => ({ ...record(yes), metadata: { locale, x: yes } }));
+    return fileOf(jsonLines([...of("en", 0), ...of("it", shift)]));
+  };
+  const segment_requirements = { max_score_psi: 0.25, max_feature_psi: 0.25 };
+  const gates = contract({}, { segments: ["locale"], features: ["x"], segment_requirements });
+  for (const baseline of [month(0), await runCheck(gates, { dataset: month(0) })]) {
+    const { checks } = await runCheck(gates, { dataset: month(0.3), baseline });
+    expect(checks.map(({ gate, status }) => `${gate} ${status}`)).toEqual([
+      "segment[locale=en].max_score_psi pass",
+      "segment[locale=it].max_score_psi fail",
+      "segment[locale=en].max_feature_psi[x] pass",
+      "segment[locale=it].max_feature_psi[x] fail",
+    ]);
+  }
+});
+
 test("small samples of one population that break a usual limit are called noise", async () => {
   const sample = (seed) => scores(draw(seed, 60, (u) => u));
   const { checks } = await runCheck(contract({ max_score_psi: 0.1 }), { dataset: sample("a"), baseline: sample("b") });

@@ -36,6 +36,7 @@ export interface Findings {
 const RISK = 0.05;
 export const FEWEST_VALUES = 60;
 const MOST_LABELS = 100;
+const MOST_PEERS = 9;
 
 const SMALLEST_SHIFT: Record<WatchedMetric, Search["smallest"]> = {
   accuracy: () => 0.02,
@@ -55,7 +56,7 @@ export function findChanges(all: readonly PlacedSeries[], watching: Watching): F
   const watched = new Map(all.map((series) => [series, watchedMetrics(series.cells, watching)]));
   const risk = RISK / sumOf([...watched.values()].map((metrics) => metrics.length));
   const found = [...watched].flatMap(([series, metrics]) =>
-    metrics.flatMap((metric) => changesIn(series, metric, watching, risk)),
+    metrics.flatMap((metric) => changesIn(series, metric, { ...watching, risk, watched })),
   );
   const rank = ({ metric }: Change) => WATCHED_METRICS.indexOf(metric);
   found.sort((a, b) => rank(a.change) - rank(b.change) || sizeOf(b.change) - sizeOf(a.change));
@@ -80,14 +81,34 @@ function watchedMetrics(cells: readonly StoredCell[], watching: Watching): Watch
   return WATCHED_METRICS.filter((metric) => isWatched[metric]);
 }
 
-function changesIn({ key, value, cells }: PlacedSeries, metric: WatchedMetric, watching: Watching, risk: number) {
-  const { window, decision } = watching;
+interface Searching extends Watching, Pick<Findings, "watched"> {
+  /** The share of the risk that one metric of one series has. */
+  risk: number;
+}
+
+/** Other segments of the same key with at least half as many values. A smaller one could not show a slight scatter. */
+function peersOf(own: PlacedSeries, metric: WatchedMetric, watched: Findings["watched"]): PlacedSeries[] {
+  const valuesIn = ({ cells }: PlacedSeries) =>
+    sumOf(cells.map(([, records, withCorrectness]) => (metric === "accuracy" ? withCorrectness : records)));
+  const fewest = valuesIn(own) / 2;
+  const peers: PlacedSeries[] = [];
+  for (const [series, metrics] of watched) {
+    if (series === own || series.key !== own.key || !metrics.includes(metric)) continue;
+    if (valuesIn(series) >= fewest) peers.push(series);
+    if (peers.length === MOST_PEERS) break;
+  }
+  return peers;
+}
+
+function changesIn(series: PlacedSeries, metric: WatchedMetric, { window, decision, risk, watched }: Searching) {
+  const { key, value, cells } = series;
   const labels = metric === "answer_share" ? labelsToWatch(cells, decision.labels.length) : [undefined];
   const search = { window, risk: risk / labels.length, smallest: SMALLEST_SHIFT[metric] };
   const records = new Map(cells.map(([number, count]) => [number, count]));
   const recordsIn = (point: Point) => valueFor(records, point.window);
   const found = labels.flatMap((label) => {
-    const stretches = stretchesOf(pointsOf(cells, metric, label), search);
+    const peers = () => peersOf(series, metric, watched).map((peer) => pointsOf(peer.cells, metric, label));
+    const stretches = stretchesOf(pointsOf(cells, metric, label), { ...search, peers });
     return stretches.slice(1).map((after, index) => {
       const before = itemAt(stretches, index);
       const next = stretches[index + 2];

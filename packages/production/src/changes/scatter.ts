@@ -16,6 +16,7 @@ export interface Scatter {
 
 const FITTING_ROUNDS = 12;
 const MOST_DEGREES = 1e5;
+const FEWEST_PEERS = 5;
 
 /** One for each size of block that leaves something to estimate it from. */
 export function scattersOf(stretches: readonly Point[][], period: number, blocks: readonly number[]): Scatter[] {
@@ -36,6 +37,17 @@ export function scattersOf(stretches: readonly Point[][], period: number, blocks
     const degreesOfFreedom = Math.min(MOST_DEGREES, free * (inflation / (inflation - 1)) ** 2);
     return [{ block, inflation, wobble, degreesOfFreedom }];
   });
+}
+
+/** The scatter, with the median wobble of `others` if that is larger and there are enough of them to tell. */
+export function noCalmerThan(others: readonly Scatter[], scatter: Scatter): Scatter {
+  const wobbles = others.filter(({ block }) => block === scatter.block).map(({ wobble }) => wobble);
+  if (wobbles.length < FEWEST_PEERS) return scatter;
+  const median = itemAt(
+    wobbles.sort((a, b) => a - b),
+    (wobbles.length - 1) >> 1,
+  );
+  return { ...scatter, wobble: Math.max(scatter.wobble, median) };
 }
 
 /** How often a series with this scatter and no shift gives a contrast of `z`, in either direction. */

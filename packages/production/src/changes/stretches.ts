@@ -3,7 +3,7 @@ import { zCritical } from "@decguard/metrics/internal";
 import type { Window } from "../records/time.js";
 import { bestCut, contrastOf } from "./contrast.js";
 import { levelOf, type Point, phaseOf } from "./points.js";
-import { chanceOf, scattersOf } from "./scatter.js";
+import { chanceOf, noCalmerThan, type Scatter, scattersOf } from "./scatter.js";
 
 interface Pace {
   /** The rhythms that traffic may have, the longest first. One is allowed for once the series has gone through it twice. */
@@ -28,6 +28,8 @@ export interface Search {
   risk: number;
   /** A shift between these levels counts only if it is surely larger than this. */
   smallest(before: number, after: number): number;
+  /** The same metric in a few other series of about this size or more. */
+  peers(): Point[][];
 }
 
 interface Rules extends Search {
@@ -48,6 +50,12 @@ export function stretchesOf(points: Point[], search: Search): Point[][] {
   const isRepeated = (period: number) => points.length >= 2 * new Set(points.map((p) => phaseOf(p, period))).size;
   const rules = { ...search, period: periods.find(isRepeated) ?? 1, lasting: lasting(points.length) };
   const stretches = proposed(points, rules);
+  let ofPeers: Scatter[] | undefined;
+  // A short series can look calm by luck, so it is taken to stray at least as far as its peers do.
+  function withPeers(scatter: Scatter): Scatter {
+    ofPeers ??= search.peers().flatMap((peer) => scattersOf(proposed(peer, rules), rules.period, blocks));
+    return noCalmerThan(ofPeers, scatter);
+  }
   while (stretches.length > 1) {
     placeCutsAgain(stretches, rules);
     const scatters = scattersOf(stretches, rules.period, blocks);
@@ -56,9 +64,8 @@ export function stretchesOf(points: Point[], search: Search): Point[][] {
       const shift = shiftBetween(before, after, rules);
       if (!shift || scatters.length === 0) return { index, z: 0, holds: false };
       // Any window could have been the cut, so they share the risk.
-      const isSure = scatters.every(
-        (scatter) => chanceOf(shift.z, shift.contrast, scatter) <= rules.risk / points.length,
-      );
+      const standsOut = (scatter: Scatter) => chanceOf(shift.z, shift.contrast, scatter) <= rules.risk / points.length;
+      const isSure = scatters.every(standsOut) && scatters.map(withPeers).every(standsOut);
       return { index, z: shift.z, holds: isSure && isLasting(before, after, rules) && isLasting(after, before, rules) };
     });
     const [weakest] = cuts.filter(({ holds }) => !holds).sort((a, b) => a.z - b.z);
