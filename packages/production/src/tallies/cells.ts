@@ -1,9 +1,11 @@
-import { type Part, Scorecard, type Scoring } from "@decguard/metrics/internal";
+import { type Part, Scorecard, type Scoring, sumOf } from "@decguard/metrics/internal";
 
 /** Past this, most combinations are rare, and a tally of their own would cost more than it saves. */
 const MOST_CELLS = 256;
 /** A costly part can take a megabyte in each cell. */
 const MOST_COSTLY_CELLS = 32;
+/** Merging a cell into its groups costs about what counting this many records in it saves. */
+const RECORDS_TO_PAY_OFF = 500;
 
 /** A record's value for each segment key. */
 export type Combination = readonly (string | undefined)[];
@@ -45,6 +47,12 @@ export class Cells {
       this.#cells.push([combination, branch.tally]);
     }
     return branch.tally;
+  }
+
+  /** Whether room is running out, and the cells hold enough records to pay for merging them. */
+  get areWorthEmptying(): boolean {
+    const { length } = this.#cells;
+    return length > this.#most / 2 && sumOf(this.#cells.map(([, cell]) => cell.rows)) >= RECORDS_TO_PAY_OFF * length;
   }
 
   /** Hands over all cells and starts afresh. */

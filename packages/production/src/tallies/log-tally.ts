@@ -57,6 +57,9 @@ export class LogTally {
   #timeline: Timeline | undefined;
   /** Records that are not yet in `#overall` and `#segments`. */
   readonly #cells: Cells;
+  /** The same by window too, so these records are not yet in `#windows` either. */
+  readonly #datedCells: Cells;
+  #latestWindow = -Infinity;
 
   constructor(settings: TallySettings, parts: KeptParts) {
     const { decision, segments, window } = settings;
@@ -73,6 +76,7 @@ export class LogTally {
     this.#selected = decision.labels.map(() => 0);
     this.#overall = new Scorecard(scoring, parts.overall);
     this.#cells = new Cells(scoring, parts.overall);
+    this.#datedCells = new Cells(scoring, parts.overall);
     this.#segments = segments.map((key) => {
       const advice = "take it out of production.segments, or log a coarser key";
       return breakdown(key, parts.segments, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);
@@ -89,15 +93,19 @@ export class LogTally {
     const { selected, segments = [], time } = record;
     const windows = this.#windows;
     addAt(this.#selected, selected, 1);
-    const cell = this.#cells.find(segments);
-    // A new cell opens its groups at once, so that one too many is refused here and not when the cells are emptied.
-    if (cell?.rows === 0) this.#scorecardsOf(segments);
-    if (cell) cell.add(record);
-    else for (const card of this.#scorecardsOf(segments)) card.add(record);
-    if (!windows) return;
-    const number = time === undefined ? undefined : windowNumber(windows.window, time);
-    windows.breakdown.tally(number === undefined ? MISSING : windows.nameOf(number)).add(record);
-    if (number !== undefined) this.#timeline?.add(number, record);
+    if (windows) {
+      const number = time === undefined ? undefined : windowNumber(windows.window, time);
+      const name = number === undefined ? MISSING : windows.nameOf(number);
+      if (number !== undefined && number > this.#latestWindow) this.#beginWindow(number);
+      const isCounted = this.#addToCell(this.#datedCells, [...segments, name], record);
+      if (!isCounted) {
+        this.#addToGroups(segments, record);
+        windows.breakdown.tally(name).add(record);
+      }
+      if (number !== undefined) this.#timeline?.add(number, record);
+    } else {
+      this.#addToGroups(segments, record);
+    }
   }
 
   /** `other` must have been counted under the same settings. */
@@ -120,9 +128,8 @@ export class LogTally {
   }
 
   toJSON(): Tallies {
-    for (const [combination, cell] of this.#cells.empty()) {
-      for (const card of this.#scorecardsOf(combination)) card.merge(cell);
-    }
+    this.#empty(this.#cells);
+    this.#empty(this.#datedCells);
     const stored = (breakdown: Breakdown<Scorecard>) =>
       breakdown.groups().map((group) => ({ ...group, tally: storeScorecard(group.tally) }));
     return {
@@ -136,7 +143,36 @@ export class LogTally {
     };
   }
 
+  #addToGroups(segments: Combination, record: Logged): void {
+    if (this.#addToCell(this.#cells, segments, record)) return;
+    for (const card of this.#scorecardsOf(segments)) card.add(record);
+  }
+
+  /** False when the combination has no cell, and there is no room for one. */
+  #addToCell(cells: Cells, combination: Combination, record: Logged): boolean {
+    const cell = cells.find(combination);
+    // A new cell opens its groups at once, so that one too many is refused here and not when the cells are emptied.
+    if (cell?.rows === 0) this.#scorecardsOf(combination);
+    cell?.add(record);
+    return cell !== undefined;
+  }
+
+  /** A log that is in order of time is done with the earlier windows, so their cells make room. */
+  #beginWindow(number: number): void {
+    this.#latestWindow = number;
+    if (this.#datedCells.areWorthEmptying) this.#empty(this.#datedCells);
+  }
+
+  #empty(cells: Cells): void {
+    for (const [combination, cell] of cells.empty()) {
+      for (const card of this.#scorecardsOf(combination)) card.merge(cell);
+    }
+  }
+
+  /** A window's name may follow the segments' values. */
   #scorecardsOf(combination: Combination): Scorecard[] {
-    return [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.tally(combination[index]))];
+    const cards = [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.tally(combination[index]))];
+    const window = combination[this.#segments.length];
+    return window === undefined || !this.#windows ? cards : [...cards, this.#windows.breakdown.tally(window)];
   }
 }
