@@ -1,9 +1,9 @@
 // How often `decguard check` reports a change in a steady log, and how often it finds and dates a real one.
-//   node tools/bench/changes.js [--logs 200]
+//   node tools/bench/changes.js [--logs 100]
 import { parseArgs } from "node:util";
 import { alarmRate, BROKEN, power, STEADY } from "../../packages/production/test/shifts.js";
 
-const { values: flags } = parseArgs({ options: { logs: { type: "string", default: "200" } } });
+const { values: flags } = parseArgs({ options: { logs: { type: "string", default: "100" } } });
 const logs = Number(flags.logs);
 const percent = (share) => `${(share * 100).toFixed(1)}%`;
 

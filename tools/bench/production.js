@@ -1,5 +1,5 @@
 // How long `decguard check` takes beside a loop that only parses the same file, and how much memory it needs.
-//   node tools/bench/production.js [--records 2000000] [--rounds 5] [--keep FILE]
+//   node tools/bench/production.js [--records 2000000] [--rounds 5] [--keep FILE] [--window day]
 // With DECGUARD_BENCH_PEERS set to a folder where @duckdb/node-api is installed, DuckDB computes the same aggregates too,
 // and writes the log as Parquet for `check` to read.
 import { execFileSync, spawnSync } from "node:child_process";
@@ -17,6 +17,7 @@ const { values: flags } = parseArgs({
     records: { type: "string", default: "2000000" },
     rounds: { type: "string", default: "5" },
     keep: { type: "string" },
+    window: { type: "string" },
   },
 });
 const records = Number(flags.records);
@@ -26,7 +27,7 @@ const CONTRACT = {
   schema_version: "0.1",
   decision: { name: "ticket_team", type: "choice", options: LABELS },
   evaluation: { confidence_threshold: 0.8 },
-  production: { segments: ["locale", "channel"], segment_requirements: { min_accuracy: 0.5 } },
+  production: { segments: ["locale", "channel"], window: flags.window, segment_requirements: { min_accuracy: 0.5 } },
 };
 
 /** Loaded before each contender, to pass on what the whole process used. */

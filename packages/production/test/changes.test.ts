@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { Timeline } from "../src/tallies/timeline.js";
 import { alarmRate, dayOf, power, STEADY, shifted, simulatedChanges } from "./shifts.js";
 
 test.each(Object.entries(STEADY))("a steady log shows no change: %s", (_, options) => {
@@ -7,6 +8,18 @@ test.each(Object.entries(STEADY))("a steady log shows no change: %s", (_, option
 
 test("a fall of 30 points is found and dated", () => {
   expect(power({ isEven: true }, 20)).toBeGreaterThanOrEqual(0.9);
+});
+
+test("among many short series whose days differ, none looks calm by luck", () => {
+  expect(alarmRate({ outcomes: 1000, wobble: 0.03, days: 14 }, 15)).toBe(0);
+});
+
+test("one cell too many is refused, with what to do", () => {
+  const timeline = new Timeline([]);
+  const record = { selected: 0, confidence: 1 };
+  for (let window = 0; window < 2_000_000; window++) timeline.add(window, record);
+  timeline.add(0, record);
+  expect(() => timeline.add(-1, record)).toThrow(/more than 2,000,000 pairs .* longer production.window/);
 });
 
 const fall = { accuracy: -0.3 };
