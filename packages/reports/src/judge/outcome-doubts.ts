@@ -50,7 +50,7 @@ function misfitOf({ isFromThese, sample, drawn, records }: SampleSummary, headli
 }
 
 /** `whose` names the outcomes, as in `the baseline's outcomes`. */
-function biasOf({ overall, settings }: Baseline, whose: string): Doubt | undefined {
+export function biasOf({ overall, settings }: Baseline, whose: string): Doubt | undefined {
   const unfairness = unfairnessOf(restoreScorecard(overall, scoringOf(settings)));
   if (!unfairness) return undefined;
   const strata = [...unfairness.byConfidence, ...unfairness.byAction].map(describe).join("; ");
