@@ -9,7 +9,7 @@ import { pack, ROOT, readManifest } from "../tools/build/workspace.js";
 import { jsonLines } from "./support/folder.js";
 
 const INSTALL_MS = 600_000;
-const SIZE_LIMIT = 25_000_000;
+const SIZE_LIMIT = 20_000_000;
 
 /** A backend from a third party that imports nothing. Its planted bug: it does not know REFUND in capitals. */
 const PLUGIN = {
@@ -92,10 +92,13 @@ describe.each([
 
   beforeAll(() => void install(write(project, PROJECT), ...specs()), INSTALL_MS);
 
-  test("it takes under 25 MB with its dependencies", ({ annotate }) => {
+  test("it takes under 20 MB with its dependencies, and needs nothing native", ({ annotate }) => {
     const files = readdirSync(modules, { recursive: true }).map((name) => statSync(join(modules, name)));
     const bytes = files.filter((file) => file.isFile()).reduce((sum, file) => sum + file.size, 0);
     expect(bytes).toBeLessThan(SIZE_LIMIT);
+    const native = readdirSync(modules, { recursive: true }).filter((name) => /\.node$|binding\.gyp$/.test(name));
+    // piscina can set a thread's priority with this optional package.
+    expect(native.filter((name) => !name.includes("@napi-rs/nice"))).toEqual([]);
     return annotate(`${(bytes / 1e6).toFixed(1)} MB`);
   });
 

@@ -21,9 +21,12 @@ export function isBackend(value: unknown): value is AnyBackend {
 }
 
 /** Drives other people's code, which gets copies of what it is asked, a time limit, and defaults for what it lacks. */
-export function adopt(backend: AnyBackend, origin?: Origin): Driver {
+export function adopt(
+  backend: AnyBackend,
+  origin?: Origin,
+  scrub = origin ? pluginScrubber(origin.config) : keepText,
+): Driver {
   const declared = origin && { name: origin.name, provider: origin.config.provider, model: origin.config.model };
-  const scrub = origin ? pluginScrubber(origin.config) : keepText;
   const describe = () => describeBackend(backend, declared, scrub);
   // Taken now, because what a backend says of itself may change once its model is loaded.
   const identity = origin ? { ...origin, config: { ...origin.config, workers: undefined } } : describe();

@@ -37,6 +37,13 @@ test("for noul the positive column is enough", async () => {
   ]);
 });
 
+test("the positive column alone may be over 1 by the tolerance, and no more", async () => {
+  expect(await answersFrom("p.csv", "id,p_yes\na,1.00001\nb,1.1\n", ["a", "b"], { decision: YES_NO })).toEqual([
+    [1.00001, 0, null],
+    expect.objectContaining({ kind: "invalid_response" }),
+  ]);
+});
+
 test("a bad probability is its case's error, and never 0", async () => {
   const table = "id,p_billing,p_shipping,p_technical\na,1,,0\nb,1,NaN,0\nc,0.5,0.1,0\n";
   expect((await answersFrom("p.csv", table, ["a", "b", "c"])).map(({ message }) => message)).toEqual([

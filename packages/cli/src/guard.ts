@@ -14,11 +14,12 @@ const LINGER_MS = 1000;
 export function guardProcess(main: (host: Host) => Promise<number>): void {
   const stop = new AbortController();
   let verdict: number | undefined;
+  let scrub = (text: string) => text;
   const exitAfter = (ms: number) => setTimeout(() => process.exit(), ms).unref();
 
   function fail(error: unknown): void {
     if (stop.signal.aborted) return;
-    process.stderr.write(errorText(error));
+    process.stderr.write(scrub(errorText(error)));
     stop.abort(error);
     exitAfter(STOP_MS);
   }
@@ -46,6 +47,9 @@ export function guardProcess(main: (host: Host) => Promise<number>): void {
     width: process.stdout.columns || undefined,
     errWidth: process.stderr.isTTY ? process.stderr.columns || 80 : undefined,
     signal: stop.signal,
+    scrubCrashesWith(given) {
+      scrub = given;
+    },
   };
   main(host).then((code) => {
     verdict = code;

@@ -3,12 +3,20 @@ import { fieldLines } from "./fields.js";
 
 const EXIT_CODES = "Exit codes: 0 the contract holds, 1 the model broke it, 2 it could not be evaluated.\n";
 
-/** What to call each flag's value. Any other is a number. */
+/** What to call each flag's value. A flag that is not listed gets `VALUE`, which a test refuses. */
 const PLACEHOLDERS = {
-  FILE: /^--(output|dataset|contract|baseline|outcomes|from|save-failures|save-cases|reference|model-card|config)$/,
+  N: /^--(workers|max-concurrency|max-calls|sample|size|spot-check|seed|review-exit-code)$/,
+  SHARE: /^--(max-error|min-recall|confidence-level|threshold)$/,
+  AMOUNT: /^--max-cost$/,
+  FILE: /^--(output|dataset|contract|baseline|outcomes|from|save-(failures|cases)|reference|model-card|config|module)$/,
+  DIR: /^--cache$/,
+  TEXT: /^--cache-key$/,
+  COMMAND: /^--command$/,
+  FORM: /^--answers$/,
+  LIST: /^--rows-at$/,
   NAME: /^--(backend|property|provider|only)$/,
-  COLUMN: /^--(input|expected|target|prediction|protected|weight)$/,
-  LABEL: /^--(positive|favourable|selected-in)$/,
+  COLUMN: /^--(input|expected|target|prediction|protected|ignore|categorical|weight)$/,
+  LABEL: /^--(label|positive|favourable|selected-in)$/,
   KEY: /^--segment-by$/,
   TIME: /^--(since|until)$/,
   ID: /^--id$/,
@@ -49,7 +57,7 @@ function definitionOf(cli: Cli, command: CommandClass) {
   const flags = found.options.map(({ definition, description = "", required }) => {
     const [names = "", takesValue] = definition.split(" ");
     const long = names.slice(names.indexOf("--"));
-    const value = Object.entries(PLACEHOLDERS).find(([, flag]) => flag.test(long))?.[0] ?? "N";
+    const value = Object.entries(PLACEHOLDERS).find(([, flag]) => flag.test(long))?.[0] ?? "VALUE";
     const short = names === long ? "    " : `${names.slice(0, 2)}, `;
     return { short, flag: takesValue ? `${long} ${value}` : long, description, required };
   });

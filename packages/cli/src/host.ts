@@ -11,4 +11,6 @@ export interface Host {
   errWidth?: number;
   /** Aborts on an interrupt, or when a plugin crashes. */
   signal: AbortSignal;
+  /** Says how to take secrets out of an error that nothing catches, such as one from a module's timer. */
+  scrubCrashesWith?(scrub: (text: string) => string): void;
 }

@@ -18,7 +18,8 @@ export async function main(argv: string[], host: Host): Promise<number> {
     const command = parse(argv);
     // The SDK takes most of the start-up time, so help and usage errors do without it.
     const sdk = await import("@decguard/sdk");
-    const { withFlagNames } = await import("@decguard/sdk/internal");
+    const { environmentScrubber, withFlagNames } = await import("@decguard/sdk/internal");
+    host.scrubCrashesWith?.((text) => environmentScrubber()(text));
     return await withFlagNames(argv, () => command.run(sdk, host));
   } catch (error) {
     // Whoever stopped the run has said why.

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 import { contract, leaning, TICKETS } from "../../../test/support/models.js";
@@ -213,6 +213,20 @@ test.each(COMMANDS.map((command) => command.paths[0][0]))("%s --help gives examp
   expect(stdout).toMatch(new RegExp(`Usage\n  decguard ${name}.*Examples\n.*decguard ${name}`, "s"));
   expect((await cli(["help", name])).stdout).toBe(stdout);
   expect((await cli(["--help"])).stdout).toContain(`\n  ${name} `);
+});
+
+test("help names the value of every flag, and calls it a number only if the flag reads one", async () => {
+  const sources = new URL("../src/", import.meta.url);
+  const files = readdirSync(sources, { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const source = files.map((file) => readFileSync(new URL(file, sources), "utf8")).join();
+  for (const name of COMMANDS.map((command) => command.paths[0][0])) {
+    const { stdout } = await cli([name, "--help"]);
+    for (const [, flag, value] of stdout.matchAll(/^ +(?:-\w, )?(--[\w-]+) ([A-Z/]+) /gm)) {
+      expect.soft(value, `add ${flag} to PLACEHOLDERS in help.ts`).not.toBe("VALUE");
+      const isNumber = source.includes(`numberFlag("${flag}"`);
+      expect.soft(["N", "SHARE", "AMOUNT"].includes(value), `${name} ${flag} ${value}`).toBe(isNumber);
+    }
+  }
 });
 
 describe("a usage error exits with 2, with a message and no output", () => {

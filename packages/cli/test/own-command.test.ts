@@ -99,12 +99,21 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
     ["two replies", 'print(reply + "\\n" + reply + "\\n")', "two replies"],
     ["an endless line", 'process.stdout.write("x".repeat(9e6))', "more than 8 MB"],
     ["an error that a reply follows", `print('{"error": "busy"}\\n'); sleep(1000); send()`, "an error: busy"],
+    ["an error with its traceback", `print('{"error": "bad", "traceback": "…", "case_id": "c3"}\\n')`, "an error: bad"],
+    ["an error with its own fields", `print('{"error": "bad", "code": 7, "case_id": "c3"}\\n')`, "an error: bad"],
     ["Python's NaN", `print('{"probabilities": {"a": NaN, "b": NaN}}\\n')`, "NaN"],
     ["a label alone", `print('{"selected": "a"}\\n')`, "--answers"],
   ])("%s costs its own case", async (_, fault, message) => {
     const each = `if (id === "c3") { ${fault} } else send()`;
     const { errors } = await run({ each, evaluation: { timeout_s: 2 } });
     expect(errors).toEqual({ c3: expect.stringContaining(message) });
+  });
+
+  test.each([true, false])("an error that names its case restarts the command unless answers do: %s", async (echo) => {
+    const each = `if (id === "c3") print('{"error": "bad", "case_id": "c3"}\\n'); else send()`;
+    const { at, errors } = await run({ echo, each });
+    expect(Object.keys(errors)).toEqual(["c3"]);
+    expect(pidsIn(at)).toHaveLength(echo ? 1 : 2);
   });
 
   test("a late second reply from a slow model is not taken for the next case's", async () => {
@@ -140,8 +149,11 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
     expect(stderr).toMatch(reason);
   });
 
-  test("a command whose replies are never JSON is given up", async () => {
-    const at = project({ each: `print("{'probabilities': {'a': 1, 'b': 0}}\\n")` });
+  test.each([
+    ["never JSON", "{'probabilities': {'a': 1, 'b': 0}}"],
+    ["indented", JSON.stringify({ probabilities: { a: 1, b: 0 } }, null, 2)],
+  ])("a command whose replies are %s is given up", async (_, reply) => {
+    const at = project({ each: `print(${JSON.stringify(`${reply}\n`)})` });
     const { code, stderr } = await decguard(["test", ...COMMAND], { cwd: at() });
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("and no reply") });
     expect(pidsIn(at)).toHaveLength(2);
@@ -212,5 +224,6 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
     writeFileSync(at("model.mjs"), source);
     const resumed = await again("--resume", "--workers", "2");
     expect(resumed).toMatchObject({ code: 0, stderr: expect.stringContaining("7 answers on record") });
+    expect(resumed.stderr).toContain("compares the command and the text of model.mjs");
   });
 });

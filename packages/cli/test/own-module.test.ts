@@ -94,6 +94,37 @@ describe("--module", { timeout: 60_000 }, () => {
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining(message) });
   });
 
+  test.each([
+    ["at load", "fail()", []],
+    ["in a call", "export default fail", []],
+    ["in a thread", "export default fail", ["--workers", "1"]],
+    ["in a timer", "export default () => new Promise(() => setTimeout(fail))", []],
+    ["on closing", "export default { predict: () => ({ probabilities: { a: 1, b: 0 } }), close: fail }", []],
+  ])("an error %s shows no secret of the environment", async (_, source, flags) => {
+    const at = project({
+      "m.mjs": `const { MODEL_API_KEY, DATABASE_URL } = process.env;
+        function fail() { throw new Error("refused " + MODEL_API_KEY + " at " + DATABASE_URL); }
+        ${source}`,
+    });
+    const env = { MODEL_API_KEY: "hunter2-key", DATABASE_URL: "pg://me:hunter2-password@db" };
+    const { stdout, stderr } = await decguard(["test", "--module", "m.mjs", "-f", "json", ...flags], {
+      cwd: at(),
+      env,
+    });
+    expect(stdout + stderr).toContain("refused [redacted] at pg://me:[redacted]@db");
+    expect(stdout + stderr).not.toContain("hunter2");
+  });
+
+  test.each([
+    ["at load", `process.chdir("app"); export default ${SURE}`],
+    ["in a call", `export default () => { process.chdir(import.meta.dirname); return { a: 1, b: 0 }; }`],
+  ])("process.chdir %s is refused, and nothing is written in the other folder", async (_, source) => {
+    const at = project({ "app/m.mjs": source });
+    const { code, stderr } = await decguard(["test", "--module", "app/m.mjs", "-o", "r.json"], { cwd: at() });
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("calls process.chdir") });
+    expect(readdirSync(at("app"))).toEqual(["m.mjs"]);
+  });
+
   test("a thread that never returns costs one case", async () => {
     const at = project({
       "decguard.yaml": JSON.stringify({ ...CONTRACT, policy: undefined, evaluation: { timeout_s: 2 } }),

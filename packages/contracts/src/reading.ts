@@ -9,6 +9,7 @@ export { type FieldReader, fieldReader, fieldsUnder, valueAt } from "./files/fie
 export { extensionOf, isDataFile, isGzipFile, liveNameOf } from "./files/file-name.js";
 export { parseJsonRow } from "./files/json-rows.js";
 export { type Layout, LayoutError, type StatedLayout } from "./files/layout.js";
+export { NameSearch } from "./files/name-search.js";
 export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";
 export {
   isFolder,

@@ -59,6 +59,8 @@ describe("a quote that is an ordinary character", () => {
     ["tsv", "\t", ['"Wonderful', "dull", 'my 55"', "never", "loved it"]],
     ["tsv", "\t", ['"Wonderful', 'my 55"']],
     ["csv", ",", ['"Wonderful', "dull", 'my 55"', "never", "loved it"]],
+    ["csv", ",", ['"Wonderful', 'my 55"']],
+    ["csv", ";", ['"Wonderful', "dull", 'my 55"']],
   ])("in %s (%j) with %j swallows no row", async (extension, separator, texts) => {
     const rows = texts.map((text, n) => [text, n % 2 ? "neg" : "pos"]);
     const files = { [`d.${extension}`]: [["text", "label"], ...rows].map((row) => row.join(separator)).join("\n") };
@@ -193,7 +195,13 @@ describe("a column of amounts", () => {
   });
 });
 
+test("the refusal of repeated ids names the setting once", async () => {
+  expect(count(await refusal({ "a.csv": "id,input\n1,a\n1,b\n1,c\n" }), "dataset.columns.id")).toBe(1);
+});
+
 describe("several files", () => {
+  const LABELLED = "input,expected\na,pos\n";
+
   test("are read as one, with ids by position running on", async () => {
     const cases = await load({ "a.csv": "input\na\nb\n", "b.jsonl": '{"input": "c"}' });
     expect(cases.map(({ id, input }) => `${id} ${input}`)).toEqual(["case-1 a", "case-2 b", "case-3 c"]);
@@ -206,6 +214,31 @@ describe("several files", () => {
     expect(await refusal({ "a.csv": "id,input\n1,a\n", "b.csv": "id,input\n1,b\n" })).toMatch(
       /b\.csv:2: the id "1" is repeated; it is first used on line 2 of .*a\.csv/,
     );
+  });
+
+  test.each([
+    ["b.csv", "input,gold\nb,neg\n", 'its "gold" looks like the labels'],
+    ["b.csv", "input\nb\n", "add that column and leave it empty"],
+    ["b.jsonl", '{"input": "b", "metadata": {"gold": "neg"}}', 'its "gold" looks like the labels'],
+  ])("may not lack the labels that another has: %s %j", async (name, content, advice) => {
+    for (const files of [
+      { "a.csv": LABELLED, [name]: content },
+      { [name]: content, "a.csv": LABELLED },
+    ]) {
+      expect(await refusal(files)).toMatch(
+        new RegExp(`${name} has no "expected".*${advice}.*dataset.columns.expected`),
+      );
+    }
+  });
+
+  test("may be unlabelled by an empty column, or with a notice as JSON", async () => {
+    const saved = '{"input": "c", "metadata": {"decguard_selected": "pos"}}';
+    const files = { "a.csv": LABELLED, "b.csv": "input,expected\nb,\n", "c.jsonl": saved };
+    const notices = [];
+    const loaded = await contract({ dataset: Object.keys(files) }, folder(files)());
+    const { cases } = await loadDataset(loaded, undefined, (notice) => notices.push(notice));
+    expect(cases.map(({ expected }) => expected)).toEqual(["pos", null, null]);
+    expect(notices).toEqual([expect.stringMatching(/c\.jsonl has no "expected".*unlabelled/)]);
   });
 
   test.each(["[a.csv, b.csv]", "{ path: [a.csv, b.csv] }"])(

@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
-import { extensionOf, isGzipFile, itemAt, listOf, optionName, quote, valueFor } from "@decguard/contracts/internal";
+import { extensionOf, isGzipFile, itemAt, optionName, quote, valueFor } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
 import { type DatasetFile, datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
@@ -105,7 +105,8 @@ export async function readRecords(
     signal,
     onRead: progressMeter(sources, options.onProgress),
   });
-  requireNamesFound(paths, readings);
+  const byFile = readingsByFile(sources, pieces, readings);
+  for (const [path, ofFile] of byFile) requireNamesFound(path, ofFile);
 
   const matches = readings.flatMap(({ sampled }) => sampled);
   const labelled = matches.filter(({ record }) => record.correct !== undefined);
@@ -116,26 +117,31 @@ export async function readRecords(
     n_unmatched: outcomes.index.unmatched,
     ...(outcomes.sample && { sample: labelledSample(outcomes.sample, matches, rules.settings) }),
   };
-  const dataset = datasetOf(filesRead(sources, pieces, readings), skipped, unread, bad);
+  const dataset = datasetOf(filesRead(byFile), skipped, unread, bad);
   // A worker that died between two pieces is replaced without a word, and its tally is gone.
   if (dataset.n_records !== recordsIn(tallies))
     throw new Error(`a worker was lost; try again with ${optionName("workers: 1", "--workers 1")}`);
   return { dataset, outcome_join: join ?? null, tallies, ...(leaders && { leaders }) };
 }
 
-/** A name that no record has is likely misspelt, and its field would count as not known without a word. */
-function requireNamesFound(paths: readonly string[], readings: Reading[]): void {
+function readingsByFile(sources: Source[], pieces: Piece[], readings: Reading[]): Map<string, Reading[]> {
+  const byPath = new Map<string, Reading[]>(sources.map(({ path }) => [path, []]));
+  for (const [index, reading] of readings.entries()) valueFor(byPath, itemAt(pieces, index).path).push(reading);
+  return byPath;
+}
+
+/** A name that no record of a file has is likely misspelt or renamed, and its field would count as not known. */
+function requireNamesFound(path: string, readings: Reading[]): void {
+  if (readings.every(({ records, irrelevant }) => records === irrelevant)) return;
   const [first, ...others] = readings.filter(({ records }) => records > 0);
   const name = first?.missedNames.find((name) => others.every(({ missedNames }) => missedNames.includes(name)));
   if (name === undefined) return;
   const advice = "correct it in production.columns, or log null where it is not known";
-  throw new DecGuardError("data", `${listOf(paths, 3)}: no record has the field ${quote(name)}; ${advice}`);
+  throw new DecGuardError("data", `${path}: no record has the field ${quote(name)}; ${advice}`);
 }
 
-function filesRead(sources: Source[], pieces: Piece[], readings: Reading[]): DatasetFile[] {
-  const byPath = new Map<string, Reading[]>(sources.map(({ path }) => [path, []]));
-  for (const [index, reading] of readings.entries()) valueFor(byPath, itemAt(pieces, index).path).push(reading);
-  return [...byPath].map(([path, ofFile]) => ({
+function filesRead(byFile: Map<string, Reading[]>): DatasetFile[] {
+  return [...byFile].map(([path, ofFile]) => ({
     path,
     bytes: sumOf(ofFile.map(({ bytes }) => bytes)),
     n_records: sumOf(ofFile.map(({ records }) => records)),

@@ -101,6 +101,16 @@ describe("production.columns", () => {
     expect((await talliesOf([record({ review: null })], settings)).overall.counts.total).toBe(1);
   });
 
+  test("each file must have the name, unless none of its records is judged", async () => {
+    const path = folder({
+      "new.jsonl": jsonLines([record({ verdict: "billing", timestamp: "2026-03-02T00:00:00Z" })]),
+      "old.jsonl": jsonLines([record({ review: "shipping", timestamp: "2026-02-02T00:00:00Z" })]),
+    });
+    const readAll = (options) => readRecords([path()], contract({ columns: { outcome: "verdict" } }), options);
+    await expect(readAll()).rejects.toThrow('old.jsonl: no record has the field "verdict"');
+    expect((await readAll({ since: "2026-03-01" })).tallies.overall.brier.n).toBe(1);
+  });
+
   test.each([
     ["outcomes.csv", "id,request,label\n7,r1,billing\n8,r2,\n"],
     ["outcomes.csv", "id,outcome\nr1,billing\n"],

@@ -1,4 +1,5 @@
 // Unstable: for DecGuard's own tools and its command line.
+export { environmentScrubber } from "@decguard/backends/internal";
 export { withFlagNames } from "@decguard/contracts/internal";
 export { renderTogether } from "@decguard/reports/internal";
 export { type Combination, planEach, runEach, type TestPlan } from "./commands/test-each.js";

@@ -58,6 +58,27 @@ describe("init", () => {
     expect((await initAndRun("d.tsv", table)).map(({ case_id }) => case_id)).toEqual(["t0", "t1", "t2", "t3"]);
   });
 
+  test.each([
+    ["answer", "ground_truth"],
+    ["llm_label", "human"],
+    ["label", "gold_label"],
+    ["category", "correct_answer"],
+    ["label", "second_opinion"],
+  ])("does not choose between %s and %s", async (one, other) => {
+    const table = tsv(["text", one, other], ...rowsOf((text, label, n) => [text, PAIRS[n >> 1][1], label]));
+    await expect(initAndRun("d.tsv", table)).rejects.toThrow(`"${other}" could each be the label`);
+    expect(pairsOf(await initAndRun("d.tsv", table, { expected: other }))).toEqual(PAIRS);
+  });
+
+  test.each(["it is so so", "not bad", "まあまあの品質です"])(
+    "does not lose a first row, %j, whose label is rare",
+    async (text) => {
+      const pairs = [[text, "neutral"], ...PAIRS, ...PAIRS.map(([text, label]) => [`${text}!`, label])];
+      await expect(initAndRun("d.tsv", tsv(...pairs))).rejects.toThrow("a header or an example");
+      expect(pairsOf(await initAndRun("d.tsv", tsv(...pairs), { header: false }))).toEqual(pairs);
+    },
+  );
+
   const talk = (text, label) => ({ messages: [say("user", "hi"), say("assistant", label), say("user", text)] });
   test.each([
     ["a.json", splits, {}, /the lists "train", "test".*\n.*`rowsAt`$/],

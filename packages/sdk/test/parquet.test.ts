@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { loadReport, runAudit, runCheck, runMerge, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
@@ -24,6 +25,48 @@ describe.each(["pandas/cases.parquet", "pandas/cases"])("%s", (name) => {
     expect(fromParquet.metrics.classification.accuracy).toBe(2 / 3);
     expect(fromParquet.metrics).toEqual(fromCsv.metrics);
     expect(fromParquet.results.map(({ case_id }) => case_id).sort()).toEqual(["10", "20", "30", "40"]);
+  });
+});
+
+describe("a folder of parts", () => {
+  const partsOf = (...names) =>
+    folder(
+      Object.fromEntries(
+        names.map((name) => [`t/${name}.parquet`, readFileSync(parquetFixture(`pandas/parts/${name}.parquet`))]),
+      ),
+    );
+  const run = (path, columns) => runTest(contract({ dataset: { path, columns }, backend: { provider: "mock" } }));
+  const check = (dataset, outcome) => runCheck(contract({ production: { columns: { outcome } } }), { dataset });
+
+  test.each([
+    ["labelled", "renamed", "expected"],
+    ["nested", "nested-renamed", "review.label"],
+    ["nested", "renamed", "review.label"],
+  ])("%s and %s is refused, as one lacks %s", async (having, lacking, name) => {
+    const parts = partsOf(having, lacking)("t");
+    const message = new RegExp(`/${lacking}.parquet: no (column|record has the field) "${name.split(".")[0]}`);
+    await expect(run(parts, { expected: name })).rejects.toThrow(message);
+    await expect(check(parts, name)).rejects.toThrow(message);
+    await expect(runAudit(parts, { target: "input", prediction: "p_billing", protected: [name] })).rejects.toThrow(
+      message,
+    );
+  });
+
+  test("may differ in a column that nothing names", async () => {
+    expect((await run(partsOf("renamed", "nested")("t"))).dataset.n_cases).toBe(4);
+  });
+
+  test("is not read beside one of its own parts", async () => {
+    const at = partsOf("labelled", "blank");
+    await expect(run([at("t"), at("t/blank.parquet")])).rejects.toThrow("would count twice");
+    await expect(check([at("t"), at("t/blank.parquet")], "expected")).rejects.toThrow("would count double");
+  });
+
+  test("has no label where the text is empty, as in CSV", async () => {
+    const parts = partsOf("blank")("t");
+    expect((await run(parts)).results.map(({ expected }) => expected)).toEqual(["billing", null]);
+    const table = folder({ "t.csv": "p_billing,p_shipping,p_technical,expected\n0.8,0.1,0.1,billing\n0.1,0.8,0.1,\n" });
+    expect((await check(parts, "expected")).metrics).toEqual((await check(table("t.csv"), "expected")).metrics);
   });
 });
 

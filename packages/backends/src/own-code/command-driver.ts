@@ -4,7 +4,8 @@ import { InvalidResponse } from "../errors.js";
 import { PROTOCOL, protocolRequest } from "../providers/http-protocol.js";
 import { replyReader, replySchema } from "../providers/http-reply.js";
 import { CommandPool } from "./command-pool.js";
-import { commandScrubber, scriptHashes } from "./command-text.js";
+import { scriptsOf } from "./command-scripts.js";
+import { commandScrubber } from "./command-text.js";
 import type { CodeContext } from "./own-code.js";
 
 /** `--command`: the `http` protocol, a line at a time. Nothing is started before the first call. */
@@ -13,10 +14,13 @@ export function commandDriver(command: string, context: CodeContext): Driver {
   const [field, otherField] =
     answers === "distribution" ? ["probabilities", "selected"] : ["selected", "probabilities"];
   const scrub = commandScrubber(command);
-  const pool = new CommandPool({ command, replyFields: [field, otherField], scrub, onNotice }, workers);
+  const pool = new CommandPool(
+    { command, replyFields: [field, otherField], labels: decision.labels, scrub, onNotice },
+    workers,
+  );
   const read = replyReader(replySchema.parse({ answers }), decision.labels, { ownShape: false });
   const redacted = scrub(command);
-  const identity = { command: redacted, scripts: scriptHashes(command) };
+  const identity = { command: redacted, scripts: scriptsOf(command).map(({ hash }) => hash) };
 
   return {
     capabilities: { ...SEES_ALL, ...answersUnlessDefault({ answers }) },

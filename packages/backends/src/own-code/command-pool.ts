@@ -74,14 +74,20 @@ export class CommandPool {
       if (idle.isUsable) return idle;
       void this.#retire(idle);
     }
-    const silence = `the command has not replied in ${SILENCE_NOTICE_MS / 1000} s; unless it is still loading, it must flush each reply`;
-    this.#silenceTimer ??= setTimeout(
-      () => this.#patience.hasSeenReply || this.settings.onNotice(silence),
-      SILENCE_NOTICE_MS,
-    ).unref();
+    this.#silenceTimer ??= setTimeout(() => this.#noteSilence(), SILENCE_NOTICE_MS).unref();
     const conversation = new Conversation(this.settings, this.#patience, (line) => this.#passOn(line));
     this.#open.add(conversation);
     return conversation;
+  }
+
+  #noteSilence(): void {
+    if (this.#patience.hasSeenReply) return;
+    const { replyFields, onNotice } = this.settings;
+    // A command whose other lines arrive is not holding its output back.
+    const advice = this.#hasStrayed ? `reply with one line of JSON with "${replyFields[0]}"` : "flush each reply";
+    onNotice(
+      `the command has not replied in ${SILENCE_NOTICE_MS / 1000} s; unless it is still loading, it must ${advice}`,
+    );
   }
 
   async #retire(conversation: Conversation): Promise<void> {

@@ -4,7 +4,7 @@ import { tooLate } from "../deadline.js";
 import { BackendTimeout, InvalidResponse, TimedFailure } from "../errors.js";
 import type { Scrub } from "../redact.js";
 import { Crash, Refusal, Unflushed } from "./command-errors.js";
-import { type ReplyLine, replyIn } from "./output-line.js";
+import { isBrokenReply, type ReplyLine, replyIn } from "./output-line.js";
 import type { Patience } from "./patience.js";
 import { type Ending, ShellProcess } from "./shell-process.js";
 
@@ -12,6 +12,7 @@ export interface CommandSettings {
   command: string;
   /** A JSON object is a reply if it has one of these fields, or only an `error`. Messages ask for the first. */
   replyFields: readonly string[];
+  labels: readonly string[];
   scrub: Scrub;
   onNotice(message: string): void;
 }
@@ -105,6 +106,7 @@ export class Conversation {
     const timeLimit = start + timeoutS * 1000 + (isFirst ? patience.forLoading() : 0);
     let strayLimit = Infinity;
     let stray: string | undefined;
+    let hasBrokenReply = false;
     this.#process.writeLine(line);
 
     while (true) {
@@ -118,17 +120,19 @@ export class Conversation {
       if (output.kind === "overflow") throw new InvalidResponse("the command wrote a line of more than 8 MB");
       if (output.kind === "ended") throw new Crash(output.ending);
       if (output.kind === "stray") {
-        stray = output.line;
+        const isBroken = isBrokenReply(output.line, this.settings.replyFields, this.settings.labels);
+        if (isBroken || !hasBrokenReply) stray = output.line;
+        hasBrokenReply ||= isBroken;
         // While the model may be loading, only a line that looks like a broken reply cuts the wait short.
-        const isDue =
-          !isFirst || (stray.startsWith("{") && this.settings.replyFields.some((field) => output.line.includes(field)));
+        const isDue = !isFirst || isBroken;
         if (isDue) strayLimit = Math.min(strayLimit, performance.now() + (patience.afterStrayLine() ?? Infinity));
         continue;
       }
       const { reply, at } = output.reply.caseId === undefined ? await this.#onlyReply(output, start, signal) : output;
+      // An error may have been a log line, with the true reply still to come. That is harmless only if answers name
+      // their case, which a command's errors may do while its answers do not.
+      if (reply.isFailure && this.#previous?.caseId === undefined) this.#process.kill();
       this.#previous = reply;
-      // This may have been a log line, with the true reply still to come.
-      if (reply.isFailure && reply.caseId === undefined) this.#process.kill();
       if (isFirst) patience.started(at - start);
       else patience.replied(at - start, { afterStrayLine: stray !== undefined });
       if (reply.isFailure) throw new Refusal(reply.json.error);
@@ -205,6 +209,7 @@ export class Conversation {
 
   #noReplyIn(line: string): string {
     const { scrub, replyFields } = this.settings;
-    return `the command printed ${quote(scrub(line))} and no reply, which is one line of JSON with "${replyFields[0]}"`;
+    const advice = /^\s+"/.test(line) ? "; write it with no indent" : "";
+    return `the command printed ${quote(scrub(line))} and no reply, which is one line of JSON with "${replyFields[0]}"${advice}`;
   }
 }

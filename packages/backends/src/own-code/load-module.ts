@@ -4,6 +4,7 @@ import { fileFault, isObject, listOf, messageOf, quote } from "@decguard/contrac
 import { isBackend } from "../adopt.js";
 import type { AnyBackend } from "../backend.js";
 import { CallableBackend, type PartialDecideFunction } from "../callable.js";
+import { environmentScrubber } from "./command-text.js";
 
 /** One export of a user's file. It is plain data, so a worker thread can load it too. */
 export interface ModuleTarget {
@@ -35,7 +36,10 @@ export async function importModule({ file, path, exported, source }: ModuleTarge
     const jiti = createJiti(path, { fsCache: false, moduleCache: false, tsconfigPaths: true, jsx: true });
     exports = await jiti.evalModule(source, { filename: path, async: true, forceTranspile: true });
   } catch (cause) {
-    throw new DecGuardError("plugin", `the module ${file} failed to load: ${messageOf(cause)}`, { cause });
+    const message = messageOf(cause);
+    const why = environmentScrubber()(message);
+    // A cause is printed with its error, so one that holds a secret is left out.
+    throw new DecGuardError("plugin", `the module ${file} failed to load: ${why}`, why === message ? { cause } : {});
   }
   const members: Record<string, unknown> = Object(exports);
   if (Object.hasOwn(members, exported)) return members[exported];

@@ -5,6 +5,8 @@ import { adopt } from "../adopt.js";
 import { LOAD_TIMEOUT_S } from "../deadline.js";
 import type { Driver } from "../driver.js";
 import { host } from "../host-pool.js";
+import { environmentScrubber } from "./command-text.js";
+import { folderKeeper } from "./folder-keeper.js";
 import { findModule, moduleBackend } from "./load-module.js";
 import type { CodeContext } from "./own-code.js";
 import { sourceHash } from "./source-hash.js";
@@ -13,7 +15,8 @@ import { sourceHash } from "./source-hash.js";
 export async function moduleDriver(specifier: string, { workers, answers, signal }: CodeContext): Promise<Driver> {
   const target = findModule(specifier);
   const { file, exported } = target;
-  const backend = await raceAbort(() => moduleBackend(target, answers), {
+  const inWorkingFolder = folderKeeper(file);
+  const backend = await raceAbort(() => inWorkingFolder(() => moduleBackend(target, answers)), {
     signal,
     abortError: () => new DecGuardError("interrupted", "interrupted"),
     deadline: {
@@ -28,12 +31,15 @@ export async function moduleDriver(specifier: string, { workers, answers, signal
     throw new DecGuardError("usage", `${option} is ${answers}, but the backend in ${file} says ${declared}`);
   }
 
-  const local = adopt(backend);
+  // Made after the module has loaded, which may have read a `.env` file.
+  const local = adopt(backend, undefined, environmentScrubber());
   const driver = workers === undefined ? local : host(local, workers, { module: target, answers });
   const module = relative(".", file).replaceAll(sep, "/") + (exported === "default" ? "" : `#${exported}`);
   return {
     ...driver,
     capabilities: { ...driver.capabilities, ...answersUnlessDefault({ answers }) },
+    call: (...given) => inWorkingFolder(() => driver.call(...given)),
+    close: () => inWorkingFolder(async () => driver.close?.()),
     describe() {
       const { model, model_version, details } = driver.describe();
       return {

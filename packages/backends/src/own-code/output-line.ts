@@ -12,8 +12,10 @@ export interface ReplyLine {
   isFailure: boolean;
 }
 
-/** An object that has an `error` among other fields than these is a line of a structured log. */
-const FAILURE_FIELDS = ["error", "case_id", "protocol", "model", "model_version", "metadata"];
+/** An object that names no case, and has an `error` among other fields than these, is a line of a structured log. */
+const FAILURE_FIELDS = ["error", "traceback", "stack", "case_id", "protocol", "model", "model_version", "metadata"];
+/** So is one that names its case and has any of these. */
+const LOG_FIELDS = ["level", "levelname", "severity", "logger", "event", "msg", "time", "timestamp", "ts"];
 
 /** Bounds the work on a long line that is full of braces. */
 const MOST_STARTS = 20;
@@ -26,11 +28,9 @@ export function replyIn(line: string, fields: readonly string[]): ReplyLine | un
     const json = parsed(text);
     if (isObject(json)) {
       const has = (field: string) => (json[field] ?? null) !== null;
-      const isFailure =
-        has("error") &&
-        Object.keys(json)
-          .filter(has)
-          .every((field) => FAILURE_FIELDS.includes(field));
+      const isPlain = Object.keys(json).every((field) => !has(field) || FAILURE_FIELDS.includes(field));
+      const isAboutCase = has("case_id") && !LOG_FIELDS.some(has);
+      const isFailure = has("error") && !fields.some(has) && (isPlain || isAboutCase);
       if (!isFailure && !fields.some(has)) return undefined;
       const id = json.case_id;
       const caseId = typeof id === "string" || typeof id === "number" ? String(id) : undefined;
@@ -39,6 +39,31 @@ export function replyIn(line: string, fields: readonly string[]): ReplyLine | un
     start = line.indexOf("{", start + 1);
   }
   return undefined;
+}
+
+/** Whether a line that is no reply was surely meant as one, and is not something that a model prints as it loads. */
+export function isBrokenReply(line: string, fields: readonly string[], labels: readonly string[]): boolean {
+  const text = line.trim();
+  if (text.startsWith("{") && fields.some((field) => text.includes(field))) return true;
+  const isLineOfIndentedJson = (name: string, value: RegExp) => {
+    const key = `${JSON.stringify(name)}:`;
+    return text.startsWith(key) && value.test(text.slice(key.length));
+  };
+  if (fields.some((field) => isLineOfIndentedJson(field, /./))) return true;
+  if (labels.some((label) => isLineOfIndentedJson(label, /^ ?[01]\.\d/))) return true;
+
+  function isDistribution(value: unknown): boolean {
+    const shares = isObject(value) ? labels.map((label) => value[label]) : value;
+    if (!Array.isArray(shares) || shares.length !== labels.length) return false;
+    // Numbers that count up from 0 are the ids of the labels.
+    return shares.every((p) => typeof p === "number" && p >= 0 && p <= 1) && shares.some((p, index) => p !== index);
+  }
+  const json = parsed(text) ?? parsed(text.replaceAll("'", '"'));
+  const members = isObject(json) ? json : {};
+  // A request that is printed back has a `decision`.
+  if ("case_id" in members && ![...LOG_FIELDS, "decision"].some((field) => field in members)) return true;
+  const named = [json, members.label, members.prediction, members.answer];
+  return [json, ...Object.values(members)].some(isDistribution) || labels.some((label) => named.includes(label));
 }
 
 /** Python writes NaN and Infinity, which JSON lacks. Such a line is still the reply, and its reader refuses the value. */

@@ -35,11 +35,11 @@ export function keyedOnce(pairs: (readonly [string, unknown])[]): Record<string,
 }
 
 /** A yes/no answer from the probability of the contract's first label, wherever that was shown. */
-export function fromPositive(p: unknown, { labels, positions }: ShownDecision): Record<string, number> {
-  if (typeof p !== "number" || !(p >= 0 && p <= 1)) {
+export function fromPositive(p: unknown, { labels, positions }: ShownDecision, tolerance = 0): Record<string, number> {
+  if (typeof p !== "number" || !(p >= 0 && p <= 1 + tolerance)) {
     throw new InvalidResponse(`the probability of the positive label is ${quote(p)}, not a number from 0 to 1`);
   }
-  const complement = complementOf(p);
+  const complement = Math.max(0, complementOf(p));
   return Object.fromEntries(labels.map((label, index) => [label, positions[index] === 0 ? p : complement]));
 }
 

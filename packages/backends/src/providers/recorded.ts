@@ -61,10 +61,10 @@ export const recorded = defineProvider({
       async prepare() {
         recordings = await readRecordings(file, decision, answers, { ...layout, section });
       },
-      async call({ caseId, decision: shown }) {
+      async call({ caseId, decision: shown }, { probability_tolerance: tolerance }) {
         const row = recordings.get(caseId);
         if (!row) throw new BackendError(`${path} has no prediction with the id ${quote(caseId)}`);
-        const prediction = "positive" in row ? { probabilities: fromPositive(row.positive, shown) } : row;
+        const prediction = "positive" in row ? { probabilities: fromPositive(row.positive, shown, tolerance) } : row;
         return { prediction, latencyMs: row.latencyMs };
       },
       healthcheck: async () => ({ status: "ok", detail: `${recordings.size} predictions` }),

@@ -98,7 +98,9 @@ export function caseReader(labels: readonly string[], idFromInput: boolean) {
     const first = placeOfId.get(id);
     if (first) {
       const repeated = `the id ${quote(id)} is repeated; it is first used on line ${first.line}`;
-      if (first.path === place.path) return repeated;
+      if (first.path === place.path) {
+        return `${repeated}${once("if that column is no id, rename it, or name another in dataset.columns.id")}`;
+      }
       return `${repeated} of ${first.path}${once("ids must differ across files, so name another column in dataset.columns.id")}`;
     }
     placeOfId.set(id, place);

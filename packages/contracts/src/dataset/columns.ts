@@ -42,7 +42,11 @@ export class Arranger {
   /** Whether a row was refused. Its own problem then says more than that a field was not found. */
   #hasFault = false;
 
-  constructor(readonly roles: Roles) {
+  /** In a table, which Parquet is, blank text is no label and no id. */
+  constructor(
+    readonly roles: Roles,
+    readonly isTable = true,
+  ) {
     this.#unseen = new Set(roles.named);
     const onFault = (problem: string) => {
       this.#problem ??= problem;
@@ -70,8 +74,8 @@ export class Arranger {
       input: Array.isArray(input)
         ? Object.fromEntries(input.map((name) => [name, this.#take(inputRow, name) ?? null]))
         : this.#take(inputRow, input),
-      expected: this.#take(row, expected),
-      id: this.#take(row, id),
+      expected: this.#takeCell(row, expected),
+      id: this.#takeCell(row, id),
       metadata: this.#metadataOf(row),
     };
     if (this.#problem === undefined) return { line, value };
@@ -98,6 +102,11 @@ export class Arranger {
     return value;
   }
 
+  #takeCell(row: Fields, name: string): unknown {
+    const value = this.#take(row, name);
+    return this.isTable && typeof value === "string" && value.trim() === "" ? undefined : value;
+  }
+
   /** The keys of a `metadata` object stand beside the row's own fields. Of two with one name, it keeps its path. */
   #metadataOf(row: Fields): Fields {
     const { all, keys } = this.roles;
@@ -122,7 +131,7 @@ export class Arranger {
 const isSame = (a: unknown, b: unknown) => !nestsTooDeep([a, b]) && canonicalJson(a) === canonicalJson(b);
 
 export async function* jsonCases(file: JsonRows, roles: Roles): AsyncGenerator<JsonRow[]> {
-  const arranger = new Arranger(roles);
+  const arranger = new Arranger(roles, file.columns !== undefined);
   for await (const rows of file.batches) {
     yield rows.map((row) => {
       if (row.problem !== undefined || !isObject(row.value) || arranger.isCase(row.value)) return row;

@@ -17,6 +17,7 @@ import {
   hashOfFiles,
   namesFiles,
 } from "./dataset-files.js";
+import { type CasesFile, requireNoSharedPart, requireSameLabelColumn } from "./files-agree.js";
 import { hasUnequalWeights, UNEQUAL_WEIGHTS } from "./sample-weight.js";
 import { holdsSavedCases, SAVED_HEADER, savedCases } from "./saved-cases.js";
 import { type OnNotice, tableCases } from "./table-cases.js";
@@ -36,11 +37,10 @@ export async function loadDataset(loaded: LoadedContract, from?: DatasetSource, 
   const { contract, decision } = loaded;
   const readCase = caseReader(decision.labels, datasetOptions(contract).id_from === "input");
 
-  async function read(path: string, open: (hash: Hash) => Promise<Batches> | Batches) {
-    const hash = createHash("sha256");
+  async function read(path: string, batches: Batches, hash: Hash) {
     const errors = new RowErrors(path, "dataset");
     const cases: Case[] = [];
-    for await (const rows of await open(hash)) {
+    for await (const rows of batches) {
       for (const row of rows) {
         const read = row.problem === undefined ? readCase(row.value, { path, line: row.line }) : row.problem;
         if (typeof read === "object") cases.push(read);
@@ -53,22 +53,27 @@ export async function loadDataset(loaded: LoadedContract, from?: DatasetSource, 
   }
 
   if (from !== undefined && !namesFiles(from)) {
-    const rowsOf = (hash: Hash) => [Array.from(from, (item, index) => throughJson(item, index + 1, hash))];
-    return { ...(await read("cases", rowsOf)), path: null };
+    const hash = createHash("sha256");
+    const rows = Array.from(from, (item, index) => throughJson(item, index + 1, hash));
+    return { ...(await read("cases", [rows], hash)), path: null };
   }
 
   const paths = datasetFiles(loaded, from);
   if (paths.length === 0 || paths.includes("")) {
     throw new DecGuardError("usage", `no dataset: set dataset in the contract, or pass ${optionName("dataset")}`);
   }
-  const files: Dataset[] = [];
+  requireNoSharedPart(paths);
+  const files: (CasesFile & { hash: string })[] = [];
   for (const path of paths) {
-    const file = await read(path, (hash) => openCases(path, contract, hash, onNotice));
+    const content = createHash("sha256");
+    const { batches, hasLabelColumn } = await openCases(path, contract, content, onNotice);
+    const file = { ...(await read(path, batches, content)), hasLabelColumn };
     const twin = files.find(({ hash }) => hash === file.hash);
     if (twin) throw new DecGuardError("data", `${path} is a copy of ${twin.path}, so each case would count twice`);
     if (hasUnequalWeights(file.cases)) onNotice?.(`${path}: ${UNEQUAL_WEIGHTS}`);
     files.push(file);
   }
+  requireSameLabelColumn(files, rolesOf(datasetOptions(contract).columns).expected, decision.labels, onNotice);
   return {
     path: paths.join(", "),
     hash: hashOfFiles(files.map(({ hash }) => hash)),
@@ -77,7 +82,7 @@ export async function loadDataset(loaded: LoadedContract, from?: DatasetSource, 
 }
 
 /** The rows of one file, each in the shape of a case. */
-async function openCases(path: string, contract: ResolvedContract, hash: Hash, onNotice: OnNotice): Promise<Batches> {
+async function openCases(path: string, contract: ResolvedContract, hash: Hash, onNotice: OnNotice) {
   const { columns, header } = datasetOptions(contract);
   const roles = rolesOf(columns, fieldsUsed(contract));
   const file = await openRows(path, {
@@ -87,8 +92,11 @@ async function openCases(path: string, contract: ResolvedContract, hash: Hash, o
     ownHeader: SAVED_HEADER,
     isRow: (value) => Object.hasOwn(value, "input") || hasInput(value, roles),
   });
-  if (file.format === "table") return holdsSavedCases(file) ? savedCases(file) : tableCases(file, roles, onNotice);
-  return columns || file.columns || header === false ? jsonCases(file, roles) : file.batches;
+  if (file.format === "table" && holdsSavedCases(file)) return { batches: savedCases(file), hasLabelColumn: true };
+  const hasLabelColumn = file.columns?.some((column) => fieldsUnder(roles.expected).includes(column));
+  if (file.format === "table") return { batches: tableCases(file, roles, onNotice), hasLabelColumn };
+  const needsArranging = columns || file.columns || header === false;
+  return { batches: needsArranging ? jsonCases(file, roles) : file.batches, hasLabelColumn };
 }
 
 /** A case given in code goes through JSON, so that the model is asked about exactly what the report will hold. */

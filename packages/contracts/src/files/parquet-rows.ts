@@ -2,6 +2,7 @@ import { DecGuardError, messageOf } from "../errors.js";
 import { quote } from "../quote.js";
 import { fieldsUnder } from "./field-path.js";
 import type { JsonRow } from "./json-rows.js";
+import { NameSearch } from "./name-search.js";
 import { nameMatcher } from "./names.js";
 import { isFolder, partsUnder } from "./parquet-files.js";
 import { openPart, type Part, type PartColumn, type RowGroup } from "./parquet-part.js";
@@ -27,13 +28,38 @@ export async function openParquet(path: string, options: ParquetOptions) {
   const inFolder = isFolder(path);
   const paths = inFolder ? partsUnder(path) : [path];
   if (paths.length === 0) throw new DecGuardError("data", `cannot read ${path}: it is a folder with no Parquet file`);
-  const parts: Part[] = [];
+  const parts: NamedPart[] = [];
   for (const partPath of paths) {
     const { columns, groups } = await openPart(partPath, inFolder ? { hash: options.hash } : options);
-    parts.push({ columns: nameColumns(partPath, columns, options), groups });
+    parts.push({ path: partPath, columns: nameColumns(partPath, columns, options), groups });
   }
   const columns = [...new Set(parts.flatMap((part) => part.columns.map(({ name }) => name)))];
-  return { format: "json" as const, path, columns, batches: rowsOf(parts, options) };
+  const filled = parts.filter(({ groups }) => groups.length > 0);
+  const { known = [], isUsed = (name: string) => known.includes(name) } = options;
+  const used = filled.length > 1 ? [...new Set([...known, ...columns])].filter(isUsed) : [];
+  const lacksColumn = (part: Part, name: string) => !part.columns.some((column) => column.name === name);
+  requireInEachPart(filled, used, lacksColumn);
+  const nested = used.filter((name) => name.includes(".") && !columns.includes(name));
+  return { format: "json" as const, path, columns, batches: rowsOf(filled, nested, options) };
+}
+
+interface NamedPart extends Part {
+  path: string;
+}
+
+/** The rows of a part that lacks a column, such as the label, would otherwise count as not knowing it. */
+function requireInEachPart<P extends { path: string }>(
+  parts: P[],
+  names: string[],
+  lacks: (part: P, name: string) => boolean,
+): void {
+  for (const name of names) {
+    const without = parts.find((part) => lacks(part, name));
+    const having = parts.find((part) => !lacks(part, name));
+    if (!without || !having) continue;
+    const advice = "give each part that column, with null where it is not known";
+    throw new DecGuardError("data", `${without.path}: no column ${quote(name)}, which ${having.path} has; ${advice}`);
+  }
 }
 
 function isAmong(names: readonly string[], column: string): boolean {
@@ -58,19 +84,31 @@ function nameColumns(path: string, columns: PartColumn[], options: ParquetOption
   return [...named.values()];
 }
 
-async function* rowsOf(parts: Part[], { wanted, within }: ParquetOptions): AsyncGenerator<JsonRow[]> {
+/** Only their rows show whether the parts agree on the `nested` names. */
+async function* rowsOf(
+  parts: NamedPart[],
+  nested: string[],
+  { wanted, within }: ParquetOptions,
+): AsyncGenerator<JsonRow[]> {
   let rowsBefore = 0;
-  for (const part of parts) {
+  const searches = parts.map((part) => ({ ...part, search: new NameSearch(nested) }));
+  for (const part of searches) {
     const columns = part.columns.filter(({ name }) => !wanted || isAmong(wanted, name));
     for (const group of part.groups) {
       const isOurs = !within || (group.offset >= within.start && group.offset < within.end);
-      if (isOurs) yield* rowsOfGroup(columns, group, rowsBefore);
+      if (isOurs) yield* rowsOfGroup(columns, group, rowsBefore, part.search);
       rowsBefore += group.rows;
     }
   }
+  requireInEachPart(searches, nested, ({ search }, name) => search.hasMissed(name));
 }
 
-async function* rowsOfGroup(columns: PartColumn[], group: RowGroup, rowsBefore: number): AsyncGenerator<JsonRow[]> {
+async function* rowsOfGroup(
+  columns: PartColumn[],
+  group: RowGroup,
+  rowsBefore: number,
+  search: NameSearch,
+): AsyncGenerator<JsonRow[]> {
   const readers: { name: string; valueAt: (row: number) => unknown }[] = [];
   for (const { name, read } of columns) readers.push({ name, valueAt: await read(group) });
   // Copies of one object share its layout, and have `__proto__` as a field like any other.
@@ -86,6 +124,7 @@ async function* rowsOfGroup(columns: PartColumn[], group: RowGroup, rowsBefore: 
         return { line, problem: `column ${quote(name)}: ${messageOf(error)}` };
       }
     }
+    search.look(value);
     return { line, value };
   }
 

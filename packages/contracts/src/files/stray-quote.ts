@@ -26,7 +26,8 @@ export function quoteError({ path, line, separator }: Place, problem: string, la
 /**
  * Returns a test of whether a row, though its quotes pair up, is more likely lines of plain text in which `"` means
  * nothing: `"Wonderful` on one line and `my 55"` on a later one. Most of its lines must then be whole rows.
- * Between tabs that is proof enough, if the user `canOverrule` it or more than two lines show it.
+ * Between tabs that is proof enough, if the user `canOverrule` it or more than two lines show it. Prose has commas
+ * and semicolons too, but seldom as many on every line, and it puts a space after them.
  */
 export function strayQuoteFinder(header: Header, canOverrule: boolean): (cells: string[], raw: string) => boolean {
   const { separator, below } = header;
@@ -51,7 +52,10 @@ export function strayQuoteFinder(header: Header, canOverrule: boolean): (cells: 
     const rows = lines.map((line) => line.split(separator)).filter(fits);
     if (rows.length * 2 <= lines.length) return false;
     if (lines.length === 1) return separator === "\t" && cells.length < columns;
-    if (separator !== "\t") return resembleOthers(rows, cells);
+    if (separator !== "\t") {
+      const isProse = rows.length < lines.length || raw.includes(`${separator} `);
+      return (canOverrule && !isProse) || resembleOthers(rows, cells);
+    }
     const haveNumbers = header.cells.some((_, column) => rows.every((row) => isNumber(row[column] ?? "")));
     return canOverrule || rows.length > 2 || haveNumbers || resembleOthers(rows, cells);
   };

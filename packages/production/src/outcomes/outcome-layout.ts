@@ -1,5 +1,5 @@
-import { type Cells, SAMPLE_WEIGHT, withoutTextMark } from "@decguard/contracts/internal/reading";
-import { NameSearch, nameOf } from "../records/field-names.js";
+import { type Cells, NameSearch, SAMPLE_WEIGHT, withoutTextMark } from "@decguard/contracts/internal/reading";
+import { nameOf } from "../records/field-names.js";
 import { OTHER_NAMES } from "../records/fields.js";
 import type { Columns } from "../records/record.js";
 import type { Layout } from "../records/rows.js";

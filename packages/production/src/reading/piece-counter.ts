@@ -32,6 +32,8 @@ export interface Job extends RecordRules {
 export interface Reading {
   bytes: number;
   records: number;
+  /** The records that are known to be of another decision or from outside the time range. */
+  irrelevant: number;
   joined: number;
   /** The counted records that a weighted sample has. */
   sampled: Matched[];
@@ -88,6 +90,7 @@ export class PieceCounter {
     const reading: Reading = {
       bytes: 0,
       records: 0,
+      irrelevant: 0,
       joined: 0,
       sampled: [],
       lines: 0,
@@ -176,9 +179,9 @@ export class PieceCounter {
     const joined = record && this.#join(record);
     // From here on the record cannot turn out to be bad, so a bad one leaves nothing in any count.
     reading.records++;
-    if (!record) return void this.tally.leftOut.other_decisions++;
+    if (!record) return void this.#leaveOut("other_decisions", reading);
     const reason = this.#outsideRange(record.time);
-    if (reason) return void this.tally.leftOut[reason]++;
+    if (reason) return void this.#leaveOut(reason, reading);
     if (joined === true) reading.joined++;
     else if (joined) reading.sampled.push(joined);
     this.draw?.offer(record);
@@ -187,6 +190,11 @@ export class PieceCounter {
 
   #join(record: Logged): Matched | boolean | undefined {
     return this.#job.isWeighted ? this.#outcomes?.matchSampled(record) : this.#outcomes?.join(record);
+  }
+
+  #leaveOut(reason: keyof LeftOut, reading: Reading): void {
+    this.tally.leftOut[reason]++;
+    if (reason !== "no_timestamp") reading.irrelevant++;
   }
 
   #outsideRange(time: number | undefined): keyof LeftOut | undefined {

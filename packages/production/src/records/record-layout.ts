@@ -1,5 +1,5 @@
-import type { Cells } from "@decguard/contracts/internal/reading";
-import { NameSearch, nameOf, namesIn, type PlainField } from "./field-names.js";
+import { type Cells, NameSearch } from "@decguard/contracts/internal/reading";
+import { nameOf, namesIn, type PlainField } from "./field-names.js";
 import { OTHER_NAMES, objectFrom } from "./fields.js";
 import { PARTIAL_FIELDS, PARTIAL_LOG_HINT } from "./partial-answer.js";
 import { ProbabilityColumns } from "./probability-columns.js";

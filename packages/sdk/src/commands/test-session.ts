@@ -9,6 +9,7 @@ import { jsonOutput } from "../output.js";
 import { journalOf } from "../output-lock.js";
 import { ProgressMeter } from "../progress.js";
 import { noteUnfilledVariables } from "../unfilled-variables.js";
+import { noteResumedCode } from "./resumed-code.js";
 import { Spending } from "./spending.js";
 import { checkTestOptions, noteIdleOptions, type TestOptions } from "./test-options.js";
 
@@ -62,6 +63,7 @@ export async function withSession<T>(
   try {
     checkTestOptions(options);
     noteIdleOptions(options);
+    if (resume) noteResumedCode(options);
     noteLowConfidence(loaded, onNotice);
     noteUnfilledVariables(loaded, onNotice);
     if (mode !== "test") noteEmptyProperties(loaded, onNotice);

@@ -6,6 +6,7 @@ import {
   INPUT_NAMES,
   isNamedLikeLabel,
   isPromptfooExpectation,
+  isRivalLabel,
   LABEL_NAMES,
   readsLikeIds,
   readsLikeLabels,
@@ -76,6 +77,9 @@ function chooseLabel(profile: Profile, among: Column[], answer: Column | undefin
     (candidate) => candidate === answer,
     readsLikeLabels,
   ]);
+  const isSure = called(["expected"])(column) || isPromptfooExpectation(column);
+  const rivals = isSure ? [] : among.filter((other) => isRivalLabel(other, column));
+  if (rivals.length > 0) throw undecided(profile, "expected", [column, ...rivals]);
   const doubt = doubtAboutLabel(column, profile.rows.length);
   if (doubt === undefined) return column;
   const advice = `name the label with ${columnOption("expected")}`;
@@ -87,11 +91,14 @@ function soleCandidate(profile: Profile, option: "input" | "expected", among: Co
   const sign = signs.find((candidate) => among.some(candidate));
   const [found, ...rivals] = sign ? among.filter(sign) : [];
   if (found && rivals.length === 0) return found;
-  const seen = found
-    ? `${[found, ...rivals].map(({ name }) => quote(name)).join(" and ")} could each be`
-    : "no column looks like";
+  throw undecided(profile, option, found ? [found, ...rivals] : []);
+}
+
+function undecided(profile: Profile, option: "input" | "expected", candidates: Column[]): DecGuardError {
+  const names = candidates.map(({ name }) => quote(name));
+  const seen = names.length > 0 ? `${names.join(" and ")} could each be` : "no column looks like";
   const what = option === "input" ? "input" : "label";
-  throw unsure(profile, `${seen} the ${what}; name it with ${columnOption(option)}`);
+  return unsure(profile, `${seen} the ${what}; name it with ${columnOption(option)}`);
 }
 
 const MOST_SHOWN = 30;

@@ -35,6 +35,29 @@ export function isNamedLikeLabel({ name }: Column): boolean {
   return found.some((word) => ["label", "ideal", "gold", "truth"].includes(word)) && !saysNotALabel(name);
 }
 
+/** Whether a name may be the first example's text: it has several words, and is no short name such as `Ticket text`. */
+export function isNamedLikeExample({ name }: Column): boolean {
+  const found = wordsIn(name);
+  if (found.length <= 2 && found.some((word) => INPUT_NAMES.includes(word))) return false;
+  return /\S\s+\S|[.!。]$|[^\p{Script=Latin}\P{L}]{8}/u.test(name);
+}
+
+/** Words in the name of a column that may hold the right answer, whatever another column is called. */
+const RIGHT_ANSWER = words(
+  "correct true actual expected human manual annotated annotation reference verified gt ideal gold golden truth",
+);
+
+/** Whether `column` has as good a claim to be the label as the one that was `chosen`. */
+export function isRivalLabel(column: Column, chosen: Column): boolean {
+  if (column === chosen || !readsLikeLabels(column) || saysNotALabel(column.name)) return false;
+  if (wordsIn(column.name).some((word) => RIGHT_ANSWER.includes(word))) return true;
+  // Any two columns may share numbers, or yes and no.
+  const labels = labelsIn(chosen).map(fold);
+  return labelsIn(column)
+    .map(fold)
+    .every((value) => labels.includes(value) && !/^(-?[\d.]+|true|false|yes|no|y|n)$/.test(value));
+}
+
 // The number of a class is a label too: `label_id`.
 function saysNotALabel(name: string): boolean {
   const found = wordsIn(name);

@@ -1,7 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { fieldsUnder, itemAt, type Layout, LayoutError, optionName, quote } from "@decguard/contracts/internal";
 import { chooseColumns, type Roles } from "./choose-columns.js";
-import { INPUT_NAMES, LABEL_NAMES } from "./column-signs.js";
+import { INPUT_NAMES, isNamedLikeExample, LABEL_NAMES } from "./column-signs.js";
 import { type Profile, profileFiles } from "./profile.js";
 
 interface Flags {
@@ -56,6 +56,11 @@ export async function readExamples(paths: string[], flags: Flags, stated: Layout
     read = await profileIn({ ...read.layout, header: false });
     roles = chooseColumns(read.profile, flags);
   }
+  // A first row whose label is rare does not give itself away, but its input may.
+  if (mayLackHeader() && !hasKnownName && roles.inputs.some(isNamedLikeExample)) {
+    const names = read.profile.columns.map((column) => column.name);
+    throw doubtAboutFirstRow(read.profile.path, names);
+  }
   if (read.layout.header === false && stated.header === undefined) requireFirstRowIsData(read.profile, roles);
   return { ...read, roles };
 }
@@ -67,7 +72,12 @@ function requireFirstRowIsData({ path, rows }: Profile, { expected }: Roles): vo
   // A data frame with no names writes its columns' positions.
   const isPositions = Object.values(first).every((cell, index) => String(cell) === String(index));
   if (count > 1 && !isPositions) return;
-  const doubt = `the first row, ${quote(Object.values(first))}, could be a header or an example`;
-  const advice = `if it is an example, pass ${flagFor("header")}; if not, name the columns as it does`;
-  throw new DecGuardError("data", `${path}: ${doubt}; ${advice}`);
+  throw doubtAboutFirstRow(path, Object.values(first));
+}
+
+function doubtAboutFirstRow(path: string, cells: unknown[]): DecGuardError {
+  const doubt = `the first row, ${quote(cells)}, could be a header or an example`;
+  const columns = `${optionName("input")} and ${optionName("expected")}`;
+  const advice = `if it is an example, pass ${flagFor("header")}; if not, name the columns as it does, with ${columns}`;
+  return new DecGuardError("data", `${path}: ${doubt}; ${advice}`);
 }
