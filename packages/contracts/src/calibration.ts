@@ -1,6 +1,6 @@
 import type { Calibration } from "@decguard/policy";
 import { ANSWER_FORMS, answerShortfall } from "./answer-form.js";
-import { backendsOf, type JudgedDecision } from "./decision.js";
+import { backendsOf } from "./decision.js";
 import type { Subject } from "./gate-rules.js";
 import type { Issue } from "./issues.js";
 import { quote } from "./quote.js";
@@ -13,15 +13,6 @@ export type Calibrations = Pick<ParsedContract, "calibration">;
 /** `backend` is the name of a declared backend. Any other model, such as one in code, goes by "default". */
 export function calibrationOf({ calibration = {} }: Calibrations, backend: string): Calibration | undefined {
   return Object.hasOwn(calibration, backend) ? calibration[backend] : undefined;
-}
-
-/** The contract as it judges the answers of one backend: its decision has that backend's calibration. */
-export function withCalibrationOf<Loaded extends { contract: Calibrations; decision: JudgedDecision }>(
-  loaded: Loaded,
-  backend: string,
-): Loaded {
-  const calibration = calibrationOf(loaded.contract, backend);
-  return calibration ? { ...loaded, decision: { ...loaded.decision, calibration } } : loaded;
 }
 
 /** The rule that each calibration has a model which it can be applied to. */

@@ -8,7 +8,7 @@ export {
   routesBeyond,
   thresholdsBeyond,
 } from "./answer-needs.js";
-export { type Calibrations, calibrationOf, withCalibrationOf } from "./calibration.js";
+export { type Calibrations, calibrationOf } from "./calibration.js";
 export { type Case, isInput } from "./dataset/case.js";
 export {
   type DatasetSource,
@@ -31,6 +31,7 @@ export {
   selectionFields,
   thresholdField,
 } from "./decision.js";
+export { forBackend } from "./for-backend.js";
 export { groupNames, spellingsByGroup } from "./group-names.js";
 export { canonicalJson, differingKeys, sha256 } from "./hash.js";
 export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";

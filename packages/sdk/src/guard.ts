@@ -8,7 +8,7 @@ import type { ContractSource } from "./define-contract.js";
 import { declaredName, type ModelOptions, openModel } from "./model.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
 import { CODE_OPTIONS, namesCode } from "./own-code.js";
-import { policyFor, policySpec } from "./policy-spec.js";
+import { policySpec, requirePolicy } from "./policy-spec.js";
 
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
@@ -105,7 +105,7 @@ export async function openGuarded(
   });
   try {
     const name = declaredName(options);
-    const policy = createPolicy(policySpec(loaded, { backend: name, policy: policyFor(loaded, name) }));
+    const policy = createPolicy(policySpec(loaded, { backend: name, policy: requirePolicy(loaded) }));
     if (options.checkHealth) await runner.checkHealth();
     return { loaded, runner, policy };
   } catch (error) {

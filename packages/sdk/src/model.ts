@@ -4,11 +4,11 @@ import { DecGuardError } from "@decguard/contracts";
 import {
   backendsOf,
   didYouMean,
+  forBackend,
   type LoadedContract,
   listOf,
   optionName,
   quote,
-  withCalibrationOf,
 } from "@decguard/contracts/internal";
 import { readContract, type Uses } from "./contract.js";
 import type { ContractSource } from "./define-contract.js";
@@ -29,7 +29,7 @@ export async function openModel(
   const { backend: choice = "default" } = options;
   try {
     checkCodeOptions(options);
-    const loaded = withCalibrationOf(await readContract(source, options, uses), declaredName(options));
+    const loaded = forBackend(await readContract(source, options, uses), declaredName(options));
     if (typeof choice !== "string") return { loaded, backend: choice };
     const code = await openCode(loaded, options, options.backend && choice);
     return { loaded, backend: code ?? (await declaredBackend(loaded, choice)) };

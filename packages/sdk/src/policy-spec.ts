@@ -18,13 +18,6 @@ export function requirePolicy({ contract }: LoadedContract): PolicyTable {
   );
 }
 
-/** The routes for the answers of one backend. Those of a named fallback take `after_fallback`, if there is one. */
-export function policyFor(loaded: LoadedContract, backend: string): PolicyTable {
-  const policy = requirePolicy(loaded);
-  const isFallback = backend !== "default" && fallbacksOf(policy).includes(backend);
-  return isFallback && policy.after_fallback ? { routes: policy.after_fallback } : policy;
-}
-
 interface SpecOptions {
   /** The backend whose answers `policy.routes` take. */
   backend: string;

@@ -215,6 +215,24 @@ describe("with several backends", () => {
     expect((await runDecision(unsure, "x", { backend: "large" })).action).toBe("human_review");
   });
 
+  test("a test of the fallback holds the answers that after_fallback accepts, in a run and offline", async () => {
+    const lenient = cascade({
+      calibration: undefined,
+      policy: {
+        routes: [{ when: { confidence_gte: 0.99 }, action: "accept" }, toLarge],
+        after_fallback: [{ action: "accept" }],
+      },
+    });
+    const options = { backend: "large", dataset: [{ input: "x" }] };
+    const offline = await loadReport(await runTest(cascade({ calibration: undefined }), options), {
+      contract: lenient,
+    });
+    for (const report of [await runTest(lenient, options), offline]) {
+      expect(report.policy).toEqual({ routes: [{ action: "accept" }] });
+      expect(report.metrics.routes).toMatchObject([{ action: "accept", count: 1 }]);
+    }
+  });
+
   test("default serves a module, in a run and offline", async () => {
     const at = folder({ "model.mjs": "export default () => ({ yes: 0.9, no: 0.1 });" });
     const options = { module: at("model.mjs"), dataset: [{ input: "x" }] };

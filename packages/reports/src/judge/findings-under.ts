@@ -3,10 +3,10 @@ import {
   type AuditSettings,
   canonicalJson,
   defaultAuditThreshold,
+  forBackend,
   type LoadedContract,
   selectionFields,
   settingsFor,
-  withCalibrationOf,
 } from "@decguard/contracts/internal";
 import type { FirstAudit, TestEvidence } from "../documents/test-report.js";
 import type { RejudgeContext } from "../kind.js";
@@ -24,7 +24,7 @@ export async function findingsUnder(
   context: RejudgeContext,
 ): Promise<Pick<TestEvidence, "findings" | "first_audit">> {
   if (!stored.findings) return {};
-  const loaded = withCalibrationOf(given, calibrationName(stored));
+  const loaded = forBackend(given, calibrationName(stored));
   const first = stored.first_audit ?? firstAuditOf(stored, stored.findings);
   const { audit } = loaded.contract;
   const isCutElsewhere =

@@ -1,11 +1,11 @@
 import {
   type FuzzSettings,
+  forBackend,
   type LoadedContract,
   listOf,
   PROPERTY_NAMES,
   type Properties,
   type PropertyName,
-  withCalibrationOf,
 } from "@decguard/contracts/internal";
 import { judgeProperties, type PropertiesBlock, propertiesRun, unfitPairs } from "@decguard/fuzz/internal";
 import { judgedBy } from "../documents/envelope.js";
@@ -29,7 +29,7 @@ import { underSelection } from "./under-selection.js";
  * Any other contract asks for all that it holds.
  */
 export function testUnder(stored: TestEvidence, given: LoadedContract): TestEvidence {
-  const loaded = withCalibrationOf(given, calibrationName(stored));
+  const loaded = forBackend(given, calibrationName(stored));
   requireSameDecision(loaded.decision, stored.contract, "the contract and the report");
   const isOwn = loaded.hash === stored.contract.hash;
   const run = { ...underSelection(stored, loaded.decision), origin: recoverOrigin(stored, loaded) };

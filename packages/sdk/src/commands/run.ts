@@ -4,12 +4,12 @@ import { contractInfo, judgeRun } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { askOne, openGuarded } from "../guard.js";
-import { declaredName, type ModelOptions } from "../model.js";
+import type { ModelOptions } from "../model.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
 import { CODE_OPTIONS } from "../own-code.js";
-import { policyFor } from "../policy-spec.js";
+import { requirePolicy } from "../policy-spec.js";
 
 export interface DecisionOptions extends DocumentOptions, ModelOptions {
   /** The id that the backend is given. Default a random one. */
@@ -41,7 +41,7 @@ export async function runDecision(
       ...stamp(options),
       contract: contractInfo(loaded),
       probability_tolerance: loaded.contract.evaluation.probability_tolerance,
-      policy: policyFor(loaded, declaredName(options)),
+      policy: requirePolicy(loaded),
       result: await askOne(runner, input, options.caseId),
     });
     return await save(report, options);
