@@ -108,9 +108,15 @@ importers:
 
   packages/audit:
     dependencies:
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
       '@decguard/contracts':
         specifier: workspace:*
         version: link:../contracts
+      '@decguard/fuzz':
+        specifier: workspace:*
+        version: link:../fuzz
       '@decguard/metrics':
         specifier: workspace:*
         version: link:../metrics

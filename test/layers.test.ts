@@ -9,13 +9,13 @@ import { folder } from "./support/folder.js";
 /** Package → its layer, and the third-party packages that it may need at run time. */
 const PACKAGES = new Map(
   Object.entries({
-    cli: [6, "clipanion"],
-    sdk: [5],
-    reports: [4, "zod"],
+    cli: [7, "clipanion"],
+    sdk: [6],
+    reports: [5, "zod"],
+    audit: [4, "zod"],
     fuzz: [3, "piscina", "zod"],
     backends: [2, "undici", "piscina", "jiti", "zod"],
     production: [2, "piscina"],
-    audit: [2, "zod"],
     contracts: [1, "hyparquet", "hyparquet-compressors", "zod", "yaml", "csv-parse"],
     metrics: [0],
     policy: [0],
@@ -163,7 +163,7 @@ describe("the check finds", () => {
 
   test.each([
     ["not a lower layer", "packages/audit", 'import type { A } from "@decguard/sdk";', ["@decguard/sdk"]],
-    ["not a lower layer", "packages/audit", 'await import("@decguard/backends");', ["@decguard/backends"]],
+    ["not a lower layer", "packages/production", 'await import("@decguard/backends");', ["@decguard/backends"]],
     ["not a lower layer", "packages/audit", 'type A = typeof import("@decguard/sdk");', ["@decguard/sdk"]],
     ["a deep import", "packages/audit", 'export * from "@decguard/policy/dist/spec.js";', ["@decguard/policy"]],
     ["outside its package", "packages/audit", 'import "../../../policy/src/spec.js";', []],

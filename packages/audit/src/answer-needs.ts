@@ -1,5 +1,6 @@
 import { type Answering, type AuditSettings, answerShortfall, type Issue } from "@decguard/contracts/internal";
 import { metricsIn } from "@decguard/metrics/internal";
+import { isSelected } from "./review.js";
 
 const CALIBRATION_CHECKS = [
   ["calibration", "performance"],
@@ -12,20 +13,18 @@ const CALIBRATION_CHECKS = [
  */
 export function auditBeyond(settings: AuditSettings, backend: Answering, name: string): Issue[] {
   const { checks, only, require } = settings;
-  const isRun = (check: string, category: string) =>
-    checks[check]?.enabled !== false &&
-    (require.includes(check) || only.length === 0 || only.includes(check) || only.includes(category));
   const issues: Issue[] = [];
 
   for (const [check, category] of CALIBRATION_CHECKS) {
     const isNamed = Object.hasOwn(checks, check) || require.includes(check) || only.includes(check);
-    const message = isNamed && isRun(check, category) && answerShortfall("confidence", backend, name);
+    const message = isNamed && isSelected(settings, check, category) && answerShortfall("confidence", backend, name);
     if (message) issues.push({ path: ["checks", check], message });
   }
 
   const metric = metricsIn("audit").find((known) => known.name === checks.performance_thresholds?.metric);
   const shortfall =
-    isRun("performance_thresholds", "performance") && answerShortfall(metric?.needs.answer, backend, name);
+    isSelected(settings, "performance_thresholds", "performance") &&
+    answerShortfall(metric?.needs.answer, backend, name);
   if (shortfall) issues.push({ path: ["checks", "performance_thresholds", "metric"], message: shortfall });
   return issues;
 }

@@ -44,6 +44,13 @@ export function entryOf({ checks }: AuditSettings, name: string) {
   return { enabled, blocking, own };
 }
 
+/** Whether the settings have a check run. */
+export function isSelected(settings: AuditSettings, name: string, category: string): boolean {
+  const { only, require } = settings;
+  const isListed = require.includes(name) || only.length === 0 || only.includes(name) || only.includes(category);
+  return isListed && entryOf(settings, name).enabled;
+}
+
 /** What is wrong with the names and settings of checks. Plugins are imported only if the settings name one. */
 export async function reviewAudit(settings: AuditSettings, options: SuiteOptions): Promise<SettingsReview> {
   const { issues } = await gatherCustomChecks(settings, options, false);

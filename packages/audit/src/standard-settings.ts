@@ -1,6 +1,7 @@
-import { amount, distinct, share, text } from "@decguard/contracts/internal";
+import { amount, distinct, label, share, text, textMap } from "@decguard/contracts/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import { z } from "zod";
+import { SAMPLE } from "./live/sample.js";
 import { REGRESSION_SCORES } from "./statistics/regression-scores.js";
 
 const DIRECTIONS = new Map([
@@ -29,6 +30,39 @@ const performance = z
     if (metric === undefined || limits[wrong] === undefined) return;
     context.addIssue({ code: "custom", path: [wrong], message: `does not fit ${metric}; use ${right}` });
   });
+
+const sample = z.int().min(1).default(SAMPLE).describe("How many rows are changed and put to the model.");
+
+const invariance = (flipRate: number, shift: number) => ({
+  max_flip_rate: share.default(flipRate).describe("The share of rows whose answer may flip or move past max_shift."),
+  max_shift: amount.default(shift).describe("How far a probability may move, or a number as a share of its size."),
+  sample,
+});
+
+/** The settings of the checks that ask the model. */
+const LIVE_SETTINGS = {
+  monotonicity: z
+    .strictObject({
+      features: textMap(z.enum(["increasing", "decreasing"]))
+        .default({})
+        .describe("Feature → which way the answer must move as it rises."),
+      label: label.optional().describe("The label whose probability is watched. Default the positive one."),
+      tolerance: amount.default(0).describe("How far an answer may move the wrong way, beyond floating-point noise."),
+      max_violation_rate: share.default(0).describe("The share of rows in which it may move further."),
+      sample,
+    })
+    .describe("Whether the model's answer follows a feature in one direction. Skipped unless features is set."),
+  counterfactual_flip: z
+    .strictObject(invariance(0.01, 0.02))
+    .describe("Whether the model's answer changes with a protected attribute alone."),
+  adversarial_robustness: z
+    .strictObject({
+      features: distinct(text).min(1).optional().describe("The features to move. Default every numeric one."),
+      epsilon: z.number().positive().max(1).default(0.02).describe("The largest move, as a share of the value."),
+      ...invariance(0.05, 0.1),
+    })
+    .describe("Whether a small move of one number changes the model's answer."),
+};
 
 /** Each standard check's own settings, in the order in which the checks run. */
 export const STANDARD_SETTINGS = {
@@ -95,9 +129,21 @@ export const STANDARD_SETTINGS = {
       max_tv_distance: share.default(0.15).describe("How far a mix of categories may move."),
     })
     .describe("Whether features have moved away from the reference."),
+  ...LIVE_SETTINGS,
 };
 
 export type StandardName = keyof typeof STANDARD_SETTINGS;
 export type SettingsOf<Name extends StandardName> = z.output<(typeof STANDARD_SETTINGS)[Name]>;
+
+export type LiveName = keyof typeof LIVE_SETTINGS;
+
+const SCHEMAS: { [Name in StandardName]: z.ZodType<SettingsOf<Name>> } = STANDARD_SETTINGS;
+
+/** A check's own settings with their defaults. `given` have been reviewed. */
+export function ownSettings<Name extends StandardName>(name: Name, given: object): SettingsOf<Name> {
+  return SCHEMAS[name].parse(given);
+}
+
+export const LIVE_NAMES = z.object(LIVE_SETTINGS).keyof().options;
 
 export const isStandard = (name: string): name is StandardName => Object.hasOwn(STANDARD_SETTINGS, name);

@@ -9,11 +9,12 @@ import {
   parseWith,
 } from "@decguard/contracts/internal";
 import { type Check, type CheckResult, isCheck } from "./base-check.js";
+import type { LiveOutcomes } from "./checks/standard-check.js";
 import type { GateInput } from "./context/context.js";
 import { withBlocking } from "./finding.js";
 import { type GateReport, ModelGate } from "./model-gate.js";
 import { checkEntries, loadPluginChecks } from "./plugins.js";
-import { entryOf, gatherCustomChecks, type SuiteOptions } from "./review.js";
+import { entryOf, gatherCustomChecks, isSelected, type SuiteOptions } from "./review.js";
 import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
 import type { AuditedRun } from "./statistics/scorecards.js";
 import { withoutModel } from "./without-model.js";
@@ -64,6 +65,8 @@ export interface AuditOptions extends SuiteOptions {
   /** For each check. */
   timeoutMs?: number;
   run?: AuditedRun;
+  /** What came of `planLive`. */
+  live?: LiveOutcomes | undefined;
   /** The answers are on record and their model is not at hand, so a check that asks it is `NOT_RUN`. */
   lacksModel?: boolean;
   signal?: AbortSignal;
@@ -81,7 +84,7 @@ export async function runAudit(
   return new ModelGate({ checks, require: settings.require, timeoutMs }).run(context, { signal });
 }
 
-/** The checks of the suite that are other people's code. Only those can ask the model. */
+/** The checks of the suite that are other people's code. Only their model calls cannot be counted. */
 export async function customCheckNames(settings: AuditSettings, options: SuiteOptions): Promise<string[]> {
   const checks = await buildSuite(settings, options);
   return checks.filter(isCheck).flatMap(({ name }) => (isStandard(name) ? [] : name));
@@ -94,7 +97,9 @@ async function buildSuite(settings: AuditSettings, options: AuditOptions): Promi
   const shared = {
     minGroupSize: settings.min_group_size,
     intersectional: settings.intersectional,
+    require: settings.require,
     run: options.run,
+    live: options.live,
     highRiskUses: STANDARD_SETTINGS.model_card.parse(entryOf(settings, "model_card").own).high_risk_use_cases,
     namedColumns: [settings.target, settings.prediction, settings.weight, settings.ignore].flatMap(
       (name) => name ?? [],
@@ -105,15 +110,13 @@ async function buildSuite(settings: AuditSettings, options: AuditOptions): Promi
     .map((name) => standardCheck(name, entryOf(settings, name).own, shared));
   for (const { problem } of custom) if (problem) options.onNotice?.(problem);
 
-  const { only, require } = settings;
   return [...standard, ...custom.map(({ check }) => check)].flatMap((check) => {
     // What is no check stays in, for the gate to report.
     if (!isCheck(check)) return [check];
     const { name, category = "validation" } = check;
-    const { enabled, blocking } = entryOf(settings, name);
-    const required = require.includes(name);
-    const selected = required || only.length === 0 || only.includes(name) || only.includes(category);
-    if (!enabled || !selected) return [];
+    if (!isSelected(settings, name, category)) return [];
+    const { blocking } = entryOf(settings, name);
+    const required = settings.require.includes(name);
     const configured = blocking === undefined && !required ? check : overridden(check, blocking, required);
     return [options.lacksModel && !isStandard(name) ? withoutModel(configured) : configured];
   });

@@ -1,4 +1,5 @@
 import type { Finding } from "./finding.js";
+import { NOT_RUN } from "./without-model.js";
 
 export type FindingStatus = "pass" | "warn" | "fail" | "skipped";
 
@@ -6,6 +7,7 @@ export function judgeFinding({ check, flag, blocking }: Finding, require: readon
   if (flag === "OK") return "pass";
   if (flag === "NOT_APPLICABLE") return require.includes(check) ? "fail" : "skipped";
   if (flag === "UNCERTAIN") return "warn";
+  if (flag === NOT_RUN && require.includes(check)) return "fail";
   return blocking || flag === "CHECK_ERROR" ? "fail" : "warn";
 }
 

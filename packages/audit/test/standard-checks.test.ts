@@ -86,11 +86,19 @@ const TRIPLES = {
   ],
 };
 
+/** These need a model, and are tried in the SDK's tests. */
+const LIVE = ["monotonicity", "counterfactual_flip", "adversarial_robustness"];
+
 test("every standard check is tried here, and blocks or not as documented", async () => {
   const checks = await defaultChecks({ includePlugins: false });
-  expect(checks.map(({ name }) => name)).toEqual(Object.keys(TRIPLES));
+  expect(checks.map(({ name }) => name)).toEqual([...Object.keys(TRIPLES), ...LIVE]);
   const advisory = checks.filter(({ blocking, category }) => !blocking && category !== "fairness");
-  expect(advisory.map(({ name }) => name)).toEqual(["report_injection", "validation_strategy", "feature_drift"]);
+  expect(advisory.map(({ name }) => name)).toEqual([
+    "report_injection",
+    "validation_strategy",
+    "feature_drift",
+    "adversarial_robustness",
+  ]);
   expect(checks.filter(({ blocking, category }) => blocking && category === "fairness")).toEqual([]);
 });
 

@@ -112,10 +112,16 @@ describe("plugins", () => {
 describe("settings", () => {
   test("only takes checks and categories, and keeps what is required", async () => {
     const checks = await defaultChecks({ only: ["security", "calibration"], require: ["model_card"] });
-    expect(namesOf(checks)).toEqual(["calibration", "model_card", "pii_leakage"]);
+    expect(namesOf(checks)).toEqual([
+      "calibration",
+      "model_card",
+      "pii_leakage",
+      "report_injection",
+      "adversarial_robustness",
+    ]);
     expect(await new ModelGate({ checks }).run(context)).toMatchObject({
       status: "fail",
-      counts: { fail: 1, skipped: 1, pass: 1 },
+      counts: { fail: 1, skipped: 3, pass: 1 },
     });
   });
 

@@ -2,7 +2,7 @@ import type { AnswerForm, Input } from "@decguard/contracts";
 import { answersUnlessDefault, givesAtLeast, isObject } from "@decguard/contracts/internal";
 import type { BackendMetadata } from "./backend.js";
 import { DecisionBackend } from "./decision-backend.js";
-import type { DecisionRequest, PartialPrediction, Prediction } from "./request.js";
+import { type DecisionRequest, isRegression, type PartialPrediction, type Prediction } from "./request.js";
 
 /** Answers with a whole prediction, or with just its probabilities. */
 export type DecideFunction<ModelInput = Input> = (
@@ -40,7 +40,8 @@ export class CallableBackend<
 
   async predict(request: DecisionRequest): Promise<Form extends "distribution" ? Prediction : PartialPrediction> {
     const returned = await this.#decide.call(undefined, request);
-    const prediction = givesAtLeast(this.capabilities, "distribution") ? asPrediction(returned) : asPartial(returned);
+    const asLabelled = givesAtLeast(this.capabilities, "distribution") ? asPrediction : asPartial;
+    const prediction = isRegression(request.decision) ? asValue(returned) : asLabelled(returned);
     // The function's type promises this form, and the runner holds each answer to it.
     return prediction as Form extends "distribution" ? Prediction : PartialPrediction;
   }
@@ -58,6 +59,10 @@ function asPrediction(returned: unknown): unknown {
     (("probabilities" in returned && typeof returned.probabilities !== "number") ||
       typeof returned.selected === "string");
   return isWhole ? returned : { probabilities: returned };
+}
+
+function asValue(returned: unknown): unknown {
+  return isObject(returned) ? returned : { value: returned };
 }
 
 function asPartial(returned: unknown): unknown {

@@ -64,10 +64,10 @@ export function hostedBackend(recipe: Recipe): (task: Task) => Promise<TaskResul
 /** The parts of a prediction that count, in a form that can cross to the main thread and be judged the same there. */
 function portable(prediction: unknown): unknown {
   if (!isObject(prediction)) return null;
-  const { probabilities, selected, confidence, model, modelVersion, metadata = null } = prediction;
+  const { probabilities, selected, confidence, value, model, modelVersion, metadata = null } = prediction;
   const json = metadata === null ? null : asJsonObject(metadata);
   try {
-    return { ...structuredClone({ probabilities, selected, confidence, model, modelVersion }), metadata: json };
+    return { ...structuredClone({ probabilities, selected, confidence, value, model, modelVersion }), metadata: json };
   } catch {
     throw new InvalidResponse("the answer holds a function or another value that is not data");
   }

@@ -16,6 +16,7 @@ export { OPENAI_URL } from "./providers/openai.js";
 export { throwIfDeclined } from "./providers/openai-chat.js";
 export { pluginScrubber, withoutSecrets } from "./redact.js";
 export { callTimeout, createBackend, providerSchemas, reviewBackend } from "./registry.js";
+export { isRegression } from "./request.js";
 export {
   type Answer,
   type Answered,

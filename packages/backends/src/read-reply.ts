@@ -14,9 +14,10 @@ import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { BackendInfo } from "./backend-info.js";
 import type { Reply } from "./driver.js";
 import { InvalidResponse } from "./errors.js";
+import { fromPositive } from "./providers/answer-shapes.js";
 import { redact, type Scrub } from "./redact.js";
-import type { DecisionRequest } from "./request.js";
-import type { DecisionResult, ModelAnswer, PartialAnswer } from "./result.js";
+import { type DecisionRequest, isRegression, type ShownDecision } from "./request.js";
+import type { Answer, DecisionResult, PartialAnswer } from "./result.js";
 
 export interface ReplyRules extends Answering {
   /** The contract's. */
@@ -32,8 +33,18 @@ type Asked = Pick<DecisionRequest, "caseId" | "decision">;
 export const PARTIAL_ANSWERS_HINT = "for a model that gives only a label, set answers: label or answers: confidence";
 
 /** Validates a reply and maps it back to the contract's labels. The answer shares no object with the reply. */
-export function readReply(reply: Reply, asked: Asked, rules: ReplyRules): ModelAnswer {
-  return givesAtLeast(rules, "distribution") ? readResult(reply, asked, rules) : readPartialAnswer(reply, asked, rules);
+export function readReply(reply: Reply, asked: Asked, rules: ReplyRules): Answer {
+  if (isRegression(asked.decision)) return { value: readValue(reply) };
+  if (givesAtLeast(rules, "distribution")) return { result: readResult(reply, asked, rules) };
+  return { answer: readPartialAnswer(reply, asked, rules) };
+}
+
+function readValue({ prediction }: Reply): number {
+  const value = isObject(prediction) ? prediction.value : undefined;
+  // Adding 0 turns -0 into 0.
+  if (typeof value === "number" && Number.isFinite(value)) return value + 0;
+  if (isScalar(value)) throw new InvalidResponse(`the answer's value is ${quote(value)}, not a finite number`);
+  throw new InvalidResponse("the task is a regression, and the answer has no number as its value");
 }
 
 export function readResult(
@@ -45,7 +56,7 @@ export function readResult(
   if (!isObject(prediction)) throw new InvalidResponse("the answer must be an object with probabilities");
   if (prediction.probabilities === undefined)
     throw new InvalidResponse(`the answer has no probabilities; ${PARTIAL_ANSWERS_HINT}`);
-  const shown = readDistribution(prediction.probabilities, decision.labels, tolerance);
+  const shown = readDistribution(byShownLabel(prediction.probabilities, decision), decision.labels, tolerance);
   if (typeof shown === "string") throw new InvalidResponse(shown);
   const distribution = shown.slice();
   // Adding 0 turns -0, which JSON cannot hold, into 0.
@@ -61,6 +72,12 @@ export function readResult(
     confidence: itemAt(distribution, selected),
     ...readOrigin(prediction, latencyMs, rules),
   };
+}
+
+/** One number is the probability of the positive label, which only a `noul` decision has. */
+function byShownLabel(probabilities: unknown, decision: ShownDecision): unknown {
+  const isOfPositive = typeof probabilities === "number" && decision.type === "noul";
+  return isOfPositive ? fromPositive(probabilities, decision) : probabilities;
 }
 
 /** Reads as much as the backend says that it gives. More is passed over, so that all its answers have one form. */

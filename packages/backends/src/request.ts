@@ -6,6 +6,11 @@ export interface ShownDecision extends Decision {
   positions: readonly number[];
 }
 
+/** A regression is put to a model as a score that has no levels. Its answer is a number, and not a label. */
+export function isRegression({ labels }: Pick<Decision, "labels">): boolean {
+  return labels.length === 0;
+}
+
 export interface DecisionRequest<ModelInput = Input> {
   /** The case's id. A changed or repeated request has one of its own: that id, `~` and a hash of the request. */
   caseId: string;

@@ -48,10 +48,11 @@ export type PartialAnswer = z.output<typeof partialAnswerSchema>;
 /** What a model said, in any form. */
 export type ModelAnswer = DecisionResult | PartialAnswer;
 
-/** How one call ended. */
+/** How one call ended. Only a regression is answered by a `value`. */
 export type Answer =
   | { result: DecisionResult; answer?: undefined; error?: undefined }
   | { result?: undefined; answer: PartialAnswer; error?: undefined }
+  | { result?: undefined; answer?: undefined; error?: undefined; value: number }
   | { result?: undefined; answer?: undefined; error: CallError; latency_ms?: number | undefined };
 
 /** A case, a pair or a call. It has one of the two fields if the model answered. */

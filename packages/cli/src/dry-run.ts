@@ -1,3 +1,4 @@
+import type { CallCount } from "@decguard/sdk";
 import type { TestPlan } from "@decguard/sdk/internal";
 import type { Sdk } from "./command.js";
 import { inertLines } from "./errors.js";
@@ -8,19 +9,32 @@ export async function countCalls({ combinations }: TestPlan, sdk: Sdk, host: Hos
   for (const { contract, title, options } of combinations) {
     const calls = await sdk.countCalls(contract, options);
     const heading = combinations.length > 1 ? `${title}: ` : "";
-    const isUpperBound = calls.most > calls.cases + (calls.spotCheck ?? 0) || options.untilSure;
-    const lines = [
-      `${heading}${isUpperBound ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
-      calls.spotCheck && `  ${calls.spotCheck} to spot-check the cache; if the model has changed, all is asked anew`,
-      `  ${calls.cases} for the cases${options.untilSure ? ", if the run does not stop early" : ""}`,
-      calls.pairs > 0 && `  ${calls.pairs} for the properties`,
-      calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,
-      calls.shrinking > 0 && `  up to ${calls.shrinking} to shrink failures`,
-      calls.paraphraser > 0 && `  and ${calls.paraphraser} calls to the paraphraser`,
-      calls.checks &&
-        `  the audit's ${calls.checks.join(", ")} may ask the model too, which cannot be counted; --max-calls limits it`,
-    ];
-    await host.out(format === "json" ? `${JSON.stringify(calls)}\n` : inertLines(lines.filter(Boolean).join("\n")));
+    await showCount(calls, host, format, { heading, untilSure: options.untilSure });
   }
   return 0;
+}
+
+interface Wording {
+  heading?: string;
+  /** What the model is asked as it is. */
+  cases?: string;
+  untilSure?: boolean | undefined;
+}
+
+export async function showCount(calls: CallCount, host: Host, format: string, wording: Wording): Promise<void> {
+  const { heading = "", cases = "the cases", untilSure } = wording;
+  const isUpperBound = calls.most > calls.cases + (calls.spotCheck ?? 0) + (calls.audit ?? 0) || untilSure;
+  const lines = [
+    `${heading}${isUpperBound ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
+    calls.spotCheck && `  ${calls.spotCheck} to spot-check the cache; if the model has changed, all is asked anew`,
+    `  ${calls.cases} for ${cases}${untilSure ? ", if the run does not stop early" : ""}`,
+    calls.pairs > 0 && `  ${calls.pairs} for the properties`,
+    calls.audit && `  ${calls.audit} for the audit`,
+    calls.repeats > 0 && `  up to ${calls.repeats} to ask failures again`,
+    calls.shrinking > 0 && `  up to ${calls.shrinking} to shrink failures`,
+    calls.paraphraser > 0 && `  and ${calls.paraphraser} calls to the paraphraser`,
+    calls.checks &&
+      `  the audit's ${calls.checks.join(", ")} may ask the model too, which cannot be counted; --max-calls limits it`,
+  ];
+  await host.out(format === "json" ? `${JSON.stringify(calls)}\n` : inertLines(lines.filter(Boolean).join("\n")));
 }

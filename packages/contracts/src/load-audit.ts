@@ -10,7 +10,7 @@ import { ONLY_FOR_NOUL } from "./rules.js";
 import { salvage } from "./salvage.js";
 import { type AuditSettings, auditSectionSchema } from "./schema/audit.js";
 import { decisionSchema, decisionType, LABELS_KEY } from "./schema/decision.js";
-import { evaluationSchema } from "./schema/evaluation.js";
+import { type Evaluation, evaluationSchema } from "./schema/evaluation.js";
 import { invalid, readSource } from "./source.js";
 
 export interface AuditConfig extends AuditSettings {
@@ -22,6 +22,10 @@ export interface AuditConfig extends AuditSettings {
   tolerance?: number;
   /** The file's decision, which a table may hold the answers to. */
   decision?: Pick<Decision, "type" | "labels">;
+  /** What that decision tells a model besides its labels. */
+  wording?: Partial<Pick<Decision, "name" | "description" | "descriptions">>;
+  /** What the file's `evaluation` says of how a model is called. */
+  callLimits?: Partial<Pick<Evaluation, "max_concurrency" | "max_requests_per_s" | "timeout_s">>;
   /** The file's `evaluation.min_evidence`. */
   minEvidence?: number;
   /** The files that the configuration extends. */
@@ -34,6 +38,9 @@ const evaluation = z.preprocess(
   z.object({
     min_evidence: evaluationSchema.shape.min_evidence,
     probability_tolerance: evaluationSchema.shape.probability_tolerance,
+    max_concurrency: evaluationSchema.shape.max_concurrency.unwrap().optional(),
+    max_requests_per_s: evaluationSchema.shape.max_requests_per_s,
+    timeout_s: evaluationSchema.shape.timeout_s.unwrap().optional(),
   }),
 );
 
@@ -64,18 +71,22 @@ export async function loadAuditSettings(path: string, owners: SettingsOwners = {
   const review = settings && (await owners.audit?.(settings, { baseDir: dirname(path) }));
   issues.push(...below(["audit"], review?.issues ?? []));
   if (!settings || issues.length + source.faults.length > 0) throw invalid(source, "audit settings", issues);
+  const { probability_tolerance: tolerance, min_evidence: minEvidence, ...callLimits } = value.evaluation;
   return {
     ...settings,
     cutBy: hasThreshold && value.audit.threshold === undefined ? decision : undefined,
     decision: hasThreshold ? { type: "noul", labels: decision.labels } : decisionIn(written),
     statesThreshold: value.audit.threshold !== undefined,
-    tolerance: value.evaluation.probability_tolerance,
-    minEvidence: value.evaluation.min_evidence,
+    wording: withWording.safeParse(written).data?.decision,
+    tolerance,
+    callLimits,
+    minEvidence,
     extended: files,
   };
 }
 
-const { options, labels, levels } = decisionSchema.shape;
+const { options, labels, levels, name, description, descriptions } = decisionSchema.shape;
+const withWording = z.object({ decision: z.object({ name, description, descriptions }) });
 const withDecision = z.object({ decision: z.object({ type: decisionType, options, labels, levels }) });
 
 /** Undefined when the file has no `decision`, or means something else by the word. */

@@ -1,7 +1,15 @@
 import type { Check } from "@decguard/audit";
-import { type Finding, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
-import type { DecisionResult } from "@decguard/backends";
-import { answerOf, probabilitiesOf, recut } from "@decguard/backends/internal";
+import { type Finding, planLive, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
+import type { Capabilities, DecisionResult } from "@decguard/backends";
+import {
+  type Answer,
+  type Asker,
+  answerOf,
+  inOwnField,
+  probabilitiesOf,
+  type Question,
+  recut,
+} from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import {
   type AuditSettings,
@@ -18,24 +26,49 @@ import {
 import { type CaseResult, caseScorer, scoringOfRun } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
 
-export type GoldenAudit = (
-  results: readonly CaseResult[],
-  ask?: (input: Input) => Promise<DecisionResult>,
-) => Promise<Finding[]>;
+/** The model of a run that is under way. */
+interface AtHand {
+  asker: Asker;
+  /** For other people's checks. Undefined if the model gives no distribution. */
+  ask: ((input: Input) => Promise<DecisionResult>) | undefined;
+}
+
+export interface GoldenAudit {
+  /** What the standard checks will ask the model. */
+  questions: Question[];
+  run(results: readonly CaseResult[], model?: AtHand): Promise<Finding[]>;
+}
+
+interface GoldenOptions extends DocumentOptions {
+  checks?: readonly Check[];
+  lacksModel?: boolean;
+  /** Set when the run can put changed cases to its model. */
+  live?: { capabilities: Capabilities; seed: number } | undefined;
+}
 
 /** Checks the audit's settings and files now, before any paid call, and returns the audit to run on the answers. */
 export async function prepareAudit(
   { contract, decision, baseDir }: LoadedContract,
   settings: AuditSettings,
   cases: readonly Case[],
-  { checks, signal, onNotice, lacksModel }: DocumentOptions & { checks?: readonly Check[]; lacksModel?: boolean },
+  { checks, signal, onNotice, lacksModel, live }: GoldenOptions,
 ): Promise<GoldenAudit> {
   const { columns } = datasetOptions(contract);
   const layout = datasetLayout(contract);
   const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns, layout, onNotice });
   const options = { baseDir, checks, signal, onNotice, lacksModel, timeoutMs: contract.evaluation.timeout_s * 1000 };
   const selection = auditSelection(decision, settings, onNotice);
-  return async (given, ask) => {
+  const plan =
+    live &&
+    planLive(contextOf(), settings, {
+      ...live,
+      decision: { ...decision, ...selection },
+      idOf: (row) => itemAt(cases, row).id,
+      onlyInsisted: true,
+    });
+
+  async function findingsOf(given: readonly CaseResult[], model?: AtHand): Promise<Finding[]> {
+    const ask = model?.ask;
     const results = given.map((row) => (row.result ? { ...row, result: recut(row.result, selection) } : row));
     const decide = ask && (async (input: Input) => asChecksSee(recut(await ask(input), selection)));
     const predicted = results.map((row) => answerOf(row)?.selected ?? null);
@@ -47,8 +80,19 @@ export async function prepareAudit(
       confidenceLevel: contract.evaluation.confidence_level,
       rowAt: (position: number) => score(itemAt(results, position)),
     };
-    return [...(await runAudit(contextOf(answers, decide, predicted), settings, { ...options, run })).findings];
-  };
+    const found = model && (await plan?.ask(model.asker, (row) => endOf(itemAt(results, row))));
+    const context = contextOf(answers, decide, predicted);
+    return [...(await runAudit(context, settings, { ...options, run, live: found })).findings];
+  }
+  return { questions: plan?.questions ?? [], run: findingsOf };
+}
+
+/** How the call for a case ended. */
+function endOf(row: CaseResult): Answer {
+  const answer = answerOf(row);
+  if (answer) return inOwnField(answer);
+  if (!row.error) throw new RangeError(`case ${row.case_id} has neither an answer nor an error`);
+  return { error: row.error };
 }
 
 /** A check knows one kind of probability: that which the decision is judged by. */
@@ -85,5 +129,5 @@ export async function auditStored(
   const cases = results.map(({ case_id, input, expected, metadata }) => ({ id: case_id, input, expected, metadata }));
   // A run offers the model to its checks only if that gives distributions.
   const lacksModel = !results.some(({ answer }) => answer);
-  return (await prepareAudit(loaded, settings, cases, { ...options, lacksModel }))(results);
+  return (await prepareAudit(loaded, settings, cases, { ...options, lacksModel })).run(results);
 }

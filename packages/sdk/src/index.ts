@@ -70,7 +70,8 @@ export {
 } from "@decguard/reports";
 export { assertPassed } from "./assert-passed.js";
 export type { BaselineOptions } from "./baseline.js";
-export { type AuditOptions, runAudit } from "./commands/audit.js";
+export { type AuditOptions, countAuditCalls, runAudit } from "./commands/audit.js";
+export type { LiveOptions } from "./commands/audit-model.js";
 export { runCalibrate } from "./commands/calibrate.js";
 export { type CheckOptions, runCheck } from "./commands/check.js";
 export { type CompareOptions, runCompare } from "./commands/compare.js";

@@ -3,7 +3,9 @@ import { type AnswerForm, DecGuardError } from "@decguard/contracts";
 import {
   ANSWER_FORMS,
   backendsOf,
+  type Evaluation,
   forModel,
+  type JudgedDecision,
   type LoadedContract,
   optionName,
   quote,
@@ -86,7 +88,10 @@ export async function openCode(
   return driver && { ...driver, describe: () => ({ ...driver.describe(), name }) };
 }
 
-async function codeDriver({ decision, contract }: LoadedContract, options: OpenOptions): Promise<Driver | undefined> {
+export async function codeDriver(
+  { decision, contract }: { decision: JudgedDecision; contract: { evaluation: Evaluation } },
+  options: OpenOptions,
+): Promise<Driver | undefined> {
   const { module, command, workers, answers, signal, onNotice } = options;
   const { maxConcurrency = contract.evaluation.max_concurrency } = options;
   if (workers !== undefined && workers > maxConcurrency) {

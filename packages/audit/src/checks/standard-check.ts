@@ -5,7 +5,8 @@ import type { AuditedRun } from "../statistics/scorecards.js";
 
 /** What a standard check found. The suite turns it into a result, and `risk` into the check's own flag. */
 export interface Outcome {
-  verdict: "ok" | "risk" | "uncertain" | "skipped";
+  /** `not_run` is for what the settings ask for and could not be done. It is judged as a risk is. */
+  verdict: "ok" | "risk" | "uncertain" | "skipped" | "not_run";
   detail: string;
   metadata?: Record<string, unknown>;
   /** How many rows it rests on. Default all. */
@@ -13,6 +14,9 @@ export interface Outcome {
   /** A risk that only warns, even where the check blocks. */
   warnsOnly?: boolean;
 }
+
+/** Check → its outcomes. */
+export type LiveOutcomes = ReadonlyMap<string, Outcome[]>;
 
 /** The settings of the whole audit that checks share. */
 export interface Shared {
@@ -24,6 +28,10 @@ export interface Shared {
   namedColumns: readonly string[];
   /** Undefined for a table. */
   run?: AuditedRun | undefined;
+  /** The checks that fail when they are skipped. */
+  require: readonly string[];
+  /** What the checks that have asked the model found. */
+  live?: LiveOutcomes | undefined;
 }
 
 export interface StandardCheck<Name extends StandardName> {

@@ -1,13 +1,16 @@
 import { setImmediate } from "node:timers/promises";
-import type { z } from "zod";
 import type { Check } from "../base-check.js";
 import type { CheckContext } from "../context/context.js";
 import { resolveContext } from "../context/resolve-context.js";
-import { type SettingsOf, STANDARD_SETTINGS, type StandardName } from "../standard-settings.js";
+import { ownSettings, type StandardName } from "../standard-settings.js";
+import { NOT_RUN } from "../without-model.js";
 import { modelCard } from "./compliance/model-card.js";
 import { disparateImpact, equalisedOdds, subgroupCalibration } from "./fairness/class-gaps.js";
 import { proxyCorrelation } from "./fairness/proxy-correlation.js";
 import { calibrationParity, errorParity, groupMeanGap } from "./fairness/regression-gaps.js";
+import { adversarialRobustness } from "./live/adversarial-robustness.js";
+import { counterfactualFlip } from "./live/counterfactual-flip.js";
+import { monotonicity } from "./live/monotonicity.js";
 import { actualVsExpected } from "./performance/actual-vs-expected.js";
 import { calibration } from "./performance/calibration.js";
 import { performanceThresholds } from "./performance/performance-thresholds.js";
@@ -39,19 +42,27 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
   validation_strategy: validationStrategy,
   feature_contract: featureContract,
   feature_drift: featureDrift,
+  monotonicity,
+  counterfactual_flip: counterfactualFlip,
+  adversarial_robustness: adversarialRobustness,
 };
-
-const SCHEMAS: { [Name in StandardName]: z.ZodType<SettingsOf<Name>> } = STANDARD_SETTINGS;
 
 /** One standard check in the shape that the gate runs. `given` are its own settings, already reviewed. */
 export function standardCheck<Name extends StandardName>(name: Name, given: object, shared: Shared): Check {
-  const { run, ...traits } = CHECKS[name];
-  const { category, blocking } = traits;
-  const settings = SCHEMAS[name].parse(given);
-  const flags = { ok: "OK", risk: `${name.toUpperCase()}_RISK`, uncertain: "UNCERTAIN", skipped: "NOT_APPLICABLE" };
+  const { run, category, blocking, supportedTasks } = CHECKS[name];
+  const settings = ownSettings(name, given);
+  const flags = {
+    ok: "OK",
+    risk: `${name.toUpperCase()}_RISK`,
+    uncertain: "UNCERTAIN",
+    skipped: "NOT_APPLICABLE",
+    not_run: NOT_RUN,
+  };
   return {
     name,
-    ...traits,
+    category,
+    blocking,
+    supportedTasks,
     async run(context) {
       // Lets an interrupt in. It also leaves the watchdog behind: these checks end, however large the table.
       await setImmediate();
@@ -59,7 +70,7 @@ export function standardCheck<Name extends StandardName>(name: Name, given: obje
       const outcomes = [run(resolved, settings, shared)].flat();
       const all = rowsIn(resolved);
       return outcomes.map(({ verdict, detail, metadata: found = {}, rows = all, warnsOnly }) => {
-        const measuresRows = verdict !== "skipped" && category !== "compliance";
+        const measuresRows = verdict !== "skipped" && verdict !== "not_run" && category !== "compliance";
         const metadata = measuresRows ? { ...found, basis: { n: Math.min(rows, all), of: all } } : found;
         const result = { check: name, category, flag: flags[verdict], detail, blocking, metadata };
         return warnsOnly ? { ...result, blocking: false, metadata: { ...metadata, warns_only: true } } : result;

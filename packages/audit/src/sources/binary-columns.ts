@@ -68,8 +68,12 @@ function positiveFirst(file: Columns, found: string[], settings: TableSettings, 
     throw faultIn(file, `positive: ${notALabel(positive, pair)}`);
   }
   const named = find(inName);
-  const fallback = ordered ? 0 : form === "labels" ? (find(favourable[0]) ?? 0) : undefined;
+  const fallback = ordered ? 0 : form === "labels" && !settings.asksModel ? (find(favourable[0]) ?? 0) : undefined;
   const position = find(positive) ?? named ?? fallback;
+  if (position === undefined && form === "labels") {
+    const which = pair.map(quote).join(" or ");
+    throw faultIn(file, `is the model's positive label ${which}? Say so with ${optionName("positive")}`);
+  }
   if (position === undefined) {
     const which = pair.map(quote).join(" or of ");
     throw faultIn(file, `is ${quote(prediction)} the probability of ${which}? Say so with ${optionName("positive")}`);

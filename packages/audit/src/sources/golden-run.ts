@@ -32,7 +32,7 @@ export interface GoldenAudit {
 
 /** `answers` has, for each case in order, its validated probabilities (a map or a list), or null for an error. A model that gives no distribution has none. */
 export type ContextOfRun = (
-  answers: GateInput["probabilities"],
+  answers?: GateInput["probabilities"],
   decide?: CheckContext["decide"],
   /** The label that was selected for each case. Default the likeliest. */
   predicted?: GateInput["predicted"],

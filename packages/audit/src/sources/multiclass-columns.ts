@@ -2,7 +2,7 @@ import { itemAt, LIMITS, listOf, nameFinder, optionName, quote } from "@decguard
 import { isFraction, labelsIn } from "../context/labels.js";
 import { type Columns, faultIn, labelColumn, numbersIn } from "./columns.js";
 import { probabilitiesIn, probabilityColumns, probabilityName } from "./probability-columns.js";
-import { type ClassOutcomes, type TableSettings, targetCells } from "./table-settings.js";
+import { type ClassOutcomes, type TableSettings, targetCells, UNASKED } from "./table-settings.js";
 
 export function multiclassOutcomes(file: Columns, settings: TableSettings): ClassOutcomes {
   const { target, prediction, decision } = settings;
@@ -39,7 +39,7 @@ function occurringLabels(file: Columns, settings: TableSettings): string[] {
   const truths = labelsIn(targetCells(file, settings));
   const find = nameFinder(truths);
   const answers = numbersIn(file, prediction, { probability: true });
-  const strangers = answers.filter((answer) => find(answer) === undefined);
+  const strangers = prediction === UNASKED ? [] : answers.filter((answer) => find(answer) === undefined);
   if (strangers.some(isFraction) || (target !== undefined && strangers.length === answers.length)) {
     const why =
       target === undefined ? "the task has labels" : `the target has ${truths.length} labels (${listOf(truths)})`;

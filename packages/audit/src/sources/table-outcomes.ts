@@ -1,4 +1,5 @@
-import { fold, nameFinder, quote } from "@decguard/contracts/internal";
+import { DecGuardError } from "@decguard/contracts";
+import { fold, nameFinder, optionName, quote } from "@decguard/contracts/internal";
 import type { Task } from "../context/context.js";
 import { inferTask } from "../context/infer-task.js";
 import { isBlank, isFraction, labelsIn } from "../context/labels.js";
@@ -9,7 +10,7 @@ import { withoutMissingMarks } from "./missing-marks.js";
 import { multiclassOutcomes } from "./multiclass-columns.js";
 import { probabilityColumns, probabilityName } from "./probability-columns.js";
 import { isProbability } from "./score-column.js";
-import { type ClassOutcomes, type TableSettings, targetCells } from "./table-settings.js";
+import { type ClassOutcomes, type TableSettings, targetCells, UNASKED } from "./table-settings.js";
 
 export interface TableOutcomes extends Partial<ClassOutcomes> {
   task: Task;
@@ -29,10 +30,11 @@ export function tableOutcomes(
   }
   readingRows(file, (refuse) =>
     file.column(prediction).forEach((cell, row) => {
-      if (isBlank(cell)) refuse(row, `${prediction}: no prediction`);
+      if (isBlank(cell) && prediction !== UNASKED) refuse(row, `${prediction}: no prediction`);
     }),
   );
   const settings = { ...given, decision: decisionOfTable(file, given) };
+  if (prediction === UNASKED && target === undefined) requireTask(settings);
   const task = settings.task ?? taskOf(file, settings);
   if (task === "regression") {
     const expected = target === undefined ? undefined : amounts(file, target);
@@ -40,6 +42,14 @@ export function tableOutcomes(
   }
   const outcomes = { task, ...(task === "binary" ? binaryOutcomes : multiclassOutcomes)(file, settings) };
   return outcomes.probabilities ? outcomes : { ...outcomes, ...loggedConfidences(file, prediction) };
+}
+
+/** With neither a target nor a prediction, no column tells what to ask a model. */
+function requireTask({ task, decision }: TableSettings): void {
+  if (decision || task === "regression" || task === "binary") return;
+  const byTask = `say with ${optionName("task")} that the model is binary or a regression`;
+  const ways = `pass ${optionName("target")}, give a contract as ${optionName("config")}, or ${byTask}`;
+  throw new DecGuardError("usage", `nothing tells what to ask the model: ${ways}`);
 }
 
 /** The contract's decision, if the table holds no other labels than that one's. Only a `noul` is answered by scores. */

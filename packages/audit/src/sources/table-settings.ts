@@ -3,7 +3,10 @@ import type { GateInput } from "../context/context.js";
 import type { Columns } from "./columns.js";
 
 /** What says how a table's truth and answers are read. */
-export type TableSettings = AuditConfig & { prediction: string };
+export type TableSettings = AuditConfig & { prediction: string; asksModel?: boolean };
+
+/** The name of an empty column that stands in for the prediction until a live model has answered. */
+export const UNASKED = "the model's answer";
 
 /** A classifier's truth and answers, as read from a table. */
 export interface ClassOutcomes

@@ -10,7 +10,7 @@ import {
   quote,
 } from "@decguard/contracts/internal";
 import { attributesOf } from "../context/attributes.js";
-import type { CheckContext, Task } from "../context/context.js";
+import type { CheckContext, GateInput, Task } from "../context/context.js";
 import { lineOf } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
 import { amounts, type Columns, faultIn, readColumns, recordsOf } from "./columns.js";
@@ -18,6 +18,7 @@ import { readModelCard } from "./model-card.js";
 import { otherOutputs } from "./other-outputs.js";
 import { probabilityName } from "./probability-columns.js";
 import { tableOutcomes } from "./table-outcomes.js";
+import { UNASKED } from "./table-settings.js";
 import { weightsFrom } from "./weights.js";
 
 export interface AuditTable {
@@ -33,21 +34,24 @@ export interface AuditTable {
   modelCardHash: string | undefined;
   /** Columns that no setting names, and that were taken for more of the model's output and so for no features. */
   otherOutputs: string[];
+  /** The context with a live model, and with its answers if those are to be judged. The runner has validated them. */
+  contextWith(model: Pick<GateInput, "decide" | "predicted" | "probabilities" | "confidences">): CheckContext;
 }
 
 /** Reads a table of predictions. `path` is used as it is; paths in `settings` are relative to `baseDir`. */
 export async function readAuditTable(
   path: string,
-  settings: AuditConfig,
+  settings: AuditConfig & { asksModel?: boolean },
   baseDir: string,
   onNotice?: (notice: string) => void,
 ): Promise<AuditTable> {
   const { target, prediction, weight, ignore = [], categorical = [] } = settings;
-  if (prediction === undefined) {
+  if (prediction === undefined && !settings.asksModel) {
     const advice = `pass ${optionName("prediction")}, or set audit.prediction in the configuration`;
-    throw new DecGuardError("usage", `no prediction column: ${advice}`);
+    const live = `${optionName("module")} or ${optionName("command")} asks the model itself`;
+    throw new DecGuardError("usage", `no prediction column: ${advice}; ${live}`);
   }
-  if (target === prediction) {
+  if (target !== undefined && target === prediction) {
     throw new DecGuardError("usage", `${quote(target)} cannot be both the target and the prediction`);
   }
   const roles = [target, prediction, weight].filter((name) => name !== undefined);
@@ -64,7 +68,11 @@ export async function readAuditTable(
   for (const name of ignore) if (!reference?.names.includes(name)) requireColumn(file, name, "ignore");
 
   const names = file.names.filter((name) => !ignore.includes(name));
-  const { probabilityColumns, ...outcomes } = tableOutcomes({ ...file, names }, { ...settings, prediction }, onNotice);
+  const { probabilityColumns, ...outcomes } = tableOutcomes(
+    { ...file, names },
+    { ...settings, prediction: prediction ?? UNASKED },
+    onNotice,
+  );
   const taken = [...roles, ...probabilityColumns, ...ignore];
   const unnamed = file.names.filter((name) => !taken.includes(name) && !used.includes(name));
   const others = otherOutputs(unnamed, target, reference?.names);
@@ -96,7 +104,8 @@ export async function readAuditTable(
     hash: file.hash,
     referenceHash: reference?.hash,
     modelCardHash: given.modelCard && `sha256:${cardHash.digest("hex")}`,
-    otherOutputs: others,
+    otherOutputs: prediction === undefined ? [...probabilityColumns, ...others] : others,
+    contextWith: (model) => resolveContext({ ...given, ...model }, file, Infinity),
   };
 }
 

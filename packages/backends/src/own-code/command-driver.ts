@@ -3,16 +3,26 @@ import { type Driver, SEES_ALL } from "../driver.js";
 import { InvalidResponse } from "../errors.js";
 import { PROTOCOL, protocolRequest } from "../providers/http-protocol.js";
 import { replyReader, replySchema } from "../providers/http-reply.js";
+import { isRegression } from "../request.js";
 import { CommandPool } from "./command-pool.js";
 import { scriptsOf } from "./command-scripts.js";
 import { commandScrubber } from "./command-text.js";
 import type { CodeContext } from "./own-code.js";
 
+const SELECTED = { field: "selected", otherField: "probabilities", advice: "check --answers" };
+
+/** The field that holds each form of answer, and the one that a command which gives another form would send. */
+const REPLIES = {
+  distribution: { field: "probabilities", otherField: "selected", advice: "check --answers" },
+  confidence: SELECTED,
+  label: SELECTED,
+  number: { field: "value", otherField: "probabilities", advice: "check --task" },
+};
+
 /** `--command`: the `http` protocol, a line at a time. Nothing is started before the first call. */
 export function commandDriver(command: string, context: CodeContext): Driver {
   const { decision, workers = 1, answers = "distribution", onNotice = () => {} } = context;
-  const [field, otherField] =
-    answers === "distribution" ? ["probabilities", "selected"] : ["selected", "probabilities"];
+  const { field, otherField, advice } = REPLIES[isRegression(decision) ? "number" : answers];
   const scrub = commandScrubber(command);
   const pool = new CommandPool(
     { command, replyFields: [field, otherField], labels: decision.labels, scrub, onNotice },
@@ -40,9 +50,9 @@ export function commandDriver(command: string, context: CodeContext): Driver {
       const { json, latencyMs } = await pool.ask({ caseId, line, timeoutS, signal });
       // The reader's own advice for this is about settings that only `http` has.
       if ((json[field] ?? null) === null) {
-        throw new InvalidResponse(`the reply has ${otherField} and no ${field}; check --answers`);
+        throw new InvalidResponse(`the reply has ${otherField} and no ${field}; ${advice}`);
       }
-      return { prediction: read(json, shown), latencyMs };
+      return { prediction: isRegression(decision) ? json : read(json, shown), latencyMs };
     },
     close: () => pool.close(),
   };

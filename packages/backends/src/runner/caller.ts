@@ -4,7 +4,7 @@ import type { Driver } from "../driver.js";
 import { callErrorOf, ownTimeOf, statusOf, timedOut } from "../errors.js";
 import { type ReplyRules, readReply } from "../read-reply.js";
 import { keepText } from "../redact.js";
-import { type Answer, inOwnField } from "../result.js";
+import type { Answer } from "../result.js";
 import { Budget } from "./budget.js";
 import type { RunnerOptions } from "./options.js";
 import { OutageWatch, type Outcome, type Watched } from "./outage.js";
@@ -91,7 +91,7 @@ export class Caller {
     let status: number | undefined;
     try {
       const reply = await this.driver.call(request, this.options.evaluation);
-      answer = inOwnField(readReply(reply, { caseId: question.caseId, decision }, this.#replyRules()));
+      answer = readReply(reply, { caseId: question.caseId, decision }, this.#replyRules());
     } catch (thrown) {
       signal.throwIfAborted();
       if (this.#watch) this.throwIfUnusable();

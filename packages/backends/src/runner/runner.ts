@@ -9,7 +9,7 @@ import { type Driver, fingerprintOf } from "../driver.js";
 import { callErrorOf, statusOf } from "../errors.js";
 import { withPrice } from "../price.js";
 import type { Capabilities } from "../request.js";
-import { type Answer, answerOf } from "../result.js";
+import type { Answer } from "../result.js";
 import { reselectIn } from "../select.js";
 import { AnswerStore } from "../store/answer-store.js";
 import { spotCheck } from "../store/spot-check.js";
@@ -247,7 +247,7 @@ export class Runner implements Asker {
     const { decision, onAnswer } = this.#options;
     const priced = withPrice(given, this.#driver.price);
     const answer = decision.threshold === undefined && !decision.calibration ? priced : reselectIn(priced, decision);
-    if (answerOf(answer)) this.#picker.noteAnswered(question);
+    if (!answer.error) this.#picker.noteAnswered(question);
     if (source !== "probe" && !("latency_ms" in answer) && this.store.timedOutBefore(question))
       this.#replacedTimeouts++;
     onAnswer?.(answer, source, question);

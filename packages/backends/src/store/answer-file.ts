@@ -27,6 +27,7 @@ const entrySchema = z.union([
     answer: z.union([
       z.strictObject({ result: decisionResultSchema }),
       z.strictObject({ answer: partialAnswerSchema }),
+      z.strictObject({ value: z.number() }),
       failedCallSchema,
     ]),
   }),

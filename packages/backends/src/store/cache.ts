@@ -100,7 +100,8 @@ export class Cache {
   #addEarlier({ paidAt, entries }: CacheFile): void {
     const added: [string, CachedAnswer][] = [];
     for (const entry of entries) {
-      const answer = "answer" in entry && !("error" in entry.answer) && answerOf(entry.answer);
+      const answer =
+        "answer" in entry && ("result" in entry.answer || "answer" in entry.answer) && answerOf(entry.answer);
       if (!answer) continue;
       const later = this.answers.get(entry.key);
       if (!later) added.push([entry.key, { answer, paidAt }]);

@@ -1,11 +1,14 @@
-import type { DocumentOptions } from "@decguard/sdk";
+import type { AuditOptions, DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
-import { DocumentCommand, type Sdk } from "../command.js";
+import { AskingCommand } from "../asking-command.js";
+import type { Sdk } from "../command.js";
+import { showCount } from "../dry-run.js";
 import { choiceFlag, numberFlag, onlyOnce } from "../flags.js";
+import type { Host } from "../host.js";
 
 const TASKS = ["binary", "multiclass", "regression"] as const;
 
-export class AuditCommand extends DocumentCommand {
+export class AuditCommand extends AskingCommand {
   static override paths = [["audit"]];
   static override usage = Command.Usage({
     category: "Test a model",
@@ -16,6 +19,7 @@ export class AuditCommand extends DocumentCommand {
         "$0 audit scored.csv --target repaid --prediction p_repaid --positive yes --protected sex",
       ],
       ["Keep the options in a file", "$0 audit scored.csv --config audit.yaml --only fairness"],
+      ["Ask the model itself", "$0 audit policies.csv --target cost --protected sex --module premium.js"],
     ],
   });
 
@@ -36,10 +40,26 @@ export class AuditCommand extends DocumentCommand {
   modelCard = Option.String("--model-card", { description: "A YAML or JSON model card" });
   only = Option.Array("--only", { description: "Run only this check or category (repeats)" });
   config = Option.Array("--config", { description: "A file with an audit section; flags win over it" });
+  seed = Option.String("--seed", { description: "Seed for the rows that a live model is tried on" });
+  maxCalls = Option.String("--max-calls", { description: "Make at most this many model calls, or refuse to start" });
+  dryRun = Option.Boolean("--dry-run", false, { description: "Count the model calls, and make none" });
 
   make(sdk: Sdk, options: DocumentOptions) {
-    return sdk.runAudit(this.table, {
-      ...options,
+    return sdk.runAudit(this.table, { ...options, ...this.#options() });
+  }
+
+  override async run(sdk: Sdk, host: Host): Promise<number> {
+    if (!this.dryRun) return super.run(sdk, host);
+    const calls = await sdk.countAuditCalls(this.table, { ...this.#options(), signal: host.signal });
+    await showCount(calls, host, this.format, { cases: "the rows" });
+    return 0;
+  }
+
+  #options(): AuditOptions {
+    return {
+      ...this.codeOptions(),
+      seed: numberFlag("--seed", this.seed),
+      maxCalls: numberFlag("--max-calls", this.maxCalls),
       target: this.target,
       prediction: this.prediction,
       positive: this.positive,
@@ -54,6 +74,6 @@ export class AuditCommand extends DocumentCommand {
       protected: this.protected,
       task: this.task === undefined ? undefined : choiceFlag("--task", this.task, TASKS),
       threshold: numberFlag("--threshold", this.threshold),
-    });
+    };
   }
 }

@@ -16,6 +16,8 @@ export const monotonic: Property<"monotonic"> = {
     const move = stepOf(steps, "set");
     const grew = Number(move?.to) > Number(move?.from);
     const wrongWay = grew === (direction === "increasing") ? -1 : 1;
+    // A regression has no labels. Its answer is one number, which is watched as it is.
+    if (labels.length === 0) return { measure: "level_decrease", weights: [wrongWay] };
     const weights = labels.map(
       (label, level) => wrongWay * (watched === undefined ? level : Number(label === watched)),
     );

@@ -55,8 +55,8 @@ export async function findingsUnder(
       if (!enabled || earlier.length === 0 || isDerived(again, earlier)) return again;
       const kept = earlier.map((finding) => withBlocking(finding, blocking));
       const isAskedAlike = hasSameFiles && (!first.audit || asksAlike(name, first.audit, audit));
-      // A standard check gets here only if the contract does not select it, and so asks nothing of it.
-      return isAskedAlike || isStandard(name) ? recut(kept) : underOtherSettings(kept, again);
+      // A standard check has no new finding only if the contract does not select it, and so asks nothing of it.
+      return isAskedAlike || (isStandard(name) && again.length === 0) ? recut(kept) : underOtherSettings(kept, again);
     }),
   );
 }

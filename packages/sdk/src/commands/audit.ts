@@ -1,6 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { Check } from "@decguard/audit";
-import { readAuditTable, reviewAudit, runAudit as runSuite } from "@decguard/audit/internal";
+import { customCheckNames, readAuditTable, reviewAudit, runAudit as runSuite } from "@decguard/audit/internal";
 import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditConfig,
@@ -18,14 +18,17 @@ import { judgeAudit } from "@decguard/reports/internal";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
+import { checkCodeOptions, namesCode } from "../own-code.js";
+import { LIVE_OPTIONS, type LiveOptions, withAuditModel } from "./audit-model.js";
+import type { CallCount } from "./count-calls.js";
 
 /** Each option wins over the same key of `config`. */
-export interface AuditOptions extends DocumentOptions {
+export interface AuditOptions extends DocumentOptions, LiveOptions {
   /** The path of any YAML or JSON file with an `audit` section. Default none. */
   config?: string;
   /** The column that holds the truth. Without one, the checks that need it are skipped. */
   target?: string;
-  /** The column that holds a label, a number, or P(positive). Required, here or in `config`. */
+  /** The column that holds a label, a number, or P(positive). Required, here or in `config`, unless a model is asked. */
   prediction?: string;
   /** Default the type of the decision in `config`, or else inferred from the target. */
   task?: "binary" | "multiclass" | "regression";
@@ -69,12 +72,14 @@ const AUDIT_OPTIONS: OptionSchema<AuditOptions> = {
   modelCard: anyValue,
   only: anyValue,
   checks: anyValue,
+  ...LIVE_OPTIONS,
   ...DOCUMENT_OPTIONS,
 };
 
-/** `decguard audit`: the model gate on a table of any model's predictions. */
-export async function runAudit(table: string, options: AuditOptions = {}): Promise<AuditReport> {
+/** Reads the settings and the table, and throws whatever can be found without a model. */
+async function openAudit(table: string, options: AuditOptions) {
   checkOptions(options, AUDIT_OPTIONS);
+  checkCodeOptions(options);
   const { config, checks, signal, onNotice } = options;
   const baseDir = config === undefined ? (options.baseDir ?? ".") : dirname(config);
   const owners = { audit: (settings: AuditReport["audit"]) => reviewAudit(settings, { baseDir, checks }) };
@@ -84,6 +89,8 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     decision,
     minEvidence,
     tolerance,
+    wording,
+    callLimits,
     extended = [],
     statesThreshold: isStated,
     ...configured
@@ -113,10 +120,48 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
   if (issues) throw new DecGuardError("usage", issues.map(optionProblem).join("\n  "));
 
   await checkOutputs(options, [table, config, ...extended, audit.reference, audit.model_card]);
-  const read = await readAuditTable(table, { ...audit, cutBy, decision, statesThreshold, tolerance }, ".", onNotice);
+  const beside = { cutBy, decision, statesThreshold, tolerance, wording, callLimits };
+  const read = await readAuditTable(table, { ...audit, ...beside, asksModel: namesCode(options) }, ".", onNotice);
   // Only now is it known which label the table's scores are of.
   if (cutBy) audit.threshold = defaultAuditThreshold(cutBy, read.labels[0]);
-  const { findings } = await runSuite(read.context, audit, { baseDir: resolve(baseDir), checks, signal, onNotice });
+  const suite = { baseDir: resolve(baseDir), checks, signal, onNotice };
+  return { read, audit, settings: { ...audit, ...beside }, suite, minEvidence };
+}
+
+type OpenAudit = Awaited<ReturnType<typeof openAudit>>;
+
+/** Runs the suite, having asked the model if there is one. */
+async function gather({ read, audit, settings, suite }: OpenAudit, options: AuditOptions) {
+  if (!namesCode(options)) return { ...(await runSuite(read.context, audit, suite)), model: undefined };
+  // A fault in the checks' settings must cost no call.
+  await customCheckNames(audit, { baseDir: suite.baseDir, checks: suite.checks });
+  return withAuditModel(read, settings, options, async ({ ask, finish }) => {
+    const found = await ask();
+    const { findings } = await runSuite(found.context, audit, { ...suite, live: found.live });
+    return { findings, model: await finish(found) };
+  });
+}
+
+/** `decguard audit --dry-run`: counts the calls that `runAudit` would make with these options, and makes none. */
+export async function countAuditCalls(table: string, options: AuditOptions = {}): Promise<CallCount> {
+  const { read, audit, settings, suite } = await openAudit(table, options);
+  const checks = await customCheckNames(audit, suite);
+  const none = { cases: 0, pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0, most: 0 };
+  if (!namesCode(options)) return none;
+  return withAuditModel(read, settings, options, async ({ plan: { rows, changed }, offersModel }) => ({
+    ...none,
+    cases: rows.length,
+    ...(changed.length > 0 && { audit: changed.length }),
+    most: rows.length + changed.length,
+    ...(offersModel && checks.length > 0 && { checks }),
+  }));
+}
+
+/** `decguard audit`: the model gate on a table of any model's predictions, or on a live model's answers to it. */
+export async function runAudit(table: string, options: AuditOptions = {}): Promise<AuditReport> {
+  const opened = await openAudit(table, options);
+  const { read, audit, minEvidence } = opened;
+  const { findings, model } = await gather(opened, options);
   const report = judgeAudit({
     audit_version: "1",
     ...stamp(options),
@@ -127,6 +172,7 @@ export async function runAudit(table: string, options: AuditOptions = {}): Promi
     reference: hashed(audit.reference, read.referenceHash),
     model_card: hashed(audit.model_card, read.modelCardHash),
     other_outputs: read.otherOutputs.length > 0 ? read.otherOutputs : undefined,
+    model,
     audit,
     evaluation: minEvidence === undefined ? undefined : { min_evidence: minEvidence },
     findings: [...findings],

@@ -4,9 +4,10 @@ import { DecGuardError } from "@decguard/contracts";
 import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import { countCalls as countFuzzCalls, type FuzzPlan } from "@decguard/fuzz/internal";
 import type { ContractSource } from "../define-contract.js";
+import type { GoldenAudit } from "../golden-audit.js";
 import { questionOf } from "./ask-cases.js";
 import type { TestOptions } from "./test-options.js";
-import { checkAnswerForm, planAudit, planCases, planProperties } from "./test-plan.js";
+import { checkAnswerForm, planAudit, planCases, planProperties, prepareRunAudit } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 import { fewestCases } from "./until-sure.js";
 
@@ -16,6 +17,8 @@ export interface CallCount {
   pairs: number;
   repeats: number;
   shrinking: number;
+  /** Changed cases for the audit's standard checks, if they ask any. */
+  audit?: number;
   /** The spot check of a cache, if there will be one. All counts hold only if it finds the model unchanged. */
   spotCheck?: number;
   most: number;
@@ -30,24 +33,28 @@ export interface Run {
   runner: Runner;
   cases: Case[];
   fuzzPlan: FuzzPlan | undefined;
+  audit: GoldenAudit | undefined;
 }
 
 /** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
 export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
   return withSession(contract, options, async ({ loaded, runner }) => {
-    const { cases } = await planCases(loaded, options);
+    const { cases, whole } = await planCases(loaded, options);
     const fuzzPlan = planProperties(loaded, runner.capabilities, options);
     checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-    const run = { loaded, runner, cases, fuzzPlan };
+    const audit = await prepareRunAudit(loaded, runner.capabilities, whole, options);
+    const run = { loaded, runner, cases, fuzzPlan, audit };
     await callsForProperties(run, options);
     const spotCheck = await runner.countSpotCheck(await questionsToCheck(run));
     const golden = await runner.countMissing(cases.map(questionOf));
     const fuzz = await countPairs(run, (question) => runner.store.has(question));
-    const total = spotCheck + golden + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
+    const changed = await runner.countMissing(audit?.questions ?? []);
+    const total = spotCheck + golden + changed + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
     const checks = await checksThatMayAsk(loaded, runner, options);
     return {
       cases: golden,
       ...fuzz,
+      ...(changed > 0 && { audit: changed }),
       ...(spotCheck > 0 && { spotCheck }),
       most: Math.min(total, options.maxCalls ?? Infinity),
       ...(checks.length > 0 && { checks }),
@@ -62,13 +69,13 @@ async function checksThatMayAsk(loaded: LoadedContract, runner: Runner, options:
   return customCheckNames(audit, { baseDir: loaded.baseDir, checks: options.checks });
 }
 
-/** Refuses a run that needs more than `maxCalls`, and gives what is left for the properties once the cases are asked. */
+/** Refuses a run that needs more than `maxCalls`, and gives what is left for the properties once the cases and the audit are asked. */
 export async function callsForProperties(run: Run, options: TestOptions): Promise<number | undefined> {
   const { runner, fuzzPlan } = run;
   const { maxCalls } = options;
   if (maxCalls === undefined) return undefined;
   const spotCheck = await runner.countSpotCheck(await questionsToCheck(run));
-  const questions = fewestCases(run, options).map(questionOf);
+  const questions = [...fewestCases(run, options).map(questionOf), ...(run.audit?.questions ?? [])];
   // The properties' budget ignores the journal, so that a resumed run shrinks just as far as an unbroken one.
   const isFree = (question: Question) => runner.store.inCache(question) !== undefined;
   const golden = fuzzPlan
@@ -85,12 +92,12 @@ export async function callsForProperties(run: Run, options: TestOptions): Promis
   );
 }
 
-/** The questions that a spot check picks from: the cases, and the changed requests of the properties. */
+/** The questions that a spot check picks from: the cases, and the changed requests of the properties and the audit. */
 export async function questionsToCheck(run: Run): Promise<Question[]> {
   const { store } = run.runner;
   await store.read();
   if (!store.cache?.answers.size) return [];
-  const questions: Question[] = run.cases.map(questionOf);
+  const questions: Question[] = [...run.cases.map(questionOf), ...(run.audit?.questions ?? [])];
   await visitPairs(run, (question) => questions.push(question));
   return questions;
 }

@@ -3,6 +3,7 @@ import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditSettings,
   auditSchema,
+  type Case,
   defaultAuditThreshold,
   didYouMean,
   type LoadedContract,
@@ -19,6 +20,7 @@ import {
 import { applicable, type FuzzPlan, rulesOf } from "@decguard/fuzz/internal";
 import { originOf, requireSegmentable } from "@decguard/reports/internal";
 import { requireEnoughAnswers } from "../enough-answers.js";
+import { type GoldenAudit, prepareAudit } from "../golden-audit.js";
 import { namesCode } from "../own-code.js";
 import type { TestOptions } from "./test-options.js";
 
@@ -104,6 +106,19 @@ export function planAudit({ contract, decision }: LoadedContract, options: TestO
   if (contract.audit || checks.length === 0) return contract.audit ?? null;
   const only = [...new Set(checks.map(({ name }) => name))];
   return { ...auditSchema.parse({ include_plugins: false }), only, threshold: defaultAuditThreshold(decision) };
+}
+
+/** The audit of this run, with its files read and its model calls planned. A shard leaves the audit to the merge. */
+export async function prepareRunAudit(
+  loaded: LoadedContract,
+  capabilities: Capabilities,
+  cases: readonly Case[],
+  options: TestOptions,
+): Promise<GoldenAudit | undefined> {
+  const { mode, shard, seed = loaded.contract.fuzz.seed } = options;
+  const settings = planAudit(loaded, options);
+  if (!settings || mode === "fuzz") return undefined;
+  return prepareAudit(loaded, settings, cases, { ...options, live: shard ? undefined : { capabilities, seed } });
 }
 
 /** What the run takes from its contract. What its own options replace is left out, so no later contract differs in it. */

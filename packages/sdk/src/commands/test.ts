@@ -1,12 +1,11 @@
 import type { Runner } from "@decguard/backends/internal";
-import { DecGuardError, type Input } from "@decguard/contracts";
-import { datasetFiles, givesAtLeast, type LoadedContract } from "@decguard/contracts/internal";
+import { datasetFiles, type LoadedContract } from "@decguard/contracts/internal";
 import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
 import { compactJson, judgeTest, requireAnyAnswer, testSettings, writeWhole } from "@decguard/reports/internal";
 import { filesOf } from "../contract.js";
+import { decider } from "../decider.js";
 import type { ContractSource } from "../define-contract.js";
-import { prepareAudit } from "../golden-audit.js";
 import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
 import { type Lock, withOutputLocks } from "../output-lock.js";
 import { casesFile, saveCases } from "../save-cases.js";
@@ -15,19 +14,19 @@ import { askCases } from "./ask-cases.js";
 import { callsForProperties, questionsToCheck, type Run } from "./count-calls.js";
 import type { Spending } from "./spending.js";
 import type { TestOptions } from "./test-options.js";
-import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties } from "./test-plan.js";
+import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties, prepareRunAudit } from "./test-plan.js";
 import { withSession } from "./test-session.js";
 import { askUntilSure } from "./until-sure.js";
 
 /** All that can refuse a run without asking the model. */
 async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {
-  const { mode = "test", saveFailures } = options;
+  const { saveFailures } = options;
   const { cases, whole, dataset, shard } = await planCases(loaded, options);
   const fuzzPlan = planProperties(loaded, runner.capabilities, options);
   checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
   const auditSettings = planAudit(loaded, options);
-  const audit = auditSettings && mode !== "fuzz" && (await prepareAudit(loaded, auditSettings, whole, options));
-  const callsLeft = await callsForProperties({ loaded, runner, cases, fuzzPlan }, options);
+  const audit = await prepareRunAudit(loaded, runner.capabilities, whole, options);
+  const callsLeft = await callsForProperties({ loaded, runner, cases, fuzzPlan, audit }, options);
   await checkOutputs(
     options,
     [...filesOf(loaded), ...datasetFiles(loaded, options.dataset)],
@@ -72,7 +71,7 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
-    const run = { loaded, runner, cases, fuzzPlan };
+    const run = { loaded, runner, cases, fuzzPlan, audit };
     const hasChanged = await checkCache(run, spending, options);
     const callsLeft = hasChanged ? await callsForProperties(run, options) : plan.callsLeft;
     const { results, until_sure } = options.untilSure
@@ -99,9 +98,10 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
       }));
     if (journalPath && runner.store.journal?.isFromFirstRelease && runner.counts.resumed > resumedCases)
       noteSharedIdsInJournal(journalPath, options.onNotice);
-    if (audit) meter.begin("audit", null);
+    if (audit) meter.begin("audit", audit.questions.length || null);
     // An audit needs every case, so for shards it is left to the merge.
-    const findings = audit && !shard ? await audit(results, decider(runner, options)) : undefined;
+    const findings =
+      audit && !shard ? await audit.run(results, { asker: runner, ask: decider(runner, options) }) : undefined;
 
     const backend = runner.describe();
     await runner.finish();
@@ -141,20 +141,4 @@ async function checkCache(run: Run, spending: Spending, { onNotice }: TestOption
   spending.noteSpotCheck(runner.counts.asked, change);
   if (change) onNotice?.(`the model has changed since its answers were cached: ${change}; asking everything anew`);
   return change !== undefined;
-}
-
-/** Lets a check ask the model, through the same runner and within the same budget. Checks are promised a distribution. */
-function decider(runner: Runner, { maxCalls = Infinity }: TestOptions) {
-  if (!givesAtLeast(runner.capabilities, "distribution")) return undefined;
-  let started = runner.counts.asked;
-  return async (input: Input) => {
-    const question = { caseId: "audit", input, variant: true };
-    if (!runner.store.inCache(question)) started++;
-    // The report stores this message as the check's finding, so it is the same from code and from the command line.
-    if (started > maxCalls) throw new DecGuardError("usage", `--max-calls ${maxCalls} is used up`);
-    const { result, error } = await runner.ask(question);
-    if (error) throw new DecGuardError("backend", `${error.kind}: ${error.message}`);
-    if (!result) throw new TypeError("a backend that gives distributions gave a partial answer");
-    return result;
-  };
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "@decguard/audit/internal";
+import { recordedCode } from "@decguard/backends/internal";
 import { isObject, listOf } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../documents/audit.js";
@@ -20,6 +21,7 @@ export function auditView(report: AuditReport, options: ViewOptions) {
     facts: [
       `${counted(dataset.n_rows, "row")}; the task is ${task}${report.task_inferred ? " (inferred)" : ""}${positive}${weight ? `; means and rates are weighted by ${weight}` : ""}`,
       ...columnFacts(report),
+      ...modelFact(report),
       ...joinedFact(joinedGroups(findings)),
     ],
     sections: {
@@ -28,6 +30,11 @@ export function auditView(report: AuditReport, options: ViewOptions) {
       groups: groupsSection(findings, options),
     },
   };
+}
+
+function modelFact({ model }: AuditReport): string[] {
+  const code = model && recordedCode(model.backend);
+  return code ? [`${counted(model.calls, "call")} to the ${code.kind} ${code.value}, with seed ${model.seed}`] : [];
 }
 
 /** Which columns were read as what. */
