@@ -18,6 +18,7 @@ const ALL = [
   "production",
   "changes",
   "audit",
+  "audit-rates",
   "intervals",
   "guarantees",
   "until-sure",

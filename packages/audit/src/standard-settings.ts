@@ -13,6 +13,12 @@ const DIRECTIONS = new Map([
 const gap = (range: z.ZodNumber, limit: number, of: string) =>
   z.strictObject({ max_gap: range.default(limit).describe(`The largest gap between groups in ${of}.`) });
 
+const leakage = (suspect: string) =>
+  z.strictObject({
+    min_power: share.default(0.8).describe(`The power from which ${suspect} is suspect.`),
+    min_share_of_model: amount.default(0.95).describe("The share of the model's power that it must also reach."),
+  });
+
 const performance = z
   .strictObject({
     metric: z
@@ -66,9 +72,13 @@ const LIVE_SETTINGS = {
 
 /** Each standard check's own settings, in the order in which the checks run. */
 export const STANDARD_SETTINGS = {
-  disparate_impact: gap(share, 0.1, "the rate of favourable predictions").describe(
-    "Whether some groups get a favourable prediction more often.",
-  ),
+  disparate_impact: gap(share, 0.1, "the rate of favourable predictions")
+    .extend({
+      min_ratio: share
+        .optional()
+        .describe("The lowest group's rate over the highest's. Default 0.8, which only warns."),
+    })
+    .describe("Whether some groups get a favourable prediction more often."),
   equalised_odds: gap(share, 0.1, "the true or the false positive rate").describe(
     "Whether the model errs more often for some groups.",
   ),
@@ -87,7 +97,12 @@ export const STANDARD_SETTINGS = {
   ),
   performance_thresholds: performance.describe("Whether a metric meets its limit. Skipped unless a limit is set."),
   calibration: z
-    .strictObject({ max_ece: share.default(0.1).describe("The highest ECE, after taking off its floor.") })
+    .strictObject({
+      max_ece: share.default(0.1).describe("The highest ECE, after taking off its floor."),
+      max_deviation: amount
+        .optional()
+        .describe("How far the rarer label's actual / expected may be from 1. Default 0.2, which only warns."),
+    })
     .describe("Whether stated probabilities match how often they come true."),
   actual_vs_expected: z
     .strictObject({
@@ -111,22 +126,21 @@ export const STANDARD_SETTINGS = {
     .describe("Whether a name or the model card gives orders to the report's reader."),
   split_overlap: z
     .strictObject({
-      max_repeated: share.default(0.05).describe("The share of inputs that may repeat another row's."),
-      max_overlap: share.default(0.01).describe("The share of inputs that may also be in the reference."),
+      max_repeated: share.default(0.05).describe("The share of inputs that may repeat another row's, beyond chance."),
+      max_overlap: share
+        .default(0.01)
+        .describe("The share of inputs that may also be in the reference, beyond chance."),
     })
     .describe("Whether inputs repeat, or were trained on."),
-  target_leakage: z
-    .strictObject({
-      min_power: share.default(0.8).describe("The power from which a single feature is suspect."),
-      min_share_of_model: amount.default(0.95).describe("The share of the model's power that it must also reach."),
-    })
-    .describe("Whether one feature gives the target away."),
+  target_leakage: leakage("a single feature").describe("Whether one feature gives the target away."),
+  combined_leakage: leakage("a pair of features").describe("Whether two features together give the target away."),
   validation_strategy: z.strictObject({}).describe("Whether the model card names a fitting way of validating."),
   feature_contract: z.strictObject({}).describe("Whether the inputs have the same fields as the reference."),
   feature_drift: z
     .strictObject({
       max_mean_shift: amount.default(0.25).describe("How far a mean may move, in the reference's standard deviations."),
       max_tv_distance: share.default(0.15).describe("How far a mix of categories may move."),
+      max_psi: amount.default(0.25).describe("The highest population stability index, after taking off its floor."),
     })
     .describe("Whether features have moved away from the reference."),
   ...LIVE_SETTINGS,

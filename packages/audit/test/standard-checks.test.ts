@@ -63,6 +63,11 @@ const TRIPLES = {
     classes(),
     classes(undefined, { expected: undefined }),
   ],
+  combined_leakage: [
+    classes(withInput(({ expected, input }) => ({ paid: input.income - Number(expected === "yes") }))),
+    classes(),
+    classes(undefined, { expected: undefined }),
+  ],
   validation_strategy: [
     { modelCard: { validation_strategy: "we had a look" } },
     { modelCard: { validation_strategy: "5-fold cross-validation" } },
@@ -95,6 +100,7 @@ test("every standard check is tried here, and blocks or not as documented", asyn
   const advisory = checks.filter(({ blocking, category }) => !blocking && category !== "fairness");
   expect(advisory.map(({ name }) => name)).toEqual([
     "report_injection",
+    "combined_leakage",
     "validation_strategy",
     "feature_drift",
     "adversarial_robustness",
@@ -134,7 +140,7 @@ describe("gaps", () => {
     expect(await findingOf("disparate_impact", rated({ a: [56, 70], b: [48, 80], c: [0, 5] }))).toMatchObject({
       flag: "UNCERTAIN",
       detail:
-        'By group, the rate of "yes" predictions runs from 0.600 for "b" to 0.800 for "a", a gap of 0.200 (95% interval 0.052 to 0.334), with a four-fifths ratio of 0.750; the data cannot tell whether the limit of 0.1 holds.',
+        'By group, the rate of "yes" predictions runs from 0.600 for "b" to 0.800 for "a", a gap of 0.200 (95% interval 0.052 to 0.334), with a four-fifths ratio of 0.750 (0.601 to 0.927); the data cannot tell whether the limit of 0.1 holds, and the ratio may be below 0.8.',
       metadata: {
         attribute: "group",
         interval: [expect.closeTo(0.0524, 4), expect.closeTo(0.3339, 4)],
@@ -351,7 +357,9 @@ describe("validation", () => {
 
   test("a measure whose name sounds like an id is still a feature", async () => {
     const context = amounts(withInput(({ expected }) => ({ price_index: expected, serial_number: expected })));
-    expect((await findingOf("target_leakage", context)).metadata.leaks).toHaveLength(2);
+    const findings = await audit(context, { only: ["target_leakage"] });
+    expect(findings.map(({ metadata }) => metadata.feature)).toEqual(["price_index", "serial_number"]);
+    expect(findings[0].metadata.leaks).toHaveLength(2);
   });
 
   test("an all-clear names the text that was passed over", async () => {

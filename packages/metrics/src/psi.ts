@@ -54,7 +54,10 @@ export function stabilityOf(now: Spread, past: Spread, confidenceLevel: number):
     psi,
     floor,
     mostByChance: mostByChance(floor, pooled, effectiveSize),
-    interval: bootstrapInterval({ counts, statistic, range: [0, MOST_PSI], span: 1, effectiveSize }, confidenceLevel),
+    // The resampling costs far more than the rest, and an audit needs it only for the few features that have moved.
+    get interval() {
+      return bootstrapInterval({ counts, statistic, range: [0, MOST_PSI], span: 1, effectiveSize }, confidenceLevel);
+    },
     isLowerBound: now.texts.droppedBits + past.texts.droppedBits > 0 || hidesDeciles(numbers),
   };
 }

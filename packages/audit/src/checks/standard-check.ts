@@ -44,8 +44,10 @@ export interface StandardCheck<Name extends StandardName> {
 /** The level of every interval: the contract's in the audit of a test, and 95% for a table. */
 export const confidenceLevelOf = ({ run }: Shared) => run?.confidenceLevel ?? 0.95;
 
+export const SEVERITY = { ok: 0, uncertain: 1, risk: 2 };
+
 /** For a measure that is past its limit or not, and surely so or not. */
-export function verdictOf(isPast: boolean, isSure: boolean): Outcome["verdict"] {
+export function verdictOf(isPast: boolean, isSure: boolean): keyof typeof SEVERITY {
   if (!isPast) return "ok";
   return isSure ? "risk" : "uncertain";
 }

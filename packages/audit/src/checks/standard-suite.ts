@@ -17,6 +17,7 @@ import { performanceThresholds } from "./performance/performance-thresholds.js";
 import { piiLeakage } from "./security/pii-leakage.js";
 import { reportInjection } from "./security/report-injection.js";
 import type { Shared, StandardCheck } from "./standard-check.js";
+import { combinedLeakage } from "./validation/combined-leakage.js";
 import { featureContract } from "./validation/feature-contract.js";
 import { featureDrift } from "./validation/feature-drift.js";
 import { splitOverlap } from "./validation/split-overlap.js";
@@ -39,6 +40,7 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
   report_injection: reportInjection,
   split_overlap: splitOverlap,
   target_leakage: targetLeakage,
+  combined_leakage: combinedLeakage,
   validation_strategy: validationStrategy,
   feature_contract: featureContract,
   feature_drift: featureDrift,

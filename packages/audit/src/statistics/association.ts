@@ -1,17 +1,18 @@
-import { itemAt, valueFor } from "@decguard/contracts/internal";
-import { areaUnderRoc, ExactRanking, ExactSum, Moments } from "@decguard/metrics/internal";
+import { itemAt } from "@decguard/contracts/internal";
+import { addAt, areaUnderRoc, ExactRanking, ExactSum, Moments } from "@decguard/metrics/internal";
+import { chiSquaredQuantile } from "./gamma.js";
+import { codesOf, countsOf, type Levels } from "./levels.js";
 
-// Each measure runs from 0 to 1 over the given rows, and is null when a column does not vary there.
+// Each measure runs from 0 to 1, and is null when a column does not vary.
 
-type Numbers = readonly (string | number | null)[];
 type Rows = readonly number[];
 
 /** Drops the last digits, in which a change of unit would show. */
 export const steady = (value: number) => Math.round(value * 1e9) / 1e9;
 
-function momentsOf(rows: Rows, valueAt: (row: number) => number): Moments {
+export function momentsOf(values: Iterable<number>): Moments {
   const moments = new Moments();
-  for (const row of rows) moments.add(valueAt(row));
+  for (const value of values) moments.add(value);
   return moments;
 }
 
@@ -21,65 +22,103 @@ export function sumOf<Item>(items: Iterable<Item>, term: (item: Item) => number)
   return sum.value;
 }
 
-function rowsByValue(values: readonly unknown[], rows: Rows): number[][] {
-  const levels = new Map<unknown, number[]>();
-  for (const row of rows) {
-    const level = levels.get(values[row]);
-    if (level) level.push(row);
-    else levels.set(values[row], [row]);
+/** Numbers to hold other columns against. A row that is null is left out. Each measure reads only the listed rows. */
+export class AmountColumn {
+  readonly #values: readonly (number | null)[];
+  readonly #n: number;
+  readonly #mean: number | null;
+  readonly #variance: number | null;
+
+  constructor(values: readonly (number | null)[]) {
+    const { n, mean, variance } = momentsOf(values.filter((value) => value !== null));
+    this.#values = values;
+    this.#n = n;
+    this.#mean = mean;
+    this.#variance = variance;
   }
-  return [...levels.values()];
+
+  /** The share of the variance that lies between levels. `adjusted` takes off what chance alone gives. */
+  etaSquared(levels: Levels, adjusted = false): number | null {
+    const n = this.#n;
+    const mean = this.#mean;
+    if (mean === null || !this.#variance) return null;
+    const listed = levels.map((level) => {
+      const rows = level.filter((row) => this.#values[row] !== null);
+      return { size: rows.length, excess: sumOf(rows, (row) => Number(this.#values[row]) - mean) };
+    });
+    const rest = { size: n - sumOf(listed, ({ size }) => size), excess: -sumOf(listed, ({ excess }) => excess) };
+    const all = [...listed, rest].filter(({ size }) => size > 0);
+    if (all.length < 2 || all.length === n) return null;
+    const share = sumOf(all, ({ size, excess }) => excess ** 2 / size) / (this.#variance * (n - 1));
+    return steady(adjusted ? Math.max(0, 1 - ((1 - share) * (n - 1)) / (n - all.length)) : share);
+  }
 }
 
-/** The share of the numbers' variance that lies between categories. `adjusted` takes off what chance alone gives. */
-export function etaSquared(
-  numbers: Numbers,
-  categories: readonly unknown[],
-  rows: Rows,
-  adjusted = false,
-): number | null {
-  const { n, mean, variance } = momentsOf(rows, (row) => Number(numbers[row]));
-  const levels = rowsByValue(categories, rows);
-  if (mean === null || !variance || levels.length < 2 || levels.length === n) return null;
-  const between = sumOf(levels, (level) => sumOf(level, (row) => Number(numbers[row]) - mean) ** 2 / level.length);
-  const share = between / (variance * (n - 1));
-  return steady(adjusted ? Math.max(0, 1 - ((1 - share) * (n - 1)) / (n - levels.length)) : share);
+/** Unrelated columns get this far into the tail of chi-squared about once in 30,000 times. */
+const BEYOND_CHANCE = 4;
+
+/** Labels or groups to hold other columns against, as `AmountColumn` is for numbers. */
+export class LabelColumn {
+  /** How many rows have each label. */
+  readonly sizes: readonly number[];
+  /** -1 for a row that is left out. */
+  readonly #codes: readonly number[];
+  readonly #n: number;
+
+  constructor(values: readonly unknown[]) {
+    this.#codes = codesOf([null, ...values])
+      .slice(1)
+      .map((code) => code - 1);
+    this.sizes = countsOf(this.#codes.filter((code) => code >= 0));
+    this.#n = sumOf(this.sizes, (size) => size);
+  }
+
+  /**
+   * Cramér's V with Bergsma's correction, without which a column of many rare values looks related to anything.
+   * With `toTellApart`, 1 needs the levels to tell every label apart, and not only the reverse.
+   */
+  cramersV(levels: Levels, toTellApart = false): { value: number; isBeyondChance: boolean } | null {
+    const n = this.#n;
+    const labels = this.sizes.length;
+    const terms = new ExactSum();
+    const rest = [...this.sizes];
+    let filledLevels = 0;
+    const addLevel = (cells: [label: number, count: number][]) => {
+      const size = cells.reduce((sum, [, count]) => sum + count, 0);
+      if (size === 0) return;
+      filledLevels++;
+      for (const [label, count] of cells) terms.add(count ** 2 / (size * itemAt(this.sizes, label)));
+    };
+    for (const level of levels) {
+      const cells = new Map<number, number>();
+      for (const row of level) {
+        const label = itemAt(this.#codes, row);
+        if (label >= 0) cells.set(label, (cells.get(label) ?? 0) + 1);
+      }
+      for (const [label, count] of cells) addAt(rest, label, -count);
+      addLevel([...cells]);
+    }
+    addLevel([...rest.entries()]);
+    if (filledLevels < 2 || labels < 2 || filledLevels === n || labels === n) return null;
+
+    const phiSquared = terms.value - 1;
+    const degrees = (filledLevels - 1) * (labels - 1);
+    const freedom = (count: number) => count - 1 - (count - 1) ** 2 / (n - 1);
+    const most = toTellApart ? freedom(labels) : Math.min(freedom(filledLevels), freedom(labels));
+    return {
+      value: steady(Math.sqrt(Math.min(1, Math.max(0, phiSquared - degrees / (n - 1)) / most))),
+      isBeyondChance: n * phiSquared > chiSquaredQuantile(degrees, BEYOND_CHANCE),
+    };
+  }
 }
 
-/**
- * Cramér's V with Bergsma's correction, without which a column of many rare values looks related to anything.
- * With `toTellApart`, 1 needs `first` to tell every value of `second` apart, and not only the reverse.
- */
-export function cramersV(
-  first: readonly unknown[],
-  second: readonly unknown[],
-  rows: Rows,
-  toTellApart = false,
-): number | null {
-  const n = rows.length;
-  const levels = rowsByValue(first, rows);
-  const sizes = new Map(rowsByValue(second, rows).map((level) => [second[itemAt(level, 0)], level.length]));
-  if (levels.length < 2 || sizes.size < 2 || levels.length === n || sizes.size === n) return null;
-  const cells = levels.flatMap((level) =>
-    rowsByValue(second, level).map(
-      (cell) => cell.length ** 2 / (level.length * valueFor(sizes, second[itemAt(cell, 0)])),
-    ),
-  );
-  const phiSquared = sumOf(cells, (term) => term) - 1 - ((levels.length - 1) * (sizes.size - 1)) / (n - 1);
-  const freedom = (count: number) => count - 1 - (count - 1) ** 2 / (n - 1);
-  const most = toTellApart ? freedom(sizes.size) : Math.min(freedom(levels.length), freedom(sizes.size));
-  return steady(Math.sqrt(Math.min(1, Math.max(0, phiSquared) / most)));
-}
-
-/** Pearson's r, without its sign. */
-export function correlation(first: Numbers, second: Numbers, rows: Rows): number | null {
-  const x = momentsOf(rows, (row) => Number(first[row]));
-  const y = momentsOf(rows, (row) => Number(second[row]));
-  const { mean: xMean, variance: xVariance } = x;
-  const { mean: yMean, variance: yVariance } = y;
+/** Pearson's r of two lists of one length, without its sign. */
+export function correlation(first: readonly number[], second: readonly number[]): number | null {
+  const { mean: xMean, variance: xVariance } = momentsOf(first);
+  const { mean: yMean, variance: yVariance } = momentsOf(second);
   if (xMean === null || yMean === null || !xVariance || !yVariance) return null;
-  const products = sumOf(rows, (row) => (Number(first[row]) - xMean) * (Number(second[row]) - yMean));
-  return steady(Math.abs(products / (rows.length - 1) / Math.sqrt(xVariance) / Math.sqrt(yVariance)));
+  const products = sumOf(first.keys(), (row) => (itemAt(first, row) - xMean) * (itemAt(second, row) - yMean));
+  return steady(Math.abs(products / (first.length - 1) / Math.sqrt(xVariance) / Math.sqrt(yVariance)));
 }
 
 export function aucOf(

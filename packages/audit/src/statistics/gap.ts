@@ -33,8 +33,7 @@ export function gapBetween(
   gapsCompared: number,
   confidenceLevel: number,
 ): Gap | null {
-  const pairs = (estimates.length * (estimates.length - 1)) / 2;
-  const level = 1 - (1 - confidenceLevel) / Math.max(1, pairs * gapsCompared);
+  const level = levelOfEachPair(estimates.length, gapsCompared, confidenceLevel);
   const groups = estimates
     .map(({ name, value, interval }) => {
       const [low, high] = interval(level) ?? [-Infinity, Infinity];
@@ -60,6 +59,37 @@ export function gapBetween(
     }
   }
   return { value: highest.value - lowest.value, interval: [low, high], highest, lowest, surest };
+}
+
+function levelOfEachPair(groups: number, gapsCompared: number, confidenceLevel: number): number {
+  const pairs = (groups * (groups - 1)) / 2;
+  return 1 - (1 - confidenceLevel) / Math.max(1, pairs * gapsCompared);
+}
+
+/**
+ * The interval of the lowest rate over the highest. As for a gap, it holds for all pairs of groups at once, and each
+ * pair's is built from the groups' own (Donner and Zou's method).
+ */
+export function ratioInterval(rates: readonly Estimate[], gapsCompared: number, confidenceLevel: number): Interval {
+  const level = levelOfEachPair(rates.length, gapsCompared, confidenceLevel);
+  const groups = rates.map(({ value, interval }) => {
+    const [low, high] = interval(level) ?? [0, 1];
+    return { value, low: low * (2 * value - low), high: high * (2 * value - high) };
+  });
+  let lowest = 1;
+  let highest = 1;
+  for (const a of groups) {
+    for (const b of groups) {
+      if (a === b) continue;
+      const product = a.value * b.value;
+      const root = Math.sqrt(Math.max(0, product ** 2 - a.low * b.high));
+      const least = a.low === 0 ? 0 : a.low / (product + root);
+      lowest = Math.min(lowest, least);
+      // If a's rate is surely this many times b's, then b's is surely at most the inverse of that times a's.
+      highest = Math.min(highest, 1 / least);
+    }
+  }
+  return [lowest, highest];
 }
 
 export function gapVerdict([low, high]: Interval, limit: number): "within" | "unsure" | "past" {

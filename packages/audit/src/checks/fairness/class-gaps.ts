@@ -1,13 +1,14 @@
-import { ratio } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
+import { byText } from "../../context/labels.js";
 import { having, rowsHaving } from "../../statistics/answers.js";
 import type { Estimate } from "../../statistics/gap.js";
 import type { Group } from "../../statistics/groups.js";
 import { ScoredTable } from "../../statistics/scorecards.js";
-import { weightedRate } from "../../statistics/weights.js";
-import { CLASSES, type StandardCheck, skipped } from "../standard-check.js";
-import { chanceOf, fixed, named } from "../wording.js";
+import { hasWeight, weightedRate } from "../../statistics/weights.js";
+import { CLASSES, type Outcome, type StandardCheck, skipped } from "../standard-check.js";
+import { chanceOf, named } from "../wording.js";
 import { compareGroups } from "./compare-groups.js";
+import { fourFifths } from "./four-fifths.js";
 
 const KIND = { category: "fairness", blocking: false, supportedTasks: CLASSES } as const;
 
@@ -24,30 +25,43 @@ function outcomesOf({ favourable, labels, expected, predicted }: CheckContext) {
   });
 }
 
+/** When every row gets the same answer, all groups' rates are equal whatever the model's scores think of them. */
+function inDoubtIfAllAlike(context: CheckContext, found: Outcome | Outcome[]): Outcome[] {
+  const { predicted, favourable } = context;
+  const rows = rowsHaving(predicted).filter((row) => hasWeight(context, row));
+  const given = [...new Set(rows.map((row) => `${predicted?.[row]}`))].sort(byText);
+  const sides = new Set(given.map((label) => (favourable ? favourable.includes(label) : label)));
+  if (sides.size !== 1) return [found].flat();
+  const why = `Only ${given.map(named).join(" or ")} is ever predicted, so no gap can show`;
+  return [found].flat().map((outcome) => {
+    if (outcome.verdict === "skipped") return outcome;
+    const detail = `${why} by ${outcome.metadata?.attribute}; check that the threshold is the one that decisions use (set threshold).`;
+    return { ...outcome, verdict: "uncertain", detail, metadata: { ...outcome.metadata, only_predicted: given } };
+  });
+}
+
 export const disparateImpact: StandardCheck<"disparate_impact"> = {
   ...KIND,
-  run(context, { max_gap }, shared) {
+  run(context, { max_gap, min_ratio }, shared) {
     if (!context.predicted) return skipped("There are no predictions.");
-    return compareGroups(context, {
+    const found = compareGroups(context, {
       ...shared,
       limit: max_gap,
       usable: having(context.predicted),
       compare: (groups) =>
-        outcomesOf(context).map(({ set, name, isGiven }) => ({
-          measures: [
-            {
-              key: "rate",
-              phrase: `the rate of ${name} predictions`,
-              estimates: groups.map(({ rows }) => weightedRate(context, rows, isGiven)),
+        outcomesOf(context).map(({ set, name, isGiven }) => {
+          const estimates = groups.map(({ rows }) => weightedRate(context, rows, isGiven));
+          return {
+            measures: [{ key: "rate", phrase: `the rate of ${name} predictions`, estimates }],
+            annotate(gap, judging) {
+              const rates = estimates.filter((estimate) => estimate !== null);
+              const { metadata, ...said } = fourFifths(gap, rates, min_ratio, judging);
+              return { ...said, metadata: { favourable: set, ...metadata } };
             },
-          ],
-          annotate({ lowest, highest }) {
-            const fourFifths = ratio(lowest.value, highest.value);
-            const remark = fourFifths === null ? "" : `, with a four-fifths ratio of ${fixed(fourFifths)}`;
-            return { metadata: { favourable: set, ratio: fourFifths }, remark };
-          },
-        })),
+          };
+        }),
     });
+    return inDoubtIfAllAlike(context, found);
   },
 };
 
@@ -56,7 +70,7 @@ export const equalisedOdds: StandardCheck<"equalised_odds"> = {
   run(context, { max_gap }, shared) {
     const { expected, predicted } = context;
     if (rowsHaving(expected, predicted).length === 0) return skipped("No row has both a label and a prediction.");
-    return compareGroups(context, {
+    const found = compareGroups(context, {
       ...shared,
       limit: max_gap,
       usable: having(expected, predicted),
@@ -81,6 +95,7 @@ export const equalisedOdds: StandardCheck<"equalised_odds"> = {
           };
         }),
     });
+    return inDoubtIfAllAlike(context, found);
   },
 };
 

@@ -22,7 +22,16 @@ export interface Measure {
 export interface Comparison {
   measures: Measure[];
   /** Adds to the finding what follows from the first measure's gap. */
-  annotate?(gap: Gap): { metadata: Record<string, unknown>; remark?: string };
+  annotate?(gap: Gap, judging: Judging): { metadata: Record<string, unknown>; remark?: string; further?: FurtherLimit };
+}
+
+/** A second limit on the same groups. Where it is in a worse state than the gap, it decides the finding. */
+export interface FurtherLimit {
+  metadata: { measure: string; value: number; comparison: ">=" | "<="; limit: number };
+  verdict: keyof typeof SEVERITY;
+  warnsOnly: boolean;
+  /** What is said of it unless it holds. */
+  clause: string;
 }
 
 interface Question extends Shared {
@@ -52,7 +61,7 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
   const gapsCompared = comparisons.reduce((sum, { measures }) => sum + measures.length, 0);
   const [worst] = comparisons
     .flatMap((comparison) => judged(comparison, scored, { gapsCompared, limit, level }) ?? [])
-    .sort((a, b) => SEVERITY[b.verdict] - SEVERITY[a.verdict] || b.value - a.value);
+    .sort((a, b) => severityOf(b) - severityOf(a) || b.value - a.value);
   const listed = listGroups(groups, scored, worst?.measures ?? [], spellingsIn(context, attribute));
   const blindSpots = blindSpotsOf(groups, scored, comparisons, minGroupSize);
   const rows = sumOf(scored.map((group) => group.rows.length));
@@ -65,7 +74,7 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
     return skipped(`Fewer than two groups of ${attribute} ${why}.`, { attribute, limit, groups: listed });
   }
 
-  const { value, interval, verdict, gaps, metadata, remark } = worst;
+  const { value, interval, verdict, gaps, metadata, remark, further } = worst;
   const size = (some: Group[]) => sumOf(some.map((group) => group.size));
   const unscored = (size(groups) - size(scored)) / size(groups);
   const tooMany = unscored > MOST_UNSCORED;
@@ -80,12 +89,23 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
     : blindSpots;
   const caveat = caveats.length > 0 ? `, but ${joined(caveats)}` : "";
   const found = gaps.map(({ measure, gap }) => describe(measure, gap, limit, level)).join(", and ");
+  const also =
+    further && further.verdict !== "within" ? `, ${verdict === "within" ? "but" : "and"} ${further.clause}` : "";
+  const deciding = further && SEVERITY[further.verdict] > SEVERITY[verdict] ? further : undefined;
+  const state = deciding?.verdict ?? verdict;
+  const decided = deciding && { ...deciding.metadata, gap: value };
   return {
-    verdict: verdict === "past" ? "risk" : verdict === "unsure" || caveats.length > 0 ? "uncertain" : "ok",
+    verdict: state === "past" ? "risk" : state === "unsure" || caveats.length > 0 ? "uncertain" : "ok",
+    warnsOnly: deciding?.warnsOnly,
     rows,
-    detail: `By ${attribute}${context.weights ? " and with weights" : ""}, ${found}${remark ?? ""}; ${conclusion}${caveat}.`,
-    metadata: { attribute, value, limit, interval, confidence_level: level, ...metadata, groups: listed },
+    detail: `By ${attribute}${context.weights ? " and with weights" : ""}, ${found}${remark ?? ""}; ${conclusion}${also}${caveat}.`,
+    metadata: { attribute, value, limit, interval, confidence_level: level, ...metadata, ...decided, groups: listed },
   };
+}
+
+/** A further limit ranks just below a gap in the same state, so one that only warns never hides a gap that blocks. */
+function severityOf({ verdict, further }: { verdict: keyof typeof SEVERITY; further?: FurtherLimit }): number {
+  return Math.max(SEVERITY[verdict], SEVERITY[further?.verdict ?? "within"] - 0.5);
 }
 
 /** What could not be measured of the groups that are large enough to matter. No gap is known to be small without it. */
@@ -106,13 +126,14 @@ function blindSpotsOf(groups: Group[], scored: Group[], comparisons: Comparison[
   return [...unusable, ...unmeasured];
 }
 
-interface Judging {
+export interface Judging {
   gapsCompared: number;
   limit: number;
   level: number;
 }
 
-function judged({ measures, annotate }: Comparison, scored: Group[], { gapsCompared, limit, level }: Judging) {
+function judged({ measures, annotate }: Comparison, scored: Group[], judging: Judging) {
+  const { gapsCompared, limit, level } = judging;
   const gaps = measures.flatMap((measure) => {
     const estimates = scored.flatMap(({ name }, index) => {
       const estimate = measure.estimates[index];
@@ -125,7 +146,7 @@ function judged({ measures, annotate }: Comparison, scored: Group[], { gapsCompa
   const largest = (of: (gap: Gap) => number) => Math.max(...gaps.map(({ gap }) => of(gap)));
   const interval: Interval = [largest((gap) => gap.interval[0]), largest((gap) => gap.interval[1])];
   const value = largest((gap) => gap.value);
-  return { measures, gaps, value, interval, verdict: gapVerdict(interval, limit), ...annotate?.(gaps[0].gap) };
+  return { measures, gaps, value, interval, verdict: gapVerdict(interval, limit), ...annotate?.(gaps[0].gap, judging) };
 }
 
 function scaled(gap: Gap, { relativeTo }: Measure): Gap {

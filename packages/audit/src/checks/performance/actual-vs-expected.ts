@@ -1,22 +1,21 @@
-import { ExactSum, holds, ratio, SLACK } from "@decguard/metrics/internal";
+import { ExactSum, holds, type Interval, ratio, SLACK, zCritical } from "@decguard/metrics/internal";
 import { rowsHaving } from "../../statistics/answers.js";
 import { sumOf } from "../../statistics/association.js";
-import { type StandardCheck, skipped } from "../standard-check.js";
+import { chiSquaredQuantile } from "../../statistics/gamma.js";
+import type { Predicted } from "../../statistics/regression-scores.js";
+import { shapeOf, type TargetShape, totalsOf } from "../../statistics/totals.js";
+import { confidenceLevelOf, SEVERITY, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
 import { counted, figure, fixed } from "../wording.js";
 
 const BANDS = 10;
-
-interface Row {
-  actual: number;
-  predicted: number;
-  weight: number;
-}
+/** A band that is off by more than this many times its limit is never just put down to chance. */
+const MOST_EXCUSED = 3;
 
 export const actualVsExpected: StandardCheck<"actual_vs_expected"> = {
   category: "performance",
   blocking: true,
   supportedTasks: ["regression"],
-  run({ expected, predicted, weights }, { max_deviation, max_band_deviation }) {
+  run({ expected, predicted, weights }, { max_deviation, max_band_deviation }, shared) {
     const rows = rowsHaving(expected, predicted)
       .map((row) => ({
         actual: Number(expected?.[row]),
@@ -25,39 +24,92 @@ export const actualVsExpected: StandardCheck<"actual_vs_expected"> = {
       }))
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => a.predicted - b.predicted);
-    const overall = totalsOf(rows);
-    const bands = bandsOf(rows).map(totalsOf);
-    const [worst] = bands.toSorted((a, b) => b.deviation - a.deviation);
+    const level = confidenceLevelOf(shared);
+    const shape = shapeOf(rows);
+    const banded = bandsOf(rows);
+    // Half of the risk goes to the overall ratio and half to the bands, so that all the intervals hold at once.
+    const bands = banded.map((band) => measure(band, shape, 1 - (1 - level) / 2 / banded.length));
+    const surest = (of: Measured) => Number(!holds(of.leastDeviation, "<=", max_band_deviation));
+    const [worst] = bands.toSorted((a, b) => surest(b) - surest(a) || b.figures.deviation - a.figures.deviation);
     if (!worst) return skipped(`No row has both a target and a prediction${weights ? ", and a weight above 0" : ""}.`);
+    const overall = measure(rows, shape, 1 - (1 - level) / 2);
 
-    const overallHolds = holds(overall.deviation, "<=", max_deviation);
-    const bandsHold = holds(worst.deviation, "<=", max_band_deviation);
-    const judged = ({ ratio }: typeof worst, held: boolean, limit: number) =>
-      `${ratio === null ? "undefined, as predictions sum to 0," : fixed(ratio)} (${held ? "within" : "more than"} ${limit} ${held ? "of" : "from"} 1)`;
-    const band = `the furthest band, of ${counted(worst.n, "row")} predicted from ${figure(worst.from)} to ${figure(worst.to)}`;
-    const [value, limit] =
-      overallHolds && !bandsHold ? [worst.deviation, max_band_deviation] : [overall.deviation, max_deviation];
+    const inAll = judged(overall, max_deviation, false);
+    const isExcused = worst.figures.deviation <= MOST_EXCUSED * max_band_deviation && fitChance(bands, level);
+    const inBand = judged(worst, max_band_deviation, isExcused);
+    const { verdict, value, limit } = SEVERITY[inBand.verdict] > SEVERITY[inAll.verdict] ? inBand : inAll;
+    const { n, from, to } = worst.figures;
+    const band = `the furthest band, of ${counted(n, "row")} predicted from ${figure(from)} to ${figure(to)}`;
     return {
-      verdict: overallHolds && bandsHold ? "ok" : "risk",
-      detail: `Actual over predicted is ${judged(overall, overallHolds, max_deviation)} overall, and ${judged(worst, bandsHold, max_band_deviation)} in ${band}.`,
+      verdict,
+      detail: `Actual over predicted is ${inAll.text} overall, and ${inBand.text} in ${band}.`,
       rows: rows.length,
-      metadata: { value, limit, ratio: overall.ratio, n: overall.n, bands },
+      metadata: {
+        value,
+        limit,
+        ratio: overall.figures.ratio,
+        interval: overall.figures.interval,
+        confidence_level: level,
+        n: rows.length,
+        bands: bands.map(({ figures }) => figures),
+      },
     };
   },
 };
 
-function totalsOf(rows: readonly Row[]) {
-  const actual = sumOf(rows, (row) => row.weight * row.actual);
-  const predicted = sumOf(rows, (row) => row.weight * row.predicted);
-  const deviation = actual === predicted ? 0 : Math.abs(actual / predicted - 1);
-  const [from = 0, to = 0] = [rows[0]?.predicted, rows.at(-1)?.predicted];
-  return { from, to, n: rows.length, ratio: ratio(actual, predicted), deviation };
+type Measured = ReturnType<typeof measure>;
+
+function measure(rows: readonly Predicted[], shape: TargetShape, level: number) {
+  const { actual, predicted, interval } = totalsOf(rows, shape, level);
+  const [low, high] = interval ?? [-Infinity, Infinity];
+  const shareOf = (distance: number) => (distance <= 0 ? 0 : distance / Math.abs(predicted));
+  const weight = sumOf(rows, (row) => row.weight);
+  const gap = Math.abs(actual - predicted);
+  const ends: Interval = predicted > 0 ? [low / predicted, high / predicted] : [high / predicted, low / predicted];
+  // An amount that is never negative cannot have a mean of 0 and yet occur.
+  const isImpossible = !shape.hasNegatives && predicted === 0 && actual > 0;
+  const reach = actual > predicted ? actual - low : high - actual;
+  return {
+    figures: {
+      from: rows[0]?.predicted ?? 0,
+      to: rows.at(-1)?.predicted ?? 0,
+      n: rows.length,
+      mean_actual: actual / weight,
+      mean_predicted: predicted / weight,
+      ratio: ratio(actual, predicted),
+      interval: interval && predicted !== 0 ? ends : null,
+      deviation: shareOf(gap),
+    },
+    /** How far from 1 the ratio surely is. */
+    leastDeviation: isImpossible ? Infinity : shareOf(Math.max(low - predicted, predicted - high)),
+    /** How many standard errors the ratio is from 1. */
+    z: gap === 0 ? 0 : (zCritical(level) * gap) / reach,
+  };
+}
+
+/** Whether a true model would scatter its bands so: each interval holds 1, and a chi-squared test over all passes. */
+function fitChance(bands: readonly Measured[], level: number): boolean {
+  const most = chiSquaredQuantile(bands.length, zCritical(Math.max(0.5, 2 * level - 1)));
+  return bands.every(({ leastDeviation }) => leastDeviation === 0) && sumOf(bands, ({ z }) => z ** 2) <= most;
+}
+
+function judged({ figures, leastDeviation }: Measured, limit: number, isExcused: boolean) {
+  const isPast = !holds(figures.deviation, "<=", limit);
+  const verdict = verdictOf(isPast && !isExcused, !holds(leastDeviation, "<=", limit));
+  const conclusion = {
+    ok: isPast ? `chance explains that it is more than ${limit} from 1` : `within ${limit} of 1`,
+    uncertain: `more than ${limit} from 1, but not surely`,
+    risk: `more than ${limit} from 1`,
+  }[verdict];
+  const shown = figures.ratio === null ? "undefined, as predictions sum to 0," : fixed(figures.ratio);
+  const interval = figures.interval ? `interval ${figures.interval.map(fixed).join(" to ")}; ` : "";
+  return { verdict, value: figures.deviation, limit, text: `${shown} (${interval}${conclusion})` };
 }
 
 /** Bands of about equal weight from sorted rows. Equal predictions stay together, or row order would matter. */
-function bandsOf(sorted: readonly Row[]): Row[][] {
+function bandsOf(sorted: readonly Predicted[]): Predicted[][] {
   const total = sumOf(sorted, ({ weight }) => weight);
-  const bands = Array.from({ length: BANDS }, (): Row[] => []);
+  const bands = Array.from({ length: BANDS }, (): Predicted[] => []);
   const below = new ExactSum();
   let band = 0;
   for (const [index, row] of sorted.entries()) {

@@ -1,54 +1,199 @@
+import { fold, itemAt } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
+import type { CheckContext } from "../../context/context.js";
+import { steady, sumOf } from "../../statistics/association.js";
+import { chanceOfAny, chanceOfRepeat, coincidenceChances, type Field } from "../../statistics/coincidence.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";
-import { NO_INPUTS, type StandardCheck } from "../standard-check.js";
+import { NO_INPUTS, SEVERITY, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
 import { counted, percent } from "../wording.js";
+
+/** Chance explains a count up to this many standard deviations above its mean. */
+const DEVIATIONS = 3;
+/** To block, a count must be too high even if rows were this many times as likely to coincide as they seem. */
+const MARGIN = 1.5;
+/** Features beyond these, which are the emptiest, are taken together as one text. */
+const MOST_FIELDS = 30;
+
+/** Some features of a table. */
+interface Side {
+  features: Feature[];
+  size: number;
+}
 
 export const splitOverlap: StandardCheck<"split_overlap"> = {
   category: "validation",
   blocking: true,
-  run({ inputs = [], reference }, { max_repeated, max_overlap }) {
+  run(context, { max_repeated, max_overlap }) {
+    const { inputs = [], reference } = context;
     const features = withoutIds(featuresOf(inputs));
     if (features.length === 0) return NO_INPUTS;
+    if (features.every(({ name }) => isAttribute(name, context)))
+      return skipped("The rows have only ids and protected attributes, so there are no inputs that could repeat.");
+
     const n = inputs.length;
-    const keys = keysOf(features, n);
-    const share = (count: number, limit: number, what: string) => {
-      const held = holds(count / n, "<=", limit);
-      const text = `${percent(count / n)} ${what} (${counted(count, "row")}, ${held ? "within" : "past"} the limit of ${percent(limit)})`;
-      return { value: count / n, limit, held, text };
-    };
-    const repeated = share(n - new Set(keys).size, max_repeated, "are repeats");
-
-    const theirs = new Map(featuresOf(reference).map((feature) => [feature.name, feature]));
-    const common = withoutIds(featuresOf(inputs).filter(({ name }) => theirs.has(name)));
-    const trained = new Set(
-      keysOf(
-        common.flatMap(({ name }) => theirs.get(name) ?? []),
-        reference?.length ?? 0,
-      ),
-    );
-    const seen = () => (common.length === features.length ? keys : keysOf(common, n)).filter((key) => trained.has(key));
-    const overlap = common.length > 0 ? share(seen().length, max_overlap, "are also in the reference") : undefined;
-
-    const { value, limit, held } =
-      overlap && (!overlap.held || (repeated.held && overlap.value > 0)) ? overlap : repeated;
+    const whole = { features, size: n };
+    const keys = keysOf(whole);
+    const repeated = repeatsIn(whole, keys, max_repeated);
+    const isWhole = (side: Side) =>
+      side.features.length === features.length && side.features.every((feature, at) => feature === features[at]);
+    const overlap = reference && overlapOf(context, (side) => (isWhole(side) ? keys : keysOf(side)), max_overlap);
+    const overlapDecides =
+      overlap &&
+      (repeated.verdict === "ok" && overlap.verdict === "ok"
+        ? overlap.share > 0
+        : SEVERITY[overlap.verdict] >= SEVERITY[repeated.verdict]);
+    const { verdict, value, limit } = overlapDecides ? overlap : repeated;
     const unseen = reference
       ? "the reference has no field in common with them"
       : "there is no reference to look for them in";
     return {
-      verdict: !held ? "risk" : reference && !overlap ? "uncertain" : "ok",
+      verdict: verdict === "ok" && reference && !overlap ? "uncertain" : verdict,
       detail: `Of ${counted(n, "input")}, ${repeated.text}${overlap ? ` and ${overlap.text}` : `; ${unseen}`}.`,
-      metadata: { value, limit, n, repeated: repeated.value, overlap: overlap?.value ?? null },
+      metadata: {
+        value,
+        limit,
+        n,
+        repeated: repeated.share,
+        overlap: overlap?.share ?? null,
+        repeated_by_chance: repeated.byChance,
+        overlap_by_chance: overlap?.byChance ?? null,
+      },
     };
   },
 };
+
+function isAttribute(name: string, { protected: attributes, derivedFrom = {} }: CheckContext): boolean {
+  return [...Object.keys(attributes), ...Object.values(derivedFrom)].some((other) => fold(other) === fold(name));
+}
 
 /** An id would make copies of one row look different. With nothing else, it is all there is to go by. */
 function withoutIds(features: Feature[]): Feature[] {
   return features.every(({ isId }) => isId) ? features : features.filter(({ isId }) => !isId);
 }
 
-function keysOf(features: Feature[], rows: number): string[] {
-  const columns = features.map(({ values }) => folded(values));
-  // Folded text has no line breaks, so one can stand between fields.
-  return Array.from({ length: rows }, (_, row) => columns.map((column) => column[row]).join("\n"));
+const repeatsAmong = (keys: readonly string[]) => keys.length - new Set(keys).size;
+
+function repeatsIn(side: Side, keys: string[], limit: number) {
+  const found = { what: "are repeats", count: repeatsAmong(keys), n: side.size, limit };
+  if (isWithin(found)) return judged(found);
+  const chances = coincidenceChances(fieldsOf([side]), keys);
+  return judged(found, (times) => chances.map((chance) => chanceOfRepeat(times * chance, side.size)));
+}
+
+function overlapOf({ inputs = [], reference = [] }: CheckContext, keysFor: typeof keysOf, limit: number) {
+  const byName = new Map(featuresOf(reference).map((feature) => [feature.name, feature]));
+  const sidesOf = (features: Feature[]): [Side, Side] => [
+    { features, size: inputs.length },
+    { features: features.flatMap(({ name }) => byName.get(name) ?? []), size: reference.length },
+  ];
+  const common = featuresOf(inputs).filter(({ name }) => byName.has(name));
+  if (common.length === 0) return undefined;
+  const sides = sidesOf(withoutIds(common));
+  const keys = sides.map(keysFor);
+  const found = { what: "are also in the reference", count: shared(keys), n: inputs.length, limit };
+  if (isWithin(found)) return judged(found);
+
+  const all = coincidenceChances(fieldsOf(sides), keys.flat());
+  const chances = all.slice(0, inputs.length);
+  const correction = correctionOf(keys, [chances, all.slice(inputs.length)]);
+  const byValues = judged(found, (times) =>
+    chances.map((chance) => chanceOfAny(times * correction * chance, reference.length)),
+  );
+  if (byValues.verdict === "risk" || common.length === sides[0].features.length) return byValues;
+  // Where any values are common, a row that has the id as well as the values of a reference row still stands out.
+  const withIds = { ...found, what: "are in the reference with their ids", count: shared(sidesOf(common).map(keysOf)) };
+  const byIds = judged(withIds, (times) => chances.map((chance) => Math.min(1, times * chance)));
+  return byIds.verdict === "risk" ? byIds : byValues;
+}
+
+function shared([ours = [], theirs]: string[][]): number {
+  const trained = new Set(theirs);
+  return ours.filter((key) => trained.has(key)).length;
+}
+
+/**
+ * Rows coincide between two tables as often as within each, so the repeats within them show how far off the chances
+ * are. A reference may have been oversampled or rid of its repeats, so the higher side counts, and only up to twice.
+ */
+function correctionOf(keys: string[][], chances: number[][]): number {
+  const fewestToTell = 5;
+  const ratios = keys.flatMap((side, index) => {
+    const expected = sumOf(itemAt(chances, index), (chance) => chanceOfRepeat(chance, side.length));
+    return expected < fewestToTell ? [] : (repeatsAmong(side) + 1) / (expected + 1);
+  });
+  return ratios.length === 0 ? 1 : Math.min(2, Math.max(...ratios));
+}
+
+interface Found {
+  what: string;
+  count: number;
+  n: number;
+  limit: number;
+}
+
+const isWithin = ({ count, n, limit }: Found) => holds(count / n, "<=", limit);
+
+/** `chancesAt` gives each row's chance of being counted, were rows so many times as likely to coincide. */
+function judged(found: Found, chancesAt?: (times: number) => number[]) {
+  const { what, count, n, limit } = found;
+  const share = count / n;
+  const byChance = chancesAt ? steady(sumOf(chancesAt(1), (chance) => chance) / n) : null;
+  const value = Math.max(0, share - (byChance ?? 0));
+  function exceeds(times: number): boolean {
+    const chances = chancesAt?.(times) ?? [];
+    const variance = sumOf(chances, (chance) => chance * (1 - chance));
+    return count - 0.5 > sumOf(chances, (chance) => chance) + DEVIATIONS * Math.sqrt(variance);
+  }
+  const isPast = !holds(value, "<=", limit);
+  const verdict = verdictOf(isPast && exceeds(1), exceeds(MARGIN));
+  const ofLimit = `the limit of ${percent(limit)}`;
+  const conclusion = {
+    ok: isPast ? "give or take enough to explain them" : `which leaves them within ${ofLimit}`,
+    uncertain: `which leaves them past ${ofLimit}, but not surely`,
+    risk: `which leaves them past ${ofLimit}`,
+  }[verdict];
+  const plainly = `${verdict === "ok" ? "within" : "past"} ${ofLimit}`;
+  const mentionsChance = byChance !== null && (verdict !== "risk" || byChance * n >= 0.5);
+  const remark = mentionsChance ? `; chance gives ${percent(byChance)}, ${conclusion}` : `, ${plainly}`;
+  return {
+    verdict,
+    value,
+    limit,
+    share,
+    byChance,
+    text: `${percent(share)} ${what} (${counted(count, "row")}${remark})`,
+  };
+}
+
+/** Equal for equal rows. Folded text has no line breaks, so one can stand between fields. */
+function keysOf({ features, size }: Side): string[] {
+  const parts = Array.from({ length: size }, (): (string | number)[] => []);
+  for (const [position, { kind, rows, cells }] of features.entries()) {
+    const values = kind === "number" ? cells : folded(cells);
+    for (let index = 0; index < rows.length; index++)
+      itemAt(parts, itemAt(rows, index)).push(position, itemAt<string | number>(values, index));
+  }
+  return parts.map((row) => row.join("\n"));
+}
+
+/** The features as fields that run through the rows of all sides, which have the same features in the same order. */
+function fieldsOf(sides: readonly Side[]): Field[] {
+  const { features } = itemAt(sides, 0);
+  const filled = (position: number) => itemAt(features, position).rows.length;
+  const fullestFirst = [...features.keys()].sort((a, b) => filled(b) - filled(a));
+  const fields = fullestFirst.slice(0, MOST_FIELDS).map((position): Field => {
+    const columns = sides.map((side) => itemAt(side.features, position));
+    const { kind, isId } = itemAt(columns, 0);
+    const areNumbers = columns.every((column) => column.kind === "number");
+    const values = columns.flatMap(({ values }): Field["values"] =>
+      areNumbers ? values : folded(values).map((text) => text || null),
+    );
+    if (isId || kind === "text") return { kind: "text", values };
+    return { kind: areNumbers ? "number" : "category", values };
+  });
+  const others = fullestFirst.slice(MOST_FIELDS);
+  const rest = sides.flatMap(({ features, size }) =>
+    keysOf({ features: others.map((at) => itemAt(features, at)), size }),
+  );
+  return [...fields, { kind: "text", values: rest.map((key) => key || null) }];
 }

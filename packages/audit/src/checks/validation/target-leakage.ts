@@ -1,115 +1,58 @@
 import { holds } from "@decguard/metrics/internal";
-import type { CheckContext } from "../../context/context.js";
-import { having, rowsHaving } from "../../statistics/answers.js";
-import { aucOf, correlation, cramersV, etaSquared } from "../../statistics/association.js";
-import { type Feature, featuresOf, folded } from "../../statistics/features.js";
-import { type StandardCheck, skipped } from "../standard-check.js";
-import { counted, fixed, joined, percent, unexamined } from "../wording.js";
+import { featuresOf } from "../../statistics/features.js";
+import { confidenceLevelOf, type Outcome, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
+import { counted, fixed, unexamined } from "../wording.js";
+import { leakRule, type Reading, surveyOf, tooFewTargets } from "./leak-survey.js";
 
-/** Below these, some feature fits the target by chance. */
-const FEWEST_ROWS = 10;
-const FEWEST_OF_A_LABEL = 5;
-
-type Values = readonly (string | number | null)[];
+/** A power from here up is a copy of the target. */
+const COPY = 0.99;
+/** A copy is no coincidence once the odds against one are 2¹² to 1, for all features and ways to match their levels. */
+const BITS_TO_SPARE = 12;
 
 export const targetLeakage: StandardCheck<"target_leakage"> = {
   category: "validation",
   blocking: true,
-  run(context, { min_power, min_share_of_model }) {
-    const rows = rowsHaving(context.expected);
-    if (!isEnough(context, rows)) {
-      const labels = context.task === "regression" ? "" : `, and two labels with ${FEWEST_OF_A_LABEL} rows each`;
-      return skipped(`Telling a leak from chance needs ${FEWEST_ROWS} rows with a target${labels}.`);
-    }
-    const features = featuresOf(context.inputs);
-    const measured = features
-      .filter((feature) => feature.kind !== "text" && !feature.isId && !isRowCounter(feature, context))
-      .flatMap((feature) => {
-        const power = featurePower(context, feature, rows);
-        return power === null ? [] : { feature: feature.name, power };
-      })
-      .sort((a, b) => b.power - a.power);
-    const [strongest] = measured;
-    if (!strongest) return skipped("No feature is a number or a category that varies.");
+  run(context, settings, shared) {
+    const tooFew = tooFewTargets(context);
+    if (tooFew) return tooFew;
+    const survey = surveyOf(context);
+    const { target, readings, modelPower } = survey;
+    const [strongest] = readings;
+    if (!strongest) return skipped("No feature is a number, a date or a category that varies.");
 
-    const model = modelPower(context, rows);
-    const limit = Math.max(min_power, min_share_of_model * (model ?? 0));
-    const leaks = measured.filter(({ power }) => holds(power, ">=", limit));
-    const show = ({ feature, power }: typeof strongest) => `${feature} (power ${fixed(power)})`;
-    const against = model === null ? "" : `, against the model's ${fixed(model)}`;
-    const rule = `a leak starts at ${min_power}${model === null ? "" : ` and ${percent(min_share_of_model)} of the model's`}`;
-    return {
-      verdict: leaks.length > 0 ? "risk" : "ok",
-      detail:
-        leaks.length > 0
-          ? `The target can be read from ${joined(leaks.map(show))} alone${against}, so it may have leaked into the inputs.`
-          : `The strongest of ${counted(measured.length, "feature")} is ${show(strongest)}${against}; ${rule}${unexamined(features)}.`,
-      rows: rows.length,
-      metadata: { value: strongest.power, limit, feature: strongest.feature, model_power: model, leaks },
-    };
+    const { limit, against, rule } = leakRule(survey, settings);
+    const suspects = readings.filter(({ power }) => holds(power, ">=", limit));
+    const leaks = suspects.map(({ feature, power }) => ({ feature: feature.name, power }));
+    const show = ({ feature, by, power }: Reading) =>
+      `${by === "presence" ? `whether ${feature.name} is filled` : feature.name} (power ${fixed(power)})`;
+    const least = ({ power }: Reading) => target.leastPower(power, confidenceLevelOf(shared));
+    const about = (reading: Reading) => ({
+      rows: target.n,
+      metadata: {
+        value: reading.power,
+        limit,
+        feature: reading.feature.name,
+        by: reading.by,
+        least_power: least(reading),
+        model_power: modelPower,
+        leaks,
+      },
+    });
+    if (suspects.length === 0) {
+      const found = `Taken one at a time, the strongest of ${counted(readings.length, "feature")} is ${show(strongest)}`;
+      const detail = `${found}${against}; ${rule}${unexamined(featuresOf(context.inputs))}.`;
+      return { verdict: "ok", detail, ...about(strongest) };
+    }
+
+    const isCopy = ({ power, levels }: Reading) =>
+      power >= COPY && target.bits >= BITS_TO_SPARE + levels + Math.log2(readings.length);
+    return suspects.map((reading): Outcome => {
+      const isSure = isCopy(reading) || holds(least(reading), ">=", settings.min_power);
+      const conclusion = isSure
+        ? "so it may have leaked into the inputs"
+        : `but these rows cannot tell that from chance: the power may be as low as ${fixed(least(reading))}`;
+      const detail = `The target can be read from ${show(reading)} alone${against}, ${conclusion}.`;
+      return { verdict: verdictOf(true, isSure), detail, ...about(reading) };
+    });
   },
 };
-
-function isEnough({ task, expected }: CheckContext, rows: number[]): boolean {
-  if (task === "regression" || rows.length < FEWEST_ROWS) return rows.length >= FEWEST_ROWS;
-  const sizes = new Map<unknown, number>();
-  for (const row of rows) sizes.set(expected?.[row], (sizes.get(expected?.[row]) ?? 0) + 1);
-  return [...sizes.values()].filter((size) => size >= FEWEST_OF_A_LABEL).length >= 2;
-}
-
-/** A count of the rows is an id whatever its name, and fits the target only because the file was sorted by it. */
-function isRowCounter({ values }: Feature, { expected = [] }: CheckContext): boolean {
-  return isEvenlySpaced(values) && !isEvenlySpaced(expected);
-}
-
-function isEvenlySpaced(values: Values): boolean {
-  if (!values.every((value) => typeof value === "number")) return false;
-  const sorted = Float64Array.from(values).sort();
-  const [first = 0, second = 0] = sorted;
-  const step = second - first;
-  return step > 0 && sorted.every((value, index) => Math.abs((value - first) / step - index) < 1e-3);
-}
-
-function featurePower(context: CheckContext, { kind, values }: Feature, rows: number[]): number | null {
-  if (kind !== "number") return categoryPower(context, folded(values), rows);
-  const filled = rows.filter(having(values));
-  if (filled.length === rows.length) return numberPower(context, values, rows);
-  // Whether a field is filled in at all can give the target away, as the amount recovered on a loan does.
-  const byPresence = categoryPower(
-    context,
-    values.map((value) => String(value === null)),
-    rows,
-  );
-  const byValue =
-    filled.length * 2 >= rows.length && isEnough(context, filled) ? numberPower(context, values, filled) : null;
-  return byValue === null ? byPresence : Math.max(byValue, byPresence ?? 0);
-}
-
-function modelPower(context: CheckContext, labelled: number[]): number | null {
-  const { task, labels, predicted = [], probabilities } = context;
-  const rows = labelled.filter(having(predicted));
-  if (task === "regression") return numberPower(context, predicted, rows);
-  if (task === "multiclass") return categoryPower(context, predicted, rows);
-  const [positive = ""] = labels;
-  const scores = predicted.map((label, row) => probabilities?.[row]?.[positive] ?? Number(label === positive));
-  return numberPower(context, scores, rows);
-}
-
-const root = (square: number | null) => square && Math.sqrt(square);
-
-function numberPower({ task, labels, expected = [] }: CheckContext, values: Values, rows: number[]): number | null {
-  if (task === "regression") return correlation(values, expected, rows);
-  if (task === "multiclass") return root(etaSquared(values, expected, rows, true));
-  const auc = aucOf(
-    rows,
-    (row) => Number(values[row]),
-    (row) => expected[row] === labels[0],
-  );
-  return auc === null ? null : Math.abs(2 * auc - 1);
-}
-
-function categoryPower({ task, expected = [] }: CheckContext, values: Values, rows: number[]): number | null {
-  return task === "regression"
-    ? root(etaSquared(expected, values, rows, true))
-    : cramersV(values, expected, rows, true);
-}
