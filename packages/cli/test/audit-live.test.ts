@@ -42,5 +42,6 @@ test("a classifier that is taken for a regression is told so", async () => {
   const { audit, command } = project("{ probabilities: 0.5 }");
   const { code, stderr } = await cli([...audit, "--target", "cost", "--command", command]);
   expect(code).toBe(2);
-  expect(stderr).toContain("check --task");
+  expect(stderr).toContain("the task was inferred to be regression");
+  expect((await cli([...audit, "--target", "cost", "--command", "exit 3"])).stderr).not.toContain("inferred");
 });

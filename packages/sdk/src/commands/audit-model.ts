@@ -65,6 +65,7 @@ export async function withAuditModel<Result>(
 
   const meter = new ProgressMeter(options);
   let hasAnswered = false;
+  let hasMisfit = false;
   const runner = new Runner(driver, {
     decision: asked,
     evaluation,
@@ -73,6 +74,7 @@ export async function withAuditModel<Result>(
     onNotice,
     onAnswer({ error }, source) {
       hasAnswered ||= !error;
+      hasMisfit ||= error?.kind === "invalid_response";
       if (source !== "probe") meter.step();
     },
   });
@@ -104,7 +106,7 @@ export async function withAuditModel<Result>(
       },
     });
   } catch (error) {
-    if (table.taskInferred && runner.counts.asked > 0 && !hasAnswered && !signal?.aborted) {
+    if (table.taskInferred && hasMisfit && !hasAnswered) {
       onNotice?.(`the task was inferred to be ${table.task}; if it is not, say so with ${optionName("task")}`);
     }
     throw error;
