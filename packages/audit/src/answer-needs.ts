@@ -1,6 +1,6 @@
 import { type Answering, type AuditSettings, answerShortfall, type Issue } from "@decguard/contracts/internal";
 import { metricsIn } from "@decguard/metrics/internal";
-import { isSelected } from "./review.js";
+import { isSelected } from "./selection.js";
 
 const CALIBRATION_CHECKS = [
   ["calibration", "performance"],

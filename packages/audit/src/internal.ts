@@ -1,14 +1,15 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { auditBeyond } from "./answer-needs.js";
+export { isStandardAmong } from "./check-names.js";
 export { type Finding, findingSchema, withBlocking } from "./finding.js";
 export { planLive } from "./live/plan.js";
 export { planTable, type TableFindings, type TablePlan } from "./live/table-plan.js";
 export { maskPersonalData } from "./personal-data.js";
 export { loadCheckPlugin } from "./plugins.js";
-export { checksSchema, entryOf, reviewAudit } from "./review.js";
+export { checksSchema, reviewAudit } from "./review.js";
+export { entryOf } from "./selection.js";
 export { prepareGoldenAudit } from "./sources/golden-run.js";
 export { type AuditTable, readAuditTable } from "./sources/table.js";
-export { isStandard } from "./standard-settings.js";
-export { customCheckNames, runAudit } from "./suite.js";
+export { customCheckNames, runAudit, standardSettings } from "./suite.js";
 export { judgeFinding, judgeFindings } from "./verdict.js";
 export { NOT_RUN } from "./without-model.js";

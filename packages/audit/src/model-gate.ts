@@ -1,4 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
+import { auditSchema } from "@decguard/contracts/internal";
 import type { Check } from "./base-check.js";
 import type { GateInput } from "./context/context.js";
 import { resolveContext } from "./context/resolve-context.js";
@@ -9,7 +10,8 @@ import { type AuditVerdict, judgeFindings } from "./verdict.js";
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
 export interface GateOptions {
-  checks: readonly Check[];
+  /** Default: the standard suite with its default settings, and no plugins. */
+  checks?: readonly Check[];
   /** Names of checks that fail when they are skipped or absent. */
   require?: readonly string[];
   /** For each check; above 0. Default 60,000. */
@@ -22,23 +24,34 @@ export interface GateReport extends AuditVerdict {
 
 /** Runs checks over one evaluation, one after another, and gives a verdict. */
 export class ModelGate {
-  readonly #options: Required<GateOptions>;
+  readonly #checks: readonly Check[] | undefined;
+  readonly #require: readonly string[];
+  readonly #timeoutMs: number;
 
-  constructor({ checks, require = [], timeoutMs = DEFAULT_TIMEOUT_MS }: GateOptions) {
-    if (!Array.isArray(checks)) throw new DecGuardError("usage", "checks must be a list; await defaultChecks() first");
+  constructor({ checks, require = [], timeoutMs = DEFAULT_TIMEOUT_MS, ...unknown }: GateOptions = {}) {
+    // The standard suite must not run, and pass, in place of checks that were handed over in the wrong way.
+    if (checks === undefined && Object.keys(unknown).length > 0) {
+      throw new DecGuardError("usage", "pass your checks as new ModelGate({ checks: [...] })");
+    }
+    if (checks !== undefined && !Array.isArray(checks)) {
+      throw new DecGuardError("usage", "checks must be a list; await defaultChecks() first");
+    }
     if (!(timeoutMs > 0)) throw new DecGuardError("usage", `timeoutMs must be above 0, got ${timeoutMs}`);
-    const required = checks.filter((check) => check?.required).map(({ name }) => name);
-    this.#options = { checks: [...checks], require: [...new Set([...require, ...required])], timeoutMs };
+    const required = (checks ?? []).filter((check) => check?.required).map(({ name }) => name);
+    this.#checks = checks && [...checks];
+    this.#require = [...new Set([...require, ...required])];
+    this.#timeoutMs = timeoutMs;
   }
 
   /** Throws if the context is unusable or `signal` aborts. A broken check does not throw: it is a finding. */
   async run(context: GateInput, { signal }: { signal?: AbortSignal } = {}): Promise<GateReport> {
-    const { checks, require, timeoutMs } = this.#options;
     const resolved = resolveContext(context);
+    const checks = this.#checks ?? (await import("./checks/standard-suite.js")).standardChecks(auditSchema.parse({}));
+    const limits = { timeoutMs: this.#timeoutMs, signal };
     const findings: Finding[] = [];
     for (const check of checks) {
-      for (const finding of await runCheck(check, resolved, { timeoutMs, signal })) findings.push(finding);
+      for (const finding of await runCheck(check, resolved, limits)) findings.push(finding);
     }
-    return { ...judgeFindings(findings, require), findings };
+    return { ...judgeFindings(findings, this.#require), findings };
   }
 }

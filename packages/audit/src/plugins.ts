@@ -6,12 +6,14 @@ import {
   type PluginEntry,
   pluginError,
 } from "@decguard/contracts/internal";
+import { adapted } from "./adapted-check.js";
 import { type Check, checkFault, isCheck } from "./base-check.js";
+import { pluginCheckName } from "./check-names.js";
 import { DEFAULT_TIMEOUT_MS } from "./model-gate.js";
 import { withinLimits } from "./run-check.js";
-import { isStandard } from "./standard-settings.js";
+import { NOT_RUN } from "./without-model.js";
 
-/** A plugin that works, or a stand-in that is skipped, and why. */
+/** A plugin that works, or a stand-in that warns that it was not run, and why. */
 export interface PluginCheck {
   check: Check;
   problem?: string;
@@ -26,8 +28,8 @@ export async function loadCheckPlugin(entry: PluginEntry): Promise<Check> {
       timeoutMs: DEFAULT_TIMEOUT_MS,
     });
     if (!isCheck(built)) throw new Error(checkFault(built));
-    if (isStandard(built.name)) throw new Error(`${built.name} is the name of a standard check`);
-    return built;
+    const name = pluginCheckName(built.name, entry.package);
+    return name === built.name ? built : adapted(built, { name });
   } catch (error) {
     throw isDecGuardError(error) ? error : pluginError(entry, messageOf(error), error);
   }
@@ -38,11 +40,11 @@ function construct(exported: unknown): unknown {
   return Reflect.construct(exported, []);
 }
 
-/** The checks of `entries`. One that cannot be used stops nothing. */
+/** The checks of `entries`. One that cannot be used does not stop the others. */
 export async function loadPluginChecks(entries: readonly PluginEntry[]): Promise<PluginCheck[]> {
   const claims = new Map<string, (PluginCheck & { entry: PluginEntry })[]>();
   for (const entry of entries) {
-    const name = isStandard(entry.name) ? `${entry.package}:${entry.name}` : entry.name;
+    const name = pluginCheckName(entry.name, entry.package);
     const plugin = await loadCheckPlugin(entry).then(
       (check) => ({ check }),
       (error) => standIn(name, messageOf(error)),
@@ -57,6 +59,6 @@ export async function loadPluginChecks(entries: readonly PluginEntry[]): Promise
 
 function standIn(name: string, problem: string): PluginCheck {
   const detail = `Not run, because ${problem}`;
-  const result = { check: name, category: "validation", flag: "NOT_APPLICABLE", detail, blocking: true, metadata: {} };
+  const result = { check: name, category: "validation", flag: NOT_RUN, detail, blocking: false, metadata: {} };
   return { check: { name, run: () => [result] }, problem };
 }

@@ -4,14 +4,17 @@ import {
   didYouMean,
   type Issue,
   messageOf,
+  type PluginEntry,
   parseWith,
   quote,
   type SettingsReview,
 } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, isCheck } from "./base-check.js";
+import { isReserved, pluginCheckName, yieldedName, yieldingTo } from "./check-names.js";
 import { CATEGORIES } from "./finding.js";
 import { checkEntries, loadPluginChecks, type PluginCheck } from "./plugins.js";
+import { entryOf } from "./selection.js";
 import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
 
 export interface SuiteOptions {
@@ -39,53 +42,44 @@ export const checksSchema = z
   .catchall(z.looseObject(SHARED))
   .describe("Check → its settings.");
 
-export function entryOf({ checks }: AuditSettings, name: string) {
-  const { enabled = true, blocking, ...own } = (Object.hasOwn(checks, name) && checks[name]) || {};
-  return { enabled, blocking, own };
-}
-
-/** Whether the settings have a check run. */
-export function isSelected(settings: AuditSettings, name: string, category: string): boolean {
-  const { only, require } = settings;
-  const isListed = require.includes(name) || only.length === 0 || only.includes(name) || only.includes(category);
-  return isListed && entryOf(settings, name).enabled;
-}
-
 /** What is wrong with the names and settings of checks. Plugins are imported only if the settings name one. */
 export async function reviewAudit(settings: AuditSettings, options: SuiteOptions): Promise<SettingsReview> {
-  const { issues } = await gatherCustomChecks(settings, options, false);
-  return { issues, schema: z.object({ checks: checksSchema.prefault({}) }) };
+  const { issues, yielding } = await gatherCustomChecks(settings, options, false);
+  // The entry under a name that was yielded is a plugin's, and has none of the standard check's defaults.
+  const standard = Object.entries(checksSchema.shape).filter(([name]) => !yielding.includes(name));
+  const checks = z.object(Object.fromEntries(standard)).catchall(z.looseObject(SHARED));
+  return { issues, schema: z.object({ checks: checks.prefault({}) }) };
 }
 
 /** The plugins and the checks given in code, each configured, and every fault in the settings. */
 export async function gatherCustomChecks(settings: AuditSettings, options: SuiteOptions, toRun: boolean) {
   const { baseDir, checks: given = [] } = options;
   const mentioned = [...Object.keys(settings.checks), ...settings.require, ...settings.only];
-  const namesPlugin = mentioned.some((name) => !isStandard(name) && !CATEGORIES.some((category) => category === name));
+  const namesPlugin = mentioned.some((name) => !isReserved(name) && !CATEGORIES.some((category) => category === name));
   const installed = namesPlugin || (toRun && settings.include_plugins) ? checkEntries(baseDir) : [];
-  const wanted = installed.filter(({ name }) => settings.include_plugins && entryOf(settings, name).enabled);
+  const nameOf = (entry: PluginEntry) => pluginCheckName(entry.name, entry.package);
+  const wanted = installed.filter((entry) => settings.include_plugins && entryOf(settings, nameOf(entry)).enabled);
   const givenNames = given.filter(isCheck).map(({ name }) => name);
   // An instance given in code takes the place of the plugin that it came from.
   const plugins = (await loadPluginChecks(wanted)).filter(({ check }) => !givenNames.includes(check.name));
   const custom: PluginCheck[] = [...plugins, ...given.map((check) => ({ check }))];
 
-  const unused = installed.filter((entry) => !wanted.includes(entry)).map(({ name }) => name);
-  const names = [
-    ...Object.keys(STANDARD_SETTINGS),
-    ...plugins.map(({ check }) => check.name),
-    ...givenNames,
-    ...unused,
+  const unused = installed.filter((entry) => !wanted.includes(entry)).map(nameOf);
+  const customNames = [...plugins.map(({ check }) => check.name), ...givenNames, ...unused];
+  const yielding = yieldingTo(customNames);
+  const issues = [
+    ...nameIssues(settings, [...Object.keys(STANDARD_SETTINGS), ...yielding.map(yieldedName), ...customNames]),
   ];
-  const issues = [...nameIssues(settings, names)];
   for (const name of Object.keys(settings.checks)) {
     const { enabled, own } = entryOf(settings, name);
-    const found = isStandard(name) ? (parseWith<unknown>(STANDARD_SETTINGS[name], own).issues ?? []) : [];
-    for (const { check, problem } of enabled && !isStandard(name) ? custom : []) {
+    const meant = yielding.includes(name) ? "" : (yielding.find((other) => yieldedName(other) === name) ?? name);
+    const found = isStandard(meant) ? (parseWith<unknown>(STANDARD_SETTINGS[meant], own).issues ?? []) : [];
+    for (const { check, problem } of enabled && !isStandard(meant) ? custom : []) {
       if (!problem && isCheck(check) && check.name === name) found.push(...(await configure(check, own)));
     }
     issues.push(...below(["checks", name], found));
   }
-  return { custom, issues };
+  return { custom, yielding, issues };
 }
 
 function* nameIssues(settings: AuditSettings, names: string[]): Iterable<Issue> {

@@ -10,6 +10,7 @@ import {
   raceAbort,
 } from "@decguard/contracts/internal";
 import { z } from "zod";
+import { misspeltMembers } from "./adapted-check.js";
 import { type Check, checkFault } from "./base-check.js";
 import type { CheckContext } from "./context/context.js";
 import { CATEGORIES, type Finding } from "./finding.js";
@@ -45,7 +46,9 @@ export async function runCheck(check: Check, context: CheckContext, limits: Limi
       const detail = `The check is for ${supportedTasks.join(" and ")} tasks, and this one is ${context.task}.`;
       return [finding({ flag: "NOT_APPLICABLE", detail })];
     }
-    return readResults(await withinLimits((signal) => check.run(context, { signal }), limits)).map(finding);
+    const results = readResults(await withinLimits((signal) => check.run(context, { signal }), limits));
+    const doubts = misspeltMembers(check);
+    return results.map((result) => finding({ ...result, detail: [result.detail, ...doubts].join(" ") }));
   } catch (error) {
     if (limits.signal?.aborted) throw new DecGuardError("interrupted", "the audit was interrupted", { cause: error });
     return [finding({ flag: "CHECK_ERROR", detail: `The check could not be run: ${messageOf(error)}` })];

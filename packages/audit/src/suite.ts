@@ -8,14 +8,16 @@ import {
   isObject,
   parseWith,
 } from "@decguard/contracts/internal";
+import { adapted } from "./adapted-check.js";
 import { type Check, type CheckResult, isCheck } from "./base-check.js";
+import { asStandardChecksRead, yieldedName } from "./check-names.js";
 import type { LiveOutcomes } from "./checks/standard-check.js";
 import type { GateInput } from "./context/context.js";
 import { withBlocking } from "./finding.js";
 import { type GateReport, ModelGate } from "./model-gate.js";
 import { checkEntries, loadPluginChecks } from "./plugins.js";
-import { entryOf, gatherCustomChecks, isSelected, type SuiteOptions } from "./review.js";
-import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
+import { gatherCustomChecks, type SuiteOptions } from "./review.js";
+import { entryOf, isSelected } from "./selection.js";
 import type { AuditedRun } from "./statistics/scorecards.js";
 import { withoutModel } from "./without-model.js";
 
@@ -86,54 +88,55 @@ export async function runAudit(
 
 /** The checks of the suite that are other people's code. Only their model calls cannot be counted. */
 export async function customCheckNames(settings: AuditSettings, options: SuiteOptions): Promise<string[]> {
-  const checks = await buildSuite(settings, options);
-  return checks.filter(isCheck).flatMap(({ name }) => (isStandard(name) ? [] : name));
+  const { custom } = await reviewedChecks(settings, options);
+  return configured(custom, settings).flatMap((check) => (isCheck(check) ? check.name : []));
+}
+
+/** The settings that `planLive` takes. Throws on an unknown name or a bad setting. */
+export async function standardSettings<Settings extends AuditSettings>(settings: Settings, options: SuiteOptions) {
+  const { yielding } = await reviewedChecks(settings, options);
+  return asStandardChecksRead(settings, yielding);
+}
+
+async function reviewedChecks(settings: AuditSettings, options: SuiteOptions) {
+  const { custom, yielding, issues } = await gatherCustomChecks(settings, options, true);
+  if (issues.length > 0) throw invalid(issues);
+  const problems = custom.flatMap(({ problem }) => problem ?? []);
+  return { custom: custom.map(({ check }) => check), yielding, problems };
 }
 
 async function buildSuite(settings: AuditSettings, options: AuditOptions): Promise<Check[]> {
-  const { custom, issues } = await gatherCustomChecks(settings, options, true);
-  if (issues.length > 0) throw invalid(issues);
-  const { standardCheck } = await import("./checks/standard-suite.js");
-  const shared = {
-    minGroupSize: settings.min_group_size,
-    intersectional: settings.intersectional,
-    require: settings.require,
-    run: options.run,
-    live: options.live,
-    highRiskUses: STANDARD_SETTINGS.model_card.parse(entryOf(settings, "model_card").own).high_risk_use_cases,
-    namedColumns: [settings.target, settings.prediction, settings.weight, settings.ignore].flatMap(
-      (name) => name ?? [],
-    ),
-  };
-  const standard = Object.keys(STANDARD_SETTINGS)
-    .filter(isStandard)
-    .map((name) => standardCheck(name, entryOf(settings, name).own, shared));
-  for (const { problem } of custom) if (problem) options.onNotice?.(problem);
+  const { custom, yielding, problems } = await reviewedChecks(settings, options);
+  for (const problem of problems) options.onNotice?.(problem);
+  const { standardChecks } = await import("./checks/standard-suite.js");
+  const asRead = asStandardChecksRead(settings, yielding);
+  const standard = configured(standardChecks(asRead, options), asRead).map((check) =>
+    yielding.includes(check.name) ? adapted(check, { name: yieldedName(check.name) }) : check,
+  );
+  const others = configured(custom, settings);
+  return [...standard, ...others.map((check) => (options.lacksModel && isCheck(check) ? withoutModel(check) : check))];
+}
 
-  return [...standard, ...custom.map(({ check }) => check)].flatMap((check) => {
+/** Those of `checks` that the settings select, each as the settings have it. */
+function configured(checks: readonly Check[], settings: AuditSettings): Check[] {
+  return checks.flatMap((check) => {
     // What is no check stays in, for the gate to report.
     if (!isCheck(check)) return [check];
     const { name, category = "validation" } = check;
     if (!isSelected(settings, name, category)) return [];
     const { blocking } = entryOf(settings, name);
     const required = settings.require.includes(name);
-    const configured = blocking === undefined && !required ? check : overridden(check, blocking, required);
-    return [options.lacksModel && !isStandard(name) ? withoutModel(configured) : configured];
+    return [blocking === undefined && !required ? check : overridden(check, blocking, required)];
   });
 }
 
-/** The check as the settings have it, leaving the instance as it is. */
 function overridden(check: Check, blocking: boolean | undefined, required: boolean): Check {
-  const { name, category, supportedTasks } = check;
   const override = (result: CheckResult) => (isObject(result) ? withBlocking(result, blocking) : result);
-  return {
-    name,
-    category,
-    supportedTasks,
+  return adapted(check, {
     blocking: blocking ?? check.blocking,
     required: required || check.required,
     run: async (context, options) => [(await check.run(context, options)) ?? []].flat().map(override),
-  };
+  });
 }
 
 function invalid(issues: Issue[]): DecGuardError {

@@ -1,3 +1,4 @@
+import { adapted } from "./adapted-check.js";
 import type { Check, CheckResult } from "./base-check.js";
 
 /** The flag of a check that needed the model when none was at hand. It is judged as a risk is. */
@@ -8,7 +9,7 @@ export const NOT_RUN = "NOT_RUN";
  * do half of its work and pass. The first call ends it as `NOT_RUN`.
  */
 export function withoutModel(check: Check): Check {
-  const { name, category, supportedTasks, blocking, required } = check;
+  const { name, category, blocking, required } = check;
   const notRun: CheckResult = {
     check: name,
     category: category ?? "validation",
@@ -17,12 +18,7 @@ export function withoutModel(check: Check): Check {
     detail: "Not run: the check asks the model, which only an unsharded decguard test can do.",
     blocking: required || (blocking ?? true),
   };
-  return {
-    name,
-    category,
-    supportedTasks,
-    blocking,
-    required,
+  return adapted(check, {
     run: (context, options) =>
       new Promise((resolve, reject) => {
         function decide(): Promise<never> {
@@ -31,5 +27,5 @@ export function withoutModel(check: Check): Check {
         }
         Promise.resolve(check.run({ ...context, decide }, options)).then(resolve, reject);
       }),
-  };
+  });
 }

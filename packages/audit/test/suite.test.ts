@@ -76,23 +76,52 @@ describe("plugins", () => {
       "no licence",
     ],
     [
-      "takes a standard name",
-      plugin("bad", "odd", "export default class { name = 'calibration'; run() {} }"),
-      "a standard check",
-    ],
-    [
       "has a rival",
       { ...plugin("a", "odd", "export default class { name = 'odd'; run() {} }"), ...plugin("b", "odd", "") },
       "a and b both",
     ],
-  ])("one that %s is skipped with a notice, and fails only if required", async (_, files, cause) => {
+  ])("one that %s warns, and fails only if required", async (_, files, cause) => {
     const report = await auditIn(files, { checks: { odd: { setting: 1 } } });
-    expect(report).toMatchObject({ status: "pass", notices: [expect.stringContaining(cause)] });
+    expect(report).toMatchObject({ status: "warn", notices: [expect.stringContaining(cause)] });
     expect(report.findings.find(({ check }) => check === "odd")).toMatchObject({
-      flag: "NOT_APPLICABLE",
+      flag: "NOT_RUN",
       detail: expect.stringContaining(cause),
     });
     expect(await auditIn(files, { require: ["odd"] })).toMatchObject({ status: "fail", exitCode: 1 });
+  });
+
+  const named = (name) => plugin("team", name, ROW_COUNT.replace("row_count", name));
+  const flagsOf = ({ findings }) => Object.fromEntries(findings.map(({ check, flag }) => [check, flag]));
+
+  test("one with a standard check's name runs beside it, under its package's name", async () => {
+    const checks = { feature_drift: { max_mean_shift: 1 }, "team:feature_drift": { least: 3 } };
+    const report = await auditIn(named("feature_drift"), { checks });
+    expect(flagsOf(report)).toMatchObject({ feature_drift: "NOT_APPLICABLE", "team:feature_drift": "TOO_FEW" });
+    expect(report).toMatchObject({ status: "fail", notices: [] });
+    const alone = await auditIn(named("feature_drift"), { checks: { feature_drift: { enabled: false } } });
+    expect(flagsOf(alone)["team:feature_drift"]).toBe("OK");
+  });
+
+  test("one whose name became standard later keeps it and its settings, and the standard check gives way", async () => {
+    const files = named("monotonicity");
+    const own = { monotonicity: { least: 3 } };
+    const both = await auditIn(files, {
+      checks: { ...own, "decguard:monotonicity": { features: { a: "increasing" } } },
+    });
+    expect(flagsOf(both)).toMatchObject({ monotonicity: "TOO_FEW", "decguard:monotonicity": "NOT_RUN" });
+    expect(flagsOf(await auditIn(files, { checks: own, only: ["monotonicity"] }))).toEqual({ monotonicity: "TOO_FEW" });
+    expect((await auditIn(files, { require: ["monotonicity"] })).status).toBe("pass");
+    await expect(auditIn(files, { checks: { "decguard:monotonicity": { least: 3 } } })).rejects.toThrow("least");
+  });
+
+  test.each([
+    ["supported_tasks = ['regression'];", "supported_tasks is not read; did you mean supportedTasks?"],
+    ["get blockng() { return false; }", "blockng is not read; did you mean blocking?"],
+    ["supported_tasks = []; supportedTasks = ['binary']; config = {};", /^counted$/],
+  ])("a member such as %s is pointed out if it looks misspelt", async (member, detail) => {
+    const source = ROW_COUNT.replace("least = 1;", `least = 1; ${member}`);
+    const { findings } = await auditIn(plugin("rows", "row_count", source), { require: ["row_count"] });
+    expect(findings.at(-1).detail).toMatch(detail);
   });
 
   test("in plain JavaScript, an unusable one is reported on standard error and the process ends", () => {
@@ -107,6 +136,13 @@ describe("plugins", () => {
       stderr: 'warning: the plugin "odd" (bad 1.0.0) failed to load: it is not a class\n',
     });
   });
+});
+
+test("a gate with no options runs the standard suite, but not in place of a bare list of checks", async () => {
+  const { findings, status } = await new ModelGate().run({ inputs: ["write to kim@example.com"] });
+  expect(findings.map(({ check }) => check)).toEqual(namesOf(await defaultChecks({ includePlugins: false })));
+  expect(status).toBe("fail");
+  expect(() => new ModelGate([{ name: "mine", run() {} }])).toThrow("{ checks: [...] }");
 });
 
 describe("settings", () => {

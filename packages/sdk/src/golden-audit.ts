@@ -1,5 +1,5 @@
 import type { Check } from "@decguard/audit";
-import { type Finding, planLive, prepareGoldenAudit, runAudit } from "@decguard/audit/internal";
+import { type Finding, planLive, prepareGoldenAudit, runAudit, standardSettings } from "@decguard/audit/internal";
 import type { Capabilities, DecisionResult } from "@decguard/backends";
 import {
   type Answer,
@@ -60,7 +60,7 @@ export async function prepareAudit(
   const selection = auditSelection(decision, settings, onNotice);
   const plan =
     live &&
-    planLive(contextOf(), settings, {
+    planLive(contextOf(), await standardSettings(settings, options), {
       ...live,
       decision: { ...decision, ...selection },
       idOf: (row) => itemAt(cases, row).id,

@@ -1,8 +1,10 @@
 import { setImmediate } from "node:timers/promises";
+import type { AuditSettings } from "@decguard/contracts/internal";
 import type { Check } from "../base-check.js";
 import type { CheckContext } from "../context/context.js";
 import { resolveContext } from "../context/resolve-context.js";
-import { ownSettings, type StandardName } from "../standard-settings.js";
+import { entryOf } from "../selection.js";
+import { isStandard, ownSettings, STANDARD_SETTINGS, type StandardName } from "../standard-settings.js";
 import { NOT_RUN } from "../without-model.js";
 import { modelCard } from "./compliance/model-card.js";
 import { disparateImpact, equalisedOdds, subgroupCalibration } from "./fairness/class-gaps.js";
@@ -49,8 +51,24 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
   adversarial_robustness: adversarialRobustness,
 };
 
-/** One standard check in the shape that the gate runs. `given` are its own settings, already reviewed. */
-export function standardCheck<Name extends StandardName>(name: Name, given: object, shared: Shared): Check {
+/** Every standard check, in the order in which they run. The settings have been reviewed. */
+export function standardChecks(settings: AuditSettings, { run, live }: Pick<Shared, "run" | "live"> = {}): Check[] {
+  const { target, prediction, weight, ignore } = settings;
+  const shared = {
+    minGroupSize: settings.min_group_size,
+    intersectional: settings.intersectional,
+    require: settings.require,
+    run,
+    live,
+    highRiskUses: ownSettings("model_card", entryOf(settings, "model_card").own).high_risk_use_cases,
+    namedColumns: [target, prediction, weight, ignore].flatMap((name) => name ?? []),
+  };
+  const names = Object.keys(STANDARD_SETTINGS).filter(isStandard);
+  return names.map((name) => standardCheck(name, entryOf(settings, name).own, shared));
+}
+
+/** One standard check in the shape that the gate runs. `given` are its own settings. */
+function standardCheck<Name extends StandardName>(name: Name, given: object, shared: Shared): Check {
   const { run, category, blocking, supportedTasks } = CHECKS[name];
   const settings = ownSettings(name, given);
   const flags = {

@@ -5,7 +5,7 @@ import { counterfactualFlip } from "../checks/live/counterfactual-flip.js";
 import type { LiveCheck } from "../checks/live/live-check.js";
 import { monotonicity } from "../checks/live/monotonicity.js";
 import type { LiveOutcomes, Outcome } from "../checks/standard-check.js";
-import { entryOf, isSelected } from "../review.js";
+import { entryOf, isSelected } from "../selection.js";
 import { LIVE_NAMES, type LiveName, ownSettings } from "../standard-settings.js";
 import { drawRows } from "./sample.js";
 import type { Scene, Trial } from "./trial.js";

@@ -1,4 +1,4 @@
-import { entryOf, type Finding, isStandard, NOT_RUN, withBlocking } from "@decguard/audit/internal";
+import { entryOf, type Finding, isStandardAmong, NOT_RUN, withBlocking } from "@decguard/audit/internal";
 import {
   type AuditSettings,
   canonicalJson,
@@ -52,11 +52,12 @@ export async function findingsUnder(
       const { enabled, blocking } = entryOf(audit, name);
       const again = fresh.filter(({ check }) => check === name);
       const earlier = first.findings.filter(({ check }) => check === name);
-      if (!enabled || earlier.length === 0 || isDerived(again, earlier)) return again;
+      const isStandard = isStandardAmong(name, names);
+      if (!enabled || earlier.length === 0 || isDerived(again, earlier, isStandard)) return again;
       const kept = earlier.map((finding) => withBlocking(finding, blocking));
       const isAskedAlike = hasSameFiles && (!first.audit || asksAlike(name, first.audit, audit));
       // A standard check has no new finding only if the contract does not select it, and so asks nothing of it.
-      return isAskedAlike || (isStandard(name) && again.length === 0) ? recut(kept) : underOtherSettings(kept, again);
+      return isAskedAlike || (isStandard && again.length === 0) ? recut(kept) : underOtherSettings(kept, again);
     }),
   );
 }
@@ -66,10 +67,10 @@ function firstAuditOf({ contract, audit, evaluation, policy }: TestEvidence, fin
 }
 
 /** Whether a check's new findings take the place of its earlier ones. A plugin that skips wipes nothing out. */
-function isDerived(again: Finding[], earlier: Finding[]): boolean {
+function isDerived(again: Finding[], earlier: Finding[], isStandard: boolean): boolean {
   if (again.length === 0 || again.some(({ flag }) => flag === NOT_RUN)) return false;
   const skips = ({ flag }: Finding) => flag === "NOT_APPLICABLE";
-  return again.some((finding) => isStandard(finding.check) || !skips(finding)) || earlier.every(skips);
+  return isStandard || !again.every(skips) || earlier.every(skips);
 }
 
 /** Whether a check is given the same context and settings. Taking a `blocking` away hides what the check itself says. */

@@ -1,6 +1,12 @@
 import { dirname, resolve } from "node:path";
 import type { Check } from "@decguard/audit";
-import { customCheckNames, readAuditTable, reviewAudit, runAudit as runSuite } from "@decguard/audit/internal";
+import {
+  customCheckNames,
+  readAuditTable,
+  reviewAudit,
+  runAudit as runSuite,
+  standardSettings,
+} from "@decguard/audit/internal";
 import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditConfig,
@@ -133,9 +139,7 @@ type OpenAudit = Awaited<ReturnType<typeof openAudit>>;
 /** Runs the suite, having asked the model if there is one. */
 async function gather({ read, audit, settings, suite }: OpenAudit, options: AuditOptions) {
   if (!namesCode(options)) return { ...(await runSuite(read.context, audit, suite)), model: undefined };
-  // A fault in the checks' settings must cost no call.
-  await customCheckNames(audit, { baseDir: suite.baseDir, checks: suite.checks });
-  return withAuditModel(read, settings, options, async ({ ask, finish }) => {
+  return withAuditModel(read, await standardSettings(settings, suite), options, async ({ ask, finish }) => {
     const found = await ask();
     const { findings } = await runSuite(found.context, audit, { ...suite, live: found.live });
     return { findings, model: await finish(found) };
@@ -148,13 +152,18 @@ export async function countAuditCalls(table: string, options: AuditOptions = {})
   const checks = await customCheckNames(audit, suite);
   const none = { cases: 0, pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0, most: 0 };
   if (!namesCode(options)) return none;
-  return withAuditModel(read, settings, options, async ({ plan: { rows, changed }, offersModel }) => ({
-    ...none,
-    cases: rows.length,
-    ...(changed.length > 0 && { audit: changed.length }),
-    most: rows.length + changed.length,
-    ...(offersModel && checks.length > 0 && { checks }),
-  }));
+  return withAuditModel(
+    read,
+    await standardSettings(settings, suite),
+    options,
+    async ({ plan: { rows, changed }, offersModel }) => ({
+      ...none,
+      cases: rows.length,
+      ...(changed.length > 0 && { audit: changed.length }),
+      most: rows.length + changed.length,
+      ...(offersModel && checks.length > 0 && { checks }),
+    }),
+  );
 }
 
 /** `decguard audit`: the model gate on a table of any model's predictions, or on a live model's answers to it. */

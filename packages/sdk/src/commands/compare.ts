@@ -33,8 +33,8 @@ export async function runCompare(
   reports: readonly (string | TestReport)[],
   options: CompareOptions = {},
 ): Promise<CompareReport> {
-  if (!Array.isArray(reports)) throw new DecGuardError("usage", "runCompare takes a list of reports");
   checkOptions(options, COMPARE_OPTIONS);
+  if (!Array.isArray(reports)) throw new DecGuardError("usage", "runCompare takes a list of reports");
   const { maxError, confidenceLevel } = options;
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [...reports, ...(loaded ? filesOf(loaded) : [])]);

@@ -30,7 +30,8 @@ export async function listPlugins(options: ContractOptions = {}): Promise<Plugin
   for (const { group, builtIn, load } of GROUPS) {
     const entries = installed.filter((entry) => entry.group === group);
     async function problemOf(entry: PluginEntry): Promise<string | null> {
-      if (builtIn.includes(entry.name)) return "not used: a built-in name cannot be replaced";
+      // A check with a standard check's name runs beside it.
+      if (group !== "checks" && builtIn.includes(entry.name)) return "not used: a built-in name cannot be replaced";
       const rival = entries.find((other) => other !== entry && other.name === entry.name);
       return rival ? `${rival.package} claims the same name` : load(entry).then(() => null, messageOf);
     }
