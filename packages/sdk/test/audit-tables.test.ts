@@ -214,6 +214,19 @@ describe("ignored columns", () => {
   });
 });
 
+test("a categorical column drifts by its mix of codes, and not by their size", async () => {
+  const withCodes = (codes) =>
+    csv(
+      "branch,y,p",
+      times(600, (row) => [codes[row % codes.length], row % 2, 0.5]),
+    );
+  const files = { "train.csv": withCodes([...times(19, (code) => code + 1), 20]) };
+  const driftOf = async (options) =>
+    findingOf(await audit(withCodes([...times(19, (code) => code + 1), 9000]), options, files), "feature_drift");
+  expect((await driftOf({})).metadata.measure).toBe("mean");
+  expect(["mix", "psi"]).toContain((await driftOf({ categorical: ["Branch"] })).metadata.measure);
+});
+
 test("the document names its columns, and holds the hash of each file", async () => {
   const files = { "train.csv": "amount,y\n1,1", "card.yaml": "intended_use: tests\r\n" };
   const content = table("y,p", ({ truth, p }) => [truth, p]);

@@ -27,11 +27,18 @@ const WHOLE_INPUT = "input";
 /** Several checks read the same frozen list. */
 const known = new WeakMap<readonly Input[], Feature[]>();
 
-/** The fields of inputs as columns, by name. A nested field is `outer.inner`. */
-export function featuresOf(inputs: readonly Input[] = []): Feature[] {
+/** The fields of inputs as columns, by name. A nested field is `outer.inner`. Those in `categorical` are categories, whatever they hold. */
+export function featuresOf(inputs: readonly Input[] = [], categorical: readonly string[] = []): Feature[] {
   const features = known.get(inputs) ?? [...columnsOf(inputs)].map(([name, cells]) => featureOf(name, cells, inputs));
   known.set(inputs, features);
-  return features.toSorted((a, b) => byText(a.name, b.name));
+  return features
+    .map((feature) => (categorical.includes(feature.name) ? asCategory(feature, inputs.length) : feature))
+    .sort((a, b) => byText(a.name, b.name));
+}
+
+function asCategory({ name, rows, cells }: Feature, size: number): Feature {
+  const traits = { name, kind: "category", amounts: undefined, isId: false } as const;
+  return columnOf(traits, { rows, cells: cells.map(String) }, size);
 }
 
 interface Filled<Value> {

@@ -34,7 +34,7 @@ export const proxyCorrelation: StandardCheck<"proxy_correlation"> = {
     const attributes = Object.entries(context.protected);
     if (attributes.length === 0) return NO_ATTRIBUTE;
     const sources = new Map(Object.entries(context.derivedFrom ?? {}));
-    const features = featuresOf(context.inputs);
+    const features = featuresOf(context.inputs, context.categorical);
     const candidates = features.map(candidateOf);
 
     return attributes.flatMap(([attribute, values]): Outcome | Outcome[] => {

@@ -44,11 +44,11 @@ const NOTABLE_SPREAD = 1.2;
 export const featureDrift: StandardCheck<"feature_drift"> = {
   category: "validation",
   blocking: false,
-  run({ inputs = [], reference }, settings, shared) {
+  run({ inputs = [], reference, categorical }, settings, shared) {
     if (!reference?.length) return NO_REFERENCE;
-    const theirs = new Map(featuresOf(reference).map((feature) => [feature.name, feature]));
+    const theirs = new Map(featuresOf(reference, categorical).map((feature) => [feature.name, feature]));
     const question = { ...settings, before: reference.length, now: inputs.length, level: confidenceLevelOf(shared) };
-    const compared = featuresOf(inputs)
+    const compared = featuresOf(inputs, categorical)
       .flatMap((now) => {
         const before = theirs.get(now.name);
         return before && before.rows.length + now.rows.length > 0 ? (compare(before, now, question) ?? []) : [];

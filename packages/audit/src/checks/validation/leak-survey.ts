@@ -30,7 +30,7 @@ export function surveyOf(context: CheckContext): Survey {
   const known = surveys.get(context);
   if (known) return known;
   const target = new Target(context);
-  const readings = featuresOf(context.inputs)
+  const readings = featuresOf(context.inputs, context.categorical)
     .flatMap((feature) => readingOf(feature, target) ?? [])
     .sort((a, b) => b.power - a.power);
   const survey = { target, readings, modelPower: modelPowerOf(context) };

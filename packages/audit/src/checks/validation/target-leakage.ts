@@ -40,7 +40,7 @@ export const targetLeakage: StandardCheck<"target_leakage"> = {
     });
     if (suspects.length === 0) {
       const found = `Taken one at a time, the strongest of ${counted(readings.length, "feature")} is ${show(strongest)}`;
-      const detail = `${found}${against}; ${rule}${unexamined(featuresOf(context.inputs))}.`;
+      const detail = `${found}${against}; ${rule}${unexamined(featuresOf(context.inputs, context.categorical))}.`;
       return { verdict: "ok", detail, ...about(strongest) };
     }
 
