@@ -3,6 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, writeFileSync } fro
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { modulesOf } from "./bundle.js";
+import { packagesIn } from "./workspace.js";
 
 const SOURCES = fileURLToPath(new URL("../../packages/reports/page", import.meta.url));
 
@@ -16,6 +18,8 @@ export async function buildPage(folder) {
     ],
     outdir: resolve(folder),
     bundle: true,
+    // What the page shares with other packages comes from their sources, so they need not be built.
+    alias: Object.fromEntries(packagesIn("packages").flatMap(modulesOf)),
     minify: true,
     format: "iife",
     target: ["chrome111", "firefox115", "safari16.4"],

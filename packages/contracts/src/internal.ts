@@ -19,7 +19,6 @@ export {
   namesFiles,
 } from "./dataset/dataset-files.js";
 export { loadDataset } from "./dataset/load-dataset.js";
-export { ANSWER_PREFIX, isAnswerField, savedCasesCsv } from "./dataset/saved-cases.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
 export {
   backendsOf,

@@ -66,6 +66,7 @@ export {
   WITH_OUTCOME,
 } from "./scorecard/stored-scorecard.js";
 export { standingsOf } from "./standings.js";
+export { binOf } from "./tallies/calibration.js";
 export { f1Of } from "./tallies/cell-metrics.js";
 export { Moments } from "./tallies/moments.js";
 export { areaUnderRoc } from "./tallies/rank-metrics.js";

@@ -1,12 +1,13 @@
 import { render } from "preact";
 import type { Widget } from "../src/render/html/widgets.js";
-import { CaseTable } from "./case-table.js";
+import { CaseTable } from "./cases/case-table.js";
 import { BoundChart } from "./charts/bound.js";
 import { FrontierChart } from "./charts/frontier.js";
 import { HistogramChart } from "./charts/histogram.js";
 import { ReliabilityChart } from "./charts/reliability.js";
 import { RiskChart } from "./charts/risk.js";
 import { TrendCharts } from "./charts/trend.js";
+import { addUnfolding } from "./folds.js";
 
 function Drawn({ widget }: { widget: Widget }) {
   switch (widget.kind) {
@@ -22,14 +23,15 @@ function Drawn({ widget }: { widget: Widget }) {
       return <HistogramChart {...widget} />;
     case "trend":
       return <TrendCharts {...widget} />;
-    case "cases":
-      return <CaseTable {...widget} />;
   }
 }
 
 for (const data of document.querySelectorAll(".widget > script")) {
-  const widget: Widget = JSON.parse(data.textContent);
+  const content = JSON.parse(data.textContent);
+  const isCases = data.parentElement?.dataset.widget === "cases";
   const place = document.createElement("div");
   data.after(place);
-  render(<Drawn widget={widget} />, place);
+  render(isCases ? <CaseTable cases={content} /> : <Drawn widget={content} />, place);
 }
+
+for (const list of document.querySelectorAll<HTMLElement>(".folds")) addUnfolding(list);

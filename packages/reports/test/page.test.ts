@@ -1,75 +1,21 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import {
-  CallableBackend,
-  runAudit,
-  runCheck,
-  runCompare,
-  runDecision,
-  runDiff,
-  runReplay,
-  runTest,
-  runThreshold,
-} from "@decguard/sdk";
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { fileURLToPath } from "node:url";
+import { CallableBackend, runAudit, runCheck, runCompare, runDecision, runReplay, runThreshold } from "@decguard/sdk";
+import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
+import {
+  casesOf,
+  contractOf,
+  diff,
+  executablePath,
+  golden,
+  inBrowser,
+  LABELS,
+  made,
+  modelOf,
+  SETTINGS,
+} from "./support/pages.js";
 
-const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((place) => join(place, "chromium"))
-  .find((path) => existsSync(path));
-if (!executablePath) process.stderr.write("Skipping the HTML report's browser tests: there is no chromium on PATH.\n");
-
-const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map((name) => `--disable-${name}`);
 const example = (name) => fileURLToPath(new URL(`../../../examples/${name}`, import.meta.url));
-
-const contractOf = (options, more = {}) => ({
-  schema_version: "0.1",
-  decision: { name: "team", type: "choice", options },
-  backend: { provider: "mock" },
-  ...more,
-});
-
-/** Case `n` expects the labels in turn, and is answered with a confidence of 0.5 + (n mod 50) / 100. */
-const casesOf = (labels, length, text = "ticket") =>
-  Array.from({ length }, (_, n) => ({
-    id: `c${n}`,
-    input: `${text} number ${n}`,
-    expected: labels[n % labels.length],
-    metadata: { channel: n % 3 ? "chat" : "email" },
-  }));
-
-/** Wrong for each `every`th case, and for any input in capitals. */
-const modelOf = (labels, every = 7) =>
-  new CallableBackend(({ input }) => {
-    const n = Number(/\d+$/.exec(input)?.[0] ?? 0);
-    const slip = Number(n % every === 0) + Number(!/[a-z]/.test(input));
-    const confidence = 0.505 + (n % 50) / 100;
-    const p = (index) => (index === (n + slip) % labels.length ? confidence : (1 - confidence) / (labels.length - 1));
-    return Object.fromEntries(labels.map((label, index) => [label, p(index)]));
-  });
-
-const LABELS = ["billing", "shipping", "10"];
-const SETTINGS = {
-  evaluation: { confidence_threshold: 0.7, segment_by: ["channel"] },
-  requirements: { min_accuracy: 0.9 },
-  properties: { letter_case: { styles: ["upper"], max_flip_rate: 0 } },
-  fuzz: { max_minimized: 2 },
-  policy: { routes: [{ when: { confidence_gte: 0.8 }, action: "accept" }, { action: "abstain" }] },
-};
-
-function golden(output, { labels = LABELS, settings = {}, ...options } = {}) {
-  const defaults = { backend: modelOf(labels), dataset: casesOf(labels, 120), output };
-  return runTest(contractOf(labels, { ...SETTINGS, ...settings }), { ...defaults, ...options });
-}
-
-async function diff(output, at, options = {}) {
-  await golden(at("a.json"), options);
-  await golden(at("b.json"), { ...options, backend: modelOf(options.labels ?? LABELS, 3) });
-  return runDiff(at("a.json"), at("b.json"), { segmentBy: ["channel"], output });
-}
 
 async function replay(output, at, options = {}) {
   const labels = options.labels ?? LABELS;
@@ -133,39 +79,8 @@ const KINDS = {
   run: [(output) => runDecision(contractOf(LABELS, SETTINGS), "ticket", { output }), ["Answer"]],
 };
 
-/** Makes a document, with its page in a file. */
-async function made(make) {
-  const at = folder();
-  const document = await make([at("page.json"), at("page.html")], at);
-  return { document, path: at("page.html"), html: readFileSync(at("page.html"), "utf8") };
-}
-
 describe.skipIf(!executablePath)("in a browser", () => {
-  let browser;
-  /** Most tests share one, because a new tab takes longer than they do. */
-  let phone;
-  beforeAll(async () => {
-    browser = await chromium.launch({ executablePath, args: QUIET });
-    phone = await browser.newPage({ viewport: { width: 390, height: 800 } });
-  });
-  afterAll(() => browser?.close());
-
-  /** `incidents` gathers every request, dialog, error and console message. */
-  async function open(make, page = phone) {
-    const { path, ...rest } = await made(make);
-    onTestFinished(() => {
-      for (const event of ["request", "console", "pageerror", "dialog"]) page.removeAllListeners(event);
-    });
-    const url = pathToFileURL(path).href;
-    const incidents = [];
-    page.on("request", (request) => request.url() !== url && incidents.push(request.url()));
-    page.on("console", (message) => incidents.push(message.text()));
-    page.on("pageerror", (error) => incidents.push(error.message));
-    page.on("dialog", (dialog) => incidents.push(dialog.message()) && dialog.dismiss());
-    await page.goto(url);
-    const section = (name) => page.getByRole("region", { name, exact: true });
-    return { page, section, incidents, ...rest };
-  }
+  const { open, newPage } = inBrowser();
 
   const rowsOf = (place) =>
     place.locator("tbody tr").evaluateAll((rows) => rows.map((row) => [...row.cells].map((cell) => cell.textContent)));
@@ -193,6 +108,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
       ...fixed(classification.accuracy),
       fixed(...intervals.accuracy).join(" to "),
       'always "10" would give 0.333',
+      "18 wrong cases",
     ]);
     expect((await tile("ece"))[0]).toBe(calibration.ece.toFixed(3));
 
@@ -236,13 +152,13 @@ describe.skipIf(!executablePath)("in a browser", () => {
     expect(await page.getByRole("status").innerText()).toBe("No case matches");
 
     await page.getByRole("searchbox").clear();
-    await page.getByRole("button", { name: "wrong" }).press("Enter");
+    await page.getByRole("button", { name: /^wrong/ }).press("Enter");
     await page.getByRole("button", { name: "Show more" }).press("Enter");
     expect((await ids()).sort()).toEqual(document.failures.map(({ case_id }) => case_id).sort());
   });
 
   test("a failure shows its change and both distributions, also without a script", async () => {
-    const { page, document } = await open(KINDS.all[0], await browser.newPage({ javaScriptEnabled: false }));
+    const { page, document } = await open(KINDS.all[0], await newPage({ javaScriptEnabled: false }));
     expect(await page.locator("header").innerText()).toMatch(/FAIL team\s+2 of \d checks failed/);
     const failure = page.locator(".failure").first();
     const id = await failure.locator("h3 code").innerText();
@@ -263,7 +179,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
       "worse",
       "",
     ]);
-    expect(await page.getByRole("status").innerText()).toContain(`of ${document.changes.length} cases`);
+    expect(await page.getByRole("status").innerText()).toBe(`${document.changes.length} cases`);
   });
 
   test("an audit gives each group's rate with its Wilson interval", async () => {
@@ -301,7 +217,9 @@ describe.skipIf(!executablePath)("in a browser", () => {
     const text = await page.locator("main").innerText();
     expect(text).toContain(MARKUP);
     if (kind !== "replay") expect(text).toContain(`\\n::error::${MARKUP} \\u001b[31m number`);
-    expect(await page.locator("#x, a").count()).toBe(0);
+    expect(await page.locator("#x").count()).toBe(0);
+    const targets = await page.locator("a").evaluateAll((links) => links.map((link) => link.getAttribute("href")));
+    expect(targets.filter((target) => !target.startsWith("#"))).toEqual([]);
     for (const command of ["\u001b", "::error::", "##[", "<!--"]) expect(html).not.toContain(command);
     expect(incidents).toEqual([]);
   });
@@ -335,16 +253,6 @@ test("personal data is nowhere in the file, not even changed or cut short", asyn
   expect(body).toContain("w***@***.com");
   expect(body).toContain('class="failure"');
   expect(body).not.toMatch(/wilh|lmina|\b4556|\b7375|\b8689/i);
-});
-
-test("a large report gives a small page that keeps its mistakes, and says what it left out", async () => {
-  const dataset = casesOf(LABELS, 4000, "<".repeat(400));
-  const { path, html } = await made(([, output]) => golden(output, { dataset }));
-  expect(statSync(path).size).toBeLessThan(6e6);
-  const { rows, groups } = JSON.parse(/"cases"><script[^>]+>(.*?)<\/script>/.exec(html)[1]);
-  expect(groups).toMatchObject([{ name: "wrong", total: 572 }, { name: "right" }]);
-  expect(rows.filter(({ group }) => group === 0)).toHaveLength(572);
-  expect(html).toContain(`Left out to keep the page small: ${(4000 - rows.length).toLocaleString("en")} right.`);
 });
 
 test("the page keeps the licences of what it bundles", async () => {

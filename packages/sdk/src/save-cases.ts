@@ -1,6 +1,7 @@
 import { answerOf } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { ANSWER_PREFIX, type Case, isAnswerField, optionName, savedCasesCsv } from "@decguard/contracts/internal";
+import { optionName } from "@decguard/contracts/internal";
+import { type SavedAnswer, savedCasesCsv, withAnswer } from "@decguard/contracts/internal/saved-table";
 import type { Document, TestReport } from "@decguard/reports";
 import { compactJson, writeWhole } from "@decguard/reports/internal";
 import type { DocumentOptions } from "./options.js";
@@ -32,7 +33,9 @@ export async function saveCases(
 ): Promise<void> {
   if (path === undefined) return;
   const before = baseline && new Map(baseline.map((result) => [result.case_id, result]));
-  const cases = worstFirst(results).map((result) => withAnswer(result, before));
+  const cases = worstFirst(results).map((result) =>
+    withAnswer({ ...result, id: result.case_id }, answerIn(result), before && answerIn(before.get(result.case_id))),
+  );
   const pieces = /\.csv$/i.test(path) ? [savedCasesCsv(cases)] : cases.map((item) => `${compactJson(item)}\n`);
   await writeWhole(path, pieces).catch((cause) => Promise.reject(new NotSavedError(document, cause)));
   onNotice?.(`saved ${cases.length} ${cases.length === 1 ? "case" : "cases"} to ${path}`);
@@ -55,23 +58,7 @@ function worstFirst(results: readonly CaseResult[]): CaseResult[] {
   return ranked.sort((a, b) => a.group - b.group || a.order - b.order).map(({ result }) => result);
 }
 
-/** The answer goes into the metadata, which keeps the file a dataset. */
-function withAnswer(result: CaseResult, before: Map<string, CaseResult> | undefined): Case {
-  const { case_id: id, input, expected } = result;
-  const answer = answerOf(result);
-  const earlier = before?.get(id);
-  const earlierAnswer = earlier && answerOf(earlier);
-  const fields = {
-    selected: answer?.selected,
-    confidence: answer?.confidence,
-    correct: isCorrect(result),
-    error: result.error?.kind,
-    ...(before && { baseline_selected: earlierAnswer?.selected, baseline_confidence: earlierAnswer?.confidence }),
-  };
-  const metadata = [
-    ...Object.entries(fields).map(([name, value]) => [ANSWER_PREFIX + name, value ?? null]),
-    // A dataset that was itself saved in this way has the answers of an earlier run.
-    ...Object.entries(result.metadata).filter(([key]) => !isAnswerField(key)),
-  ];
-  return { id, input, expected, metadata: Object.fromEntries(metadata) };
+function answerIn(result: CaseResult | undefined): SavedAnswer {
+  const { selected = null, confidence = null } = (result && answerOf(result)) ?? {};
+  return { selected, confidence, error: result?.error };
 }

@@ -5,8 +5,8 @@ import { DecGuardError } from "../errors.js";
 import { nameMatcher } from "../files/names.js";
 import { isFolder, isParquetFile, partsUnder } from "../files/parquet-files.js";
 import { quote } from "../quote.js";
+import { isAnswerField } from "../saved-table.js";
 import type { Case } from "./case.js";
-import { isAnswerField } from "./saved-cases.js";
 import type { OnNotice } from "./table-cases.js";
 
 export interface CasesFile {

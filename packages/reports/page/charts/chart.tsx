@@ -16,10 +16,12 @@ interface Props {
   /** What the picture shows, for those who cannot see it. */
   label: string;
   options(width: number): PlotOptions;
+  /** A screen reader would not reach the links inside a mere picture. */
+  hasLinks?: boolean;
 }
 
 /** A plot as wide as its place, drawn again when that changes. */
-export function Chart({ label, options }: Props) {
+export function Chart({ label, options, hasLinks }: Props) {
   const place = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const element = place.current;
@@ -40,7 +42,7 @@ export function Chart({ label, options }: Props) {
     observer.observe(element);
     return () => observer.disconnect();
   }, [options]);
-  return <div class="chart" role="img" aria-label={label} ref={place} />;
+  return <div class="chart" {...{ role: hasLinks ? "group" : "img", "aria-label": label }} ref={place} />;
 }
 
 /** Names each series by the shape of its mark. */

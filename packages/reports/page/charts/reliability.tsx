@@ -1,4 +1,4 @@
-import { dot, line, type PlotOptions, rectY, ruleX, ruleY, text } from "@observablehq/plot";
+import { dot, line, type PlotOptions, rect, rectY, ruleX, ruleY, text } from "@observablehq/plot";
 import { counted, figure, range, whole } from "../../src/figures.js";
 import type { Reliability } from "../../src/render/html/widgets.js";
 import { ACCENT, Chart, DASHED, MUTED, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
@@ -8,6 +8,7 @@ type Bin = Reliability["bins"][number];
 export function ReliabilityChart({ bins, axes: { stated, observed } }: Reliability) {
   const describe = ({ count, confidence, accuracy, interval }: Bin) =>
     `${counted(count, "answer")} at ${stated} ${figure(confidence)}: ${observed} ${figure(accuracy)} (${range(interval)})`;
+  const linked = bins.filter(({ cases }) => cases);
   const diagram = (): PlotOptions => ({
     height: 280,
     marginBottom: 8,
@@ -53,13 +54,21 @@ export function ReliabilityChart({ bins, axes: { stated, observed } }: Reliabili
           fontSize: 11,
         }),
         ruleY([0], { strokeOpacity: 0.4 }),
+        // A link is as tall as the chart, since a bar of a few answers is too low to press.
+        rect(linked, {
+          x1: "lower",
+          x2: "upper",
+          fill: "transparent",
+          title: describe,
+          href: (bin: Bin) => bin.cases?.href,
+        }),
       ],
     };
   };
   return (
     <>
       <Chart label={`Reliability diagram. ${bins.map(describe).join(". ")}`} options={diagram} />
-      <Chart label={`The number of answers at each ${stated}`} options={counts} />
+      <Chart label={`The number of answers at each ${stated}`} options={counts} hasLinks={linked.length > 0} />
     </>
   );
 }

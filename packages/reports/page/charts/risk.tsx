@@ -1,6 +1,7 @@
 import { areaY, dot, line, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
 import { useState } from "preact/hooks";
 import { figure, percent, whole } from "../../src/figures.js";
+import { AT_LEAST, type Filter, fragmentOf } from "../../src/render/html/cases/filter.js";
 import type { Risk, RiskPoint } from "../../src/render/html/widgets.js";
 import { ACCENT, Chart, DASHED, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
@@ -12,6 +13,15 @@ export function RiskChart({ decided, points, step, start }: Risk) {
     x: ({ accepted }: RiskPoint) => accepted / decided,
     y: ({ wrong, scored }: RiskPoint) => wrong / scored,
   };
+  const accepted: Filter = [[AT_LEAST, String("threshold" in at ? at.threshold : threshold)]];
+  const link = (filter: Filter, count: number) =>
+    count > 0 ? (
+      <a class="to-cases" href={fragmentOf(filter)}>
+        {whole(count)}
+      </a>
+    ) : (
+      "0"
+    );
   const here = at.scored > 0 ? [at] : [];
   const options = (): PlotOptions => ({
     height: 280,
@@ -50,12 +60,18 @@ export function RiskChart({ decided, points, step, start }: Risk) {
         <div>
           <dt>coverage</dt>
           <dd class="value">{figure(at.accepted / decided)}</dd>
-          <dd>{`${whole(at.accepted)} of ${whole(decided)} accepted`}</dd>
+          <dd>
+            {link(accepted, at.accepted)}
+            {` of ${whole(decided)} accepted`}
+          </dd>
         </div>
         <div>
           <dt>selective_accuracy</dt>
           <dd class="value">{figure(at.scored > 0 ? (at.scored - at.wrong) / at.scored : null)}</dd>
-          <dd>{`${whole(at.wrong)} of ${whole(at.scored)} wrong`}</dd>
+          <dd>
+            {link([["outcome", "wrong"], ...accepted], at.wrong)}
+            {` of ${whole(at.scored)} wrong`}
+          </dd>
         </div>
       </dl>
     </>

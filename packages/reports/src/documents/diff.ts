@@ -114,6 +114,8 @@ export const diffEvidenceSchema = z.object({
       expected: z.string().nullable(),
       baseline: side,
       candidate: side,
+      /** Segment key → the group that the case counts in. Absent when there is no key, and in a diff from 0.1.0. */
+      segments: textMap(z.string()).optional(),
     }),
   ),
   /** An audit of either run found personal data, so views mask it. */

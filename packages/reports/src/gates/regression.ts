@@ -107,7 +107,7 @@ function whyUnrouted(diff: DiffEvidence, { needs }: Metric): string | undefined 
 }
 
 /** A change as a gate sees it: positive when the candidate is worse. */
-function worsening({ better }: Metric, { delta, interval }: MetricChange): Pick<Reading, "value" | "interval"> {
+export function worsening({ better }: Metric, { delta, interval }: MetricChange): Pick<Reading, "value" | "interval"> {
   if (better === "lower" || delta === null) return { value: delta, interval };
   // Subtracting from 0 avoids −0, which JSON would not keep.
   return { value: 0 - delta, interval: interval && interval[1] !== null ? negated([interval[0], interval[1]]) : null };

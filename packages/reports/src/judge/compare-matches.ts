@@ -14,7 +14,7 @@ import { type Comparison, type DiffEvidence, diffMetricsSchema } from "../docume
 import type { CaseResult } from "../documents/test-report.js";
 import type { Match } from "./match-cases.js";
 import { type JointLabels, macroF1OverShared } from "./other-labels.js";
-import { Segments, segmentSizes } from "./segments.js";
+import { Segments, segmentNamer, segmentSizes } from "./segments.js";
 
 interface Comparing {
   labels: JointLabels;
@@ -28,7 +28,18 @@ interface Comparing {
 }
 
 /** The matched cases whose answer differs, as a diff lists them. */
-export function changeOf({ before, after }: Match): DiffEvidence["changes"] {
+export function changesAmong(matches: readonly Match[], segmentBy: readonly string[]): DiffEvidence["changes"] {
+  const segmentOf = segmentNamer(
+    matches.map(({ after }) => after),
+    segmentBy,
+  );
+  const segmentsOf = ({ after }: Match) => Object.fromEntries(segmentBy.map((key) => [key, segmentOf(after, key)]));
+  return matches.flatMap((match) =>
+    changeOf(match).map((change) => (segmentBy.length > 0 ? { ...change, segments: segmentsOf(match) } : change)),
+  );
+}
+
+function changeOf({ before, after }: Match): DiffEvidence["changes"] {
   const { case_id, input, expected } = after;
   const was = answerOf(before)?.selected;
   const is = answerOf(after)?.selected;

@@ -19,7 +19,7 @@ import { answerGaps, calibrationGaps, editedDatasetGaps, gapChecks } from "../or
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
 import { holdsPersonalData } from "../personal-data.js";
-import { changeOf, compareMatches } from "./compare-matches.js";
+import { changesAmong, compareMatches } from "./compare-matches.js";
 import { matchCases } from "./match-cases.js";
 import { jointLabels, overAllLabels } from "./other-labels.js";
 import { runDifferences } from "./run-differences.js";
@@ -138,7 +138,7 @@ export function diffRuns(
       ...(otherLabel.length > 0 && { other_label: otherLabel.length }),
     },
     with_left_out: leftOut.length > 0 ? compareMatches([...matches, ...leftOut], comparing) : undefined,
-    changes: matches.flatMap(changeOf),
+    changes: changesAmong(matches, regression.segment_by),
     personal_data: holdsPersonalData(old) || holdsPersonalData(candidate.report),
   });
 }

@@ -47,6 +47,12 @@ export class Segments<Kept> {
   }
 }
 
+/** Returns the function that gives one of `cases` the name of its group for each key, as `Segments` counts it. */
+export function segmentNamer(cases: readonly Described[], keys: readonly string[]) {
+  const namesByKey = new Map(keys.map((key) => [key, groupNames(countValues(cases, key))]));
+  return (item: Described, key: string) => valueFor(valueFor(namesByKey, key), segmentValue(item, key));
+}
+
 /** Throws what judging would, so that a key which cannot be grouped by costs no model call. */
 export function requireSegmentable(cases: readonly Described[], keys: readonly string[]): void {
   for (const key of keys) countValues(cases, key);

@@ -60,8 +60,10 @@ export const TERMINAL_ROWS = 5;
 export interface ViewOptions {
   /** Where the document is stored, for commands that a view suggests. */
   path?: string;
-  /** The most rows in a table of examples. */
+  /** The most rows in a table. */
   rows: number;
+  /** The most entries that take several lines each, such as shrunk failures. Default `rows`. */
+  examples?: number;
   /** A user's input as a view may show it: on one line, short, and with personal data masked if any was found. */
   show(input: unknown, width?: number): string;
 }

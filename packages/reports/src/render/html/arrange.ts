@@ -1,6 +1,10 @@
-import type { FiguresSection, Section, TableSection } from "../outline.js";
-import type { Mark, PageBlock, PageSection, RowPlot, Table } from "./page.js";
+import { itemAt } from "@decguard/contracts/internal";
+import type { FiguresSection, Section } from "../outline.js";
+import type { CaseLink, Mark, PageBlock, PageSection, RowPlot, Table, Tone } from "./page.js";
 import type { Widget } from "./widgets.js";
+
+/** A section whose table has a row for each of `items`. */
+type Listing<Item> = PageSection & { items: readonly Item[] };
 
 export const drawn = (widget: Widget): PageBlock => ({ kind: "widget", widget });
 
@@ -25,9 +29,45 @@ export function withTable<Whole extends PageSection>(section: Whole, change: (ta
   return { ...section, blocks };
 }
 
+/** Makes links of cells. `linksFor` gives those of one row by the name of their column. */
+export function linked<Item>(
+  section: Listing<Item>,
+  linksFor: (item: Item) => Partial<Record<string, CaseLink>>,
+): Listing<Item> {
+  return withTable(section, () => ({ links: section.items.map(linksFor) }));
+}
+
+/** Adds a column to the section's table, after the one that is named `after`. */
+export function withColumn<Item>(
+  section: Listing<Item>,
+  { name, after }: { name: string; after: string },
+  cellFor: (item: Item) => string,
+): Listing<Item> {
+  return withTable(section, ({ head, rows }) => {
+    const place = head.indexOf(after) + 1;
+    return {
+      head: head.toSpliced(place, 0, name),
+      rows: rows.map((cells, row) => cells.toSpliced(place, 0, cellFor(itemAt(section.items, row)))),
+    };
+  });
+}
+
+/** Moves the rows that fail or warn to the top, and says which they are in a last column. Link and plot afterwards. */
+export function failingFirst<Item>(section: Listing<Item>, toneOf: (item: Item) => Tone | undefined): Listing<Item> {
+  const judged = section.items.map((item, row) => ({ item, row, tone: toneOf(item) ?? null }));
+  const broken = ["fail", "warn"].flatMap((wanted) => judged.filter(({ tone }) => tone === wanted));
+  if (broken.length === 0) return section;
+  const ordered = [...new Set([...broken, ...judged])];
+  return withTable({ ...section, items: ordered.map(({ item }) => item) }, ({ head, rows }) => ({
+    head: [...head, ""],
+    rows: ordered.map(({ row, tone }) => [...itemAt(rows, row), tone?.toUpperCase() ?? ""]),
+    tones: ordered.map(({ tone }) => tone),
+  }));
+}
+
 /** Draws a mark beside each row of the section's table. */
 export function plotted<Item>(
-  section: TableSection<Item>,
+  section: Listing<Item>,
   lead: string,
   markFor: (item: Item) => Mark | null,
   style: Omit<RowPlot, "marks"> = { shape: "dot" },

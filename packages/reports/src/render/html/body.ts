@@ -1,10 +1,10 @@
-import type { Check } from "../../documents/check.js";
 import { counted } from "../../figures.js";
 import { standingOf } from "../blocks.js";
 import { headingOf } from "../outline.js";
+import { linkMarkup } from "./cases/links.js";
 import { failureMarkup } from "./failure-markup.js";
 import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
-import type { Page, PageBlock, PageSection, Tiles } from "./page.js";
+import type { Checks, Page, PageBlock, PageSection, Tiles } from "./page.js";
 import { matrixMarkup, tableMarkup } from "./table-markup.js";
 
 /** Checks beyond these are folded away, so that the pictures stay near the verdict. */
@@ -50,6 +50,9 @@ function blockMarkup(block: PageBlock): Content {
       return matrixMarkup(block);
     case "failure":
       return failureMarkup(block);
+    case "cases":
+      return markup`<div class="widget" data-widget="cases">${block}
+        <noscript><p class="note">This part needs JavaScript.</p></noscript></div>`;
     case "widget":
       return markup`<div class="widget" data-widget="${block.widget.kind}">${jsonScript(block.widget)}
         <noscript><p class="note">This part needs JavaScript.</p></noscript></div>`;
@@ -57,12 +60,12 @@ function blockMarkup(block: PageBlock): Content {
 }
 
 /** `checks` come with the most urgent first. */
-function checksMarkup(checks: readonly Check[]): Content {
+function checksMarkup(checks: Checks["checks"]): Content {
   const broken = checks.filter(({ status }) => status === "fail" || status === "warn").length;
   const inView = Math.min(broken > 0 && checks.length > CHECKS_IN_VIEW ? broken : checks.length, CHECKS_IN_VIEW);
-  const item = (check: Check) =>
-    markup`<li><span class="status ${check.status}">${standingOf(check)}</span> <code>${breakable(check.gate)}</code> <span>${check.message}</span></li>\n`;
-  const list = (some: readonly Check[]) => markup`<ul class="checks">${some.map(item)}</ul>`;
+  const item = (check: Checks["checks"][number]) =>
+    markup`<li><span class="status ${check.status}">${standingOf(check)}</span> <code>${breakable(check.gate)}</code> <span>${check.message} ${linkMarkup(check.cases)}</span></li>\n`;
+  const list = (some: Checks["checks"]) => markup`<ul class="checks">${some.map(item)}</ul>`;
   const folded = checks.slice(inView);
   const urgent = broken > inView ? `, with ${broken - inView} not met` : "";
   return [
@@ -74,7 +77,7 @@ function checksMarkup(checks: readonly Check[]): Content {
 
 function tilesMarkup({ tiles }: Tiles): Markup {
   return markup`<dl class="tiles">${tiles.map(
-    ({ name, value, remarks }) =>
-      markup`<div><dt>${breakable(name)}</dt><dd class="value">${value}</dd>${remarks.map((text) => markup`<dd>${text}</dd>`)}</div>`,
+    ({ name, value, remarks, cases }) =>
+      markup`<div><dt>${breakable(name)}</dt><dd class="value">${value}</dd>${remarks.map((text) => markup`<dd>${text}</dd>`)}${cases && markup`<dd>${linkMarkup(cases)}</dd>`}</div>`,
   )}</dl>`;
 }

@@ -4,7 +4,7 @@ import { holds, wilsonInterval } from "@decguard/metrics/internal";
 import type { TestMetrics } from "../../documents/test-metrics.js";
 import type { TestReport } from "../../documents/test-report.js";
 import { drawn } from "./arrange.js";
-import type { PageSection } from "./page.js";
+import type { CaseLink, PageSection } from "./page.js";
 import type { Reliability, RiskPoint } from "./widgets.js";
 
 interface Calibrated {
@@ -13,24 +13,32 @@ interface Calibrated {
   metrics: { calibration: Pick<TestMetrics["calibration"], "reliability" | "positive_reliability"> };
 }
 
+/** The bins of the selected label's confidence, or those of P(positive). */
+export type BinFacet = "bin" | "score_bin";
+
 /** The chart of the selected label's confidence and, for a yes/no decision, that of P(positive). */
-export function reliabilitySections({ contract, evaluation, metrics }: Calibrated): PageSection[] {
+export function reliabilitySections(
+  { contract, evaluation, metrics }: Calibrated,
+  linkTo?: (facet: BinFacet, bin: number) => CaseLink | undefined,
+): PageSection[] {
   const { reliability, positive_reliability = [] } = metrics.calibration;
   const chart = (
+    facet: BinFacet,
     stored: typeof reliability,
     heading: Pick<PageSection, "title" | "lead">,
     axes: Reliability["axes"],
   ) => {
-    const bins = stored.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }) => {
+    const bins = stored.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }, bin) => {
       if (confidence === null || accuracy === null) return [];
       const interval = wilsonInterval(Math.round(accuracy * count), count, evaluation.confidence_level);
-      return interval ? { lower, upper, count, confidence, accuracy, interval } : [];
+      return interval ? { lower, upper, count, confidence, accuracy, interval, cases: linkTo?.(facet, bin) } : [];
     });
     return bins.length === 0 ? [] : [{ ...heading, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
   };
   const positive = itemAt(contract.labels, 0);
   return [
     ...chart(
+      "bin",
       reliability,
       {
         title: "Reliability",
@@ -39,6 +47,7 @@ export function reliabilitySections({ contract, evaluation, metrics }: Calibrate
       { stated: "confidence", observed: "accuracy" },
     ),
     ...chart(
+      "score_bin",
       positive_reliability,
       {
         title: "Reliability of the score",

@@ -1,10 +1,13 @@
 import { printable, shorten } from "../../inert.js";
 import { type Document, kindOf } from "../../kinds.js";
 import { maskAll, maskFor } from "../mask.js";
+import { withCheckLinks } from "./cases/links.js";
 import type { Page, PageSection } from "./page.js";
 import * as pages from "./pages.js";
 
-const ROWS = 25;
+/** A page folds its tables, so they can be long. Only a table of more rows than this is cut, and then says so. */
+const ROWS = 20_000;
+const EXAMPLES = 25;
 const LONGEST_TEXT = 1500;
 
 export function pageOf(document: Document, path: string | undefined): Page {
@@ -12,11 +15,13 @@ export function pageOf(document: Document, path: string | undefined): Page {
   // Masking comes before any cut: half a card number would no longer be recognised. The second pass is for keys.
   const show = (input: unknown, width = 200) =>
     shorten(mask(typeof input === "string" ? input : JSON.stringify(maskAll(input, mask))), width);
-  const options = { path, rows: ROWS, show, mask };
+  const options = { path, rows: ROWS, examples: EXAMPLES, show, mask };
   const kind = kindOf(document);
   const outline = kind.outline(document, options);
   const layout = kind.page(pages, document, outline.sections, options);
-  const sections = Object.values(layout.sections).flat();
+  const sections = Object.values(layout.sections)
+    .flat()
+    .map((section) => withCheckLinks(section, (check) => layout.casesBehind?.(check)));
   const page = {
     ...outline,
     title: layout.title,
@@ -40,6 +45,8 @@ function pairedUp(sections: PageSection[]): PageSection[] {
 function cleanStrings(page: Page, clean: (text: string) => string): Page {
   function cleanMember(this: { kind?: unknown }, _key: string, value: unknown): unknown {
     if (typeof value !== "string") return value;
+    // The table of cases masks its own text and keeps it whole, and a link must name its values as the table does.
+    if (this.kind === "cases" || this.kind === "link") return value;
     // Code is there to be pasted, so it keeps its lines, and all of them.
     return this.kind === "code" ? value.split("\n").map(clean).join("\n") : clean(value);
   }

@@ -1,8 +1,9 @@
 import type { OpenInterval } from "@decguard/metrics/internal";
+import type { Check } from "../../documents/check.js";
 import type { Block, Outline, ViewOptions } from "../outline.js";
 import type { Span, Widget } from "./widgets.js";
 
-/** An outline with pictures. Its size is bounded, whatever the document's. */
+/** An outline with pictures. */
 export interface Page extends Outline<PageSection[]> {
   /** The kind of document, such as `Production check`. */
   title: string;
@@ -20,6 +21,8 @@ export type SectionsOf<View extends (...input: never[]) => Outline<unknown>> = R
 export interface Layout<Sections> {
   title: string;
   sections: Record<keyof Sections, PageSection[]> & Record<string, PageSection[]>;
+  /** For a page with a table of cases: those behind a check that fails or warns. */
+  casesBehind?(check: Check): CaseLink | undefined;
 }
 
 export interface PageSection {
@@ -31,12 +34,36 @@ export interface PageSection {
   blocks: PageBlock[];
 }
 
-export type PageBlock = Exclude<Block, { kind: "table" }> | Table | Tiles | Matrix | Failure | Drawn;
+export type PageBlock =
+  Exclude<Block, { kind: "table" | "checks" }> | Checks | Table | Tiles | Matrix | Failure | Drawn | CaseData;
+
+/** Leads to the table of cases, with a filter set. A page's `CaseIndex` makes them. */
+export interface CaseLink {
+  kind: "link";
+  href: string;
+  /** What it finds: `18 wrong cases`. */
+  text: string;
+}
+
+export interface Checks {
+  kind: "checks";
+  checks: (Check & { cases?: CaseLink | undefined })[];
+  omitted?: string;
+}
+
+/** The table of cases. */
+export interface CaseData {
+  kind: "cases";
+  /** A script element that holds the `Cases`. */
+  html: string;
+}
 
 export interface Table extends Extract<Block, { kind: "table" }> {
   plot?: RowPlot;
   /** For each row, the colour of its last cell if that is a verdict. */
   tones?: (Tone | null)[];
+  /** For each row, the links of its cells by the name of their column. */
+  links?: Partial<Record<string, CaseLink>>[];
 }
 
 export type Tone = "pass" | "warn" | "fail";
@@ -58,7 +85,7 @@ export interface Mark {
 
 export interface Tiles {
   kind: "tiles";
-  tiles: { name: string; value: string; remarks: string[] }[];
+  tiles: { name: string; value: string; remarks: string[]; cases?: CaseLink | undefined }[];
 }
 
 /** `counts[expected][selected]` */
@@ -66,6 +93,8 @@ export interface Matrix {
   kind: "matrix";
   labels: string[];
   counts: number[][];
+  /** In the shape of `counts`. */
+  links?: (CaseLink | undefined)[][];
 }
 
 export interface Piece {

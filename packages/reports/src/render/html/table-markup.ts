@@ -1,6 +1,8 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { whole } from "../../figures.js";
 import { shorten } from "../../inert.js";
+import { linkMarkup } from "./cases/links.js";
+import { foldedList } from "./fold.js";
 import { breakable, type Content, type Markup, markup } from "./markup.js";
 import type { Mark, Matrix, RowPlot, Table } from "./page.js";
 import type { Span } from "./widgets.js";
@@ -8,12 +10,13 @@ import type { Span } from "./widgets.js";
 const WIDEST_CELL = 300;
 const NUMERIC = /^(?:[-+]?\d[\d.,e-]*%?(?: (?:to|of) \S+| or more)?|n\/a|)$/;
 
-export function tableMarkup({ head, rows, plot, tones }: Table): Markup {
+export function tableMarkup({ head, rows, plot, tones, links }: Table): Markup {
   const types = head.map((_, column) => (rows.every((row) => NUMERIC.test(itemAt(row, column))) ? "number" : "text"));
   const domain = plot && (plot.domain ?? domainOf(plot));
   const cell = (text: string, column: number, row: number) => {
     const tone = column === head.length - 1 && tones?.[row];
-    const content = tone ? markup`<span class="status ${tone}">${text}</span>` : breakable(shorten(text, WIDEST_CELL));
+    const plain = tone ? markup`<span class="status ${tone}">${text}</span>` : breakable(shorten(text, WIDEST_CELL));
+    const content = linkMarkup(links?.[row]?.[itemAt(head, column)], plain);
     // On a phone a name explains itself, but a number needs its column's.
     if (column === 0) return markup`<th scope="row" data-head="${types[0] === "number" && head[0]}">${content}</th>`;
     return markup`<td class="${types[column]}" data-head="${head[column]}">${content}</td>`;
@@ -22,20 +25,22 @@ export function tableMarkup({ head, rows, plot, tones }: Table): Markup {
   const drawing = (mark?: Mark | null) =>
     domain &&
     markup`<td class="plot">${mark && (plot.shape === "bar" ? bar(mark.value, domain) : dot(mark, domain))}</td>`;
-  const line = (cells: string[], row: number) =>
-    markup`<tr>${cells.map((text, column) => cell(text, column, row))}${drawing(plot?.marks[row])}</tr>\n`;
+  const line = (cells: string[], fold: Content, row: number) =>
+    markup`<tr${fold}>${cells.map((text, column) => cell(text, column, row))}${drawing(plot?.marks[row])}</tr>\n`;
   const names = head.map((name, column) => markup`<th scope="col" class="${column > 0 && types[column]}">${name}</th>`);
-  return markup`<table class="${tooWideForPhone ? "rows stacks" : "rows"}">
+  const table = (lines: Content) => markup`<table class="${tooWideForPhone ? "rows stacks" : "rows"}">
     <thead><tr>${names}${domain && markup`<td class="plot">${plot.shape === "dot" && axis(domain)}</td>`}</tr></thead>
-    <tbody>${rows.map(line)}</tbody></table>`;
+    <tbody>${lines}</tbody></table>`;
+  const failing = tones?.filter((tone) => tone === "fail" || tone === "warn").length;
+  return foldedList(rows, { item: line, list: table, failing });
 }
 
 /** The axis range, rounded outward so that every plotted value fits. */
 function domainOf({ marks, shape }: RowPlot): Span {
   const values = marks.flatMap((mark) => (mark ? [mark.value, mark.reference, ...(mark.interval ?? [])] : []));
   const known = [...values.filter((value) => typeof value === "number"), ...(shape === "bar" ? [0] : [])];
-  const low = known.length > 0 ? Math.min(...known) : 0;
-  const high = known.length > 0 ? Math.max(...known) : 1;
+  const low = known.length > 0 ? known.reduce((a, b) => Math.min(a, b)) : 0;
+  const high = known.length > 0 ? known.reduce((a, b) => Math.max(a, b)) : 1;
   const step = 10 ** Math.floor(Math.log10(high - low || Math.abs(high) || 1)) / 2;
   if (low === high) return [low - step, high + step];
   return [Math.floor(low / step + 1e-9) * step, Math.ceil(high / step - 1e-9) * step];
@@ -70,12 +75,13 @@ export function bar(value: number, domain: Span = [0, 1]): Markup {
 /** The style sheet has this many shades. */
 const SHADES = 6;
 
-export function matrixMarkup({ labels, counts }: Matrix): Markup {
+export function matrixMarkup({ labels, counts, links }: Matrix): Markup {
   const row = (cells: number[], expected: number): Content => {
     const total = cells.reduce((sum, count) => sum + count, 0);
     const cell = (count: number, selected: number) => {
       const shade = count && Math.ceil(SHADES * Math.sqrt(count / total));
-      return markup`<td class="shade-${shade} ${selected === expected ? "right" : "wrong"}">${whole(count)}</td>`;
+      const content = linkMarkup(links?.[expected]?.[selected], whole(count));
+      return markup`<td class="shade-${shade} ${selected === expected ? "right" : "wrong"}">${content}</td>`;
     };
     return markup`<tr><th scope="row">${labels[expected]}</th>${cells.map(cell)}</tr>\n`;
   };

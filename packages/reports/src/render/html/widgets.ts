@@ -1,11 +1,20 @@
 // The data that the page's script draws from. This file imports nothing, so that the browser code can share it.
 
-export type Widget = Reliability | Risk | Bound | Frontier | Histogram | Trend | Cases;
+export type Widget = Reliability | Risk | Bound | Frontier | Histogram | Trend;
 
 export interface Reliability {
   kind: "reliability";
   /** Only those that hold a labelled answer. */
-  bins: { lower: number; upper: number; count: number; confidence: number; accuracy: number; interval: Span }[];
+  bins: {
+    lower: number;
+    upper: number;
+    count: number;
+    confidence: number;
+    accuracy: number;
+    interval: Span;
+    /** Where the page has a table of cases. */
+    cases?: { href: string } | undefined;
+  }[];
   /** What `confidence` and `accuracy` stand for. */
   axes: { stated: string; observed: string };
 }
@@ -63,23 +72,4 @@ export interface Trend {
     points: { time: number; value: number; interval: Span | null }[];
     limit: number | null;
   }[];
-}
-
-export interface CaseRow {
-  /** A position in `groups`. */
-  group: number;
-  id: string;
-  input: string;
-  /** Shown below the input: metadata, or an error's message. */
-  remark: string;
-  cells: string[];
-}
-
-export interface Cases {
-  kind: "cases";
-  /** `total` counts the document's cases, of which `rows` may hold fewer. */
-  groups: { name: string; tone: "fail" | "warn" | "pass" | "skipped"; total: number }[];
-  /** The names of a row's `cells`. */
-  head: string[];
-  rows: CaseRow[];
 }

@@ -88,7 +88,7 @@ export function showcase(failing: readonly Pair[], most: number): Pair[] {
 
 export function failuresSection({ results, contract, properties, backend }: TestReport, options: ViewOptions) {
   const failing = properties ? failingPairs(properties) : [];
-  const shown = showcase(failing, options.rows);
+  const shown = showcase(failing, options.examples ?? options.rows);
   const entries = shown.flatMap((pair): Block[] => {
     const row = results.find(({ case_id }) => case_id === pair.case_id);
     if (!row) return [];

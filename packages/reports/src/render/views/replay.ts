@@ -18,7 +18,7 @@ export function replayView(report: ReplayReport, options: ViewOptions) {
     const tried = outcomes.length > 0 ? reason : "the report has no pair to replay";
     reason = `${tried}; replay cannot try ${counted(untried.length, "failed check")}`;
   }
-  const entries = reproduced.slice(0, options.rows).map(({ id, full, reduced }): Block => {
+  const entries = reproduced.slice(0, options.examples ?? options.rows).map(({ id, full, reduced }): Block => {
     const shown = reduced?.failed ? reduced : full;
     const heading = `${id}   ${answerChange(shown)}`;
     return {

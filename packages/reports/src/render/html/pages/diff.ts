@@ -1,22 +1,14 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import type { DiffReport, MetricChange } from "../../../documents/diff.js";
-import { figure, whole } from "../../../figures.js";
-import { type diffView, surestFirst } from "../../views/diff.js";
-import { markOf, plotted, withTable } from "../arrange.js";
-import { type CaseGroup, caseTable } from "../case-table.js";
+import { whole } from "../../../figures.js";
+import type { diffView } from "../../views/diff.js";
+import { failingFirst, linked, markOf, plotted, withColumn, withTable } from "../arrange.js";
+import { diffSegmentTone } from "../broken.js";
+import { type DiffCases, diffCases } from "../cases/diff-cases.js";
 import type { Layout, Mark, PageOptions, PageSection, SectionsOf } from "../page.js";
 
 type Sections = SectionsOf<typeof diffView>;
-type Changed = DiffReport["changes"][number];
-
-const GROUPS: [Changed["kind"], Omit<CaseGroup<Changed>, "cases">][] = [
-  ["newly_errored", { name: "newly unanswered", tone: "warn" }],
-  ["newly_wrong", { name: "newly wrong", tone: "fail" }],
-  ["newly_correct", { name: "newly right", tone: "pass" }],
-  ["flipped", { name: "otherwise changed", tone: "skipped" }],
-  ["recovered", { name: "answered again", tone: "pass" }],
-];
 
 const deltaMark = ({ delta, interval }: MetricChange) => markOf(delta, interval, 0);
 
@@ -24,19 +16,33 @@ const CHANCE = "An interval that crosses the upright line may be chance.";
 const TONES = { better: "pass", worse: "fail" } as const;
 
 export function diffPage(diff: DiffReport, sections: Sections, options: PageOptions): Layout<Sections> {
+  const cases = diffCases(diff, options);
   return {
     title: "Diff",
+    casesBehind: cases.behindCheck,
     sections: {
       checks: sections.checks,
       differences: sections.differences,
       metrics: sections.metrics.map(metricsSection),
-      labels: sections.labels.map((section) => plotted(section, `Candidate less baseline. ${CHANCE}`, deltaMark)),
-      segments: sections.segments.map((section) =>
-        plotted(section, `The change in accuracy. ${CHANCE}`, ({ accuracy }) => deltaMark(accuracy)),
-      ),
-      changes: [changesSection(diff, options)],
+      labels: sections.labels
+        .map((section) => linked(section, (change) => ({ label: cases.ofLabel(change) })))
+        .map((section) => plotted(section, `Candidate less baseline. ${CHANCE}`, deltaMark)),
+      segments: sections.segments.map((section) => segmentsSection(section, diff, cases)),
+      changes: [cases.section],
     },
   };
+}
+
+function segmentsSection(section: Sections["segments"][number], diff: DiffReport, cases: DiffCases): PageSection {
+  const ordered = failingFirst(section, diffSegmentTone(diff));
+  // The table of cases holds only those that changed, so that is the count to follow.
+  const withChanges = cases.hasSegments
+    ? linked(
+        withColumn(ordered, { name: "changed", after: "cases" }, (group) => whole(cases.countIn(group))),
+        (group) => ({ segment: cases.inSegment(group), changed: cases.inSegment(group) }),
+      )
+    : ordered;
+  return plotted(withChanges, `The change in accuracy. ${CHANCE}`, ({ accuracy }) => deltaMark(accuracy));
 }
 
 function metricsSection(section: Sections["metrics"][number]): PageSection {
@@ -64,22 +70,4 @@ function directionOf(name: string, change: Mark | null): keyof typeof TONES | nu
   return rose === metricsIn("diff").some((metric) => metric.name === name && metric.better === "higher")
     ? "better"
     : "worse";
-}
-
-function changesSection({ changes, counts }: DiffReport, options: PageOptions): PageSection {
-  const surest = surestFirst(changes);
-  const answer = ({ selected, confidence, error }: Changed["baseline"]) =>
-    error?.kind ?? (confidence === null ? `${selected}` : `${selected} ${figure(confidence)}`);
-  const describe = ({ case_id, input, expected, baseline, candidate }: Changed) => ({
-    id: case_id,
-    input,
-    remark: (candidate.error ?? baseline.error)?.message ?? "",
-    cells: [expected ?? "", answer(baseline), answer(candidate)],
-  });
-  const groups = GROUPS.map(([kind, group]) => ({ ...group, cases: surest.filter((change) => change.kind === kind) }));
-  return {
-    title: "Changed cases",
-    lead: `${whole(changes.length)} of the ${whole(counts.matched)} that were matched.`,
-    blocks: caseTable(groups, ["expected", "baseline", "candidate"], describe, options),
-  };
 }

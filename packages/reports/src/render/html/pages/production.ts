@@ -3,7 +3,8 @@ import type { ProductionReport } from "../../../documents/production.js";
 import { counted, percent, signed } from "../../../figures.js";
 import { note, tableSection } from "../../blocks.js";
 import { byLabelOf, type productionView } from "../../views/production.js";
-import { asTiles, drawn, markOf, plotted, withTable } from "../arrange.js";
+import { asTiles, drawn, failingFirst, markOf, plotted, withTable } from "../arrange.js";
+import { labelTone } from "../broken.js";
 import { reliabilitySections } from "../calibration.js";
 import { confusionSection, withLabelsLead } from "../confusion.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
@@ -12,7 +13,6 @@ type Sections = SectionsOf<typeof productionView>;
 type Metrics = ProductionReport["metrics"];
 
 const MOST_WINDOWS = 1000;
-const MOST_LABELS = 10;
 
 const TRENDS: Record<string, (metrics: Metrics) => number | null> = {
   accuracy: (m) => m.outcomes.accuracy,
@@ -41,7 +41,7 @@ export function productionPage(report: ProductionReport, sections: Sections): La
       confidence: [confidenceSection(report)],
       reliability: reliabilitySections(report),
       confusions: byLabel ? confusionSection(report.contract.labels, byLabel, sections.confusions) : [],
-      labels: sections.labels.map(withLabelsLead),
+      labels: sections.labels.map((section) => withLabelsLead(failingFirst(section, labelTone(report.checks)))),
       answers: answersSection(report),
       windows: sections.windows,
     },
@@ -121,7 +121,6 @@ function answersSection({ contract, tallies, baseline }: ProductionReport): Page
     head: ["label", "baseline", "now", "change"],
     items: moved,
     row: ({ label, before, now }) => [label, percent(before), percent(now), signed(now - before)],
-    most: MOST_LABELS,
   });
   const lead = "The change in each label's share of the answers.";
   return sections.map((section) => plotted(section, lead, ({ before, now }) => markOf(now - before, null, 0)));

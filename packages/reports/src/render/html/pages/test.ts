@@ -1,18 +1,18 @@
-import { answerOf } from "@decguard/backends/internal";
-import { givesAtLeast } from "@decguard/contracts/internal";
 import { asOriginal, failingPairs } from "@decguard/fuzz/internal";
-import type { CaseResult, TestReport } from "../../../documents/test-report.js";
-import { counted, figure, lowestFirst } from "../../../figures.js";
+import type { TestReport } from "../../../documents/test-report.js";
+import { counted, whole } from "../../../figures.js";
 import { note } from "../../blocks.js";
 import { replayCommand, shrunkOf } from "../../views/example.js";
 import { showcase } from "../../views/properties.js";
 import type { testView } from "../../views/test.js";
-import { asHalf, asTiles, markOf, plotted } from "../arrange.js";
+import { asHalf, asTiles, failingFirst, linked, markOf, plotted, withColumn } from "../arrange.js";
+import { labelTone, segmentTone } from "../broken.js";
 import { reliabilitySections, riskSection } from "../calibration.js";
-import { caseTable } from "../case-table.js";
+import { withTileLinks } from "../cases/links.js";
+import { testCases } from "../cases/test-cases.js";
 import { confusionSection, withLabelsLead } from "../confusion.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
-import type { Layout, PageBlock, PageOptions, PageSection, SectionsOf } from "../page.js";
+import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
 import { comparisonSections } from "./audit.js";
 
 type Sections = SectionsOf<typeof testView>;
@@ -23,22 +23,43 @@ const MOST_UNSHRUNK = 8;
 
 export function testPage(report: TestReport, sections: Sections, options: PageOptions): Layout<Sections> {
   const { mode, shard, metrics, findings = [] } = report;
+  const isGolden = !shard && mode !== "fuzz";
+  const cases = testCases(report, options);
   const lead = "Accuracy with its interval. The upright line is the accuracy of all cases.";
   return {
     title: shard ? "Shard" : TITLES[mode],
+    casesBehind: cases.behindCheck,
     sections: {
       checks: sections.checks,
-      metrics: sections.metrics.map(asTiles),
-      charts: shard || mode === "fuzz" ? [] : goldenCharts(report),
-      confusions:
-        shard || mode === "fuzz"
-          ? []
-          : confusionSection(report.contract.labels, metrics.classification, sections.confusions),
-      labels: sections.labels.map(withLabelsLead),
-      segments: sections.segments.map((section) =>
-        plotted(section, lead, ({ accuracy, interval }) => markOf(accuracy, interval, metrics.classification.accuracy)),
-      ),
-      routes: sections.routes,
+      metrics: sections.metrics.map((section) => withTileLinks(asTiles(section), cases.behindMetric)),
+      charts: isGolden ? [...reliabilitySections(report, cases.inBin), ...riskSection(report)] : [],
+      confusions: isGolden
+        ? confusionSection(report.contract.labels, metrics.classification, sections.confusions, cases.inCell)
+        : [],
+      labels: sections.labels
+        .map((section) => failingFirst(section, labelTone(report.checks)))
+        .map((section) =>
+          linked(section, ({ label }) => {
+            const expecting = cases.scoredWith("expected", label);
+            return { label: expecting, cases: expecting, precision: cases.scoredWith("answered", label) };
+          }),
+        )
+        .map(withLabelsLead),
+      segments: sections.segments
+        .map((section) => failingFirst(section, segmentTone(report)))
+        .map((section) =>
+          linked(section, (group) => ({ segment: cases.inSegment(group), cases: cases.inSegment(group) })),
+        )
+        .map((section) =>
+          plotted(section, lead, ({ accuracy, interval }) =>
+            markOf(accuracy, interval, metrics.classification.accuracy),
+          ),
+        ),
+      routes: sections.routes
+        .map((section) => withColumn(section, { name: "cases", after: "action" }, ({ count }) => whole(count)))
+        .map((section) =>
+          linked(section, ({ route }) => ({ action: cases.onRoute(route), cases: cases.onRoute(route) })),
+        ),
       comparisons: shard ? [] : comparisonSections(findings),
       groups: sections.groups.map(asHalf),
       properties: sections.properties,
@@ -48,13 +69,9 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
       // The table of cases lists the errors and the mistakes.
       errors: [],
       mistakes: [],
-      cases: [casesSection(report, options)],
+      cases: [cases.section],
     },
   };
-}
-
-function goldenCharts(report: TestReport): PageSection[] {
-  return [...reliabilitySections(report), ...riskSection(report)];
 }
 
 function failures({ properties, results, contract, backend }: TestReport, options: PageOptions): PageBlock[] {
@@ -77,43 +94,4 @@ function failures({ properties, results, contract, backend }: TestReport, option
   });
   const rest = failing.length - blocks.length;
   return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")} in the JSON report`)] : blocks;
-}
-
-function casesSection({ results, backend }: TestReport, options: PageOptions): PageSection {
-  const answered = results
-    .flatMap((row) => (answerOf(row) ? { row, confidence: answerOf(row)?.confidence ?? null } : []))
-    .sort((a, b) => lowestFirst(a.confidence, b.confidence))
-    .map(({ row }) => row);
-  const hasConfidence = givesAtLeast(backend, "confidence");
-  const labelled = answered.filter(({ expected }) => expected !== null);
-  const isRight = (row: CaseResult) => answerOf(row)?.selected === row.expected;
-  const describe = (row: CaseResult) => {
-    const { case_id, input, expected, metadata, error } = row;
-    const answer = answerOf(row);
-    const confidence = answer ? figure(answer.confidence) : "";
-    const tags = Object.entries(metadata).map(([key, value]) => `${key}=${options.show(value, 80)}`);
-    return {
-      id: case_id,
-      input,
-      remark: [...(error ? [error.message] : []), ...tags].join(" · "),
-      cells: [expected ?? "", answer?.selected ?? error?.kind ?? "", ...(hasConfidence ? [confidence] : [])],
-    };
-  };
-  return {
-    title: "Cases",
-    lead: hasConfidence
-      ? "Errors first, then the most confident mistakes, then the least confident of the rest."
-      : "Errors first, then the mistakes.",
-    blocks: caseTable(
-      [
-        { name: "unanswered", tone: "warn", cases: results.filter(({ error }) => error) },
-        { name: "wrong", tone: "fail", cases: labelled.filter((row) => !isRight(row)).reverse() },
-        { name: "right", tone: "pass", cases: labelled.filter(isRight) },
-        { name: "unlabelled", tone: "skipped", cases: answered.filter(({ expected }) => expected === null) },
-      ],
-      ["expected", "answered", ...(hasConfidence ? ["confidence"] : [])],
-      describe,
-      options,
-    ),
-  };
 }

@@ -1,0 +1,38 @@
+import { useEffect, useState } from "preact/hooks";
+import { type Filter, filterIn, fragmentOf } from "../../src/render/html/cases/filter.js";
+
+/** `replace` is for a change that comes key by key, and is not worth a step back. */
+export type SetFilter = (filter: Filter, history?: "push" | "replace") => void;
+
+/**
+ * The filter, which lives in the URL's fragment. A link to another part of the page leaves it as it is. `reveal` is
+ * called when the reader has followed a link to the cases, or has come back to one.
+ */
+export function useFilter(reveal: () => void): [Filter, SetFilter] {
+  const [filter, setState] = useState(filterIn(location.hash) ?? []);
+  useEffect(() => {
+    const follow = () => {
+      const found = filterIn(location.hash);
+      if (found || location.hash === "") setState(found ?? []);
+      if (found) reveal();
+    };
+    // A link to the fragment that the URL already has changes nothing, and must still lead to the table.
+    const followAgain = ({ target }: MouseEvent) => {
+      if (target instanceof Element && target.closest("a")?.getAttribute("href") === location.hash) follow();
+    };
+    follow();
+    addEventListener("hashchange", follow);
+    addEventListener("click", followAgain);
+    return () => {
+      removeEventListener("hashchange", follow);
+      removeEventListener("click", followAgain);
+    };
+  }, []);
+
+  const set: SetFilter = (next, how = "push") => {
+    setState(next);
+    const isReplaced = how === "replace" && filterIn(location.hash) !== undefined;
+    history[isReplaced ? "replaceState" : "pushState"](null, "", fragmentOf(next));
+  };
+  return [filter, set];
+}

@@ -1,0 +1,65 @@
+// Which rows of a table break a limit, so that a page can put them first.
+import { CATALOGUE, judgeLimit, type OnUncertain, type OpenInterval } from "@decguard/metrics/internal";
+import type { Check } from "../../documents/check.js";
+import type { DiffReport } from "../../documents/diff.js";
+import type { TestReport } from "../../documents/test-report.js";
+import { worsening } from "../../gates/regression.js";
+import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
+import type { Tone } from "./page.js";
+
+export const isBroken = ({ status }: Check) => status === "fail" || status === "warn";
+
+function worstOf(statuses: readonly (string | false)[]): Tone | undefined {
+  return (["fail", "warn"] as const).find((tone) => statuses.includes(tone));
+}
+
+interface Reading {
+  value: number | null;
+  interval?: OpenInterval | null;
+}
+
+/** A limit on every segment or label has one check, which names only the worst. This holds another against it. */
+function statusUnder({ comparison, threshold, level }: Check, reading: Reading, onUncertain?: OnUncertain) {
+  if (comparison === undefined || threshold === undefined || reading.value === null) return false;
+  const { value, interval } = reading;
+  return judgeLimit({ value, interval, comparison, limit: threshold, level, onUncertain }).status;
+}
+
+export function segmentTone({ checks, evaluation }: TestReport) {
+  const broken = checks.filter(isBroken);
+  return (segment: TestReport["metrics"]["segments"][number]) => {
+    const prefix = segmentGatePrefix(segment);
+    const reading = { value: segment.accuracy, interval: segment.interval };
+    const isGated = segment.scored >= evaluation.min_segment_size;
+    return worstOf(
+      broken.map((check) =>
+        check.gate === "min_segment_accuracy"
+          ? isGated && statusUnder(check, reading, evaluation.on_uncertain)
+          : check.gate.startsWith(prefix) && check.status,
+      ),
+    );
+  };
+}
+
+export function diffSegmentTone({ checks, evaluation, regression }: DiffReport) {
+  const broken = checks.filter((check) => isBroken(check) && check.gate === "max_segment_accuracy_drop");
+  return ({ scored, accuracy }: DiffReport["segments"][number]) => {
+    if (scored < regression.min_segment_size) return undefined;
+    const drop = worsening(CATALOGUE.accuracy, accuracy);
+    return worstOf(broken.map((check) => statusUnder(check, drop, evaluation.on_uncertain)));
+  };
+}
+
+export function labelTone(checks: readonly Check[]) {
+  const broken = checks.filter(isBroken);
+  return (scores: { label: string; precision: number | null; recall: number | null }) =>
+    worstOf(
+      (["precision", "recall"] as const).flatMap((name) =>
+        broken.map((check) => {
+          const isNamed = check.metric === `${name}[${scores.label}]`;
+          if (check.gate === `min_${name}` && !isNamed) return statusUnder(check, { value: scores[name] });
+          return isNamed && check.gate.startsWith(`min_${name}`) && check.status;
+        }),
+      ),
+    );
+}
