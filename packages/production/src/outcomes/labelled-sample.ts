@@ -1,7 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, itemAt, optionName, sha256 } from "@decguard/contracts/internal";
 import { type Drawn, totalWeight } from "@decguard/metrics/internal";
-import { windowNamer } from "../records/time.js";
+import { windowName, windowNumber } from "../records/time.js";
 import type { TallySettings } from "../settings.js";
 import type { Matched } from "./outcome-index.js";
 
@@ -43,7 +43,6 @@ export function labelledSample(
   const sorted = [...rows.entries()].sort(([, a], [, b]) => (a.id < b.id ? -1 : 1));
   const ranks: number[] = [];
   for (const [rank, [entry]] of sorted.entries()) ranks[entry] = rank;
-  const windowOf = window && windowNamer(window);
   const records = matches.map(({ entry, record }): SampledRecord => {
     const { confidence, distribution, truth, correct, action, time, segments = [] } = record;
     return {
@@ -56,7 +55,7 @@ export function labelledSample(
       ...(correct !== undefined && { correct }),
       ...(action !== undefined && { action }),
       segments: segments.map((value) => value ?? null),
-      window: windowOf && time !== undefined ? windowOf(time) : null,
+      window: window && time !== undefined ? windowName(window, windowNumber(window, time)) : null,
     };
   });
   const file = sorted.map(([, row]) => row);
