@@ -19,7 +19,7 @@ export interface CheckResult {
 /** What the gate needs of a check. Any object of this shape will do; `BaseCheck` only saves typing. */
 export interface Check {
   readonly name: string;
-  /** `fairness`, `performance`, `compliance`, `security` or `validation` (the default). */
+  /** `fairness`, `performance`, `compliance`, `security`, `comparison` or `validation` (the default). */
   readonly category?: string;
   /** Whether a risk fails the run or only warns. Default true. */
   readonly blocking?: boolean;

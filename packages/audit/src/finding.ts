@@ -2,7 +2,7 @@ import { textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 
 /** Later releases may add categories. */
-export const CATEGORIES = ["fairness", "performance", "compliance", "security", "validation"] as const;
+export const CATEGORIES = ["fairness", "performance", "compliance", "security", "validation", "comparison"] as const;
 export type Category = (typeof CATEGORIES)[number];
 
 export const findingSchema = z.strictObject({

@@ -1,6 +1,7 @@
 import { amount, distinct, label, share, text, textMap } from "@decguard/contracts/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import { z } from "zod";
+import { COMPARISON_SETTINGS } from "./comparison-settings.js";
 import { SAMPLE } from "./live/sample.js";
 import { REGRESSION_SCORES } from "./statistics/regression-scores.js";
 
@@ -95,6 +96,12 @@ export const STANDARD_SETTINGS = {
   calibration_parity: gap(amount, 0.1, "the mean residual, as a share of the mean target").describe(
     "Whether some groups are over- or under-predicted.",
   ),
+  loss_ratio_parity: gap(amount, 0.1, "prediction ÷ expected loss, as a share of its overall mean").describe(
+    "Whether some groups are charged more for the same expected loss. Skipped without expected_loss.",
+  ),
+  attribution_gap: gap(amount, 0.5, "a feature's mean contribution, over the mean absolute contribution").describe(
+    "Whether a feature moves some groups' predictions more. Skipped without attributions.",
+  ),
   performance_thresholds: performance.describe("Whether a metric meets its limit. Skipped unless a limit is set."),
   calibration: z
     .strictObject({
@@ -110,6 +117,10 @@ export const STANDARD_SETTINGS = {
       max_band_deviation: amount.default(0.1).describe("The same within each of ten bands of predictions."),
     })
     .describe("Whether predictions add up to what happened."),
+  risk_discrimination: z
+    .strictObject({ min_gini: z.number().min(-1).max(1).default(0).describe("The Lorenz Gini must be above this.") })
+    .describe("Whether higher predictions go with higher targets."),
+  ...COMPARISON_SETTINGS,
   model_card: z
     .strictObject({
       required_fields: distinct(text)

@@ -78,11 +78,28 @@ function wide(draw) {
   return { ...row, input: { ...row.input, ...noise, guarantor: draw.uniform() < 0.02 ? "yes" : null } };
 }
 
+/** Two models that are equally good: each is the true one with some noise of its own. */
+const rivals = (population, blur) => (draw) => {
+  const row = population(draw);
+  return { ...row, predicted: blur(row.predicted, draw), champion: blur(row.predicted, draw) };
+};
+const blurredOdds =
+  (spread) =>
+  (chance, { normal }) =>
+    logistic(Math.log(chance / (1 - chance)) + spread * normal());
+const blurredAmount =
+  (spread) =>
+  (amount, { normal }) =>
+    amount * Math.exp(spread * normal() - spread ** 2 / 2);
+
 const LOANS = { task: "binary", population: loans(0), rows: 2000 };
 const DEFAULTS = { task: "binary", population: loans(-4.3), rows: 5000 };
 const CLAIMS = { task: "regression", population: claimCounts, rows: 20_000 };
 const PRICES = { task: "regression", population: prices, rows: 2000 };
 const COARSE = { task: "binary", population: coarse, rows: 1000 };
+
+const RIVAL_LOANS = { ...LOANS, population: rivals(LOANS.population, blurredOdds(0.3)) };
+const RIVAL_PRICES = { ...PRICES, population: rivals(prices, blurredAmount(0.02)) };
 
 /** True models on sound data. None should be blocked. */
 export const SOUND = [
@@ -96,6 +113,20 @@ export const SOUND = [
   { name: "A classifier with 13 features", ...LOANS, population: wide, rows: 30 },
   { name: "A classifier with 13 features", ...LOANS, population: wide, rows: 100 },
   { name: "A regression", ...PRICES, rows: 40 },
+  { name: "Two equally good classifiers", ...RIVAL_LOANS, rows: 500 },
+  {
+    name: "Two equally good models of rare defaults",
+    ...DEFAULTS,
+    population: rivals(DEFAULTS.population, blurredOdds(0.3)),
+    rows: 1000,
+  },
+  { name: "Two equally good regressions", ...RIVAL_PRICES, rows: 100 },
+  {
+    name: "Two equally good models of claim counts",
+    ...CLAIMS,
+    population: rivals(claimCounts, blurredAmount(0.2)),
+    rows: 1000,
+  },
 ];
 
 const inGroupB = (change) => (row, draw) => (row.group === "b" ? change(row, draw) : {});
@@ -193,6 +224,73 @@ export const FAULTS = [
     plant: ({ predicted }) => ({ predicted: predicted ** 2 / 0.129 }),
   },
   {
+    check: "loss_ratio_parity",
+    name: "One group pays 15% more for the same expected loss",
+    ...RIVAL_PRICES,
+    rows: 300,
+    plant: ({ group, predicted, champion }) => ({
+      expectedLoss: champion,
+      predicted: (group === "b" ? 1.15 : 1) * predicted,
+    }),
+  },
+  {
+    check: "attribution_gap",
+    name: "One feature's contribution is a standard deviation higher in one group",
+    ...LOANS,
+    rows: 500,
+    plant: ({ group }, { normal }) => ({ attributions: { income: normal(), debt: normal() + Number(group === "b") } }),
+  },
+  {
+    check: "risk_discrimination",
+    name: "The predictions are in reverse order",
+    ...PRICES,
+    rows: 300,
+    plant: ({ predicted }) => ({ predicted: 280 - predicted }),
+  },
+  {
+    check: "comparison_integrity",
+    name: "The champion gives the other label's probability",
+    ...RIVAL_LOANS,
+    rows: 300,
+    plant: ({ champion }) => ({ champion: 1 - champion }),
+  },
+  {
+    check: "challenger_performance",
+    name: "The challenger's log odds have noise of 1 added",
+    ...RIVAL_LOANS,
+    plant: ({ predicted }, draw) => ({ predicted: blurredOdds(1)(predicted, draw) }),
+  },
+  {
+    check: "challenger_performance",
+    name: "The challenger's amounts have noise of 7% added",
+    ...RIVAL_PRICES,
+    plant: ({ predicted }, draw) => ({ predicted: blurredAmount(0.07)(predicted, draw) }),
+  },
+  {
+    check: "subgroup_regression",
+    name: "In one group the challenger's log odds have noise of 2 added",
+    ...RIVAL_LOANS,
+    plant: inGroupB(({ predicted }, draw) => ({ predicted: blurredOdds(2)(predicted, draw) })),
+  },
+  {
+    check: "fairness_delta",
+    name: "The challenger's scores are 20% lower in one group",
+    ...RIVAL_LOANS,
+    plant: inGroupB(({ predicted }) => ({ predicted: 0.8 * predicted })),
+  },
+  {
+    check: "decision_churn",
+    name: "A fifth of the challenger's answers are reversed",
+    ...RIVAL_LOANS,
+    plant: ({ predicted }, { uniform }) => ({ predicted: uniform() < 0.2 ? 1 - predicted : predicted }),
+  },
+  {
+    check: "prediction_dislocation",
+    name: "15% of the prices rise by 40%",
+    ...RIVAL_PRICES,
+    plant: ({ predicted }, { uniform }) => ({ predicted: uniform() < 0.15 ? 1.4 * predicted : predicted }),
+  },
+  {
     check: "model_card",
     name: "The card has no legal basis",
     ...LOANS,
@@ -281,6 +379,13 @@ export function contextOf({ name, task, population, rows: size, plant, context }
     expected: column("expected"),
     predicted: column("predicted"),
     weights: column("weight"),
+    champion: column("champion"),
+    expectedLoss: column("expectedLoss"),
+    attributions:
+      rows[0].attributions &&
+      Object.fromEntries(
+        Object.keys(rows[0].attributions).map((name) => [name, rows.map((row) => row.attributions[name])]),
+      ),
     protected: { group: column("group") },
     reference: reference.map(({ input }) => input),
     ...context,

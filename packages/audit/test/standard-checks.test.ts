@@ -94,11 +94,32 @@ const TRIPLES = {
 /** These need a model, and are tried in the SDK's tests. */
 const LIVE = ["monotonicity", "counterfactual_flip", "adversarial_robustness"];
 
+/** These are tried in comparison.test.ts. */
+const COMPARED = [
+  "loss_ratio_parity",
+  "attribution_gap",
+  "risk_discrimination",
+  "comparison_integrity",
+  "challenger_performance",
+  "subgroup_regression",
+  "fairness_delta",
+  "decision_churn",
+  "prediction_dislocation",
+];
+
 test("every standard check is tried here, and blocks or not as documented", async () => {
   const checks = await defaultChecks({ includePlugins: false });
-  expect(checks.map(({ name }) => name)).toEqual([...Object.keys(TRIPLES), ...LIVE]);
+  expect(checks.map(({ name }) => name).filter((name) => !COMPARED.includes(name))).toEqual([
+    ...Object.keys(TRIPLES),
+    ...LIVE,
+  ]);
   const advisory = checks.filter(({ blocking, category }) => !blocking && category !== "fairness");
   expect(advisory.map(({ name }) => name)).toEqual([
+    "risk_discrimination",
+    "subgroup_regression",
+    "fairness_delta",
+    "decision_churn",
+    "prediction_dislocation",
     "report_injection",
     "combined_leakage",
     "validation_strategy",

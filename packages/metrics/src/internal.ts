@@ -45,7 +45,7 @@ export { negativeLogLikelihood } from "./losses.js";
 export { ACTION_OUTCOMES } from "./measures/action-outcomes.js";
 export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";
 export { CALIBRATION, calibrationFigures, POSITIVE_CALIBRATION } from "./measures/calibration.js";
-export { CONFUSION } from "./measures/confusion.js";
+export { CONFUSION, positiveF1 } from "./measures/confusion.js";
 export { FEATURES, SCORE, SCORES } from "./measures/spreads.js";
 export { addAt, sumOf } from "./number-at.js";
 export { type Stability, stabilityOf } from "./psi.js";
@@ -54,7 +54,7 @@ export { type Drawn, rakedTo, scaledTo, totalWeight } from "./sample-weights.js"
 export { fitScaling, HIGHEST_TEMPERATURE, LOWEST_TEMPERATURE, type Logits } from "./scaling/fit.js";
 export { isSeparable } from "./scaling/separable.js";
 export { Breakdown, type Group, MISSING } from "./scorecard/breakdown.js";
-export { PairedScorecard } from "./scorecard/paired-scorecard.js";
+export { type Change, PairedScorecard } from "./scorecard/paired-scorecard.js";
 export { type Part, Scorecard } from "./scorecard/scorecard.js";
 export { POSITIVE, type Scored, type Scoring } from "./scorecard/scored.js";
 export {

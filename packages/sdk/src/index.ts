@@ -2,6 +2,7 @@ export {
   type AuditTask,
   type AuditVerdict,
   BaseCheck,
+  type Champion,
   type Check,
   type CheckContext,
   type CheckResult,

@@ -24,6 +24,8 @@ export interface Shared {
   intersectional: boolean;
   /** Those of `model_card`. */
   highRiskUses: readonly string[];
+  /** Check → its own settings as they were written, for each check that has an entry. */
+  configured: ReadonlyMap<string, object>;
   /** The columns of a table that the settings name, and that are no features. */
   namedColumns: readonly string[];
   /** Undefined for a table. */
@@ -59,6 +61,15 @@ export const skipped = (detail: string, metadata?: Outcome["metadata"]): Outcome
   detail,
   metadata,
 });
+
+/**
+ * For a check that lacks what it needs. One that has settings was meant to run, so it is not just skipped. In a test it
+ * only warns, since the settings may be for a table that is audited under the same contract.
+ */
+export function lacking(name: StandardName, detail: string, { configured, require, run }: Shared): Outcome {
+  if (!configured.has(name) || require.includes(name)) return skipped(detail);
+  return { verdict: run ? "uncertain" : "not_run", detail: `${detail} The check has settings, and was not run.` };
+}
 
 export const NO_INPUTS = skipped("There are no inputs to look at.");
 export const NO_REFERENCE = skipped("There is no reference data to compare with (set reference).");

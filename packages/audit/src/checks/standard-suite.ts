@@ -6,8 +6,14 @@ import { resolveContext } from "../context/resolve-context.js";
 import { entryOf } from "../selection.js";
 import { isStandard, ownSettings, STANDARD_SETTINGS, type StandardName } from "../standard-settings.js";
 import { NOT_RUN } from "../without-model.js";
+import { challengerPerformance, subgroupRegression } from "./comparison/challenger-performance.js";
+import { decisionChurn, predictionDislocation } from "./comparison/changed-answers.js";
+import { fairnessDelta } from "./comparison/fairness-delta.js";
+import { comparisonIntegrity } from "./comparison/integrity.js";
 import { modelCard } from "./compliance/model-card.js";
+import { attributionGap } from "./fairness/attribution-gap.js";
 import { disparateImpact, equalisedOdds, subgroupCalibration } from "./fairness/class-gaps.js";
+import { lossRatioParity } from "./fairness/loss-ratio-parity.js";
 import { proxyCorrelation } from "./fairness/proxy-correlation.js";
 import { calibrationParity, errorParity, groupMeanGap } from "./fairness/regression-gaps.js";
 import { adversarialRobustness } from "./live/adversarial-robustness.js";
@@ -16,6 +22,7 @@ import { monotonicity } from "./live/monotonicity.js";
 import { actualVsExpected } from "./performance/actual-vs-expected.js";
 import { calibration } from "./performance/calibration.js";
 import { performanceThresholds } from "./performance/performance-thresholds.js";
+import { riskDiscrimination } from "./performance/risk-discrimination.js";
 import { piiLeakage } from "./security/pii-leakage.js";
 import { reportInjection } from "./security/report-injection.js";
 import type { Shared, StandardCheck } from "./standard-check.js";
@@ -34,9 +41,18 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
   group_mean_gap: groupMeanGap,
   error_parity: errorParity,
   calibration_parity: calibrationParity,
+  loss_ratio_parity: lossRatioParity,
+  attribution_gap: attributionGap,
   performance_thresholds: performanceThresholds,
   calibration,
   actual_vs_expected: actualVsExpected,
+  risk_discrimination: riskDiscrimination,
+  comparison_integrity: comparisonIntegrity,
+  challenger_performance: challengerPerformance,
+  subgroup_regression: subgroupRegression,
+  fairness_delta: fairnessDelta,
+  decision_churn: decisionChurn,
+  prediction_dislocation: predictionDislocation,
   model_card: modelCard,
   pii_leakage: piiLeakage,
   report_injection: reportInjection,
@@ -53,7 +69,7 @@ const CHECKS: { [Name in StandardName]: StandardCheck<Name> } = {
 
 /** Every standard check, in the order in which they run. The settings have been reviewed. */
 export function standardChecks(settings: AuditSettings, { run, live }: Pick<Shared, "run" | "live"> = {}): Check[] {
-  const { target, prediction, weight, ignore } = settings;
+  const { target, prediction, champion, expected_loss, weight, ignore } = settings;
   const shared = {
     minGroupSize: settings.min_group_size,
     intersectional: settings.intersectional,
@@ -61,7 +77,8 @@ export function standardChecks(settings: AuditSettings, { run, live }: Pick<Shar
     run,
     live,
     highRiskUses: ownSettings("model_card", entryOf(settings, "model_card").own).high_risk_use_cases,
-    namedColumns: [target, prediction, weight, ignore].flatMap((name) => name ?? []),
+    configured: new Map(Object.keys(settings.checks).map((name) => [name, entryOf(settings, name).own])),
+    namedColumns: [target, prediction, champion, expected_loss, weight, ignore].flatMap((name) => name ?? []),
   };
   const names = Object.keys(STANDARD_SETTINGS).filter(isStandard);
   return names.map((name) => standardCheck(name, entryOf(settings, name).own, shared));

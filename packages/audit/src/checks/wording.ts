@@ -40,3 +40,8 @@ export function joined(items: readonly string[], most = 4): string {
   const shown = items.length > most + 1 ? [...items.slice(0, most), `${items.length - most} more`] : items;
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}`;
 }
+
+/** `0.12 (95% interval 0.1 to 0.14)` */
+export function withInterval(value: number, interval: readonly number[], level: number, show = figure): string {
+  return `${show(value)} (${percent(level)} interval ${interval.map(show).join(" to ")})`;
+}

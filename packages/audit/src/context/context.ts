@@ -6,6 +6,12 @@ export type Task = "binary" | "multiclass" | "regression";
 /** A label, a group or a number, as code or a file gives it. Null means that the row has none. */
 export type Value = string | number | boolean | null | undefined;
 
+/** The answers of the model in use, in the form of the audited model's. */
+export interface Champion extends Pick<CheckContext, "predicted" | "probabilities" | "scores"> {
+  /** Why they cannot be set beside the audited model's. There are then no lists. */
+  readonly fault?: string;
+}
+
 /** What a check sees. Lists have one entry for each row, and are frozen. What the caller lacks is undefined. */
 export interface CheckContext {
   readonly task?: Task;
@@ -25,6 +31,11 @@ export interface CheckContext {
   readonly confidences?: readonly (number | null)[];
   readonly metadata?: readonly Readonly<Record<string, unknown>>[];
   readonly weights?: readonly number[];
+  readonly champion?: Champion;
+  /** What each row is expected to cost, which a predicted price is held against. */
+  readonly expectedLoss?: readonly (number | null)[];
+  /** Feature → its contribution to each row's prediction, such as a SHAP value. */
+  readonly attributions?: Readonly<Record<string, readonly (number | null)[]>>;
   /** Attribute → each row's group, which is `<missing>` where it has none. */
   readonly protected: Readonly<Record<string, readonly string[]>>;
   /** Attribute → group → the values that it joins, for groups that are written in more than one way. */
@@ -47,7 +58,10 @@ export interface CheckContext {
 /** What `ModelGate.run` takes. Give only what you have. */
 export interface GateInput
   extends Partial<
-    Omit<CheckContext, "task" | "labels" | "expected" | "predicted" | "probabilities" | "protected" | "favourable">
+    Omit<
+      CheckContext,
+      "task" | "labels" | "expected" | "predicted" | "probabilities" | "protected" | "favourable" | "champion"
+    >
   > {
   /** Default: inferred from `labels`, `expected` and `predicted`. */
   task?: Task | DecisionType;
@@ -58,6 +72,8 @@ export interface GateInput
   predicted?: readonly Value[];
   /** For each row a map by label, a list in the order of `labels`, or in a binary task P(positive). */
   probabilities?: readonly (Probabilities | readonly number[] | number | null)[];
+  /** The answers of the model in use: one list in the form of `predicted`, or its lists by name. */
+  champion?: readonly Value[] | (Pick<GateInput, "predicted" | "probabilities" | "scores"> & Pick<Champion, "fault">);
   /** Names of metadata keys or input fields, or attribute → each row's value. */
   protected?: readonly string[] | Readonly<Record<string, readonly Value[]>>;
   favourable?: string | number | boolean | readonly (string | number | boolean)[];

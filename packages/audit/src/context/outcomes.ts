@@ -15,7 +15,10 @@ import { inferTask } from "./infer-task.js";
 import { conventionalPair, isBlank, isFraction, labelsIn } from "./labels.js";
 import type { Refuse } from "./origin.js";
 
-type Outcomes = Pick<CheckContext, "task" | "labels" | "expected" | "predicted" | "probabilities" | "favourable">;
+export type Outcomes = Pick<
+  CheckContext,
+  "task" | "labels" | "expected" | "predicted" | "probabilities" | "favourable"
+>;
 
 const TASK_OF = {
   binary: "binary",
@@ -89,7 +92,7 @@ function taskOf({ task, labels, expected, predicted, probabilities }: GateInput)
 }
 
 /** Whether `predicted` holds P(positive). Compared with labels, such numbers would make every group look alike. */
-function areScores({ labels, expected = [], predicted = [] }: GateInput): boolean {
+export function areScores({ labels, expected = [], predicted = [] }: GateInput): boolean {
   const answers = predicted.filter((value) => !isBlank(value));
   if (answers.length === 0 || answers.some((value) => typeof value !== "number")) return false;
   const known = labels?.map(String) ?? labelsIn(expected);

@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { didYouMean, isInput, isObject, nameMatcher, quote } from "@decguard/contracts/internal";
 import { attributesOf, fieldsOfRows, groupsOf, valuesOf } from "./attributes.js";
+import { championLists, resolveChampion } from "./champion.js";
 import type { CheckContext, GateInput } from "./context.js";
 import { isBlank } from "./labels.js";
 import { type Origin, readingRows } from "./origin.js";
@@ -15,6 +16,7 @@ const ROW_LISTS = [
   "confidences",
   "metadata",
   "weights",
+  "expectedLoss",
 ] as const;
 
 const resolved = new WeakSet<object>();
@@ -31,7 +33,7 @@ export function resolveContext(
   if (isResolved(given)) return given;
   checkLists(given);
   const categorical = given.categorical && categoricalFields(given.categorical, given.inputs, origin);
-  const { inputs, scores, confidences, metadata, weights, reference } = given;
+  const { inputs, scores, confidences, metadata, weights, expectedLoss, attributions, reference } = given;
   const outcomes = readingRows(origin, (refuse) => {
     inputs?.forEach((input, row) => {
       if (!isInput(input)) refuse(row, "an input must be text or an object");
@@ -47,6 +49,16 @@ export function resolveContext(
       if (!(Number.isFinite(weight) && weight >= 0))
         refuse(row, `the weight ${quote(weight)} is not a number from 0 up`);
     });
+    expectedLoss?.forEach((loss, row) => {
+      if (loss !== null && !(Number.isFinite(loss) && loss >= 0))
+        refuse(row, `the expected loss ${quote(loss)} is not a number from 0 up`);
+    });
+    for (const [feature, contributions] of Object.entries(attributions ?? {})) {
+      contributions.forEach((value, row) => {
+        if (value !== null && !Number.isFinite(value))
+          refuse(row, `the contribution ${quote(value)} of ${quote(feature)} is not a number`);
+      });
+    }
     return resolveOutcomes(given, refuse, tolerance);
   });
   const context: CheckContext = {
@@ -63,13 +75,19 @@ export function resolveContext(
     metadata: metadata?.map((row) => row ?? {}),
     categorical,
     weights: weights && [...weights],
+    champion: resolveChampion(given, outcomes, origin, tolerance),
+    expectedLoss: expectedLoss && [...expectedLoss],
+    attributions:
+      attributions &&
+      Object.fromEntries(Object.entries(attributions).map(([name, list]) => [name, Object.freeze([...list])])),
     reference: reference && [...reference],
     ...protectedOf(given, origin),
     placeOf: given.placeOf ?? ((row) => `row ${row + 1}`),
   };
   // A check that sorted one list in place would misalign the rows for every check after it.
   const lists = [...ROW_LISTS.map((name) => context[name]), ...Object.values(context.protected)];
-  for (const part of [...lists, context.labels, context.favourable, context.protected, context]) Object.freeze(part);
+  for (const part of [...lists, context.labels, context.favourable, context.protected, context.attributions, context])
+    Object.freeze(part);
   resolved.add(context);
   return context;
 }
@@ -107,6 +125,8 @@ function checkLists(given: GateInput): void {
   const lists = [
     ...ROW_LISTS.map((name) => ({ name, list: given[name] })).filter(({ list }) => list !== undefined),
     ...attributes.map(([name, list]) => ({ name: `protected.${name}`, list })),
+    ...Object.entries(given.attributions ?? {}).map(([name, list]) => ({ name: `attributions.${name}`, list })),
+    ...championLists(given),
   ];
   const notList = lists.find(({ list }) => !isList(list));
   if (notList) throw refuse(`${notList.name} must be a list with one entry for each row`);

@@ -25,7 +25,9 @@ export function binaryOutcomes(file: Columns, settings: TableSettings): ClassOut
   const given = labels.flatMap((label) => columns.get(label) ?? []);
   if (form === "scores") return { labels, expected, ...readScores(file, labels, settings), probabilityColumns: given };
 
-  const advice = `; with more labels, pass ${optionName('task: "multiclass"', "--task multiclass")}`;
+  // A champion is read under the challenger's task, which its own labels cannot change.
+  const multiclass = optionName('task: "multiclass"', "--task multiclass");
+  const advice = prediction === settings.champion ? "" : `; with more labels, pass ${multiclass}`;
   const predicted =
     form === "labels"
       ? labelColumn(file, prediction, labels, advice)

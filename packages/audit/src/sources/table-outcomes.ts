@@ -36,6 +36,12 @@ export function tableOutcomes(
   const settings = { ...given, decision: decisionOfTable(file, given) };
   if (prediction === UNASKED && target === undefined) requireTask(settings);
   const task = settings.task ?? taskOf(file, settings);
+  return outcomesOfTask(task, file, settings);
+}
+
+/** Reads the same, once it is known what the task is. */
+export function outcomesOfTask(task: Task, file: Columns, settings: TableSettings): TableOutcomes {
+  const { target, prediction } = settings;
   if (task === "regression") {
     const expected = target === undefined ? undefined : amounts(file, target);
     return { task, expected, predicted: amounts(file, prediction), probabilityColumns: [] };

@@ -13,6 +13,8 @@ import { attributesOf } from "../context/attributes.js";
 import type { CheckContext, GateInput, Task } from "../context/context.js";
 import { lineOf } from "../context/origin.js";
 import { resolveContext } from "../context/resolve-context.js";
+import { attributedFeature, readAttributions } from "./attribution-columns.js";
+import { championColumns, readChampion } from "./champion-column.js";
 import { amounts, type Columns, faultIn, readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
 import { otherOutputs } from "./other-outputs.js";
@@ -45,21 +47,21 @@ export async function readAuditTable(
   baseDir: string,
   onNotice?: (notice: string) => void,
 ): Promise<AuditTable> {
-  const { target, prediction, weight, ignore = [], categorical = [] } = settings;
+  const { target, prediction, champion, expected_loss: expectedLoss, weight, ignore = [], categorical = [] } = settings;
   if (prediction === undefined && !settings.asksModel) {
     const advice = `pass ${optionName("prediction")}, or set audit.prediction in the configuration`;
     const live = `${optionName("module")} or ${optionName("command")} asks the model itself`;
     throw new DecGuardError("usage", `no prediction column: ${advice}; ${live}`);
   }
-  if (target !== undefined && target === prediction) {
-    throw new DecGuardError("usage", `${quote(target)} cannot be both the target and the prediction`);
-  }
-  const roles = [target, prediction, weight].filter((name) => name !== undefined);
+  refuseTwoRoles(settings);
+  const roles = [target, prediction, champion, expectedLoss, weight].filter((name) => name !== undefined);
   const sources = Object.values(settings.groups).map(({ from }) => from);
   const used = [...roles, ...settings.protected, ...sources, ...categorical].flatMap(fieldsUnder);
-  const isUsed = (column: string) =>
-    used.includes(column) ||
-    (!ignore.includes(column) && (probabilityName(column) !== undefined || /^confidence$/i.test(column)));
+  const isUsedByName = (column: string) =>
+    probabilityName(column) !== undefined ||
+    /^confidence$/i.test(column) ||
+    attributedFeature(column, settings.attributions) !== undefined;
+  const isUsed = (column: string) => used.includes(column) || (!ignore.includes(column) && isUsedByName(column));
   const file = await readColumns(path, [...used, ...ignore], { isUsed });
   for (const name of roles) requireColumn(file, name);
   const reference = settings.reference
@@ -67,13 +69,13 @@ export async function readAuditTable(
     : undefined;
   for (const name of ignore) if (!reference?.names.includes(name)) requireColumn(file, name, "ignore");
 
-  const names = file.names.filter((name) => !ignore.includes(name));
-  const { probabilityColumns, ...outcomes } = tableOutcomes(
-    { ...file, names },
-    { ...settings, prediction: prediction ?? UNASKED },
-    onNotice,
-  );
-  const taken = [...roles, ...probabilityColumns, ...ignore];
+  const reading = { ...settings, prediction: prediction ?? UNASKED };
+  const spare = file.names.filter((name) => !used.includes(name) && !ignore.includes(name));
+  const attributions = readAttributions(file, spare, settings.attributions);
+  const setAside = [...ignore, ...championColumns(file, reading), ...(attributions?.columns ?? [])];
+  const names = file.names.filter((name) => !setAside.includes(name));
+  const { probabilityColumns, ...outcomes } = tableOutcomes({ ...file, names }, reading, onNotice);
+  const taken = [...roles, ...probabilityColumns, ...setAside];
   const unnamed = file.names.filter((name) => !taken.includes(name) && !used.includes(name));
   const others = otherOutputs(unnamed, target, reference?.names);
   const notFeatures = new Set([...taken, ...others]);
@@ -89,6 +91,9 @@ export async function readAuditTable(
     inputs: featuresOf(file),
     categorical: settings.categorical,
     weights: weight === undefined ? undefined : weightsFrom(file, weight, amounts(file, weight)),
+    champion: readChampion(file, reading, outcomes),
+    expectedLoss: expectedLoss === undefined ? undefined : amounts(file, expectedLoss),
+    attributions: attributions?.contributions,
     favourable: settings.favourable,
     reference: reference && featuresOf(reference),
     modelCard: await readModelCard(settings, baseDir, cardHash),
@@ -107,6 +112,21 @@ export async function readAuditTable(
     otherOutputs: prediction === undefined ? [...probabilityColumns, ...others] : others,
     contextWith: (model) => resolveContext({ ...given, ...model }, file, Infinity),
   };
+}
+
+/** A column that is held against itself would pass every check. */
+function refuseTwoRoles(settings: AuditConfig): void {
+  const pairs = [
+    ["target", "prediction"],
+    ["target", "champion"],
+    ["prediction", "champion"],
+    ["prediction", "expected_loss"],
+  ] as const;
+  for (const [first, second] of pairs) {
+    const name = settings[first];
+    if (name === undefined || name !== settings[second]) continue;
+    throw new DecGuardError("usage", `${quote(name)} cannot be both the ${first} and the ${second.replace("_", " ")}`);
+  }
 }
 
 function requireColumn(file: Columns, name: string, setting?: string): void {

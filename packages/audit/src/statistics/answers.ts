@@ -1,3 +1,4 @@
+import { itemAt } from "@decguard/contracts/internal";
 import type { CheckContext } from "../context/context.js";
 
 /** Whether every one of the lists has an entry for a row. */
@@ -13,3 +14,18 @@ export function rowsHaving(...lists: (readonly unknown[] | undefined)[]): number
 /** Actual less predicted. */
 export const residualAt = ({ expected, predicted }: CheckContext, row: number) =>
   Number(expected?.[row]) - Number(predicted?.[row]);
+
+/** One row of a regression. */
+export interface Predicted {
+  actual: number;
+  predicted: number;
+  weight: number;
+}
+
+export function predictedRows({ expected, predicted, weights }: CheckContext, rows: readonly number[]): Predicted[] {
+  return rows.map((row) => ({
+    actual: Number(expected?.[row]),
+    predicted: Number(predicted?.[row]),
+    weight: weights ? itemAt(weights, row) : 1,
+  }));
+}

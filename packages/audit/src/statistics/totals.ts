@@ -1,7 +1,7 @@
 import { type Interval, tCritical } from "@decguard/metrics/internal";
+import type { Predicted } from "./answers.js";
 import { sumOf } from "./association.js";
 import { gammaQuantile } from "./gamma.js";
-import type { Predicted } from "./regression-scores.js";
 
 /** What happened on some rows and what was predicted for them, both weighted. */
 export interface Totals {

@@ -26,6 +26,11 @@ export class AuditCommand extends AskingCommand {
   table = Option.String();
   target = Option.String("--target", { description: "The column that holds the truth, if it is known" });
   prediction = Option.String("--prediction", { description: "The column that holds a label, a number or P(positive)" });
+  champion = Option.Array("--champion", { description: "The column that holds the predictions of the model in use" });
+  expectedLoss = Option.String("--expected-loss", { description: "The column that holds each row's expected loss" });
+  attributions = Option.String("--attributions", {
+    description: "How the columns of each feature's contribution begin, such as shap_",
+  });
   task = Option.String("--task", { description: `${TASKS.join(", ")}; default inferred from the target` });
   positive = Option.String("--positive", { description: "The positive label of a binary target" });
   threshold = Option.String("--threshold", {
@@ -62,6 +67,9 @@ export class AuditCommand extends AskingCommand {
       maxCalls: numberFlag("--max-calls", this.maxCalls),
       target: this.target,
       prediction: this.prediction,
+      champion: onlyOnce("--champion", this.champion),
+      expectedLoss: this.expectedLoss,
+      attributions: this.attributions,
       positive: this.positive,
       favourable: this.favourable,
       weight: this.weight,

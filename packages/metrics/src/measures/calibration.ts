@@ -29,7 +29,7 @@ function calibrationError(name: string, claimOf: (row: Scored) => Outcome | unde
         add(before, after) {
           const was = claimOf(before);
           const is = claimOf(after);
-          if (was && is) pairs.add(was, is);
+          if (was && is) pairs.add(was, is, after.weight);
         },
         interval: (level) => pairs.interval(level),
       };

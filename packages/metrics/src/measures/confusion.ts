@@ -5,13 +5,15 @@ import { boundedMeanInterval } from "../intervals/mean.js";
 import { ratio, wilsonInterval } from "../intervals/rates.js";
 import { sumOf } from "../number-at.js";
 import type { Part } from "../scorecard/scorecard.js";
-import type { Scored } from "../scorecard/scored.js";
+import { POSITIVE, type Scored } from "../scorecard/scored.js";
 import {
   type Cells,
   cellMean,
   chanceDisagreement,
+  f1Of,
   type Margin,
   macroF1,
+  margins,
   meanRecall,
   quadraticKappa,
 } from "../tallies/cell-metrics.js";
@@ -43,8 +45,8 @@ const OVER_ALL_CELLS = { part: CONFUSION, rows: ({ n }: ConfusionTally) => n };
 function pairedCells(labels: number, interval: (pairs: PairedConfusion, level: number) => Interval | null): Paired {
   const pairs = new PairedConfusion(labels);
   return {
-    add({ selected: was, truth }, { selected: is }) {
-      if (was !== undefined && is !== undefined && truth !== undefined) pairs.add(truth, was, is);
+    add({ selected: was, truth }, { selected: is, weight }) {
+      if (was !== undefined && is !== undefined && truth !== undefined) pairs.add(truth, was, is, weight);
     },
     interval: (level) => interval(pairs, level),
   };
@@ -78,6 +80,23 @@ export const macroF1Score: Measure<ConfusionTally> = {
     pairedCells(labels, (pairs, level) => {
       const { runs, counts, statistic } = pairs.changeIn(macroF1);
       return macroInterval(runs, { counts, statistic, range: [-1, 1] }, level);
+    }),
+};
+
+const positiveMargin = (cells: Cells, counts: readonly number[]) => margins(cells, counts)[POSITIVE];
+
+/** The F1 of a yes/no decision's positive label, which an audit compares two models by. */
+export const positiveF1: Measure<ConfusionTally> = {
+  ...OVER_ALL_CELLS,
+  value: (tally) => f1Of(tally.margin(POSITIVE)),
+  paired: ({ labels }) =>
+    pairedCells(labels, (pairs, level) => {
+      const { runs, counts, statistic } = pairs.changeIn((cells, resampled) => {
+        const margin = positiveMargin(cells, resampled);
+        return margin ? f1Of(margin) : null;
+      });
+      const effectiveSize = positiveMargin(runs[0], counts)?.support;
+      return bootstrapInterval({ counts, statistic, range: [-1, 1], span: 1, effectiveSize }, level);
     }),
 };
 
@@ -128,7 +147,7 @@ export function hitRateAmong(side: "chosen" | "support"): Measure<ConfusionTally
             if (label === undefined) continue;
             const pairs = byLabel.get(label) ?? new PairedRate();
             byLabel.set(label, pairs);
-            pairs.add(hit(before, label), hit(after, label));
+            pairs.add(hit(before, label), hit(after, label), after.weight);
           }
         },
         interval: (level, label) => byLabel.get(label)?.interval(level) ?? null,
@@ -160,9 +179,9 @@ export const ordinalMae: Measure<ConfusionTally> = {
   paired({ labels }) {
     const changes = new Moments();
     return {
-      add({ selected: was, truth }, { selected: is }) {
+      add({ selected: was, truth }, { selected: is, weight }) {
         if (was === undefined || is === undefined || truth === undefined) return;
-        changes.add(levelsApart(truth, is) - levelsApart(truth, was));
+        changes.add(levelsApart(truth, is) - levelsApart(truth, was), weight);
       },
       interval: (level) => boundedMeanInterval(changes, level, [1 - labels, labels - 1]),
     };

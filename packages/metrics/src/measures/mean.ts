@@ -37,7 +37,7 @@ export function meanOf(name: string, score: Score, range: Interval): Measure<Mom
         add(before, after) {
           const was = scoreOf(before);
           const is = scoreOf(after);
-          if (was !== undefined && is !== undefined) changes.add(is - was);
+          if (was !== undefined && is !== undefined) changes.add(is - was, after.weight);
         },
         interval: (level) => boundedMeanInterval(changes, level, [-width, width]),
       };

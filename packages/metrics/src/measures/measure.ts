@@ -40,7 +40,7 @@ export interface FullRun<Kept extends Tally = Tally> {
   counted?: true;
 }
 
-/** Sees each case that two runs both answered, and gives the interval of candidate − baseline. */
+/** Sees each case that two runs both answered, and gives the interval of candidate − baseline. A case has one weight. */
 export interface Paired {
   add(before: Scored, after: Scored): void;
   interval(confidenceLevel: number, label?: number): Interval | null;

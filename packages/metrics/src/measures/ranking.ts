@@ -92,6 +92,7 @@ function intervalOf(value: number, variance: number, labels: ClassSizes[], level
 /** The variance of a change is the sum over the cases of the squared change in each one's influence. */
 function pairedRanks(metric: RankMetric, labels: number): Paired {
   const truths: number[] = [];
+  const weights: number[] = [];
   /** For each run, every case's probabilities, end to end. */
   const baseline: number[] = [];
   const candidate: number[] = [];
@@ -102,6 +103,7 @@ function pairedRanks(metric: RankMetric, labels: number): Paired {
       const after = ranksOf(second);
       if (before === undefined || after === undefined || truth === undefined) return;
       truths.push(truth);
+      weights.push(second.weight ?? 1);
       for (let label = 0; label < labels; label++) {
         baseline.push(numberAt(before, label));
         candidate.push(numberAt(after, label));
@@ -115,14 +117,16 @@ function pairedRanks(metric: RankMetric, labels: number): Paired {
         for (const [sign, run] of [[-1, baseline] as const, [1, candidate] as const]) {
           const scoreOf = (row: number) => numberAt(run, row * labels + label);
           const ranking = new ExactRanking();
-          for (const [row, truth] of truths.entries()) ranking.add(scoreOf(row), truth === label);
+          for (const [row, truth] of truths.entries())
+            ranking.add(scoreOf(row), truth === label, numberAt(weights, row));
           const steps = ranking.steps();
           const ranked = metric(steps);
           if (!ranked) break;
           if (run === baseline) sizes.push(sizesOf(steps));
           change += sign * ranked.value;
           for (const [row, truth] of truths.entries()) {
-            addAt(changes, row, sign * ranked.influence(stepOf(steps, scoreOf(row)), truth === label));
+            const influence = ranked.influence(stepOf(steps, scoreOf(row)), truth === label);
+            addAt(changes, row, sign * numberAt(weights, row) * influence);
           }
         }
       }

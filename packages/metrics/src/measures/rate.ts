@@ -41,7 +41,7 @@ export function rateOf(name: string, happened: Event): RateMeasure {
     paired(scoring) {
       const pairs = new PairedRate();
       return {
-        add: (before, after) => pairs.add(happened(before, scoring), happened(after, scoring)),
+        add: (before, after) => pairs.add(happened(before, scoring), happened(after, scoring), after.weight),
         interval: (level) => pairs.interval(level),
       };
     },

@@ -36,7 +36,7 @@ export class PairedScorecard {
     this.baseline.add(before);
     this.candidate.add(after);
     if (before.selected === undefined || after.selected === undefined) return;
-    this.correctness.add(before.correct, after.correct);
+    this.correctness.add(before.correct, after.correct, after.weight);
     for (const paired of this.#paired.values()) paired.add(before, after);
   }
 

@@ -24,9 +24,9 @@ export class PairedCalibration {
     this.#candidate = new CalibrationTally(bins);
   }
 
-  add(baseline: Outcome, candidate: Outcome): void {
-    this.#baseline.add(baseline.confidence, baseline.correct);
-    this.#candidate.add(candidate.confidence, candidate.correct);
+  add(baseline: Outcome, candidate: Outcome, weight = 1): void {
+    this.#baseline.add(baseline.confidence, baseline.correct, weight);
+    this.#candidate.add(candidate.confidence, candidate.correct, weight);
     const from = binOf(baseline.confidence, this.#bins);
     const to = binOf(candidate.confidence, this.#bins);
     const key = 4 * (from * this.#bins + to) + 2 * Number(baseline.correct) + Number(candidate.correct);
@@ -35,9 +35,9 @@ export class PairedCalibration {
       cell = { count: 0, baseline: { bin: from, gap: new ExactSum() }, candidate: { bin: to, gap: new ExactSum() } };
       this.#cells.set(key, cell);
     }
-    cell.count++;
-    cell.baseline.gap.add(gapOf(baseline));
-    cell.candidate.gap.add(gapOf(candidate));
+    cell.count += weight;
+    cell.baseline.gap.add(weight * gapOf(baseline));
+    cell.candidate.gap.add(weight * gapOf(candidate));
   }
 
   interval(confidenceLevel: number): Interval | null {

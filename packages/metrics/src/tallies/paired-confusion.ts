@@ -13,10 +13,10 @@ export class PairedConfusion {
     this.#labels = labels;
   }
 
-  add(expected: number, baseline: number, candidate: number): void {
+  add(expected: number, baseline: number, candidate: number, weight = 1): void {
     const labels = this.#labels;
     const pair = position(expected, labels) * labels + position(baseline, labels);
-    this.#triples.add(pair * labels + position(candidate, labels));
+    this.#triples.add(pair * labels + position(candidate, labels), weight);
   }
 
   /** What a bootstrap needs for the change in a metric: the cells, their counts, and the change for any counts. */

@@ -51,14 +51,14 @@ export class PairedRate {
   readonly #before = new RateTally();
   readonly #after = new RateTally();
 
-  add(before: boolean | undefined, after: boolean | undefined): void {
-    this.#before.add(before);
-    this.#after.add(after);
+  add(before: boolean | undefined, after: boolean | undefined, weight = 1): void {
+    this.#before.add(before, weight);
+    this.#after.add(after, weight);
     if (before === undefined || after === undefined) return;
-    this.n++;
-    if (before && after) this.#kept++;
-    if (after && !before) this.gained++;
-    if (before && !after) this.lost++;
+    this.n += weight;
+    if (before && after) this.#kept += weight;
+    if (after && !before) this.gained += weight;
+    if (before && !after) this.lost += weight;
   }
 
   /** Exact and two-sided. Null when there is no case. */

@@ -36,6 +36,12 @@ export interface AuditOptions extends DocumentOptions, LiveOptions {
   target?: string;
   /** The column that holds a label, a number, or P(positive). Required, here or in `config`, unless a model is asked. */
   prediction?: string;
+  /** The column that holds the predictions of the model in use, in the form of `prediction`. Default none. */
+  champion?: string;
+  /** The column that holds each row's expected loss, which a predicted price is held against. Default none. */
+  expectedLoss?: string;
+  /** How the names of the columns of each feature's contribution begin, such as `shap_`. Default none. */
+  attributions?: string;
   /** Default the type of the decision in `config`, or else inferred from the target. */
   task?: "binary" | "multiclass" | "regression";
   /** The positive label of a binary target. Default inferred from the prediction's name, the decision in `config` and the labels. */
@@ -66,6 +72,9 @@ const AUDIT_OPTIONS: OptionSchema<AuditOptions> = {
   config: anyValue,
   target: anyValue,
   prediction: anyValue,
+  champion: anyValue,
+  expectedLoss: anyValue,
+  attributions: anyValue,
   task: anyValue,
   positive: anyValue,
   threshold: anyValue,
@@ -109,6 +118,9 @@ async function openAudit(table: string, options: AuditOptions) {
   const given = {
     target: options.target,
     prediction: options.prediction,
+    champion: options.champion,
+    expected_loss: options.expectedLoss,
+    attributions: options.attributions,
     task: options.task,
     positive: options.positive,
     threshold: options.threshold,
@@ -193,5 +205,6 @@ const hashed = (path?: string, hash?: string) => (path && hash ? { path, hash } 
 
 function optionProblem({ path, message }: Issue): string {
   const key = formatPath(path);
-  return `${optionName(key === "model_card" ? "modelCard" : key, `--${key}`)}: ${message}`;
+  const option = key.replace(/_(\w)/g, (_, letter) => letter.toUpperCase());
+  return `${optionName(option, `--${key.replaceAll("_", "-")}`)}: ${message}`;
 }

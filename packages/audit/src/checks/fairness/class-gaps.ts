@@ -13,7 +13,7 @@ import { fourFifths } from "./four-fifths.js";
 const KIND = { category: "fairness", blocking: false, supportedTasks: CLASSES } as const;
 
 /** The favourable labels taken together or, where none are named, each label in turn. */
-function outcomesOf({ favourable, labels, expected, predicted }: CheckContext) {
+export function outcomesOf({ favourable, labels, expected, predicted }: CheckContext) {
   return (favourable ? [favourable] : labels.map((label) => [label])).map((set) => {
     const members = new Set<unknown>(set);
     return {

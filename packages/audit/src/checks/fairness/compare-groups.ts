@@ -42,7 +42,7 @@ interface Question extends Shared {
 }
 
 /** With more of the rows in groups that are too small to score, no gap can be called fine. */
-const MOST_UNSCORED = 0.1;
+export const MOST_UNSCORED = 0.1;
 const SEVERITY = { within: 0, unsure: 1, past: 2 };
 
 /** One outcome for each protected attribute. */

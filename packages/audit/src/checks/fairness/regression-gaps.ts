@@ -4,9 +4,9 @@ import { having, residualAt, rowsHaving } from "../../statistics/answers.js";
 import { sumOf } from "../../statistics/association.js";
 import type { Estimate } from "../../statistics/gap.js";
 import { weightedMoments } from "../../statistics/weights.js";
-import { type StandardCheck, skipped } from "../standard-check.js";
+import { type Outcome, type Shared, type StandardCheck, skipped } from "../standard-check.js";
 import { figure, noRow } from "../wording.js";
-import { compareGroups } from "./compare-groups.js";
+import { compareGroups, type Measure } from "./compare-groups.js";
 
 interface MeanGap {
   key: string;
@@ -35,6 +35,25 @@ function meansOf(groups: Moments[]): (Estimate | null)[] {
   });
 }
 
+interface Mean extends Omit<Measure, "estimates"> {
+  usable(row: number): boolean;
+  valueAt(row: number): number;
+}
+
+/** For each protected attribute, the gap between its groups in the mean of an amount. */
+export function compareMeans(context: CheckContext, mean: Mean, limit: number, shared: Shared): Outcome | Outcome[] {
+  const { usable, valueAt, ...measure } = mean;
+  return compareGroups(context, {
+    ...shared,
+    limit,
+    usable,
+    compare(groups) {
+      const estimates = meansOf(groups.map((group) => weightedMoments(context, group.rows, valueAt)));
+      return [{ measures: [{ ...measure, estimates }] }];
+    },
+  });
+}
+
 function meanGapCheck(gap: MeanGap): StandardCheck<"group_mean_gap" | "error_parity" | "calibration_parity"> {
   return {
     category: "fairness",
@@ -50,17 +69,9 @@ function meanGapCheck(gap: MeanGap): StandardCheck<"group_mean_gap" | "error_par
         return skipped(`A gap cannot be measured against ${gap.whole.phrase}, which is 0.`);
       }
       const relativeTo = { value: whole, phrase: gap.whole.phrase, show: figure };
-      return compareGroups(context, {
-        ...shared,
-        limit: max_gap,
-        usable: having(...lists),
-        compare(groups) {
-          const estimates = meansOf(
-            groups.map((group) => weightedMoments(context, group.rows, (row) => gap.valueAt(context, row))),
-          );
-          return [{ measures: [{ key: gap.key, phrase: gap.phrase, estimates, relativeTo }] }];
-        },
-      });
+      const valueAt = (row: number) => gap.valueAt(context, row);
+      const mean = { key: gap.key, phrase: gap.phrase, relativeTo, usable: having(...lists), valueAt };
+      return compareMeans(context, mean, max_gap, shared);
     },
   };
 }

@@ -1,8 +1,7 @@
 import { ExactSum, holds, type Interval, ratio, SLACK, zCritical } from "@decguard/metrics/internal";
-import { rowsHaving } from "../../statistics/answers.js";
+import { type Predicted, predictedRows, rowsHaving } from "../../statistics/answers.js";
 import { sumOf } from "../../statistics/association.js";
 import { chiSquaredQuantile } from "../../statistics/gamma.js";
-import type { Predicted } from "../../statistics/regression-scores.js";
 import { shapeOf, type TargetShape, totalsOf } from "../../statistics/totals.js";
 import { confidenceLevelOf, SEVERITY, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
 import { counted, figure, fixed } from "../wording.js";
@@ -15,13 +14,9 @@ export const actualVsExpected: StandardCheck<"actual_vs_expected"> = {
   category: "performance",
   blocking: true,
   supportedTasks: ["regression"],
-  run({ expected, predicted, weights }, { max_deviation, max_band_deviation }, shared) {
-    const rows = rowsHaving(expected, predicted)
-      .map((row) => ({
-        actual: Number(expected?.[row]),
-        predicted: Number(predicted?.[row]),
-        weight: weights?.[row] ?? 1,
-      }))
+  run(context, { max_deviation, max_band_deviation }, shared) {
+    const { expected, predicted, weights } = context;
+    const rows = predictedRows(context, rowsHaving(expected, predicted))
       .filter(({ weight }) => weight > 0)
       .sort((a, b) => a.predicted - b.predicted);
     const level = confidenceLevelOf(shared);

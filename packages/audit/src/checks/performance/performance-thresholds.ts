@@ -1,4 +1,3 @@
-import { itemAt } from "@decguard/contracts/internal";
 import {
   CATALOGUE,
   CONFUSION,
@@ -11,11 +10,11 @@ import {
   type Scorecard,
 } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
-import { rowsHaving } from "../../statistics/answers.js";
-import { REGRESSION_SCORES } from "../../statistics/regression-scores.js";
-import { ScoredTable } from "../../statistics/scorecards.js";
+import { predictedRows, rowsHaving } from "../../statistics/answers.js";
+import { finiteScore, REGRESSION_SCORES } from "../../statistics/regression-scores.js";
+import { type AuditedRun, ScoredTable } from "../../statistics/scorecards.js";
 import { hasWeight } from "../../statistics/weights.js";
-import { type Outcome, type Shared, type StandardCheck, skipped } from "../standard-check.js";
+import { type Outcome, type StandardCheck, skipped } from "../standard-check.js";
 import { figure, joined, named, noRow, onRows } from "../wording.js";
 
 interface Score {
@@ -38,7 +37,7 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
       return { verdict: "risk", detail, rows: 0, metadata: { value: null, limit, n: 0 } };
     }
     const regression = context.task === "regression";
-    const scores = regression ? regressionScores(context, rows) : classScores(context, shared);
+    const scores = scoresOf(context, rows, shared.run);
     const headline = regression ? [...scores.keys()] : ["accuracy", "balanced_accuracy", "f1", "roc_auc"];
     const listed = [...scores].filter(([name, { value }]) => value !== null || headline.includes(name));
     const metrics = Object.fromEntries(listed.map(([name, { value }]) => [name, value]));
@@ -79,22 +78,22 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
   },
 };
 
-function regressionScores({ expected, predicted, weights }: CheckContext, rows: number[]): Map<string, Score> {
-  const pairs = rows.map((row) => ({
-    actual: Number(expected?.[row]),
-    predicted: Number(predicted?.[row]),
-    weight: weights ? itemAt(weights, row) : 1,
-  }));
+/** Every score of a model, by name. `rows` are those that have both a target and a prediction. */
+export function scoresOf(context: CheckContext, rows: readonly number[], run?: AuditedRun): Map<string, Score> {
+  return context.task === "regression" ? regressionScores(context, rows) : classScores(context, run);
+}
+
+function regressionScores(context: CheckContext, rows: readonly number[]): Map<string, Score> {
+  const pairs = predictedRows(context, rows);
   return new Map(
-    Object.entries(REGRESSION_SCORES).map(([name, score]) => {
-      const value = score.of(pairs);
-      const known = value !== null && Number.isFinite(value);
-      return [name, { value: known ? value : null, whyNone: score.whyNone ?? "it is too large to compute" }];
-    }),
+    Object.entries(REGRESSION_SCORES).map(([name, score]) => [
+      name,
+      { value: finiteScore(score, pairs), whyNone: score.whyNone ?? "it is too large to compute" },
+    ]),
   );
 }
 
-function classScores(context: CheckContext, { run }: Shared): Map<string, Score> {
+function classScores(context: CheckContext, run: AuditedRun | undefined): Map<string, Score> {
   const table = new ScoredTable(context, run);
   const everyRow = Array.from(context.expected?.keys() ?? []);
   const card = table.scorecard(everyRow, metricsIn("audit"));

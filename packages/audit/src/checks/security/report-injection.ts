@@ -39,7 +39,7 @@ export const reportInjection: StandardCheck<"report_injection"> = {
   category: "security",
   blocking: false,
   run(context, _, { namedColumns }) {
-    const texts = [...textsOf(context, namedColumns)];
+    const texts = [...textsOf(context, [...namedColumns, ...Object.keys(context.attributions ?? {})])];
     if (texts.length === 0) return skipped("There are no names and no model card to look at.");
     const places = [...new Set(texts.filter(({ text }) => givesOrders(text)).map(({ place }) => place))];
     // The finding gives the place alone, since quoting the text would pass the order on.

@@ -3,7 +3,7 @@ import { recordedCode } from "@decguard/backends/internal";
 import { isObject, listOf } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../documents/audit.js";
-import { counted, figure, whole } from "../../figures.js";
+import { counted, figure, signed, whole } from "../../figures.js";
 import { checksReason, checksSection, tableSection } from "../blocks.js";
 import type { Section, ViewOptions } from "../outline.js";
 import { joinedFact } from "./joined-groups.js";
@@ -39,28 +39,40 @@ function modelFact({ model }: AuditReport): string[] {
 
 /** Which columns were read as what. */
 function columnFacts({ audit, other_outputs: others }: AuditReport): string[] {
-  const { target, prediction, ignore } = audit;
+  const { target, prediction, champion, expected_loss, attributions, ignore } = audit;
   const truth =
     target === undefined ? "there is no target, so the checks that need one are skipped" : `the target is ${target}`;
   return [
     prediction === undefined ? truth : `the prediction is ${prediction}; ${truth}`,
+    ...(champion ? [`the champion, which is the model in use, is ${champion}`] : []),
+    ...(expected_loss ? [`the expected loss is ${expected_loss}`] : []),
+    ...(attributions ? [`the contributions are the columns that begin with ${attributions}`] : []),
     ...(others ? [`taken for more of the model's output, and so for no features: ${listOf(others)}`] : []),
     ...(ignore?.length ? [`ignored: ${listOf(ignore)}`] : []),
   ];
 }
 
-/** The model's scores, which `performance_thresholds` measures whether or not it has a limit. */
+/** The model's scores, which `performance_thresholds` measures whether or not it has a limit, and the champion's. */
 function scoresSection(findings: readonly Finding[]) {
-  const { metrics } = findings.find(({ check }) => check === "performance_thresholds")?.metadata ?? {};
+  const metadataOf = (name: string) => findings.find(({ check }) => check === name)?.metadata;
+  const compared = metadataOf("challenger_performance");
+  const metrics = compared?.metrics ?? metadataOf("performance_thresholds")?.metrics;
+  const champion = compared?.champion_metrics;
   // These repeat another score, or are one label's.
   const left = ["error_rate", "precision", "recall"];
   const scores = Object.entries(isObject(metrics) ? metrics : {}).flatMap(([name, value]) =>
     typeof value === "number" && !left.includes(name) ? { name, value } : [],
   );
+  const besideChampion = (before: unknown, value: number) =>
+    typeof before === "number" ? [figure(before), signed(value - before)] : [figure(null), ""];
   return tableSection("Scores", {
-    head: ["metric", "value"],
+    head: isObject(champion) ? ["metric", "challenger", "champion", "change"] : ["metric", "value"],
     items: scores,
-    row: ({ name, value }) => [name, figure(value)],
+    row: ({ name, value }) => [
+      name,
+      figure(value),
+      ...(isObject(champion) ? besideChampion(champion[name], value) : []),
+    ],
   });
 }
 

@@ -1,0 +1,108 @@
+import { holds } from "@decguard/metrics/internal";
+import { COMPARISON_SETTINGS, type ScoreLimits } from "../../comparison-settings.js";
+import type { CheckContext } from "../../context/context.js";
+import { scoresOf } from "../performance/performance-thresholds.js";
+import { confidenceLevelOf, type Outcome, type Shared, type StandardCheck } from "../standard-check.js";
+import { named, onRows } from "../wording.js";
+import { byAttribute } from "./by-attribute.js";
+import { inLabelledContest } from "./integrity.js";
+import {
+  conclusionOf,
+  describeWorsening,
+  limitsIn,
+  metadataOf,
+  type Worsening,
+  worseningsOf,
+  worstOf,
+} from "./score-verdicts.js";
+
+/** Bonferroni's correction: any one of so many intervals may give a risk. */
+const levelAmong = (intervals: number, shared: Shared) =>
+  intervals === 1 ? confidenceLevelOf(shared) : 1 - (1 - confidenceLevelOf(shared)) / intervals;
+
+export const challengerPerformance: StandardCheck<"challenger_performance"> = {
+  category: "comparison",
+  blocking: true,
+  run: (context, settings, shared) =>
+    inLabelledContest("challenger_performance", context, shared, (contest) => {
+      const { champion, challenger, rows } = contest;
+      const limits = limitsIn(settings, contest);
+      // Both are scored on the rows that the challenger answered.
+      const expected = context.expected?.map((truth, row) => (context.predicted?.[row] === null ? null : truth));
+      const before = scoresOf({ ...champion, expected }, rows);
+      const after = scoresOf({ ...challenger, expected }, rows);
+      const scores = { metrics: valuesOf(after), champion_metrics: valuesOf(before) };
+
+      return limits.map((limit, index): Outcome => {
+        const { metric } = limit;
+        const isMain = index === 0;
+        const found = worseningsOf(contest, limit, levelAmong(limits.length, shared));
+        const mustBeBetter = isMain && settings.superior;
+        const worst = worstOf(mustBeBetter ? found.map(heldToSuperiority) : found);
+        if (!worst) {
+          const detail = `The two cannot be compared by ${metric}, because ${whyNone(metric, context, before, after)}.`;
+          return { verdict: "not_run", detail, metadata: { metric, ...(isMain && scores) } };
+        }
+        const shown = `the challenger is ${worst.verdict === "ok" ? "" : "not "}shown to be better`;
+        return {
+          verdict: worst.verdict,
+          detail: `${isMain ? "" : "As a guardrail, "}${describeWorsening(worst)} ${onRows(context, rows.length)}; ${mustBeBetter ? shown : conclusionOf(worst)}.`,
+          rows: rows.length,
+          metadata: { ...metadataOf(worst), ...(isMain && scores) },
+        };
+      });
+    }),
+};
+
+type Scores = ReturnType<typeof scoresOf>;
+
+function valuesOf(scores: Scores): Record<string, number> {
+  return Object.fromEntries([...scores].flatMap(([name, { value }]) => (value === null ? [] : [[name, value]])));
+}
+
+function heldToSuperiority(found: Worsening): Worsening {
+  return { ...found, limit: 0, verdict: holds(found.interval[1], ">=", 0) ? "risk" : "ok" };
+}
+
+function whyNone(metric: string, { task }: CheckContext, champion: Scores, challenger: Scores): string {
+  const before = champion.get(metric);
+  const after = challenger.get(metric);
+  if (!before || !after) return `it is not for a ${task} task`;
+  if (after.value === null) return after.whyNone;
+  return before.value === null ? `for the champion ${before.whyNone}` : "there are too few rows";
+}
+
+export const subgroupRegression: StandardCheck<"subgroup_regression"> = {
+  category: "comparison",
+  blocking: false,
+  run: (context, settings, shared) =>
+    inLabelledContest("subgroup_regression", context, shared, (contest) => {
+      const limits = limitsIn(withOverallLimits(settings, shared), contest);
+      return byAttribute("subgroup_regression", contest, shared, (groups) => {
+        const level = levelAmong(groups.length * limits.length, shared);
+        const measured = groups.flatMap(({ name, rows }) =>
+          limits.map((limit) => ({ name, limit, found: worseningsOf({ ...contest, rows }, limit, level) })),
+        );
+        const blindSpots = measured.flatMap(({ name, limit, found }) =>
+          found.length > 0 ? [] : `the rows of ${named(name)} give no ${limit.metric}`,
+        );
+        const all = measured.flatMap(({ name, found }) => found.map((worsening) => ({ ...worsening, group: name })));
+        const worst = worstOf(all);
+        if (!worst) return { blindSpots };
+        const byGroup = all.map(({ group, metric, label, champion, challenger, verdict }) => {
+          return { group, metric, label, champion, challenger, verdict };
+        });
+        const clause = `the group that fares worst is ${named(worst.group)}, where ${describeWorsening(worst)}; ${conclusionOf(worst)}`;
+        const metadata = { ...metadataOf(worst), by_group: byGroup };
+        return { blindSpots, worst: { verdict: worst.verdict, clause, metadata } };
+      });
+    }),
+};
+
+/** A margin is in its metric's unit, so it is taken over only together with that metric. */
+function withOverallLimits(own: ScoreLimits, { configured }: Shared): ScoreLimits {
+  const overall = COMPARISON_SETTINGS.challenger_performance.parse(configured.get("challenger_performance") ?? {});
+  const metric = own.metric ?? overall.metric;
+  const margin = own.margin ?? (metric === overall.metric ? overall.margin : undefined);
+  return { metric, margin, guardrails: own.guardrails ?? overall.guardrails };
+}
