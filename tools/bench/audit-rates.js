@@ -9,8 +9,8 @@ const LEAST_FOUND = 0.9;
 const options = { times: { type: "string", default: "1" }, only: { type: "string", default: "" } };
 const { values: flags } = parseArgs({ options });
 /** Large tables cost more and vary less, so each scenario gets about as many rows in all. */
-const datasetsOf = ({ rows }, most) =>
-  Number(flags.times) * Math.max(20, Math.min(most, Math.round((1000 * most) / rows)));
+const datasetsOf = ({ rows, datasets = Infinity }, most) =>
+  Number(flags.times) * Math.max(20, Math.min(most, datasets, Math.round((1000 * most) / rows)));
 const titleOf = ({ check = "sound", name, rows }) => `${check}: ${name}, ${rows} rows`;
 const selected = (scenarios) => scenarios.filter((scenario) => titleOf(scenario).includes(flags.only));
 const shareOf = (reports, counts) => reports.filter(counts).length / reports.length;

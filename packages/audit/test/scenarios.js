@@ -101,7 +101,7 @@ const COARSE = { task: "binary", population: coarse, rows: 1000 };
 const RIVAL_LOANS = { ...LOANS, population: rivals(LOANS.population, blurredOdds(0.3)) };
 const RIVAL_PRICES = { ...PRICES, population: rivals(prices, blurredAmount(0.02)) };
 
-/** True models on sound data. None should be blocked. */
+/** True models on sound data. None should be blocked. `datasets` bounds a scenario that is slow to audit. */
 export const SOUND = [
   { name: "Poisson claim counts with exposure", ...CLAIMS },
   { name: "Poisson claim counts with exposure", ...CLAIMS, rows: 500 },
@@ -109,7 +109,7 @@ export const SOUND = [
   { name: "Defaults at a rate of 2%", ...DEFAULTS },
   { name: "Defaults at a rate of 2%", ...DEFAULTS, rows: 300 },
   { name: "Four coarse features", ...COARSE },
-  { name: "Nine coarse features that go together", ...COARSE, population: related },
+  { name: "Nine coarse features that go together", ...COARSE, population: related, datasets: 30 },
   { name: "A classifier with 13 features", ...LOANS, population: wide, rows: 30 },
   { name: "A classifier with 13 features", ...LOANS, population: wide, rows: 100 },
   { name: "A regression", ...PRICES, rows: 40 },

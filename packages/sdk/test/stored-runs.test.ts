@@ -115,7 +115,9 @@ describe("another contract judges a stored report", () => {
     const audit = (max_ece) => ({ only: ["calibration"], checks: { calibration: { max_ece } } });
     const report = await run(contract({ audit: audit(0.2) }));
     expect(report.status).toBe("pass");
-    expect((await under(report, { audit: audit(0.001) })).findings).toMatchObject([{ flag: "CALIBRATION_RISK" }]);
+    expect((await under(report, { audit: audit(0.001) })).findings).toMatchObject([
+      { flag: "UNCERTAIN", metadata: { limit: 0.001 } },
+    ]);
   });
 
   test("but not for another decision", async () => {

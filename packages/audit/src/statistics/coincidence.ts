@@ -1,6 +1,5 @@
 import { itemAt, valueFor } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
-import { byText } from "../context/labels.js";
 import { codesOf, countsOf, jointCodes } from "./levels.js";
 
 /** One feature's value in every row, with text folded. */
@@ -23,10 +22,8 @@ const FEW_VALUES = 20;
  * a share is taken among the rows that agree in the fields that it depends on. That is learned with each distinct row
  * counted once, so that copies cannot explain themselves.
  */
-export function coincidenceChances(fields: readonly Field[], keys: readonly string[]): number[] {
-  const distinct = [...new Map(keys.map((key, row) => [key, row]))]
-    .sort(([a], [b]) => byText(a, b))
-    .map(([, row]) => row);
+export function coincidenceChances(fields: readonly Field[], keys: readonly number[]): number[] {
+  const distinct = [...new Map(keys.map((key, row) => [key, row]))].sort(([a], [b]) => a - b).map(([, row]) => row);
   const stride = Math.ceil(distinct.length / MOST_LEARNED_FROM);
   const learnedFrom = distinct.filter((_, index) => index % stride === 0);
   const columns = fields

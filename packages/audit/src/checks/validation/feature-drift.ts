@@ -1,5 +1,5 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { holds, Spread, stabilityOf, tvDistance } from "@decguard/metrics/internal";
+import { holds, type Moments, Spread, stabilityOf, tvDistance } from "@decguard/metrics/internal";
 import type { SettingsOf } from "../../standard-settings.js";
 import { momentsOf, steady } from "../../statistics/association.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";
@@ -105,7 +105,8 @@ function compare(past: Feature, present: Feature, question: Question) {
   const spreads = { reference: spreadOf(before), inputs: spreadOf(now) };
   if (form === "type") add("type", Infinity, 0);
   if (form === "mix") add("mix", mixShift(before, now), question.max_tv_distance);
-  if (form === "mean" || form === "length") add(form, meanShift(before, now), question.max_mean_shift);
+  const sizes = form === "mean" || form === "length" ? { form, before: numbersOf(before), now: numbersOf(now) } : null;
+  if (sizes) add(sizes.form, meanShift(sizes.before, sizes.now), question.max_mean_shift);
 
   const stability = stabilityOf(spreads.inputs, spreads.reference, question.level);
   if (!stability) throw new RangeError(`${feature} has no rows on one side`);
@@ -120,7 +121,8 @@ function compare(past: Feature, present: Feature, question: Question) {
     shifts.push({ feature, measure: "psi", value, limit, verdict: verdictOf(isPast, isSure) });
 
   const empty = [before, now].map(({ values, size }) => 1 - values.length / size);
-  const deviations = form === "mean" ? [before, now].map((sample) => Math.sqrt(numbersOf(sample).variance ?? 0)) : [];
+  const deviations =
+    sizes?.form === "mean" ? [sizes.before, sizes.now].map(({ variance }) => Math.sqrt(variance ?? 0)) : [];
   const changes = [`PSI is ${fixed(psi)}`];
   if (empty[0] !== empty[1]) changes.push(`empty cells went from ${empty.map(percent).join(" to ")}`);
   const [was = 0, is = 0] = deviations;
@@ -155,9 +157,7 @@ function spreadOf({ values, size }: Sample): Spread {
 const numbersOf = ({ values }: Sample) => momentsOf(values.map(Number));
 
 /** In standard deviations of the reference or, where that is constant, of the inputs. */
-function meanShift(before: Sample, now: Sample): number {
-  const reference = numbersOf(before);
-  const inputs = numbersOf(now);
+function meanShift(reference: Moments, inputs: Moments): number {
   if (reference.mean === null || inputs.mean === null) throw new RangeError("a feature has no mean on one side");
   const distance = Math.abs(inputs.mean - reference.mean);
   return distance === 0 ? 0 : steady(distance / Math.sqrt(reference.variance || inputs.variance || 0));

@@ -4,6 +4,7 @@ import type { CheckContext } from "../../context/context.js";
 import { steady, sumOf } from "../../statistics/association.js";
 import { chanceOfAny, chanceOfRepeat, coincidenceChances, type Field } from "../../statistics/coincidence.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";
+import { fingerprintsOf } from "../../statistics/fingerprints.js";
 import { NO_INPUTS, SEVERITY, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
 import { counted, percent } from "../wording.js";
 
@@ -71,9 +72,10 @@ function withoutIds(features: Feature[]): Feature[] {
   return features.every(({ isId }) => isId) ? features : features.filter(({ isId }) => !isId);
 }
 
-const repeatsAmong = (keys: readonly string[]) => keys.length - new Set(keys).size;
+const keysOf = ({ features, size }: Side) => fingerprintsOf(features, size);
+const repeatsAmong = (keys: readonly number[]) => keys.length - new Set(keys).size;
 
-function repeatsIn(side: Side, keys: string[], limit: number) {
+function repeatsIn(side: Side, keys: number[], limit: number) {
   const found = { what: "are repeats", count: repeatsAmong(keys), n: side.size, limit };
   if (isWithin(found)) return judged(found);
   const chances = coincidenceChances(fieldsOf([side]), keys);
@@ -106,7 +108,7 @@ function overlapOf({ inputs = [], reference = [] }: CheckContext, keysFor: typeo
   return byIds.verdict === "risk" ? byIds : byValues;
 }
 
-function shared([ours = [], theirs]: string[][]): number {
+function shared([ours = [], theirs]: number[][]): number {
   const trained = new Set(theirs);
   return ours.filter((key) => trained.has(key)).length;
 }
@@ -115,7 +117,7 @@ function shared([ours = [], theirs]: string[][]): number {
  * Rows coincide between two tables as often as within each, so the repeats within them show how far off the chances
  * are. A reference may have been oversampled or rid of its repeats, so the higher side counts, and only up to twice.
  */
-function correctionOf(keys: string[][], chances: number[][]): number {
+function correctionOf(keys: number[][], chances: number[][]): number {
   const fewestToTell = 5;
   const ratios = keys.flatMap((side, index) => {
     const expected = sumOf(itemAt(chances, index), (chance) => chanceOfRepeat(chance, side.length));
@@ -163,17 +165,6 @@ function judged(found: Found, chancesAt?: (times: number) => number[]) {
     byChance,
     text: `${percent(share)} ${what} (${counted(count, "row")}${remark})`,
   };
-}
-
-/** Equal for equal rows. Folded text has no line breaks, so one can stand between fields. */
-function keysOf({ features, size }: Side): string[] {
-  const parts = Array.from({ length: size }, (): (string | number)[] => []);
-  for (const [position, { kind, rows, cells }] of features.entries()) {
-    const values = kind === "number" ? cells : folded(cells);
-    for (let index = 0; index < rows.length; index++)
-      itemAt(parts, itemAt(rows, index)).push(position, itemAt<string | number>(values, index));
-  }
-  return parts.map((row) => row.join("\n"));
 }
 
 /** The features as fields that run through the rows of all sides, which have the same features in the same order. */
