@@ -62,6 +62,11 @@ export function whole(count: number): string {
   return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
 }
 
+/** `60 of 90`, or `90` when the part is the whole. */
+export function partOf(part: number, all: number): string {
+  return part === all ? whole(all) : `${whole(part)} of ${whole(all)}`;
+}
+
 /** `1 case`, `3,080 cases` */
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${whole(count)} ${count === 1 ? noun : plural}`;

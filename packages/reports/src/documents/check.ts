@@ -32,6 +32,7 @@ export const checkSchema = z.strictObject({
   threshold: z.number().optional(),
   value: metric.optional(),
   interval: interval.nullable().optional(),
+  /** Whether the data cannot tell on which side of its limit the value lies. A finding can have this too. */
   uncertain: z.boolean().optional(),
   /**
    * In a run that stopped early: whether the status is that of the full run, is not known, or is that of a count on

@@ -24,6 +24,7 @@ export function findingChecks(findings: readonly Finding[], { audit, created_at 
       level: blocking || status === "fail" ? "requirement" : "warning",
       status,
       message,
+      ...(flag === "UNCERTAIN" && { uncertain: true }),
     };
     const { data: basis } = basisSchema.safeParse(finding.metadata.basis);
     const reviewed = underAccepted(judged, finding, accepted, created_at);

@@ -28,6 +28,9 @@ export function propertyChecks(block: PropertiesBlock, run: Run, standards: Stan
   return [...gated, ...unreached, ...constantModelChecks(block, run, standards), ...skips];
 }
 
+/** Whether a check is one of this property's. */
+export const isOfProperty = ({ gate }: Check, property: string) => gate === property || gate.startsWith(`${property}.`);
+
 function constantModelChecks(block: PropertiesBlock, { results }: Run, standards: Standards): Check[] {
   const found = constantModel(block, results);
   if (!found) return [];

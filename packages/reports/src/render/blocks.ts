@@ -66,9 +66,17 @@ export const standingOf = ({ status, accepted }: Check) =>
 const URGENCY = { fail: 0, warn: 1, accepted: 2, skipped: 3, pass: 4 };
 export const MOST_CHECKS_IN_FULL = 40;
 
+/** What needs attention first. Among the checks that are not met, the definite come before the uncertain. */
+export function byUrgency(checks: readonly Check[]): Check[] {
+  const doubt = (check: Check) => Number(isBroken(check) && check.uncertain === true);
+  return checks.toSorted((a, b) => URGENCY[standingOf(a)] - URGENCY[standingOf(b)] || doubt(a) - doubt(b));
+}
+
+export const isBroken = ({ status }: Check) => status === "fail" || status === "warn";
+
 /** Every check, what needs attention first. Of very many, those that hold are only counted. */
 export function checksSection(checks: readonly Check[], most = MOST_CHECKS_IN_FULL): Section[] {
-  const sorted = checks.toSorted((a, b) => URGENCY[standingOf(a)] - URGENCY[standingOf(b)]);
+  const sorted = byUrgency(checks);
   const notable = sorted.filter((check) => standingOf(check) !== "pass" || check.uncertain);
   const shown = (sorted.length > most ? notable : sorted).slice(0, most);
   const rest = sorted.length - shown.length;

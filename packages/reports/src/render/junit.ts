@@ -5,6 +5,9 @@ import type { Outline } from "./outline.js";
 
 type Outcome = "failure" | "error" | "skipped" | "system-out";
 
+/** Dashboards require a duration, and a check only reads evidence that is already there. */
+const TIME = 'time="0"';
+
 interface Suite {
   subject: string;
   timestamp: string;
@@ -38,6 +41,8 @@ export function suiteOf(
   // A dashboard must not show green for a run that has no verdict.
   if (document.status === "partial") cases.push({ name: "verdict", outcome: "skipped", message: reason });
   if (document.exit_code === 2) cases.push({ name: "verdict", outcome: "error", message: reason });
+  // Some dashboards take a suite with no tests for a broken run.
+  if (cases.length === 0) cases.push({ name: "verdict", outcome: "system-out", message: reason });
   return { subject, timestamp: document.created_at.slice(0, 19), facts: [...facts, ...findings], cases };
 }
 
@@ -55,7 +60,7 @@ export function renderJunit(suites: readonly Suite[]): string {
   const lines = suites.flatMap(({ subject, timestamp, facts, cases }) => [
     `  <testsuite name="${xml(subject)}" ${totalsOf(cases)} skipped="${countOf(cases, "skipped")}" timestamp="${timestamp}">`,
     ...cases.flatMap(({ name, outcome, message }) => [
-      `    <testcase classname="decguard.${xml(subject)}" name="${xml(name)}">`,
+      `    <testcase classname="decguard.${xml(subject)}" name="${xml(name)}" ${TIME}>`,
       `      <${outcome}${outcome === "system-out" ? "" : ` message="${xml(message)}"`}>${xml(message)}</${outcome}>`,
       "    </testcase>",
     ]),
@@ -74,7 +79,7 @@ export function renderJunit(suites: readonly Suite[]): string {
 const countOf = (cases: Suite["cases"], outcome: Outcome) => cases.filter((found) => found.outcome === outcome).length;
 
 const totalsOf = (cases: Suite["cases"]) =>
-  `tests="${cases.length}" failures="${countOf(cases, "failure")}" errors="${countOf(cases, "error")}"`;
+  `tests="${cases.length}" failures="${countOf(cases, "failure")}" errors="${countOf(cases, "error")}" ${TIME}`;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 

@@ -18,7 +18,7 @@ const CHANGES = {
 };
 
 export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
-  const { baseline, candidate, shift, checks } = diff;
+  const { baseline, candidate, shift, checks, counts } = diff;
   const changeCells = (c: MetricChange) => [
     figure(c.baseline),
     figure(c.candidate),
@@ -56,6 +56,10 @@ export function diffView(diff: DiffReport, { rows, show }: ViewOptions) {
         },
         shift.answer_flip_rate !== null &&
           note(`${percent(shift.answer_flip_rate)} of answers changed${movesOf(shift)}`),
+        counts.compared < counts.matched &&
+          note(
+            `${whole(counts.compared)} of ${whole(counts.matched)} answered in both runs; the figures on answers leave out the rest`,
+          ),
       ),
       checks: checksSection(checks),
       labels: tableSection("Labels that changed, largest drop first", {

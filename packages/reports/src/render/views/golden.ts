@@ -1,8 +1,8 @@
 import { answerOf } from "@decguard/backends/internal";
 import { givesAtLeast } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
-import { counted, figure, lowestFirst, percent, range, whole } from "../../figures.js";
-import { figuresSection, tableSection } from "../blocks.js";
+import { counted, figure, lowestFirst, partOf, percent, range, whole } from "../../figures.js";
+import { figuresSection, note, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
 import { metricRows } from "./metric-rows.js";
 
@@ -14,7 +14,13 @@ export function metricsSection({ metrics, checks, evaluation }: TestReport) {
     byLabel: metrics.classification,
     confidenceThreshold: evaluation.confidence_threshold,
   });
-  return figuresSection("Metrics", { rows, intervals: metrics.intervals, level: evaluation.confidence_level });
+  const { decided, total, errored } = metrics.counts;
+  const leftOut = `the figures on answers leave out the ${counted(errored, "case")} without one`;
+  return figuresSection(
+    "Metrics",
+    { rows, intervals: metrics.intervals, level: evaluation.confidence_level },
+    errored > 0 && note(`${whole(decided)} of ${whole(total)} answered; ${leftOut}`),
+  );
 }
 
 export function routesSection({ metrics }: TestReport) {
@@ -47,7 +53,7 @@ export function segmentsSection(report: TestReport, { rows }: ViewOptions) {
   return tableSection("Segments, weakest first", {
     head: ["segment", "cases", "accuracy", "interval", "ece"],
     items: weakestFirst(report),
-    row: (s) => [`${s.key}=${s.value}`, whole(s.size), figure(s.accuracy), range(s.interval), figure(s.ece)],
+    row: (s) => [`${s.key}=${s.value}`, partOf(s.scored, s.size), figure(s.accuracy), range(s.interval), figure(s.ece)],
     most: rows,
   });
 }

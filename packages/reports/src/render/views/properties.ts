@@ -1,6 +1,9 @@
 import { asOriginal, failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
+import type { Check } from "../../documents/check.js";
+import { worstStatus } from "../../documents/envelope.js";
 import type { TestReport } from "../../documents/test-report.js";
 import { counted, figure, signed, whole } from "../../figures.js";
+import { isOfProperty } from "../../gates/properties.js";
 import { note, section, tableSection } from "../blocks.js";
 import type { Block, ViewOptions } from "../outline.js";
 import { answerChange, exampleLines, replayCommand, shrunkOf } from "./example.js";
@@ -17,20 +20,22 @@ export function noiseFact({ properties }: TestReport): string[] {
 
 const MOST_POSITIONS = 8;
 
-export function propertiesSection({ properties }: TestReport) {
+export function propertiesSection({ properties, checks }: TestReport) {
   const summaries = properties?.summaries ?? [];
+  const failing = ({ property }: PropertySummary) =>
+    properties?.pairs.filter((pair) => pair.failed && pair.property === property).length ?? 0;
   return tableSection(
     "Properties",
     {
-      head: ["property", "pairs", "flips", "violations", "largest move", ""],
+      head: ["property", "pairs", "flips", "failing", "largest move", ""],
       items: summaries,
       row: (summary) => [
         summary.property,
         whole(summary.evaluated),
         whole(summary.flips),
-        whole(summary.violations),
+        whole(failing(summary)),
         figure(summary.max_tv_distance),
-        remarks(summary),
+        remarks(summary, checks),
       ],
     },
     summaries.flatMap(positionNote),
@@ -54,10 +59,13 @@ export function pairErrorsSection({ properties }: TestReport, { rows, show }: Vi
   });
 }
 
-function remarks({ skipped, errored, flaky }: PropertySummary): string {
-  return Object.entries({ skipped, errored, flaky })
-    .flatMap(([name, count]) => (count > 0 ? `${whole(count)} ${name}` : []))
-    .join(", ");
+/** A property can break with no failing pair, as when a pair has no answer, so its row says when it did. */
+function remarks({ property, skipped, errored, flaky }: PropertySummary, checks: readonly Check[]): string {
+  const status = worstStatus(checks.filter((check) => isOfProperty(check, property)));
+  const counts = Object.entries({ skipped, errored, flaky }).flatMap(([name, count]) =>
+    count > 0 ? `${whole(count)} ${name}` : [],
+  );
+  return [...(status === "pass" ? [] : [status.toUpperCase()]), ...counts].join(", ");
 }
 
 /** The properties take turns, so that each is shown. Within one, shrunk failures come first, the shortest in front. */
