@@ -10,6 +10,7 @@ export { checksSchema, reviewAudit } from "./review.js";
 export { entryOf } from "./selection.js";
 export { prepareGoldenAudit } from "./sources/golden-run.js";
 export { type AuditTable, readAuditTable } from "./sources/table.js";
+export { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
 export { customCheckNames, runAudit, standardSettings } from "./suite.js";
 export { judgeFinding, judgeFindings } from "./verdict.js";
 export { NOT_RUN } from "./without-model.js";

@@ -8,6 +8,7 @@ import { ReliabilityChart } from "./charts/reliability.js";
 import { RiskChart } from "./charts/risk.js";
 import { TrendCharts } from "./charts/trend.js";
 import { addUnfolding } from "./folds.js";
+import { enhanceFrame } from "./frame.js";
 
 function Drawn({ widget }: { widget: Widget }) {
   switch (widget.kind) {
@@ -26,6 +27,7 @@ function Drawn({ widget }: { widget: Widget }) {
   }
 }
 
+enhanceFrame();
 for (const data of document.querySelectorAll(".widget > script")) {
   const content = JSON.parse(data.textContent);
   const isCases = data.parentElement?.dataset.widget === "cases";

@@ -5,6 +5,7 @@ import type { z } from "zod";
 import type { Stamp, Verdict } from "./documents/envelope.js";
 import type { ProductionEvidence } from "./documents/production.js";
 import type { CaseResult, TestEvidence } from "./documents/test-report.js";
+import type { Briefing } from "./render/briefing/briefing.js";
 import type { Layout, PageOptions } from "./render/html/page.js";
 import type * as Pages from "./render/html/pages.js";
 import type { NamedSections, Outline, ViewOptions } from "./render/outline.js";
@@ -28,6 +29,8 @@ export interface Kind<Stored, Merged = never, Evidence = object, Sections = Name
   merge?(parts: Parts<Stored>, context: MergeContext): Promise<Merged>;
   /** What every view says. */
   outline(document: Stored, options: ViewOptions): Outline<Sections>;
+  /** What the first screen of the HTML page says. */
+  briefing(document: Stored): Briefing;
   /** Lays out the HTML page. `pages` is handed in so that it is loaded only when a page is asked for. */
   page(pages: typeof Pages, document: Stored, sections: Sections, options: PageOptions): Layout<Sections>;
 }

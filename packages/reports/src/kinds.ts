@@ -21,6 +21,14 @@ import { judgeThreshold } from "./judge/threshold.js";
 import { defineKind, type Kind } from "./kind.js";
 import { mergePartials } from "./merge/partials.js";
 import { mergeShards } from "./merge/shards.js";
+import { calibrationBriefing, compareBriefing, runBriefing, thresholdBriefing } from "./render/briefing/advice.js";
+import {
+  auditBriefing,
+  diffBriefing,
+  productionBriefing,
+  replayBriefing,
+  testBriefing,
+} from "./render/briefing/verdicts.js";
 import { auditView } from "./render/views/audit.js";
 import { calibrationView } from "./render/views/calibration.js";
 import { compareView } from "./render/views/compare.js";
@@ -45,6 +53,7 @@ export const KINDS = {
     rejudge: rejudgeTest,
     merge: mergeShards,
     outline: testView,
+    briefing: testBriefing,
     page: ({ testPage }, ...input) => testPage(...input),
   }),
   check: defineKind({
@@ -57,6 +66,7 @@ export const KINDS = {
     rejudge: rejudgeProduction,
     merge: mergePartials,
     outline: productionView,
+    briefing: productionBriefing,
     page: ({ productionPage }, report, sections) => productionPage(report, sections),
   }),
   diff: defineKind({
@@ -67,6 +77,7 @@ export const KINDS = {
     judge: judgeDiff,
     rejudge: rejudgeDiff,
     outline: diffView,
+    briefing: diffBriefing,
     page: ({ diffPage }, ...input) => diffPage(...input),
   }),
   compare: defineKind({
@@ -76,6 +87,7 @@ export const KINDS = {
     evidence: compareEvidenceSchema,
     judge: judgeCompare,
     outline: compareView,
+    briefing: compareBriefing,
     page: ({ comparePage }, report, sections) => comparePage(report, sections),
   }),
   replay: defineKind({
@@ -85,6 +97,7 @@ export const KINDS = {
     evidence: replayEvidenceSchema,
     judge: judgeReplay,
     outline: replayView,
+    briefing: replayBriefing,
     page: ({ replayPage }, ...input) => replayPage(...input),
   }),
   audit: defineKind({
@@ -94,6 +107,7 @@ export const KINDS = {
     evidence: auditEvidenceSchema,
     judge: judgeAudit,
     outline: auditView,
+    briefing: auditBriefing,
     page: ({ auditPage }, report, sections) => auditPage(report, sections),
   }),
   threshold: defineKind({
@@ -103,6 +117,7 @@ export const KINDS = {
     evidence: thresholdEvidenceSchema,
     judge: judgeThreshold,
     outline: thresholdView,
+    briefing: thresholdBriefing,
     page: ({ thresholdPage }, report, sections) => thresholdPage(report, sections),
   }),
   calibrate: defineKind({
@@ -112,6 +127,7 @@ export const KINDS = {
     evidence: calibrationEvidenceSchema,
     judge: judgeCalibration,
     outline: calibrationView,
+    briefing: calibrationBriefing,
     page: ({ calibrationPage }, report, sections) => calibrationPage(report, sections),
   }),
   run: defineKind({
@@ -122,6 +138,7 @@ export const KINDS = {
     check: checkRun,
     judge: judgeRun,
     outline: runView,
+    briefing: runBriefing,
     page: ({ runPage }, _report, sections) => runPage(sections),
   }),
 };

@@ -159,7 +159,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
 
   test("a failure shows its change and both distributions, also without a script", async () => {
     const { page, document } = await open(KINDS.all[0], await newPage({ javaScriptEnabled: false }));
-    expect(await page.locator("header").innerText()).toMatch(/FAIL team\s+2 of \d checks failed/);
+    expect(await page.locator("header").innerText()).toMatch(/FAIL team.+2 of \d checks failed/s);
     const failure = page.locator(".failure").first();
     const id = await failure.locator("h3 code").innerText();
     const { reduced } = document.properties.pairs.find((pair) => pair.id === id);

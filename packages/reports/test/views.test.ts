@@ -157,7 +157,7 @@ test("JUnit has a test case for each check, and a warning fails it only with fai
   const sections = { requirements: { min_accuracy: 0.9 }, warnings: { min_accuracy: 0.95, max_ece: 1 } };
   const junit = async (options) => view(await runRows([[B, S, 0.9]], sections, options), "junit");
   expect(
-    [...(await junit()).matchAll(/<testcase .* name="(.*)">\s*<([\w-]+)/g)].map((match) => match.slice(1)),
+    [...(await junit()).matchAll(/<testcase .* name="(.*)" time="0">\s*<([\w-]+)/g)].map((match) => match.slice(1)),
   ).toEqual([
     ["min_accuracy", "failure"],
     ["max_error_rate", "system-out"],

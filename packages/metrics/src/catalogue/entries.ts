@@ -28,6 +28,7 @@ const coverage = rateOf("covered", isCovered);
 /** Every metric of a decision. Checks and views list them in this order. */
 export const ENTRIES = {
   accuracy: {
+    inWords: "the share of right answers",
     meaning: "The share of answers that are right.",
     better: "higher",
     range: SHARE,
@@ -37,6 +38,7 @@ export const ENTRIES = {
     path: { check: "outcomes.accuracy" },
   },
   wrong_rate: {
+    inWords: "the share of wrong answers",
     meaning: "The share of answers that are wrong: 1 − accuracy.",
     better: "lower",
     range: SHARE,
@@ -49,6 +51,7 @@ export const ENTRIES = {
     notIn: ["test", "diff"],
   },
   balanced_accuracy: {
+    inWords: "the share of right answers for the average label",
     meaning: "The mean recall of the labels that were expected, so that a rare label counts like a common one.",
     better: "higher",
     range: SHARE,
@@ -57,6 +60,7 @@ export const ENTRIES = {
     section: "classification",
   },
   macro_f1: {
+    inWords: "the score of the average label",
     meaning:
       "The mean F1 of the labels that were expected or selected. F1 is the harmonic mean of precision and recall.",
     better: "higher",
@@ -66,6 +70,7 @@ export const ENTRIES = {
     section: "classification",
   },
   precision: {
+    inWords: "the share of right answers among those that give the label",
     meaning: "Of the answers that select a label, the share that are right.",
     better: "higher",
     range: SHARE,
@@ -75,6 +80,7 @@ export const ENTRIES = {
     section: "classification",
   },
   recall: {
+    inWords: "the share of the label's cases that are found",
     meaning: "Of the cases that expect a label, the share that get it.",
     better: "higher",
     range: SHARE,
@@ -84,6 +90,7 @@ export const ENTRIES = {
     section: "classification",
   },
   roc_auc: {
+    inWords: "the score for ranking cases",
     meaning:
       "The chance that a case of a label gets a higher probability for it than another case does. A tie counts half. With more than two labels, it is the mean over them.",
     better: "higher",
@@ -93,6 +100,7 @@ export const ENTRIES = {
     section: "classification",
   },
   average_precision: {
+    inWords: "the score for ranking positive cases first",
     meaning: "The mean precision at the probability of each positive case: the area under the precision-recall steps.",
     better: "higher",
     range: SHARE,
@@ -101,6 +109,7 @@ export const ENTRIES = {
     section: "classification",
   },
   ordinal_mae: {
+    inWords: "the usual number of levels by which an answer is off",
     meaning: "The mean number of levels between the answer and the right level.",
     better: "lower",
     range: AMOUNT,
@@ -109,6 +118,7 @@ export const ENTRIES = {
     section: "classification",
   },
   quadratic_kappa: {
+    inWords: "the agreement with the right levels",
     meaning: "Cohen's kappa with squared weights: 1 when every level is right, and 0 for answers given at random.",
     better: "higher",
     range: [-1, 1],
@@ -117,6 +127,7 @@ export const ENTRIES = {
     section: "classification",
   },
   ece: {
+    inWords: "the gap between how sure the model is and how often it is right",
     meaning: "Expected calibration error: the mean gap between confidence and accuracy, over bins of confidence.",
     better: "lower",
     range: SHARE,
@@ -125,6 +136,7 @@ export const ENTRIES = {
     section: "calibration",
   },
   positive_ece: {
+    inWords: "the gap between the stated chance of a yes and how often it comes true",
     meaning: "The mean gap between P(positive) and the share of positives, over bins of P(positive).",
     better: "lower",
     range: SHARE,
@@ -133,6 +145,7 @@ export const ENTRIES = {
     section: "calibration",
   },
   brier: {
+    inWords: "the error of the probabilities",
     meaning: "The mean squared distance between the probabilities and the truth, from 0 to 2.",
     better: "lower",
     range: BRIER_RANGE,
@@ -141,6 +154,7 @@ export const ENTRIES = {
     section: "calibration",
   },
   nll: {
+    inWords: "the penalty for being sure and wrong",
     meaning: "Negative log-likelihood: the mean of −ln p for the right label, with p at least 1e-15.",
     better: "lower",
     range: AMOUNT,
@@ -150,6 +164,7 @@ export const ENTRIES = {
     quietIn: ["test"],
   },
   coverage: {
+    inWords: "the share of confident answers",
     meaning: "The share of answers whose confidence reaches evaluation.confidence_threshold.",
     better: "higher",
     range: SHARE,
@@ -160,6 +175,7 @@ export const ENTRIES = {
     path: { check: "threshold.coverage" },
   },
   abstention_rate: {
+    inWords: "the share of unsure answers",
     meaning: "The share of answers whose confidence is below evaluation.confidence_threshold.",
     better: "lower",
     range: SHARE,
@@ -171,6 +187,7 @@ export const ENTRIES = {
     notIn: ["check", "drift"],
   },
   selective_accuracy: {
+    inWords: "the share of confident answers that are right",
     meaning: "The share of right answers among those that reach evaluation.confidence_threshold.",
     better: "higher",
     range: SHARE,
@@ -187,6 +204,7 @@ export const ENTRIES = {
     section: "selective",
   },
   accept_rate: {
+    inWords: "the share of decisions that are accepted",
     meaning: "The share of decisions that are accepted.",
     better: "higher",
     range: SHARE,
@@ -196,6 +214,7 @@ export const ENTRIES = {
     quietIn: ["test"],
   },
   abstain_rate: {
+    inWords: "the share of decisions that abstain",
     meaning: "The share of records whose action is abstain.",
     better: "lower",
     range: SHARE,
@@ -206,6 +225,7 @@ export const ENTRIES = {
     notIn: ["test", "diff", "audit"],
   },
   fallback_rate: {
+    inWords: "the share of decisions that go to a fallback model",
     meaning: "The share of decisions that go to a fallback model.",
     better: "lower",
     range: SHARE,
@@ -215,6 +235,7 @@ export const ENTRIES = {
     quietIn: ["test"],
   },
   human_review_rate: {
+    inWords: "the share of decisions that go to a person",
     meaning: "The share of decisions that go to a person.",
     better: "lower",
     range: SHARE,
@@ -224,6 +245,7 @@ export const ENTRIES = {
     quietIn: ["test"],
   },
   accept_error_rate: {
+    inWords: "the share of accepted answers that are wrong",
     meaning: "The share of wrong answers among those that are accepted.",
     better: "lower",
     range: SHARE,
@@ -237,6 +259,7 @@ export const ENTRIES = {
     section: "routing",
   },
   latency_p95_ms: {
+    inWords: "the time of a slow call in milliseconds",
     meaning: "The time within which 95% of the calls were answered or timed out, in milliseconds.",
     better: "lower",
     range: AMOUNT,
@@ -247,6 +270,7 @@ export const ENTRIES = {
     path: { test: "latency.p95", check: "latency_ms.p95" },
   },
   cost_per_call: {
+    inWords: "the cost of a call",
     meaning: "The mean cost of the answers that say what they cost, in the provider's currency.",
     better: "lower",
     range: AMOUNT,
@@ -256,6 +280,7 @@ export const ENTRIES = {
     path: { test: "cost.mean", check: "cost.mean" },
   },
   error_rate: {
+    inWords: "the share of cases without an answer",
     meaning: "The share of cases with no valid answer.",
     better: "lower",
     range: SHARE,

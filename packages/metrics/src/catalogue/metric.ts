@@ -21,6 +21,8 @@ export interface Needs {
 
 /** One entry of the catalogue. Gates, their schemas, their rows in the manual and the views all come from it. */
 export interface Entry {
+  /** What a sentence calls it for a reader who knows no statistics, such as `the share of right answers`. */
+  inWords: string;
   /** A sentence for someone who does not know the metric. */
   meaning: string;
   better: "higher" | "lower";

@@ -41,7 +41,7 @@ const textOf = (value: unknown, indent?: number) =>
 const brief = (value: unknown, part: keyof typeof WIDTHS) => printable(shorten(textOf(value), WIDTHS[part]));
 /** All of a value, on its own lines. */
 const inFull = (value: unknown) => textOf(value, 2).split("\n").map(printable).join("\n");
-const breakable = (text: string) => nameParts(text).map((part) => [part, part.endsWith("_") && <wbr />]);
+const breakable = (text: string) => nameParts(text).map((part, index) => [index > 0 && <wbr />, part]);
 
 interface Props {
   row: CaseRow;

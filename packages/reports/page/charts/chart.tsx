@@ -34,6 +34,11 @@ export function Chart({ label, options, hasLinks }: Props) {
       const drawing = plot({ width, ...margins, ...options(width) });
       // Plot adds a style element, which the page's Content-Security-Policy would refuse.
       drawing.querySelector("style")?.remove();
+      // Plot names each group of marks, which tells a listener nothing. The chart has a label of its own.
+      for (const marks of drawing.querySelectorAll("g[aria-label]")) {
+        if (marks.querySelector("a")) marks.removeAttribute("aria-label");
+        else marks.setAttribute("aria-hidden", "true");
+      }
       element.replaceChildren(drawing);
     };
     draw();

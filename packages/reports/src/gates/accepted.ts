@@ -7,6 +7,9 @@ import { figure } from "../figures.js";
 /** A check that did not do its work has found nothing that a team could have reviewed. */
 const UNFINISHED = ["CHECK_ERROR", NOT_RUN, "NOT_APPLICABLE"];
 
+/** Whether a finding is a risk or a doubt, and not a clean result or a check that did not do its work. */
+export const foundRisk = ({ flag }: Finding) => flag !== "OK" && !UNFINISHED.includes(flag);
+
 /** The check of a finding, once `audit.accepted` has had its say. `createdAt` is when the document was made. */
 export function underAccepted(
   check: Check,

@@ -82,11 +82,15 @@ const BLIND_TO_ANSWERS = new Set([
     .map(({ gate }) => gate),
 ]);
 
+/** Whether any check limits how much worse the candidate's answers may be. */
+export function gatesAnswers(checks: readonly Check[]): boolean {
+  return checks.some(({ gate, metric }) => metric !== undefined && !BLIND_TO_ANSWERS.has(gate));
+}
+
 /** With no gate on its answers, a candidate that is surely worse would pass. */
 function ungatedRegression(diff: DiffEvidence, checks: readonly Check[]): Check[] {
   const { newly_wrong, newly_correct, scored } = diff.counts;
-  const isGated = checks.some(({ gate }) => !BLIND_TO_ANSWERS.has(gate));
-  if (isGated || newly_wrong <= newly_correct || !differsBeyondChance(diff)) return [];
+  if (gatesAnswers(checks) || newly_wrong <= newly_correct || !differsBeyondChance(diff)) return [];
   const message =
     "the candidate is less accurate by more than chance, and no gate says how much is allowed; set regression.max_accuracy_drop";
   const check: Check = { gate: "regression", level: "warning", status: "warn", message };

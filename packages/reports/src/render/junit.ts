@@ -58,7 +58,7 @@ export function errorSuite(subject: string, message: string): Suite {
 
 export function renderJunit(suites: readonly Suite[]): string {
   const lines = suites.flatMap(({ subject, timestamp, facts, cases }) => [
-    `  <testsuite name="${xml(subject)}" ${totalsOf(cases)} skipped="${countOf(cases, "skipped")}" timestamp="${timestamp}">`,
+    `  <testsuite name="${xml(subject)}" ${totalsOf(cases)} skipped="${countOf(cases, "skipped")}" ${TIME} timestamp="${timestamp}">`,
     ...cases.flatMap(({ name, outcome, message }) => [
       `    <testcase classname="decguard.${xml(subject)}" name="${xml(name)}" ${TIME}>`,
       `      <${outcome}${outcome === "system-out" ? "" : ` message="${xml(message)}"`}>${xml(message)}</${outcome}>`,
@@ -79,7 +79,7 @@ export function renderJunit(suites: readonly Suite[]): string {
 const countOf = (cases: Suite["cases"], outcome: Outcome) => cases.filter((found) => found.outcome === outcome).length;
 
 const totalsOf = (cases: Suite["cases"]) =>
-  `tests="${cases.length}" failures="${countOf(cases, "failure")}" errors="${countOf(cases, "error")}" ${TIME}`;
+  `tests="${cases.length}" failures="${countOf(cases, "failure")}" errors="${countOf(cases, "error")}"`;
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 

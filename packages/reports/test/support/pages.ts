@@ -7,10 +7,14 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { folder } from "../../../../test/support/folder.js";
 
-export const executablePath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .map((place) => join(place, "chromium"))
-  .find((path) => existsSync(path));
+/** Where a program is installed, if it is. */
+export const onPath = (program) =>
+  (process.env.PATH ?? "")
+    .split(delimiter)
+    .map((place) => join(place, program))
+    .find((path) => existsSync(path));
+
+export const executablePath = onPath("chromium");
 if (!executablePath) process.stderr.write("Skipping the HTML report's browser tests: there is no chromium on PATH.\n");
 
 const QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"].map((name) => `--disable-${name}`);

@@ -1,51 +1,46 @@
-import { counted } from "../../figures.js";
-import { standingOf } from "../blocks.js";
-import { headingOf } from "../outline.js";
 import { linkMarkup } from "./cases/links.js";
+import { checklistMarkup } from "./checklist-markup.js";
 import { failureMarkup } from "./failure-markup.js";
+import { Glossary } from "./glossary.js";
+import { headerMarkup, navigationMarkup } from "./header.js";
 import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
-import type { Checks, Page, PageBlock, PageSection, Tiles } from "./page.js";
+import type { Page, PlacedBlock, PlacedSection, Sources, Tiles } from "./page.js";
 import { matrixMarkup, tableMarkup } from "./table-markup.js";
 
-/** Checks beyond these are folded away, so that the pictures stay near the verdict. */
-const CHECKS_IN_VIEW = 6;
-
-/** A name at the start, such as `locale=it`, keeps its spelling. */
-const sentence = (text: string) => text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
-
 export function bodyMarkup(page: Page): Markup {
-  const { title, stamp, status, reason, facts, sections } = page;
-  return markup`<header>
-    <p class="masthead"><span><b>DecGuard</b> ${title}</span><span>${stamp}</span></p>
-    <h1><span class="verdict status ${status}">${status.toUpperCase()}</span> <bdi>${headingOf(page)}</bdi></h1>
-    <p class="reason">${sentence(reason)}</p>
-    <ul class="facts">${facts.map((fact) => markup`<li>${fact}</li>`)}</ul>
-    </header>
-    <main>${sections.map(sectionMarkup)}</main>`;
+  const glossary = new Glossary(page.use);
+  const sections = page.sections.map((section) => sectionMarkup(section, glossary));
+  return markup`${headerMarkup(page)}${navigationMarkup(page)}
+    <main>${sections}${termsMarkup(glossary)}</main>`;
 }
 
-function sectionMarkup({ title, lead, half, blocks }: PageSection, index: number): Markup {
+function sectionMarkup({ id, title, lead, half, blocks }: PlacedSection, glossary: Glossary): Markup {
   return markup`
-    <section class="${half ? "half" : "whole"}" aria-labelledby="section-${index}">
-    <h2 id="section-${index}">${title}</h2>${lead && markup`<p class="lead">${lead}</p>`}
-    ${blocks.map(blockMarkup)}</section>`;
+    <section id="${id}" class="${half ? "half" : "whole"}" aria-labelledby="${id}-title">
+    <h2 id="${id}-title">${breakable(title)}</h2>${lead && markup`<p class="lead">${breakable(lead)}</p>`}
+    ${blocks.map((block) => blockMarkup(block, glossary))}</section>`;
 }
 
-function blockMarkup(block: PageBlock): Content {
+function blockMarkup(block: PlacedBlock, glossary: Glossary): Content {
   const omitted = "omitted" in block && block.omitted && markup`<p class="note">${block.omitted}</p>`;
   switch (block.kind) {
     case "note":
-      return markup`<p class="note">${block.text}</p>`;
+      return markup`<p class="note">${breakable(block.text)}</p>`;
     case "code":
       return markup`<pre><code>${block.text}</code></pre>`;
     case "entry":
-      return [markup`<h3>${block.heading}</h3>`, block.lines.map(([name, text]) => markup`<p>${name}: ${text}</p>`)];
-    case "checks":
-      return [checksMarkup(block.checks), omitted];
+      return [
+        markup`<h3>${breakable(block.heading)}</h3>`,
+        block.lines.map(([name, text]) => markup`<p>${name}: ${breakable(text)}</p>`),
+      ];
+    case "checklist":
+      return checklistMarkup(block, glossary);
+    case "sources":
+      return sourcesMarkup(block);
     case "table":
-      return [tableMarkup(block), omitted];
+      return [tableMarkup(block, glossary), omitted];
     case "tiles":
-      return tilesMarkup(block);
+      return tilesMarkup(block, glossary);
     case "matrix":
       return matrixMarkup(block);
     case "failure":
@@ -59,25 +54,23 @@ function blockMarkup(block: PageBlock): Content {
   }
 }
 
-/** `checks` come with the most urgent first. */
-function checksMarkup(checks: Checks["checks"]): Content {
-  const broken = checks.filter(({ status }) => status === "fail" || status === "warn").length;
-  const inView = Math.min(broken > 0 && checks.length > CHECKS_IN_VIEW ? broken : checks.length, CHECKS_IN_VIEW);
-  const item = (check: Checks["checks"][number]) =>
-    markup`<li><span class="status ${check.status}">${standingOf(check)}</span> <code>${breakable(check.gate)}</code> <span>${check.message} ${linkMarkup(check.cases)}</span></li>\n`;
-  const list = (some: Checks["checks"]) => markup`<ul class="checks">${some.map(item)}</ul>`;
-  const folded = checks.slice(inView);
-  const urgent = broken > inView ? `, with ${broken - inView} not met` : "";
-  return [
-    list(checks.slice(0, inView)),
-    folded.length > 0 &&
-      markup`<details><summary>${counted(folded.length, "more check")}${urgent}</summary>${list(folded)}</details>`,
-  ];
-}
-
-function tilesMarkup({ tiles }: Tiles): Markup {
+function tilesMarkup({ tiles }: Tiles, glossary: Glossary): Markup {
   return markup`<dl class="tiles">${tiles.map(
     ({ name, value, remarks, cases }) =>
-      markup`<div><dt>${breakable(name)}</dt><dd class="value">${value}</dd>${remarks.map((text) => markup`<dd>${text}</dd>`)}${cases && markup`<dd>${linkMarkup(cases)}</dd>`}</div>`,
+      markup`<div><dt>${glossary.explain(name)}</dt><dd class="value">${value}</dd>${remarks.map((text) => markup`<dd>${breakable(text)}</dd>`)}${cases && markup`<dd>${linkMarkup(cases)}</dd>`}</div>`,
   )}</dl>`;
+}
+
+function sourcesMarkup({ sources }: Sources): Markup {
+  return markup`<dl class="named">${sources.map(
+    ({ what, path, hash }) =>
+      markup`<div><dt>${breakable(what)}</dt><dd>${breakable(path ?? "given in code")}${hash && markup` <code class="hash">${hash}</code>`}</dd></div>`,
+  )}</dl>`;
+}
+
+/** Paper has no focus, so the terms that a page explains are also listed at its end. */
+function termsMarkup({ used }: Glossary): Content {
+  if (used.length === 0) return null;
+  const entries = used.map(({ name, meaning }) => markup`<div><dt>${name}</dt><dd>${meaning}</dd></div>`);
+  return markup`<details class="terms"><summary>What the terms mean</summary><dl class="named">${entries}</dl></details>`;
 }

@@ -5,9 +5,8 @@ import type { DiffReport } from "../../documents/diff.js";
 import type { TestReport } from "../../documents/test-report.js";
 import { worsening } from "../../gates/regression.js";
 import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
+import { isBroken } from "../blocks.js";
 import type { Tone } from "./page.js";
-
-export const isBroken = ({ status }: Check) => status === "fail" || status === "warn";
 
 function worstOf(statuses: readonly (string | false)[]): Tone | undefined {
   return (["fail", "warn"] as const).find((tone) => statuses.includes(tone));

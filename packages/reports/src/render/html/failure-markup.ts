@@ -14,7 +14,7 @@ export function failureMarkup({ id, summary, input, labels, distributions, remar
     <thead><tr><th scope="col">label</th><th scope="col">before</th><th scope="col">after</th></tr></thead>
     <tbody>${rows}</tbody></table>`;
   return markup`<article class="failure">
-    <h3><code>${id}</code> <span>${summary}</span></h3>
+    <h3><code>${id}</code> <span>${breakable(summary)}</span></h3>
     <div><dl class="change">${changeMarkup(input, "")}${labels && changeMarkup(labels, "labels ")}</dl>
     <p class="note">${remark}</p>
     ${command && markup`<p class="command"><code>${command}</code></p>`}</div>

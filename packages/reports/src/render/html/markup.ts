@@ -22,9 +22,33 @@ function htmlOf(content: Content): string {
 const NAMED: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 const entity = (char: string) => NAMED[char] ?? `&#${char.charCodeAt(0)};`;
 
-/** A text for a narrow column. */
+const RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
+/** From one right-to-left letter to the last one before an arrow or a Latin letter. */
+const RIGHT_TO_LEFT_RUN = new RegExp(`(${RIGHT_TO_LEFT}(?:[^→A-Za-z]*${RIGHT_TO_LEFT})?)`, "u");
+const SPACES = /( {2,})/;
+/** A word that may not fit a narrow column, even when it is broken at its joints. */
+const LONG_WORD = /(\S{20,})/;
+
+/** Cuts a text at a pattern with one group, and marks up the matches and what lies between them. */
+function around(text: string, pattern: RegExp, match: (part: string) => Content, rest: (part: string) => Content) {
+  return text.split(pattern).map((part, index) => (index % 2 === 1 ? match(part) : rest(part)));
+}
+
+/**
+ * A text that may hold a user's words. Right-to-left ones cannot reorder what is around them, doubled spaces can be
+ * seen, and a line breaks inside a word only if that is long.
+ */
 export function breakable(text: string): Content {
-  return nameParts(text).map((part, index) => (index > 0 ? markup`<wbr>${part}` : part));
+  return around(text, RIGHT_TO_LEFT_RUN, (run) => markup`<bdi>${withSpaces(run)}</bdi>`, withSpaces);
+}
+
+function withSpaces(text: string): Content {
+  return around(text, SPACES, (spaces) => markup`<span class="spaces">${spaces}</span>`, withBreaks);
+}
+
+function withBreaks(text: string): Content {
+  const words = (part: string) => around(part, LONG_WORD, (word) => markup`<span class="long">${word}</span>`, String);
+  return nameParts(text).map((part, index) => [index > 0 && markup`<wbr>`, words(part)]);
 }
 
 /** JSON that cannot end its element. */

@@ -1,4 +1,12 @@
-/** Cuts a text after the underscores of its long names, where a narrow column should break it. */
+/** After an underscore, and after the punctuation of a path or of a name such as `segment[locale=it].min_accuracy`. */
+const JOINTS = /(?<=[_=/[]|[.,:](?=\D))/;
+
+/** Cuts a text at the joints of its long names, where a narrow column should break it. */
 export function nameParts(text: string): string[] {
-  return /\w{14}/.test(text) ? text.split(/(?<=_)/) : [text];
+  const parts = [""];
+  for (const word of text.split(/(?<= )/)) {
+    const [first = "", ...rest] = word.trimEnd().length < 14 ? [word] : word.split(JOINTS);
+    parts.push(`${parts.pop()}${first}`, ...rest);
+  }
+  return parts;
 }

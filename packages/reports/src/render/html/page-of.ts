@@ -1,14 +1,17 @@
 import { printable, shorten } from "../../inert.js";
 import { type Document, kindOf } from "../../kinds.js";
 import { maskAll, maskFor } from "../mask.js";
-import { withCheckLinks } from "./cases/links.js";
-import type { Page, PageSection } from "./page.js";
+import { checkRows } from "./checklist.js";
+import type { CheckRow, Page, PageSection, PlacedSection } from "./page.js";
 import * as pages from "./pages.js";
+import { findingsSection, recordSection } from "./record.js";
 
 /** A page folds its tables, so they can be long. Only a table of more rows than this is cut, and then says so. */
 const ROWS = 20_000;
 const EXAMPLES = 25;
 const LONGEST_TEXT = 1500;
+
+type Named = PageSection & Pick<PlacedSection, "id">;
 
 export function pageOf(document: Document, path: string | undefined): Page {
   const mask = maskFor(document);
@@ -19,25 +22,50 @@ export function pageOf(document: Document, path: string | undefined): Page {
   const kind = kindOf(document);
   const outline = kind.outline(document, options);
   const layout = kind.page(pages, document, outline.sections, options);
-  const sections = Object.values(layout.sections)
-    .flat()
-    .map((section) => withCheckLinks(section, (check) => layout.casesBehind?.(check)));
-  const page = {
+  const { why, sources, scope, ...briefing } = kind.briefing(document);
+  const sections = placed({
+    ...layout.sections,
+    // A layout that has no place for the checks gets them here, at its end.
+    checks: [{ title: "Checks", blocks: document.checks.length > 0 ? [{ kind: "checks", checks: [] }] : [] }],
+    findings: findingsSection(scope.findings ?? [], options),
+    record: [recordSection(document, sources)],
+  });
+  const rows = checkRows(document.checks, scope, { sections, casesBehind: layout.casesBehind });
+  const page: Page = {
     ...outline,
+    ...briefing,
+    why: why.map(({ text, check }) => ({ text, evidence: check && rows.get(check)?.evidence[0] })),
+    use: scope.use,
     title: layout.title,
     stamp: `${document.created_at.slice(0, 16).replace("T", " ")} UTC · version ${document.decguard_version}`,
-    sections: pairedUp(sections.filter(({ blocks }) => blocks.length > 0)),
+    sections: pairedUp(sections.map((section) => withChecks(section, [...rows.values()]))),
   };
   return cleanStrings(page, (text) => shorten(printable(show(text, LONGEST_TEXT)), LONGEST_TEXT));
 }
 
+/** The sections that have something to show, in a row, each with an id. */
+function placed(named: Record<string, PageSection[]>): Named[] {
+  return Object.entries(named).flatMap(([name, sections]) =>
+    sections
+      .filter(({ blocks }) => blocks.length > 0)
+      .map((section, index) => ({ ...section, id: index === 0 ? name : `${name}-${index + 1}` })),
+  );
+}
+
+function withChecks(section: Named, rows: CheckRow[]): PlacedSection {
+  const blocks = section.blocks.map((block) =>
+    block.kind === "checks" ? { kind: "checklist" as const, rows } : block,
+  );
+  return { ...section, blocks };
+}
+
 /** A half with no other half beside it takes the whole line. */
-function pairedUp(sections: PageSection[]): PageSection[] {
+function pairedUp(sections: PlacedSection[]): PlacedSection[] {
   let open = false;
-  return sections.map(({ title, lead, blocks, half: wanted }, index) => {
+  return sections.map(({ id, title, lead, blocks, half: wanted }, index) => {
     const half = Boolean(wanted && (open || sections[index + 1]?.half));
     open = half && !open;
-    return { title, lead, blocks, half };
+    return { id, title, lead, blocks, half };
   });
 }
 

@@ -1,10 +1,14 @@
-import type { OpenInterval } from "@decguard/metrics/internal";
+import type { OpenInterval, Use } from "@decguard/metrics/internal";
 import type { Check } from "../../documents/check.js";
+import type { Briefing, Source } from "../briefing/briefing.js";
 import type { Block, Outline, ViewOptions } from "../outline.js";
 import type { Span, Widget } from "./widgets.js";
 
 /** An outline with pictures. */
-export interface Page extends Outline<PageSection[]> {
+export interface Page extends Outline<PlacedSection[]>, Pick<Briefing, "answer" | "limits" | "next"> {
+  why: { text: string; evidence: Link | undefined }[];
+  /** Which command's names the metrics go by. */
+  use: Use;
   /** The kind of document, such as `Production check`. */
   title: string;
   /** Who wrote the document, and when. */
@@ -35,7 +39,7 @@ export interface PageSection {
 }
 
 export type PageBlock =
-  Exclude<Block, { kind: "table" | "checks" }> | Checks | Table | Tiles | Matrix | Failure | Drawn | CaseData;
+  Exclude<Block, { kind: "table" }> | Sources | Table | Tiles | Matrix | Failure | Drawn | CaseData;
 
 /** Leads to the table of cases, with a filter set. A page's `CaseIndex` makes them. */
 export interface CaseLink {
@@ -45,17 +49,49 @@ export interface CaseLink {
   text: string;
 }
 
-export interface Checks {
-  kind: "checks";
-  checks: (Check & { cases?: CaseLink | undefined })[];
-  omitted?: string;
-}
-
 /** The table of cases. */
 export interface CaseData {
   kind: "cases";
   /** A script element that holds the `Cases`. */
   html: string;
+}
+
+/** A section as it stands on the page. */
+export interface PlacedSection extends Omit<PageSection, "blocks"> {
+  /** Its name in the layout, with a number after it if the name has several sections. Links go by it. */
+  id: string;
+  blocks: PlacedBlock[];
+}
+
+/** An outline's checks are cut short, so a page lists the document's own in their place. */
+export type PlacedBlock = Exclude<PageBlock, { kind: "checks" }> | Checklist;
+
+export interface Checklist {
+  kind: "checklist";
+  rows: CheckRow[];
+}
+
+export interface CheckRow extends Pick<Check, "gate" | "status" | "message"> {
+  standing: Check["status"] | "accepted";
+  uncertain: boolean;
+  /** Such a check is never folded away. */
+  needsAttention: boolean;
+  /** The term that explains the check, unless it has a `meaning` of its own. */
+  about: string | undefined;
+  meaning: string | undefined;
+  /** Its cases, and the section with its figures, as far as the page has them. */
+  evidence: Link[];
+}
+
+/** A link to a place on the page. */
+export interface Link {
+  text: string;
+  href: string;
+}
+
+export interface Sources {
+  kind: "sources";
+  sources: Source[];
 }
 
 export interface Table extends Extract<Block, { kind: "table" }> {

@@ -3,6 +3,7 @@ import { whole } from "../../figures.js";
 import { shorten } from "../../inert.js";
 import { linkMarkup } from "./cases/links.js";
 import { foldedList } from "./fold.js";
+import type { Glossary } from "./glossary.js";
 import { breakable, type Content, type Markup, markup } from "./markup.js";
 import type { Mark, Matrix, RowPlot, Table } from "./page.js";
 import type { Span } from "./widgets.js";
@@ -10,13 +11,15 @@ import type { Span } from "./widgets.js";
 const WIDEST_CELL = 300;
 const NUMERIC = /^(?:[-+]?\d[\d.,e-]*%?(?: (?:to|of) \S+| or more)?|n\/a|)$/;
 
-export function tableMarkup({ head, rows, plot, tones, links }: Table): Markup {
+export function tableMarkup({ head, rows, plot, tones, links }: Table, glossary: Glossary): Markup {
   const types = head.map((_, column) => (rows.every((row) => NUMERIC.test(itemAt(row, column))) ? "number" : "text"));
   const domain = plot && (plot.domain ?? domainOf(plot));
+  const namesTerms = head[0] === "metric" || head[0] === "property";
   const cell = (text: string, column: number, row: number) => {
     const tone = column === head.length - 1 && tones?.[row];
-    const plain = tone ? markup`<span class="status ${tone}">${text}</span>` : breakable(shorten(text, WIDEST_CELL));
-    const content = linkMarkup(links?.[row]?.[itemAt(head, column)], plain);
+    const link = links?.[row]?.[itemAt(head, column)];
+    const words = column === 0 && namesTerms && !link ? glossary.explain(text) : breakable(shorten(text, WIDEST_CELL));
+    const content = linkMarkup(link, tone ? markup`<span class="status ${tone}">${text}</span>` : words);
     // On a phone a name explains itself, but a number needs its column's.
     if (column === 0) return markup`<th scope="row" data-head="${types[0] === "number" && head[0]}">${content}</th>`;
     return markup`<td class="${types[column]}" data-head="${head[column]}">${content}</td>`;
@@ -27,7 +30,9 @@ export function tableMarkup({ head, rows, plot, tones, links }: Table): Markup {
     markup`<td class="plot">${mark && (plot.shape === "bar" ? bar(mark.value, domain) : dot(mark, domain))}</td>`;
   const line = (cells: string[], fold: Content, row: number) =>
     markup`<tr${fold}>${cells.map((text, column) => cell(text, column, row))}${drawing(plot?.marks[row])}</tr>\n`;
-  const names = head.map((name, column) => markup`<th scope="col" class="${column > 0 && types[column]}">${name}</th>`);
+  const names = head.map(
+    (name, column) => markup`<th scope="col" class="${column > 0 && types[column]}">${glossary.explain(name)}</th>`,
+  );
   const table = (lines: Content) => markup`<table class="${tooWideForPhone ? "rows stacks" : "rows"}">
     <thead><tr>${names}${domain && markup`<td class="plot">${plot.shape === "dot" && axis(domain)}</td>`}</tr></thead>
     <tbody>${lines}</tbody></table>`;
@@ -74,8 +79,12 @@ export function bar(value: number, domain: Span = [0, 1]): Markup {
 
 /** The style sheet has this many shades. */
 const SHADES = 6;
+/** Longer labels could be cut down to the start that they share, so the columns then go by the rows' numbers. */
+const LONGEST_HEADING = 16;
 
 export function matrixMarkup({ labels, counts, links }: Matrix): Markup {
+  const isNumbered = labels.some(({ length }) => length > LONGEST_HEADING);
+  const columns = isNumbered ? labels.map((_, position) => String(position + 1)) : labels;
   const row = (cells: number[], expected: number): Content => {
     const total = cells.reduce((sum, count) => sum + count, 0);
     const cell = (count: number, selected: number) => {
@@ -83,13 +92,16 @@ export function matrixMarkup({ labels, counts, links }: Matrix): Markup {
       const content = linkMarkup(links?.[expected]?.[selected], whole(count));
       return markup`<td class="shade-${shade} ${selected === expected ? "right" : "wrong"}">${content}</td>`;
     };
-    return markup`<tr><th scope="row">${labels[expected]}</th>${cells.map(cell)}</tr>\n`;
+    const number = isNumbered && markup` <b>${expected + 1}</b>`;
+    return markup`<tr><th scope="row">${breakable(itemAt(labels, expected))}${number}</th>${cells.map(cell)}</tr>\n`;
   };
   // Characters across the top, if every column is as wide as the longest label.
-  const across = labels.length * Math.max(...labels.map(({ length }) => length + 1));
+  const across = columns.length * Math.max(...columns.map(({ length }) => length + 1));
+  const heading = (text: string, position: number) =>
+    markup`<th scope="col" aria-label="${labels[position]}"><span>${breakable(text)}</span></th>`;
   const headings = across > 64 ? "upright" : across > 40 && "upright-on-phone";
   return markup`<div class="scrolls" tabindex="0" role="group" aria-label="Confusion matrix">
     <table class="matrix ${headings}">
-    <thead><tr><td></td>${labels.map((label) => markup`<th scope="col"><span>${label}</span></th>`)}</tr></thead>
+    <thead><tr><td></td>${columns.map(heading)}</tr></thead>
     <tbody>${counts.map(row)}</tbody></table></div>`;
 }

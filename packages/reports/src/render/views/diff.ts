@@ -113,7 +113,7 @@ function labelChanges({ per_label }: DiffReport) {
     .sort((a, b) => lowestFirst(a.delta, b.delta));
 }
 
-function conclusion(diff: DiffReport): string {
+export function conclusion(diff: DiffReport): string {
   const { counts, mcnemar_p } = diff;
   if (counts.compared === 0) return "no case was decided by both runs, so their answers cannot be compared";
   if (counts.flipped === 0)

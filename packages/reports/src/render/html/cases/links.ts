@@ -1,5 +1,3 @@
-import type { Check } from "../../../documents/check.js";
-import { isBroken } from "../broken.js";
 import { type Content, markup } from "../markup.js";
 import type { CaseLink, PageBlock, PageSection } from "../page.js";
 
@@ -8,16 +6,6 @@ export function linkMarkup(link: CaseLink | null | undefined, content?: Content)
   if (!link) return content;
   if (content === undefined) return markup`<a class="to-cases" href="${link.href}">${link.text}</a>`;
   return markup`<a class="figure" href="${link.href}" title="Show ${link.text}">${content}</a>`;
-}
-
-/** Gives each check that fails or warns a link to the cases behind it. */
-export function withCheckLinks(section: PageSection, linkFor: (check: Check) => CaseLink | undefined): PageSection {
-  const blocks = section.blocks.map((block): PageBlock => {
-    if (block.kind !== "checks") return block;
-    const checks = block.checks.map((check) => (isBroken(check) ? { ...check, cases: linkFor(check) } : check));
-    return { ...block, checks };
-  });
-  return { ...section, blocks };
 }
 
 export function withTileLinks(section: PageSection, linkFor: (metric: string) => CaseLink | undefined): PageSection {
