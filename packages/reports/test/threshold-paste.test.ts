@@ -53,6 +53,7 @@ test.each([[{}], [{ selectedIn: ODD.slice(1) }], [{ perLabel: true }], [{ perLab
     expect(accepted.length).toBeLessThan(answers.length);
     expect(accepted.filter(({ selected, expected }) => selected !== expected).length).toBe(found.errors);
     expect(tested.policy.routes.at(-1)).toEqual({ action: "human_review" });
+    expect(await view(found)).toContain("keep your own last route unless it accepts");
     expect(Object.keys(found.per_label ?? {}).length).toBe(options.perLabel ? (options.selectedIn ?? ODD).length : 0);
     for (const [label, point] of Object.entries(found.per_label ?? {})) {
       expect(accepted.filter(({ selected }) => selected === label).length).toBe(point.accepted);

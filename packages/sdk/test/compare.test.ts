@@ -1,4 +1,4 @@
-import { CallableBackend, loadReport, runCompare, runTest } from "@decguard/sdk";
+import { CallableBackend, loadReport, runCalibrate, runCompare, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { decguard } from "../../../test/support/decguard.js";
 import { folder } from "../../../test/support/folder.js";
@@ -33,6 +33,31 @@ function withLatency(report, latency_ms) {
 
 const rowsOf = ({ models }) => Object.fromEntries(models.map((model) => [model.name, model]));
 const firstLine = async (report) => (await view(report)).split("\n")[0];
+
+test("a sample with unequal weights gets no guarantee, and is pointed out where none is asked for", async () => {
+  const dataset = casesOf(300).map((row, n) => ({ ...row, metadata: { decguard_weight: n < 100 ? 1 : 50 } }));
+  const reports = [await run("small"), await run("large", { dataset, wrong: (n) => n < 20 })];
+  await expect(runCompare(reports, { maxError: 0.2 })).rejects.toThrow("large gives no guarantee");
+  const found = await runCompare(reports);
+  expect(found.status).toBe("warn");
+  expect(checkOf(found, "fair_sample").message).toMatch(/^large: .* no fair sample/);
+  expect(await view(await runCalibrate(reports[1]))).toContain("no fair sample");
+});
+
+test("a cost that rests on only some of a model's answers says so", async () => {
+  const priced = new CallableBackend(
+    ({ caseId }) => ({ probabilities: leaning("billing"), metadata: caseId === "c0" ? { usage: { cost: 1 } } : {} }),
+    { name: "patchy" },
+  );
+  const reports = [
+    await runTest(contract(), { dataset: casesOf(300), backend: priced }),
+    await run("flaky", { cost: 2, fails: (n) => n < 5 }),
+  ];
+  const text = await view(await runCompare(reports));
+  expect(text.match(/the cost of .*/g)).toEqual([
+    "the cost of patchy rests on 1 of its 300 answers; the others give none",
+  ]);
+});
 
 describe("the models", () => {
   test("the first line names the cheapest that cannot be told from the best, and how much worse it might be", async () => {

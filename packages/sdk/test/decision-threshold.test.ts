@@ -115,7 +115,9 @@ describe("one threshold in every command", () => {
   test("a route is certified on the labels that the threshold selects, down to a confidence under 0.5", async () => {
     const many = Array.from({ length: 30 }, (_, n) => dataset.map((item) => ({ ...item, id: `${item.id}-${n}` })));
     const report = await run(cutAt(0.3), { dataset: many.flat() });
-    expect(await runThreshold(report, { maxError: 0.2 })).toMatchObject({ threshold: 0.3, coverage: 1, errors: 0 });
+    const found = await runThreshold(report, { maxError: 0.2 });
+    expect(found).toMatchObject({ threshold: 0.3, coverage: 1, errors: 0 });
+    expect([...(await renderPieces(found, "text"))].join("")).toContain("selected from a probability of 0.3 up");
   });
 
   test("only an export with a threshold needs version 2", async () => {

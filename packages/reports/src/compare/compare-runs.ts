@@ -4,6 +4,7 @@ import type { CompareEvidence, CompareReport } from "../documents/compare.js";
 import { contractInfo, type Stamp } from "../documents/envelope.js";
 import type { Run } from "../documents/test-report.js";
 import { judgeCompare } from "../judge/compare.js";
+import { requireFairSample } from "../judge/fair-sample.js";
 import { certifyModels, type Pair } from "./certify.js";
 import { readEntrants } from "./entrants.js";
 import { followPolicy } from "./follow-policy.js";
@@ -20,6 +21,9 @@ interface Options {
 export async function compareRuns(runs: AsyncIterable<Run>, options: Options): Promise<CompareReport> {
   const { loaded, maxError } = options;
   const { entrants, cases } = await readEntrants(runs, { loaded, needsSameLabels: maxError !== undefined });
+  if (maxError !== undefined) {
+    for (const { name, source } of entrants) requireFairSample(source, source.path ?? name);
+  }
   // Where the reports differ in a setting the highest is taken, so that their order does not matter.
   const evaluations = loaded ? [loaded.contract.evaluation] : entrants.map(({ evaluation }) => evaluation);
   const bins = Math.max(...evaluations.map(({ calibration_bins }) => calibration_bins));
@@ -51,6 +55,7 @@ export async function compareRuns(runs: AsyncIterable<Run>, options: Options): P
       ece: model.ece,
       latency_p95_ms: model.latency_p95_ms,
       cost_per_1000: model.cost_per_1000,
+      answers_with_cost: model.answers_with_cost,
       certified: certified ? itemAt(certified.alone, position) : null,
     })),
     pairs: pairs.map(disagreement),

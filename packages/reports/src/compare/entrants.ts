@@ -37,7 +37,7 @@ export async function readEntrants(runs: AsyncIterable<Run>, reading: Reading) {
   let cases: SharedCases | undefined;
   for await (const { report: stored, path } of runs) {
     const title = path ?? `report ${read.length + 1}`;
-    const role = roleOf({ backend: stored.backend, path }, reading.loaded);
+    const role = roleOf(stored, path, reading.loaded);
     const { report, gaps, routesOf } = underContract(stored, reading.loaded, { title, role });
     cases ??= new SharedCases(report, title);
     const score = caseScorer(report.contract.labels, null);

@@ -49,7 +49,7 @@ export function followPolicy(
 function fallbackFor(backend: string, models: readonly Model[]): Model {
   const model = models.find(({ role }) => role === backend);
   if (model) return model;
-  const given = listOf(models.map(({ name }) => name));
+  const given = listOf([...new Set(models.map(({ role }) => role))]);
   const advice = `test it with ${optionName("backend")} ${backend}, and add that report`;
   throw new DecGuardError(
     "report",

@@ -34,6 +34,7 @@ export function measured(entrant: Entrant, calibrationBins: number): Model {
     ece: metricValue(ece, card),
     latency_p95_ms: metricValue(latency_p95_ms, card),
     cost_per_1000: cost === null ? null : 1000 * cost,
+    answers_with_cost: attempts.filter((attempt) => attempt.cost !== undefined).length,
   };
 }
 

@@ -1,16 +1,22 @@
 import { parse } from "node:path";
 import { backendsOf, itemAt, type LoadedContract } from "@decguard/contracts/internal";
-import type { Provenance } from "../documents/test-report.js";
+import type { Provenance, TestEvidence } from "../documents/test-report.js";
+import { calibrationName } from "../origin/calibration-name.js";
 
 type Named = Pick<Provenance, "backend" | "path">;
 
 /**
- * The backend of the contract that a report stands for. A model that was tested as some contract's only backend is
- * called `default`, so such a report stands for the declared backend that its file is named after, if there is one.
+ * The backend of the contract that a report stands for. A model that was tested as some contract's only backend, or as
+ * code, has no name there. Its report stands for the declared backend that its file is named after, if there is one.
  */
-export function roleOf({ backend, path }: Named, loaded: LoadedContract | undefined): string {
+export function roleOf(report: TestEvidence, path: string | null, loaded: LoadedContract | undefined): string {
+  const { name } = report.backend;
+  if (!loaded || calibrationName(report) !== "default") return name;
+  const declared = backendsOf(loaded.contract);
+  // Code can be given a name of its own, which says more than its file's.
+  if (name !== "default" && declared.has(name)) return name;
   const stem = path === null ? "" : asName(parse(path).name);
-  return backend.name === "default" && loaded && backendsOf(loaded.contract).has(stem) ? stem : backend.name;
+  return declared.has(stem) ? stem : name;
 }
 
 /**
@@ -23,7 +29,8 @@ export function distinctNames(reports: readonly { role: string; source: Named }[
     const positions = names.flatMap((other, position) => (other === name ? position : []));
     if (positions.length === 1) continue;
     const sources = positions.map((position) => itemAt(reports, position).source);
-    const taken = new Set(["", ...names.filter((other) => other !== name)]);
+    // A contract keeps "default" for its `backend`, so no other model can be declared under that name.
+    const taken = new Set(["", ...[...names, "default"].filter((other) => other !== name)]);
     const isUsable = (list: string[]) => new Set(list).size === list.length && !list.some((one) => taken.has(one));
     const chosen = OTHER_NAMES.map((nameOf) => sources.map((source) => asName(nameOf(source) ?? ""))).find(isUsable);
     for (const [index, position] of positions.entries()) {

@@ -41,6 +41,8 @@ const runSchema = z.strictObject({
   /** Whether its name is that of a backend in the contract that was given, or else in its own. */
   declared: z.boolean(),
   correct: count,
+  /** The answers that say what they cost. `cost_per_1000` is from their mean. */
+  answers_with_cost: count,
   /** The threshold is 0 for a model that gives only a label. */
   certified: z.strictObject({ threshold: share, ...acceptedShape }).nullable(),
 });

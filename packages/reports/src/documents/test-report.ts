@@ -14,6 +14,7 @@ import {
   count,
   fuzzSchema,
   gatesSchema,
+  hasUnequalWeights,
   policySchema,
   propertiesSchema,
   requirementsSchema,
@@ -134,6 +135,8 @@ export const provenanceSchema = testReportSchema
     mixed: z
       .strictObject({ model: z.array(z.string()).optional(), model_version: z.array(z.string()).optional() })
       .optional(),
+    /** Set when the cases are from a sample in which some records were likelier to be drawn than others. */
+    unequal_weights: z.literal(true).optional(),
   });
 
 export type CaseResult = z.output<typeof caseResultSchema>;
@@ -159,5 +162,6 @@ export function provenanceOf({ report, path }: Run): Provenance {
     dataset,
     backend,
     ...(replaced_timeouts ? { replaced_timeouts } : {}),
+    ...(hasUnequalWeights(report.results) ? { unequal_weights: true } : {}),
   };
 }

@@ -26,6 +26,8 @@ export const thresholdEvidenceSchema = z.object({
   threshold_version: z.literal("1"),
   ...stampShape,
   source: provenanceSchema,
+  /** Set when the run was of one of the contract's `backends`, and not of its default model. */
+  named_backend: z.string().optional(),
   /** Under `recall`, the share of the label's cases that may be missed. */
   max_error: share,
   confidence_level: share,

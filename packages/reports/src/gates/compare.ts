@@ -1,4 +1,4 @@
-import { itemAt, valueFor } from "@decguard/contracts/internal";
+import { itemAt, UNEQUAL_WEIGHTS, valueFor } from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import { type CascadeRow, type CompareReport, type ModelRow, rowName } from "../documents/compare.js";
 import type { Verdict } from "../documents/envelope.js";
@@ -20,6 +20,7 @@ export function compareChecks(compared: Compared): Check[] {
     ...automationChecks(compared),
     ...policyChecks(compared),
     ...sharedCasesChecks(compared),
+    ...fairSampleChecks(compared),
     ...labelChecks(compared),
     ...gapChecks(compared.gaps),
     ...compared.runs.flatMap(({ name, source }) =>
@@ -86,6 +87,12 @@ function sharedCasesChecks({ runs, cases }: Compared): Check[] {
   if (cases.compared >= LEAST_COMPARED * fewest) return [];
   const message = `only ${whole(cases.compared)} of the ${counted(fewest, "labelled case")} in the smallest report could be compared, and they may be no fair sample; test the models on one dataset`;
   return [check("shared_cases", "warn", message)];
+}
+
+/** Such a sample favours the cases that the logged model was unsure of, which can reverse the order of the models. */
+function fairSampleChecks({ runs }: Compared): Check[] {
+  const weighted = runs.find(({ source }) => source.unequal_weights);
+  return weighted ? [check("fair_sample", "warn", `${weighted.name}: ${UNEQUAL_WEIGHTS}`)] : [];
 }
 
 function labelChecks({ runs }: Compared): Check[] {

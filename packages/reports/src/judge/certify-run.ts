@@ -1,20 +1,14 @@
 import { answerOf, distributionOf } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import {
-  answerShortfall,
-  hasUnequalWeights,
-  itemAt,
-  listOf,
-  notALabel,
-  optionName,
-  UNEQUAL_WEIGHTS,
-} from "@decguard/contracts/internal";
+import { answerShortfall, itemAt, listOf, notALabel, optionName } from "@decguard/contracts/internal";
 import { certifyEachGroup, certifyRecall, certifyThreshold, POSITIVE, type Search } from "@decguard/metrics/internal";
 import { complementOf } from "@decguard/policy/internal";
 import type { Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
 import type { ThresholdEvidence, ThresholdReport, ThresholdSearch } from "../documents/threshold.js";
 import { mixedModelsOf } from "../gates/served-model.js";
+import { calibrationName } from "../origin/calibration-name.js";
+import { requireFairSample } from "./fair-sample.js";
 import { judgeThreshold } from "./threshold.js";
 
 interface ErrorGoal {
@@ -41,10 +35,8 @@ export function certifyRun(
   const isRecall = "minRecall" in goal;
   const shortfall = answerShortfall(isRecall ? "distribution" : "confidence", report.backend, "the report's backend");
   if (shortfall) throw new DecGuardError("report", `${isRecall ? "a cut for recall" : "a threshold"} ${shortfall}`);
-  if (hasUnequalWeights(report.results)) {
-    const advice = "draw them with decguard sample --uniform";
-    throw new DecGuardError("report", `the report gives no guarantee: ${UNEQUAL_WEIGHTS}; ${advice}`);
-  }
+  const source = { ...provenanceOf(run), ...mixedModelsOf(report) };
+  requireFairSample(source, "the report");
   const labelled = report.results.filter(({ expected }) => expected !== null);
   const unanswered = labelled.filter((row) => !answerOf(row)).length;
   if (unanswered === labelled.length) {
@@ -54,10 +46,12 @@ export function certifyRun(
     );
   }
 
+  const backendName = calibrationName(report);
   return judgeThreshold({
     threshold_version: "1",
     ...options.stamp,
-    source: { ...provenanceOf(run), ...mixedModelsOf(report) },
+    source,
+    ...(backendName === "default" ? {} : { named_backend: backendName }),
     confidence_level: confidenceLevel,
     unanswered,
     ...(isRecall ? searchForRecall(report, goal, confidenceLevel) : searchForError(report, goal, confidenceLevel)),

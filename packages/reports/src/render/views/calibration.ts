@@ -1,4 +1,5 @@
 import { OWN_CODE, recordedCode } from "@decguard/backends/internal";
+import { UNEQUAL_WEIGHTS } from "@decguard/contracts/internal";
 import { CALIBRATION_METRICS, type CalibrationReport, fitOf } from "../../documents/calibration.js";
 import { calibrationLine, counted, fineFigure, percent, range } from "../../figures.js";
 import { flawOfFit } from "../../judge/calibration.js";
@@ -27,6 +28,7 @@ function fitFacts(report: CalibrationReport): string[] {
   return [
     `${calibrationLine(fitOf(report).fit)}, fitted to ${counted(counts.fitted, "labelled answer")}`,
     leftOut.length > 0 && `left out: ${leftOut.join(", and ")}`,
+    source.unequal_weights === true && UNEQUAL_WEIGHTS,
     stopped_early && "the run stopped early, so these are a random part of its cases",
     earlier !== undefined &&
       `fitted from the raw probabilities: the run's own ${calibrationLine(earlier)} plays no part`,

@@ -17,7 +17,7 @@ export function compareView(report: CompareReport, { rows }: ViewOptions) {
     status: report.status,
     subject: itemAt(report.runs, 0).source.contract.name,
     reason: reasons.filter(Boolean).join("; "),
-    facts: [...casesFacts(report), ...priceFacts(report), ...calibrationFacts(report)],
+    facts: [...casesFacts(report), ...priceFacts(report), ...partialCostFacts(report), ...calibrationFacts(report)],
     sections: {
       checks: checksSection(others),
       models: modelsSection(report),
@@ -46,6 +46,14 @@ function priceFacts({ runs }: CompareReport): string[] {
   const lacking = runs.filter(({ cost_per_1000 }) => cost_per_1000 === null).map(({ name }) => name);
   const which = lacking.length === runs.length ? "no answer has a cost" : `no cost is known for ${lacking.join(", ")}`;
   return [`${which}, so the reports are taken to be in the order of price, the cheapest first`];
+}
+
+function partialCostFacts({ runs, cases }: CompareReport): string[] {
+  return runs.flatMap(({ name, errors, answers_with_cost: priced }) => {
+    const answers = cases.compared - errors;
+    if (priced === 0 || priced >= answers) return [];
+    return `the cost of ${name} rests on ${whole(priced)} of its ${counted(answers, "answer")}; the others give none`;
+  });
 }
 
 function calibrationFacts({ runs }: CompareReport): string[] {

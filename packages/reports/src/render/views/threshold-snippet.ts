@@ -19,6 +19,7 @@ export function snippetSection(report: ThresholdReport): Section[] {
       "To add to decision",
       yaml(["decision:", `  threshold: ${threshold}`]),
       note("It changes which label is selected, so certify any threshold on confidence again under it."),
+      backendNote(report),
     );
   }
   // A route that takes every answer would leave the catch-all unreachable, so it is the catch-all.
@@ -27,10 +28,20 @@ export function snippetSection(report: ThresholdReport): Section[] {
     ROUTES,
     policy([route(`probability_gte: { ${yamlText(recall.label)}: ${threshold} }`, "human_review")], "accept"),
     note("In a policy that you have, put the first route before all others. Nothing is certified of the rest."),
+    backendNote(report),
   );
 }
 
-function acceptSection({ threshold, selected_in, per_label, source }: ThresholdReport): Section[] {
+/** A contract applies the lines to its default model, of which a run of another backend says nothing. */
+function backendNote({ named_backend: name }: ThresholdReport): Block | undefined {
+  if (name === undefined) return undefined;
+  return note(
+    `This holds for ${name} when it is asked first, so use decguard export --backend ${name}. A fallback gets harder cases: certify that with decguard compare.`,
+  );
+}
+
+function acceptSection(report: ThresholdReport): Section[] {
+  const { threshold, selected_in, per_label, source } = report;
   const byLabel = new Map(Object.entries(per_label ?? {}));
   const routes = per_label
     ? source.contract.labels.flatMap((label) => acceptRoute(byLabel.get(label)?.threshold ?? null, [label]))
@@ -39,7 +50,10 @@ function acceptSection({ threshold, selected_in, per_label, source }: ThresholdR
   return section(
     ROUTES,
     policy(routes, "human_review"),
-    note("In a policy that you have, put these in place of the routes that accept, and keep your own last route."),
+    note(
+      "In a policy that you have, put these in place of the routes that accept, and keep your own last route unless it accepts.",
+    ),
+    backendNote(report),
   );
 }
 

@@ -3,7 +3,7 @@ import { counted, cutFigure, exactPercent, percent, whole } from "../../figures.
 import { whyRefused } from "../../gates/threshold.js";
 import { note, section, tableSection } from "../blocks.js";
 import type { ViewOptions } from "../outline.js";
-import { calibrationFact, runLine } from "./provenance.js";
+import { calibrationFact, runLine, thresholdFact } from "./provenance.js";
 import { snippetSection } from "./threshold-snippet.js";
 
 const POINTS_SHOWN = 8;
@@ -18,6 +18,8 @@ export function thresholdView(report: ThresholdReport, { rows }: ViewOptions) {
       ...(recall ? recallFacts(report, recall) : acceptFacts(report)),
       runLine(report.source),
       ...calibrationFact(report.source.contract),
+      // A cut for recall is on a probability, whichever label is selected.
+      ...(recall ? [] : thresholdFact(report.source.contract)),
     ],
     sections: {
       route: snippetSection(report),
