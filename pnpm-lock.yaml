@@ -17,6 +17,9 @@ importers:
       csv-parse:
         specifier: ^7.0.3
         version: 7.0.3
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       hyparquet:
         specifier: ^1.35.0
         version: 1.35.0
@@ -258,6 +261,9 @@ importers:
       '@decguard/production':
         specifier: workspace:*
         version: link:../production
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -1671,6 +1677,9 @@ packages:
   detect-libc@2.1.2:
     resolution: {integrity: sha512-Btj2BOOO83o3WyH59e8MgXsxEQVcarkUOpEYrubB0urwnN10yQ364rsiByU11nZlqWYZm05i/of7io4mzihBtQ==}
     engines: {node: '>=8'}
+
+  diff@10.0.1:
+    resolution: {integrity: sha512-fWUzbsVHDNoW/++dd0s3nrRiidk2uU12VJYV+km5D1KrDmYeBytG2aNcdHQqB/M2dHGBtrKAV2/sFVCvk1392w==}
 
   dir-glob@3.0.1:
     resolution: {integrity: sha512-WkrWp9GR4KXfKGYzOLmTuGVi1UWFfws377n9cc55/tb6DuqyF6pcQ5AbiHEshaDpY9v6oaSr2XCDidGmMwdzIA==}
@@ -3605,6 +3614,8 @@ snapshots:
   detect-indent@6.1.0: {}
 
   detect-libc@2.1.2: {}
+
+  diff@10.0.1: {}
 
   dir-glob@3.0.1:
     dependencies:

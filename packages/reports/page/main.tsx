@@ -9,6 +9,7 @@ import { RiskChart } from "./charts/risk.js";
 import { TrendCharts } from "./charts/trend.js";
 import { addUnfolding } from "./folds.js";
 import { enhanceFrame } from "./frame.js";
+import { addCopyButton } from "./copy.js";
 
 function Drawn({ widget }: { widget: Widget }) {
   switch (widget.kind) {
@@ -37,3 +38,4 @@ for (const data of document.querySelectorAll(".widget > script")) {
 }
 
 for (const list of document.querySelectorAll<HTMLElement>(".folds")) addUnfolding(list);
+for (const lines of document.querySelectorAll("pre")) addCopyButton(lines);

@@ -25,7 +25,11 @@ export function shorten(text: string, width: number): string {
   return text.length <= width ? text : `${text.slice(0, width - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
-/** One word of a POSIX shell command. */
+/** One word of a POSIX shell command. It is printable, so it still works once a view has shown it. */
 export function shellWord(word: string): string {
-  return /^[\w./:=+@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+  if (/^(?!=)[\w./:=+@-]+$/.test(word)) return word;
+  const octal = (byte: number) => `\\${byte.toString(8).padStart(3, "0")}`;
+  const asBytes = (char: string) => `'$'${Array.from(new TextEncoder().encode(char), octal).join("")}''`;
+  // A browser or a terminal may paste a plain space in place of a no-break one.
+  return `'${word.replaceAll("'", "'\\''").replace(UNPRINTABLE, asBytes).replaceAll("\u00a0", asBytes)}'`;
 }

@@ -1,5 +1,6 @@
 import { figure } from "../../figures.js";
-import { breakable, type Markup, markup } from "./markup.js";
+import { unchanged } from "./change.js";
+import { breakable, type Content, type Markup, markup } from "./markup.js";
 import type { Change, Failure } from "./page.js";
 import { bar } from "./table-markup.js";
 
@@ -15,15 +16,20 @@ export function failureMarkup({ id, summary, input, labels, distributions, remar
     <tbody>${rows}</tbody></table>`;
   return markup`<article class="failure">
     <h3><code>${id}</code> <span>${breakable(summary)}</span></h3>
-    <div><dl class="change">${changeMarkup(input, "")}${labels && changeMarkup(labels, "labels ")}</dl>
-    <p class="note">${remark}</p>
-    ${command && markup`<p class="command"><code>${command}</code></p>`}</div>
+    <div>${changeMarkup(input, "")}${labels && changeMarkup(labels, "labels ")}
+    <p class="note">${remark}</p></div>
     ${rows.length > 0 ? table : null}
+    ${command && markup`<pre class="command"><code>${command}</code></pre>`}
     </article>`;
 }
 
-function changeMarkup({ before, after }: Change, prefix: string): Markup {
-  const removed = before.map(({ text, changed }) => (changed ? markup`<del>${text}</del>` : text));
-  const added = after.map(({ text, changed }) => (changed ? markup`<ins>${text}</ins>` : text));
-  return markup`<dt>${prefix}before</dt><dd>${removed}</dd><dt>${prefix}after</dt><dd>${added}</dd>`;
+function changeMarkup({ excerpts, rest }: Change, prefix: string): Content {
+  const cut = (text: string) => markup`<p class="cut">${text}</p>`;
+  const pairs = excerpts.map(({ skipped, before, after }) => {
+    const removed = before.map(({ text, changed }) => (changed ? markup`<del>${text}</del>` : text));
+    const added = after.map(({ text, changed }) => (changed ? markup`<ins>${text}</ins>` : text));
+    return markup`${skipped > 0 && cut(unchanged(skipped))}
+      <dl class="change"><dt>${prefix}before</dt><dd>${removed}</dd><dt>${prefix}after</dt><dd>${added}</dd></dl>`;
+  });
+  return [pairs, rest && cut(rest)];
 }

@@ -138,9 +138,18 @@ export interface Piece {
   changed: boolean;
 }
 
-export interface Change {
+/** A stretch of both texts, with the edits in it. */
+export interface Excerpt {
+  /** The characters that are left out in front of it, which both texts share. */
+  skipped: number;
   before: Piece[];
   after: Piece[];
+}
+
+export interface Change {
+  excerpts: Excerpt[];
+  /** What is left out after the last excerpt, in words. */
+  rest: string | null;
 }
 
 export interface Failure {

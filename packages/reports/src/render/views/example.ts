@@ -69,8 +69,20 @@ export function exampleLines(
   return lines;
 }
 
-export function replayCommand(path: string, id: string, backend: BackendInfo): string {
-  const words = ["decguard", "replay", path, "--id", id];
+interface Replay {
+  path: string;
+  id: string;
+  backend: BackendInfo;
+  /** The words that start DecGuard. Default its name. */
+  program?: string[];
+}
+
+const LONGEST_ID = 300;
+
+/** Replays one pair. If its id is masked, or cannot be written in a command, it replays every failing one. */
+export function replayCommand({ path, id, backend, program = ["decguard"] }: Replay, { show }: ViewOptions): string {
+  const canBeWritten = show(id, LONGEST_ID) === id && !/[\0\p{Cs}]/u.test(id);
+  const words = [...program, "replay", path.replace(/^-/, "./-"), ...(canBeWritten ? ["--id", id] : [])];
   const code = recordedCode(backend);
   if (code) words.push(`--${code.kind}`, code.value);
   if (code && backend.answers) words.push("--answers", backend.answers);

@@ -114,7 +114,7 @@ export function failuresSection({ results, contract, properties, backend }: Test
     if (broken.length > 0) lines.push(["breaks", broken.join("; ")]);
     if (reduced?.exhausted)
       lines.push(["note", "the budget ran out before shrinking was done; see fuzz.max_minimize_calls"]);
-    if (options.path) lines.push(["replay", replayCommand(options.path, pair.id, backend)]);
+    if (options.path) lines.push(["replay", replayCommand({ path: options.path, id: pair.id, backend }, options)]);
     return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example)}`, lines }];
   });
   const rest = failing.length - shown.length;

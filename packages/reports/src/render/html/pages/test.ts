@@ -2,7 +2,7 @@ import { asOriginal, failingPairs } from "@decguard/fuzz/internal";
 import type { TestReport } from "../../../documents/test-report.js";
 import { counted, whole } from "../../../figures.js";
 import { note } from "../../blocks.js";
-import { replayCommand, shrunkOf } from "../../views/example.js";
+import { shrunkOf } from "../../views/example.js";
 import { showcase } from "../../views/properties.js";
 import type { testView } from "../../views/test.js";
 import { asHalf, asTiles, failingFirst, linked, markOf, plotted, withColumn } from "../arrange.js";
@@ -13,6 +13,7 @@ import { testCases } from "../cases/test-cases.js";
 import { confusionSection, withLabelsLead } from "../confusion.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
 import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
+import { pastedReplay, replayLead } from "../replay-command.js";
 import { comparisonSections } from "./audit.js";
 
 type Sections = SectionsOf<typeof testView>;
@@ -65,7 +66,7 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
       properties: sections.properties,
       breakdowns: sections.breakdowns,
       pairErrors: sections.pairErrors,
-      failures: sections.failures.map(({ title }) => ({ title, blocks: failures(report, options) })),
+      failures: sections.failures.map(({ title }) => ({ title, lead: replayLead(report, options), blocks: failures(report, options) })),
       // The table of cases lists the errors and the mistakes.
       errors: [],
       mistakes: [],
@@ -74,7 +75,8 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
   };
 }
 
-function failures({ properties, results, contract, backend }: TestReport, options: PageOptions): PageBlock[] {
+function failures(report: TestReport, options: PageOptions): PageBlock[] {
+  const { properties, results, contract } = report;
   const failing = properties ? failingPairs(properties) : [];
   const shrunk = failing.filter(shrunkOf);
   const first = showcase(shrunk, MOST_FAILURES);
@@ -90,7 +92,7 @@ function failures({ properties, results, contract, backend }: TestReport, option
     const size = reduced ? (reduced.exhausted ? "smaller" : "minimal") : "full";
     const example = reduced ?? { ...pair, original_input: row.input, ...asOriginal(row) };
     const failure = failureOf(example, { id: pair.id, input: row.input, labels: contract.labels, size }, options);
-    return [{ ...failure, command: options.path ? replayCommand(options.path, pair.id, backend) : null }];
+    return [{ ...failure, command: pastedReplay(report, pair.id, options) }];
   });
   const rest = failing.length - blocks.length;
   return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")} in the JSON report`)] : blocks;
