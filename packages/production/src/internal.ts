@@ -1,9 +1,10 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { type BadRecord, type BadRecords, badRecordRate, requireFewBadRecords } from "./bad-records.js";
 export { type Baseline, baselineOf, baselineOfRows } from "./baseline.js";
-export { type Change, FEWEST_VALUES, findChanges, WATCHED_METRICS } from "./changes/changes.js";
+export { type Change, FEWEST_VALUES, findChanges, pointsOf, WATCHED_METRICS } from "./changes/changes.js";
 export type { Gap } from "./changes/gaps.js";
 export { type History, historyOf } from "./changes/history.js";
+export { type PlacedSeries, seriesOf } from "./changes/series.js";
 export { PACES } from "./changes/stretches.js";
 export { unreadFiles } from "./dataset.js";
 export { Drift } from "./drift.js";
@@ -15,6 +16,7 @@ export { SampleSummary } from "./outcomes/sample-summary.js";
 export { describeOverlap, overlapsIn } from "./overlap.js";
 export { readRecords } from "./read-records.js";
 export { otherReadingRule, requireReadUnder } from "./reading-rules.js";
+export { type Window, windowName, windowNumber, windowStart } from "./records/time.js";
 export { Draw, LARGEST_SAMPLE } from "./sample/draw.js";
 export { requireNoLabels } from "./sample/labels-kept.js";
 export { type Pick, picksAmong } from "./sample/picks.js";
@@ -23,4 +25,5 @@ export { type SegmentDrifts, segmentDrifts } from "./segment-drift.js";
 export { type ProductionContract, requireCountedUnder, scoringOf } from "./settings.js";
 export type { NoStability, Stabilities } from "./stability.js";
 export type { Tallies } from "./tallies/log-tally.js";
+export type { StoredCell } from "./tallies/timeline.js";
 export { verifyBaseline, verifyEvidence } from "./verify.js";

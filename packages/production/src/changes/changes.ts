@@ -151,7 +151,7 @@ function labelsToWatch(cells: readonly StoredCell[], labels: number): number[] {
   return commonestFirst.slice(0, MOST_LABELS);
 }
 
-function pointsOf(cells: readonly StoredCell[], metric: WatchedMetric, label: number | undefined): Point[] {
+export function pointsOf(cells: readonly StoredCell[], metric: WatchedMetric, label: number | undefined): Point[] {
   const points = cells.map(([window, records, withCorrectness, correct, confidence, squaredConfidence, answers]) => {
     if (label !== undefined) {
       const at = placeOfAnswer(answers, label);

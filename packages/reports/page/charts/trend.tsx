@@ -1,35 +1,53 @@
-import { areaY, dot, line, type PlotOptions, ruleY } from "@observablehq/plot";
+import { areaY, dot, line, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
+import { useState } from "preact/hooks";
 import { figure, whole } from "../../src/figures.js";
 import type { Trend } from "../../src/render/html/widgets.js";
-import { ACCENT, AXIS, Chart, DASHED, Y_AXIS } from "./chart.js";
+import { ACCENT, AXIS, Chart, DASHED, INK, PAPER, Y_AXIS } from "./chart.js";
 
 type Series = Trend["series"][number];
-type Point = Series["points"][number];
+type Point = Series["points"][number] & Trend["windows"][number];
 
 /** With more windows than this, dots would hide the line. */
 const MOST_DOTS = 60;
 
-export function TrendCharts({ series }: Trend) {
-  const times = series.flatMap(({ points }) => points.map(({ time }) => time));
-  const domain = [Math.min(...times), Math.max(...times)];
+export function TrendCharts({ windows, series }: Trend) {
+  const [chosen, choose] = useState(windows.length - 1);
   return (
-    <div class="multiples">
-      {series.map((one) => (
-        <TrendChart {...one} domain={domain} />
-      ))}
-    </div>
+    <>
+      <label class="slider dates">
+        <span>Figures of</span>
+        <input
+          type="range"
+          max={windows.length - 1}
+          value={chosen}
+          aria-valuetext={windows[chosen]?.name}
+          onInput={(event) => choose(event.currentTarget.valueAsNumber)}
+        />
+        <b>{windows[chosen]?.name}</b>
+      </label>
+      <div class="multiples">
+        {series.map((one) => (
+          <TrendChart {...one} windows={windows} chosen={chosen} />
+        ))}
+      </div>
+    </>
   );
 }
 
-function TrendChart({ name, points, limit, domain }: Series & { domain: number[] }) {
-  const show = name === "records" ? (count = 0) => whole(count) : figure;
-  const title = ({ time, value }: Point) =>
-    `${new Date(time).toISOString().slice(0, 16).replace("T", " ")}: ${show(value)}`;
+function TrendChart({ name, limit, changes, windows, chosen, ...series }: Series & Pick<Trend, "windows"> & { chosen: number }) {
+  const points = windows.map((window, at): Point => ({ ...window, value: null, interval: null, ...series.points[at] }));
+  const show = (value: number | null = null) => (name === "records" ? whole(value ?? 0) : figure(value));
+  const title = (point: Point) => `${point.name}: ${show(point.value)}`;
+  // A value between two gaps has no line, so it always needs its dot.
+  const hasValue = (at: number) => typeof points[at]?.value === "number";
+  const dotted = points.filter((_, at) => points.length <= MOST_DOTS || !(hasValue(at - 1) || hasValue(at + 1)));
+  const here = points.slice(chosen, chosen + 1);
+  const ends = points.filter((_, at) => at === 0 || at === points.length - 1);
   const options = (): PlotOptions => ({
     height: 170,
     marginTop: 12,
     marginBottom: 36,
-    x: { ...AXIS, type: "utc", domain, ticks: Math.min(4, points.length - 1) || 1, label: null, inset: 6 },
+    x: { ...AXIS, type: "utc", domain: ends.map(({ time }) => time), ticks: Math.min(4, points.length - 1), label: null, inset: 6 },
     y: { ...Y_AXIS, ticks: 3, nice: 3, label: null, ...(name === "records" && { zero: true, tickFormat: "~s" }) },
     marks: [
       areaY(points, {
@@ -40,17 +58,19 @@ function TrendChart({ name, points, limit, domain }: Series & { domain: number[]
         fillOpacity: 0.12,
       }),
       ruleY(limit === null ? [] : [limit], DASHED),
+      ruleX(here, { x: "time", strokeOpacity: 0.4 }),
       line(points, { x: "time", y: "value", stroke: ACCENT }),
-      dot(points.length > MOST_DOTS ? [] : points, { x: "time", y: "value", r: 2.5, fill: ACCENT, title }),
+      dot(dotted, { x: "time", y: "value", r: 2.5, fill: ACCENT, title }),
+      dot(here, { x: "time", y: "value", r: 4.5, fill: ACCENT, stroke: PAPER }),
+      dot(changes, { x: (time) => time, frameAnchor: "bottom", dy: -4, symbol: "triangle", fill: INK, clip: "frame" }),
     ],
   });
-  const [first, last] = [show(points[0]?.value), show(points.at(-1)?.value)];
   return (
     <figure>
       <figcaption>
-        {name} <span>latest {last}</span>
+        {name} <span>{show(points[chosen]?.value)}</span>
       </figcaption>
-      <Chart label={`${name} by window, from ${first} to ${last}`} options={options} />
+      <Chart label={`${name}, from ${ends.map(title).join(" to ")}`} options={options} />
     </figure>
   );
 }

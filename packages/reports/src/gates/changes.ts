@@ -10,11 +10,17 @@ import { segmentGatePrefix } from "./scorecard-gates.js";
 const MOST_UNWATCHED = 0.1;
 const MOST_CHECKS = 100;
 
+export const placeName = ({ key, value }: Pick<Change, "key" | "value">) =>
+  key === null ? "overall" : `${key}=${value}`;
+
+export const whatChanged = ({ metric, label }: Pick<Change, "metric" | "label">) =>
+  label === undefined ? metric : `share of answer ${label}`;
+
 /** `locale=it: accuracy 0.90 → 0.59 since 2026-04-07` */
-export function describeChange({ key, value, metric, label, since, until, before, after }: Change): string {
-  const what = label === undefined ? metric : `share of answer ${label}`;
+export function describeChange(change: Change): string {
+  const { since, until, before, after } = change;
   const when = until === null ? `since ${since}` : `since ${since}, until ${until}`;
-  return `${key === null ? "overall" : `${key}=${value}`}: ${what} ${before.toFixed(2)} → ${after.toFixed(2)} ${when}`;
+  return `${placeName(change)}: ${whatChanged(change)} ${before.toFixed(2)} → ${after.toFixed(2)} ${when}`;
 }
 
 /** Something that the search for changes could not see. */

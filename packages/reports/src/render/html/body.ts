@@ -3,6 +3,7 @@ import { checklistMarkup } from "./checklist-markup.js";
 import { failureMarkup } from "./failure-markup.js";
 import { Glossary } from "./glossary.js";
 import { headerMarkup, navigationMarkup } from "./header.js";
+import { heatMarkup } from "./heat-markup.js";
 import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
 import type { Page, PlacedBlock, PlacedSection, Sources, Tiles } from "./page.js";
 import { matrixMarkup, tableMarkup } from "./table-markup.js";
@@ -43,6 +44,8 @@ function blockMarkup(block: PlacedBlock, glossary: Glossary): Content {
       return tilesMarkup(block, glossary);
     case "matrix":
       return matrixMarkup(block);
+    case "heat":
+      return heatMarkup(block);
     case "failure":
       return failureMarkup(block);
     case "cases":

@@ -39,7 +39,7 @@ export interface PageSection {
 }
 
 export type PageBlock =
-  Exclude<Block, { kind: "table" }> | Sources | Table | Tiles | Matrix | Failure | Drawn | CaseData;
+  Exclude<Block, { kind: "table" }> | Sources | Table | Tiles | Matrix | HeatMap | Failure | Drawn | CaseData;
 
 /** Leads to the table of cases, with a filter set. A page's `CaseIndex` makes them. */
 export interface CaseLink {
@@ -131,6 +131,27 @@ export interface Matrix {
   counts: number[][];
   /** In the shape of `counts`. */
   links?: (CaseLink | undefined)[][];
+}
+
+/** Segments by time. */
+export interface HeatMap {
+  kind: "heat";
+  /** What the cells show. */
+  measure: string;
+  /** Each column's first window, in the parts that its heading has: `Mar` and `2`. */
+  columns: { name: string; period: string; start: string }[];
+  rows: { name: string; cells: HeatCell[] }[];
+}
+
+export interface HeatCell {
+  /** A whole percentage, or null if there is nothing to measure. */
+  percent: number | null;
+  /** What it rests on: `120 outcomes`. */
+  basis: string;
+  /** From -6 for far below the usual to 6 for far above. */
+  shade: number;
+  isThin: boolean;
+  startsChange: boolean;
 }
 
 export interface Piece {

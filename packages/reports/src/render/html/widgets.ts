@@ -66,10 +66,14 @@ export interface Histogram {
 
 export interface Trend {
   kind: "trend";
+  /** The windows that hold records, and the first of each run that holds none. `time` is in milliseconds since 1970. */
+  windows: { time: number; name: string }[];
   series: {
     name: string;
-    /** `time` is in milliseconds since 1970. */
-    points: { time: number; value: number; interval: Span | null }[];
+    /** One for each of `windows`. The line has a gap where there is no value. */
+    points: { value: number | null; interval: Span | null }[];
     limit: number | null;
+    /** The times at which a lasting change began. */
+    changes: number[];
   }[];
 }

@@ -1,14 +1,11 @@
 import { listOf } from "@decguard/contracts/internal";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, range, signed, whole } from "../../figures.js";
-import { describeChange } from "../../gates/changes.js";
+import { describeChange, placeName } from "../../gates/changes.js";
 import { note, section, tableSection } from "../blocks.js";
 
 const MOST_NAMED = 10;
 const MOST_FINDINGS = 20;
-
-const nameOf = ({ key, value }: { key: string | null; value: string | null }) =>
-  key === null ? "overall" : `${key}=${value}`;
 
 /** Which segment changed and since when: as sections, and as lines for a view that has none. */
 export function historyView(report: ProductionReport, most: number) {
@@ -59,7 +56,7 @@ function changeLines({ changes, unwatched, production, partial }: ProductionRepo
 
 function gapLines({ gaps, production: { window } }: ProductionReport): string[] {
   if (window === undefined) return [];
-  return gaps.map((gap) => `${nameOf(gap)}: no record for ${counted(gap.windows, window)} from ${gap.since}`);
+  return gaps.map((gap) => `${placeName(gap)}: no record for ${counted(gap.windows, window)} from ${gap.since}`);
 }
 
 function arrivalLines({ new_segments, gone_segments, baseline, segments, production }: ProductionReport): string[] {
@@ -67,8 +64,8 @@ function arrivalLines({ new_segments, gone_segments, baseline, segments, product
     [...segments.filter(({ drift }) => drift), ...new_segments].some((segment) => segment.key === key);
   const unknown = baseline ? production.segments.filter((key) => !isKnown(key)) : [];
   const lists = {
-    "new since the baseline:": new_segments.map(nameOf),
-    "gone since the baseline:": gone_segments.map(nameOf),
+    "new since the baseline:": new_segments.map(placeName),
+    "gone since the baseline:": gone_segments.map(placeName),
     "the baseline has no segments by": unknown,
   };
   return Object.entries(lists).flatMap(([lead, names]) =>
@@ -83,7 +80,7 @@ function comparedSegments({ segments }: ProductionReport) {
     const [low = 0, high] = drift.intervals.accuracy_drop ?? [];
     const moves = [drift.accuracy_drop, drift.confidence_mean_delta, drift.label_tv_distance];
     return {
-      name: nameOf(segment),
+      name: placeName(segment),
       drift,
       accuracy: `${figure(baseline.accuracy)} → ${figure(metrics.outcomes.accuracy)}`,
       confidence: `${figure(baseline.mean_confidence)} → ${figure(metrics.confidence.mean)}`,

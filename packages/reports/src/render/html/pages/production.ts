@@ -1,6 +1,7 @@
 import { givesAtLeast, itemAt } from "@decguard/contracts/internal";
 import type { ProductionReport } from "../../../documents/production.js";
-import { counted, percent, signed } from "../../../figures.js";
+import { figure, percent, signed } from "../../../figures.js";
+import { placeName, whatChanged } from "../../../gates/changes.js";
 import { note, tableSection } from "../../blocks.js";
 import { byLabelOf, type productionView } from "../../views/production.js";
 import { asTiles, drawn, failingFirst, markOf, plotted, withTable } from "../arrange.js";
@@ -8,20 +9,10 @@ import { labelTone } from "../broken.js";
 import { reliabilitySections } from "../calibration.js";
 import { confusionSection, withLabelsLead } from "../confusion.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
+import { heatSections } from "../heat-map.js";
+import { trendSection } from "../trend.js";
 
 type Sections = SectionsOf<typeof productionView>;
-type Metrics = ProductionReport["metrics"];
-
-const MOST_WINDOWS = 1000;
-
-const TRENDS: Record<string, (metrics: Metrics) => number | null> = {
-  accuracy: (m) => m.outcomes.accuracy,
-  ece: (m) => m.calibration.ece,
-  mean_confidence: (m) => m.confidence.mean,
-  fallback_rate: (m) => m.routing.fallback_rate,
-  latency_p95_ms: (m) => m.latency_ms.p95,
-  records: (m) => m.counts.total,
-};
 
 export function productionPage(report: ProductionReport, sections: Sections): Layout<Sections> {
   const { metrics, partial } = report;
@@ -31,10 +22,11 @@ export function productionPage(report: ProductionReport, sections: Sections): La
     sections: {
       checks: sections.checks,
       badRecords: sections.badRecords,
-      changes: sections.changes,
+      changes: sections.changes.flatMap((section) => changesSection(report, section)),
       gaps: sections.gaps,
       metrics: sections.metrics.map(asTiles),
-      trend: [trendSection(report)],
+      heat: heatSections(report),
+      trend: trendSection(report),
       segments: sections.segments.map((section) => segmentsSection(section, metrics.outcomes.accuracy)),
       segmentDrift: sections.segmentDrift.map(segmentDriftSection),
       drift: sections.drift.map(asTiles),
@@ -63,32 +55,26 @@ function segmentDriftSection(section: Sections["segmentDrift"][number]): PageSec
   return plotted(section, lead, ({ drift }) => markOf(drift.accuracy_drop, drift.intervals.accuracy_drop, 0));
 }
 
-function trendSection({ windows, production, checks }: ProductionReport): PageSection {
-  const dated = windows
-    .map(({ value, metrics }) => ({ time: Date.parse(value), metrics }))
-    .filter(({ time }) => Number.isFinite(time));
-  const latest = dated.slice(-MOST_WINDOWS);
-  const series = Object.entries(TRENDS)
-    .map(([name, read]) => ({
-      name,
-      limit: checks.find(({ gate, metric }) => metric === name && !gate.startsWith("segment["))?.threshold ?? null,
-      points: latest.flatMap(({ time, metrics }) => {
-        const value = read(metrics);
-        const [low, high = null] = metrics.intervals[name] ?? [];
-        const interval = low === undefined || high === null ? null : ([low, high] as const);
-        return value === null ? [] : { time, value, interval };
-      }),
-    }))
-    .filter(({ points }) => points.length > 0);
-  const earlier = dated.length - latest.length;
-  return {
-    title: `Trend by ${production.window}`,
-    lead: "A band is the interval, and a dashed line the limit for the whole log. Times are UTC.",
-    blocks: [
-      ...(latest.length > 1 ? [drawn({ kind: "trend", series })] : []),
-      ...(earlier > 0 ? [note(`${counted(earlier, "earlier window")} not shown`)] : []),
-    ],
-  };
+/** With no change found, the outline's own words say so. */
+function changesSection({ changes, unwatched }: ProductionReport, outline: PageSection): PageSection[] {
+  if (changes.length === 0) return [outline];
+  const sections = tableSection(
+    outline.title,
+    {
+      head: ["segment", "what changed", "since", "before", "after"],
+      items: changes,
+      row: (change) => [
+        placeName(change),
+        whatChanged(change),
+        change.until === null ? change.since : `${change.since}, until ${change.until}`,
+        figure(change.before),
+        figure(change.after),
+      ],
+    },
+    unwatched.map(note),
+  );
+  const lead = "Shifts that lasted, and that chance does not explain. The line is the level before, and the dot after.";
+  return sections.map((section) => plotted(section, lead, ({ before, after }) => markOf(after, null, before)));
 }
 
 function confidenceSection({ metrics, baseline }: ProductionReport): PageSection {
