@@ -2,14 +2,16 @@ import { render } from "preact";
 import type { Widget } from "../src/render/html/widgets.js";
 import { CaseTable } from "./cases/case-table.js";
 import { BoundChart } from "./charts/bound.js";
+import { FitChart } from "./charts/fit.js";
 import { FrontierChart } from "./charts/frontier.js";
 import { HistogramChart } from "./charts/histogram.js";
+import { LorenzChart } from "./charts/lorenz.js";
 import { ReliabilityChart } from "./charts/reliability.js";
 import { RiskChart } from "./charts/risk.js";
 import { TrendCharts } from "./charts/trend.js";
-import { addUnfolding } from "./folds.js";
 import { enhanceFrame } from "./frame.js";
 import { addCopyButton } from "./copy.js";
+import { addUnfolding } from "./folds.js";
 
 function Drawn({ widget }: { widget: Widget }) {
   switch (widget.kind) {
@@ -23,6 +25,10 @@ function Drawn({ widget }: { widget: Widget }) {
       return <FrontierChart {...widget} />;
     case "histogram":
       return <HistogramChart {...widget} />;
+    case "fit":
+      return <FitChart {...widget} />;
+    case "lorenz":
+      return <LorenzChart {...widget} />;
     case "trend":
       return <TrendCharts {...widget} />;
   }

@@ -25,7 +25,13 @@ test.each([
   ["a syllable in parts", "한글", "\u1112\u1161\u11ab글", "[\\ud55c]글", "[\\u1112\\u1161\\u11ab]글"],
   ["a doubled space that both have", "a  b c", "a  b d", "a␣␣b [c]", "a␣␣b [d]"],
   ["a whole flag", "in 🇩🇪", "in 🇩🇰", "in [🇩🇪]", "in [🇩🇰]"],
-  ["one sign of many", `${"語".repeat(30)}日本`, `${"語".repeat(30)}月本`, `${"語".repeat(30)}[日]本`, `${"語".repeat(30)}[月]本`],
+  [
+    "one sign of many",
+    `${"語".repeat(30)}日本`,
+    `${"語".repeat(30)}月本`,
+    `${"語".repeat(30)}[日]本`,
+    `${"語".repeat(30)}[月]本`,
+  ],
   ["emoji that share a surrogate", "ok 😀", "ok 😁", "ok [😀]", "ok [😁]"],
 ])("marks %s", (_, before, after, ...sides) => {
   expect(shown(before, after)).toEqual(sides);

@@ -193,7 +193,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
   test("a production trend has a point for each window", async () => {
     const { page, document } = await open(KINDS.production[0]);
     expect(await page.locator("figure").first().locator("circle title").allTextContents()).toEqual(
-      document.windows.map(({ value, metrics }) => `${value} 00:00: ${fixed(metrics.outcomes.accuracy)}`),
+      document.windows.map(({ value, metrics }) => `${value}: ${fixed(metrics.outcomes.accuracy)}`),
     );
   });
 

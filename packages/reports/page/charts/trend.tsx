@@ -34,7 +34,14 @@ export function TrendCharts({ windows, series }: Trend) {
   );
 }
 
-function TrendChart({ name, limit, changes, windows, chosen, ...series }: Series & Pick<Trend, "windows"> & { chosen: number }) {
+function TrendChart({
+  name,
+  limit,
+  changes,
+  windows,
+  chosen,
+  ...series
+}: Series & Pick<Trend, "windows"> & { chosen: number }) {
   const points = windows.map((window, at): Point => ({ ...window, value: null, interval: null, ...series.points[at] }));
   const show = (value: number | null = null) => (name === "records" ? whole(value ?? 0) : figure(value));
   const title = (point: Point) => `${point.name}: ${show(point.value)}`;
@@ -47,7 +54,14 @@ function TrendChart({ name, limit, changes, windows, chosen, ...series }: Series
     height: 170,
     marginTop: 12,
     marginBottom: 36,
-    x: { ...AXIS, type: "utc", domain: ends.map(({ time }) => time), ticks: Math.min(4, points.length - 1), label: null, inset: 6 },
+    x: {
+      ...AXIS,
+      type: "utc",
+      domain: ends.map(({ time }) => time),
+      ticks: Math.min(4, points.length - 1),
+      label: null,
+      inset: 6,
+    },
     y: { ...Y_AXIS, ticks: 3, nice: 3, label: null, ...(name === "records" && { zero: true, tickFormat: "~s" }) },
     marks: [
       areaY(points, {

@@ -115,7 +115,12 @@ export const subgroupCalibration: StandardCheck<"subgroup_calibration"> = {
       ...shared,
       limit: max_gap,
       usable,
-      compare: (groups) => [{ measures: [{ key: "ece", phrase, estimates: groups.map(eceOf) }] }],
+      compare: (groups) => [
+        {
+          measures: [{ key: "ece", phrase, estimates: groups.map(eceOf) }],
+          annotate: () => ({ metadata: watched && context.task === "multiclass" ? { favourable: watched } : {} }),
+        },
+      ],
     });
   },
 };

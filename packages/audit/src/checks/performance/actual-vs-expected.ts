@@ -1,6 +1,7 @@
 import { ExactSum, holds, type Interval, ratio, SLACK, zCritical } from "@decguard/metrics/internal";
 import { type Predicted, predictedRows, rowsHaving } from "../../statistics/answers.js";
 import { sumOf } from "../../statistics/association.js";
+import { densityOf } from "../../statistics/density.js";
 import { chiSquaredQuantile } from "../../statistics/gamma.js";
 import { shapeOf, type TargetShape, totalsOf } from "../../statistics/totals.js";
 import { confidenceLevelOf, SEVERITY, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
@@ -47,6 +48,7 @@ export const actualVsExpected: StandardCheck<"actual_vs_expected"> = {
         confidence_level: level,
         n: rows.length,
         bands: bands.map(({ figures }) => figures),
+        density: densityOf(rows),
       },
     };
   },
@@ -71,6 +73,7 @@ function measure(rows: readonly Predicted[], shape: TargetShape, level: number) 
       n: rows.length,
       mean_actual: actual / weight,
       mean_predicted: predicted / weight,
+      mae: sumOf(rows, (row) => row.weight * Math.abs(row.actual - row.predicted)) / weight,
       ratio: ratio(actual, predicted),
       interval: interval && predicted !== 0 ? ends : null,
       deviation: shareOf(gap),

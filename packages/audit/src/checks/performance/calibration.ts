@@ -32,7 +32,12 @@ export const calibration: StandardCheck<"calibration"> = {
     const doubt = verdict === "uncertain" ? `, but not surely: the ECE may be as low as ${fixed(interval[0])}` : "";
     const judged = `the excess of ${fixed(value)} is ${verdict === "ok" ? "within" : "past"} the limit of ${limit}${doubt}`;
     const count = watched && countOf(context, rows, watched, { limit: max_deviation ?? USUAL_DEVIATION, level });
-    const metadata = { value, limit, n: rows.length, ece, ece_floor: eceFloor, interval, ...count?.metadata };
+    const curve = {
+      reliability: tally.reliability(),
+      ...(watched && { reliability_of: watched }),
+      confidence_level: level,
+    };
+    const metadata = { value, limit, n: rows.length, ece, ece_floor: eceFloor, interval, ...count?.metadata, ...curve };
     if (!count || count.verdict === "ok")
       return { verdict, detail: `${found}; ${judged}.`, rows: rows.length, metadata };
 

@@ -22,40 +22,42 @@ export function reliabilitySections(
   linkTo?: (facet: BinFacet, bin: number) => CaseLink | undefined,
 ): PageSection[] {
   const { reliability, positive_reliability = [] } = metrics.calibration;
-  const chart = (
-    facet: BinFacet,
-    stored: typeof reliability,
-    heading: Pick<PageSection, "title" | "lead">,
-    axes: Reliability["axes"],
-  ) => {
-    const bins = stored.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }, bin) => {
-      if (confidence === null || accuracy === null) return [];
-      const interval = wilsonInterval(Math.round(accuracy * count), count, evaluation.confidence_level);
-      return interval ? { lower, upper, count, confidence, accuracy, interval, cases: linkTo?.(facet, bin) } : [];
-    });
-    return bins.length === 0 ? [] : [{ ...heading, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
-  };
-  const positive = itemAt(contract.labels, 0);
+  const level = evaluation.confidence_level;
+  const ofScore = scoreChart(itemAt(contract.labels, 0));
   return [
-    ...chart(
-      "bin",
-      reliability,
-      {
-        title: "Reliability",
-        lead: "How often answers of each confidence are right. Below the diagonal, the model is too sure of itself.",
-      },
-      { stated: "confidence", observed: "accuracy" },
-    ),
-    ...chart(
-      "score_bin",
-      positive_reliability,
-      {
-        title: "Reliability of the score",
-        lead: `How often the truth is ${positive} at each P(${positive}). Below the diagonal, the scores are too high.`,
-      },
-      { stated: "P(positive)", observed: "share of positives" },
-    ),
+    ...reliabilityChart(reliability, CONFIDENCE_CHART, level, (bin) => linkTo?.("bin", bin)),
+    ...reliabilityChart(positive_reliability, ofScore, level, (bin) => linkTo?.("score_bin", bin)),
   ];
+}
+
+type ChartWords = Pick<PageSection, "title" | "lead"> & Pick<Reliability, "axes">;
+
+export const CONFIDENCE_CHART: ChartWords = {
+  title: "Reliability",
+  lead: "How often answers of each confidence are right. Below the diagonal, the model is too sure of itself.",
+  axes: { stated: "confidence", observed: "accuracy" },
+};
+
+export const scoreChart = (positive: string): ChartWords => ({
+  title: "Reliability of the score",
+  lead: `How often the truth is ${positive} at each P(${positive}). Below the diagonal, the scores are too high.`,
+  axes: { stated: "P(positive)", observed: "share of positives" },
+});
+
+export function reliabilityChart(
+  stored: TestMetrics["calibration"]["reliability"],
+  { axes, ...heading }: ChartWords,
+  level: number,
+  linkTo?: (bin: number) => CaseLink | undefined,
+): PageSection[] {
+  const bins = stored.flatMap(({ lower, upper, count, mean_confidence: confidence, accuracy }, bin) => {
+    if (confidence === null || accuracy === null) return [];
+    const interval = wilsonInterval(accuracy * count, count, level);
+    return interval
+      ? { lower, upper, count: Math.round(count), confidence, accuracy, interval, cases: linkTo?.(bin) }
+      : [];
+  });
+  return bins.length === 0 ? [] : [{ ...heading, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
 }
 
 export function riskSection({ results, evaluation, metrics }: TestReport): PageSection[] {

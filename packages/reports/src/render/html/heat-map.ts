@@ -2,8 +2,8 @@ import { givesAtLeast, itemAt } from "@decguard/contracts/internal";
 import { type Interval, sumOf, wilsonInterval, zCritical } from "@decguard/metrics/internal";
 import {
   type Change,
-  pointsOf,
   type PlacedSeries,
+  pointsOf,
   type StoredCell,
   seriesOf,
   type Window,
@@ -84,7 +84,9 @@ function heatSection(report: ProductionReport, watched: Watched, series: PlacedS
   const usual = medianOf(segments.flatMap(({ readings }) => readings.filter((reading) => reading !== null)));
   // Going by the top of the interval keeps a tiny segment's bad luck from leading.
   const atBest = ({ whole }: (typeof rows)[number]) => whole?.interval?.[1] ?? null;
-  segments.sort((a, b) => Math.sign(b.changedIn.length) - Math.sign(a.changedIn.length) || lowestFirst(atBest(a), atBest(b)));
+  segments.sort(
+    (a, b) => Math.sign(b.changedIn.length) - Math.sign(a.changedIn.length) || lowestFirst(atBest(a), atBest(b)),
+  );
   const noun = watched.metric === "accuracy" ? "outcome" : "record";
   const cellOf = (reading: Reading | null, startsChange: boolean): HeatCell => ({
     percent: reading && Math.round(100 * reading.value),
@@ -107,7 +109,10 @@ function heatSection(report: ProductionReport, watched: Watched, series: PlacedS
   return {
     title: `${measure.replace(/^./, (first) => first.toUpperCase())} by segment and time`,
     lead: `In percent, for ${each} in UTC. The usual level is ${percent(usual)}. Segments that changed come first, then the lowest.`,
-    blocks: [map, ...(rest > 0 ? [note(`${counted(rest, "more segment")} not drawn; the table of segments has them`)] : [])],
+    blocks: [
+      map,
+      ...(rest > 0 ? [note(`${counted(rest, "more segment")} not drawn; the table of segments has them`)] : []),
+    ],
   };
 }
 

@@ -41,7 +41,8 @@ function keyMarkup(cells: HeatCell[]): Markup {
     ["nothing to measure", cells.find(({ percent }) => percent === null)],
   ];
   const items = kinds.map(
-    ([meaning, cell]) => cell && markup`<li><span class="${classesOf(cell)}">${cell.percent ?? "–"}</span> ${meaning}</li>`,
+    ([meaning, cell]) =>
+      cell && markup`<li><span class="${classesOf(cell)}">${cell.percent ?? "–"}</span> ${meaning}</li>`,
   );
   return markup`<ul class="heat-key">${items}</ul>`;
 }

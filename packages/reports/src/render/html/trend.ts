@@ -40,7 +40,9 @@ export function trendSection({ windows, tallies, checks, changes }: ProductionRe
     .map(([name, { read, watchedAs }]) => ({
       name,
       limit: checks.find(({ gate, metric }) => metric === name && !gate.startsWith("segment["))?.threshold ?? null,
-      changes: changes.filter(({ key, metric }) => key === null && metric === watchedAs).map(({ since }) => Date.parse(since)),
+      changes: changes
+        .filter(({ key, metric }) => key === null && metric === watchedAs)
+        .map(({ since }) => Date.parse(since)),
       points: stops.map(({ metrics }) => {
         const [low, high = null] = metrics?.intervals[name] ?? [];
         const interval = low === undefined || high === null ? null : ([low, high] as const);

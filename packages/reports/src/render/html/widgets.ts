@@ -1,6 +1,6 @@
 // The data that the page's script draws from. This file imports nothing, so that the browser code can share it.
 
-export type Widget = Reliability | Risk | Bound | Frontier | Histogram | Trend;
+export type Widget = Reliability | Risk | Bound | Frontier | Histogram | Trend | Fit | Lorenz;
 
 export interface Reliability {
   kind: "reliability";
@@ -76,4 +76,18 @@ export interface Trend {
     /** The times at which a lasting change began. */
     changes: number[];
   }[];
+}
+
+/** A regression's predictions against the truth. */
+export interface Fit {
+  kind: "fit";
+  /** Of each band of predictions. */
+  means: { predicted: number; actual: number }[];
+  /** The rows in a square grid: `counts[predicted][actual]`. */
+  density: { from: number; to: number; counts: number[][] } | null;
+}
+
+export interface Lorenz {
+  kind: "lorenz";
+  points: [shareOfRows: number, shareOfTarget: number][];
 }

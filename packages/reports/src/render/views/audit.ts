@@ -27,7 +27,7 @@ export function auditView(report: AuditReport, options: ViewOptions) {
     sections: {
       scores: scoresSection(findings),
       checks: checksSection(checks),
-      groups: groupsSection(findings, options),
+      groups: groupsSection(findings, labels, options),
     },
   };
 }
@@ -88,12 +88,29 @@ export function joinedGroups(findings: readonly Finding[]) {
   );
 }
 
+/** The label that a finding's rates are about. A custom check may name it as `label`. */
+export function labelAbout({ label, favourable }: Finding["metadata"]): string | undefined {
+  if (label !== undefined) return String(label);
+  return Array.isArray(favourable) ? favourable.join(" or ") : undefined;
+}
+
+/** Each finding reports its worst label, so a figure must say which, unless a binary task's are all about the same. */
+export function mustNameLabels(findings: readonly Finding[], labels: readonly string[]): boolean {
+  return labels.length > 2 || new Set(findings.flatMap(({ metadata }) => labelAbout(metadata) ?? [])).size > 1;
+}
+
 /** The figures behind the fairness findings, gathered into one table for each attribute. */
-export function groupsSection(findings: readonly Finding[], { rows }: ViewOptions): Section[] {
+export function groupsSection(
+  findings: readonly Finding[],
+  labels: readonly string[],
+  { rows }: ViewOptions,
+): Section[] {
+  const namesLabels = mustNameLabels(findings, labels);
   // Attribute → group → column → figure.
   const tables = new Map<string, Map<string, Map<string, number>>>();
   for (const { metadata } of findings) {
-    const { attribute, label, groups } = metadata;
+    const { attribute, groups } = metadata;
+    const label = namesLabels ? labelAbout(metadata) : undefined;
     if (typeof attribute !== "string" || !isObject(groups)) continue;
     const byGroup = tables.get(attribute) ?? new Map<string, Map<string, number>>();
     tables.set(attribute, byGroup);

@@ -63,7 +63,7 @@ export function testView(report: TestReport, options: ViewOptions) {
       errors: errorsSection(report, brief),
       labels: golden ? labelsSection(contract.labels, classification, options.rows) : [],
       confusions: golden ? confusionsSection(classification, brief.rows) : [],
-      groups: judged ? groupsSection(findings, brief) : [],
+      groups: judged ? groupsSection(findings, report.contract.labels, brief) : [],
       segments: golden && !short ? segmentsSection(report, brief) : [],
       routes: golden && !short ? routesSection(report) : [],
       mistakes: golden ? mistakesSection(report, brief) : [],

@@ -5,8 +5,9 @@ import type { AuditReport } from "../../../documents/audit.js";
 import { interval } from "../../../documents/check.js";
 import { counted, figure, percent, range, whole } from "../../../figures.js";
 import { note, tableSection } from "../../blocks.js";
-import type { auditView } from "../../views/audit.js";
+import { type auditView, labelAbout, mustNameLabels } from "../../views/audit.js";
 import { asHalf, markOf, plotted } from "../arrange.js";
+import { bandsSection, fitSection, lorenzSection, reliabilitySection } from "../audit-charts.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
 
 const MOST_GROUPS = 20;
@@ -16,7 +17,8 @@ const MOST_COMPARISONS = 40;
 const comparisonSchema = z.object({
   attribute: z.string(),
   value: z.number(),
-  limit: z.number(),
+  limit: z.number().nullable(),
+  gap: z.number().optional(),
   interval,
   confidence_level: z.number().min(0.5).lt(1).default(0.95),
   favourable: z.array(z.string()).optional(),
@@ -24,27 +26,40 @@ const comparisonSchema = z.object({
 });
 const groupSchema = z.looseObject({ n: z.number(), effective_n: z.number().optional() });
 
-type Comparison = z.output<typeof comparisonSchema> & Pick<Finding, "check">;
+type Comparison = z.output<typeof comparisonSchema> & Pick<Finding, "check"> & { about: string };
 
 type Sections = SectionsOf<typeof auditView>;
 
-export function auditPage({ findings }: AuditReport, { scores, checks, groups }: Sections): Layout<Sections> {
+export function auditPage({ findings, labels }: AuditReport, { scores, checks, groups }: Sections): Layout<Sections> {
   return {
     title: "Audit",
     sections: {
-      scores: scores.map(asHalf),
+      scores: scores.map(scoreTiles),
       checks,
-      comparisons: comparisonSections(findings),
+      reliability: reliabilitySection(findings),
+      fit: [...fitSection(findings), ...lorenzSection(findings)],
+      bands: bandsSection(findings),
+      comparisons: comparisonSections(findings, labels),
       groups: groups.map(asHalf),
     },
   };
 }
 
+function scoreTiles({ title, items }: Sections["scores"][number]): PageSection {
+  const tiles = items.map(({ name, value }) => ({ name, value: figure(value), remarks: [] }));
+  return { title, blocks: [{ kind: "tiles", tiles }] };
+}
+
 /** The gap that each fairness finding measured, and then the rates behind each gap. */
-export function comparisonSections(findings: readonly Finding[]): PageSection[] {
+export function comparisonSections(findings: readonly Finding[], labels: readonly string[]): PageSection[] {
+  const namesLabels = mustNameLabels(findings, labels);
   const all = findings.flatMap(({ check, metadata }): Comparison[] => {
     const { data } = comparisonSchema.safeParse(metadata);
-    return data ? [{ ...data, check }] : [];
+    if (!data) return [];
+    const label = namesLabels ? labelAbout(metadata) : undefined;
+    const about = `by ${data.attribute}${label === undefined ? "" : `, for “${label}”`}`;
+    // Where another measure decided the finding, the value and the limit are that one's.
+    return [{ ...data, check, about, ...(data.gap !== undefined && { value: data.gap, limit: null }) }];
   });
   const comparisons = all.slice(0, MOST_COMPARISONS);
   const gaps = tableSection(
@@ -52,7 +67,7 @@ export function comparisonSections(findings: readonly Finding[]): PageSection[] 
     {
       head: ["check", "gap", "interval", "limit"],
       items: comparisons,
-      row: (c) => [`${c.check} by ${c.attribute}`, figure(c.value), range(c.interval), figure(c.limit)],
+      row: (c) => [`${c.check} ${c.about}`, figure(c.value), range(c.interval), figure(c.limit)],
     },
     all.length > comparisons.length && note(`and ${counted(all.length - comparisons.length, "more comparison")}`),
   );
@@ -64,7 +79,7 @@ export function comparisonSections(findings: readonly Finding[]): PageSection[] 
 }
 
 /** A finding keeps each group's size, which is what its `rate` is a share of. */
-function ratesSection({ attribute, favourable = [], groups, confidence_level: level }: Comparison): PageSection[] {
+function ratesSection({ about, favourable = [], groups, confidence_level: level }: Comparison): PageSection[] {
   const rates = Object.entries(groups)
     .flatMap(([group, figures]) => {
       const { data } = groupSchema.safeParse(figures);
@@ -73,7 +88,7 @@ function ratesSection({ attribute, favourable = [], groups, confidence_level: le
       return { group, n, rate, interval: wilsonInterval(rate * size, size, level) };
     })
     .sort((a, b) => b.n - a.n);
-  const sections = tableSection(`Rates by ${attribute}`, {
+  const sections = tableSection(`Rates ${about}`, {
     head: ["group", "rows", "rate", "interval"],
     items: rates,
     row: ({ group, n, rate, interval }) => [group, whole(n), figure(rate), range(interval)],

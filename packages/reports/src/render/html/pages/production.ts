@@ -8,8 +8,8 @@ import { asTiles, drawn, failingFirst, markOf, plotted, withTable } from "../arr
 import { labelTone } from "../broken.js";
 import { reliabilitySections } from "../calibration.js";
 import { confusionSection, withLabelsLead } from "../confusion.js";
-import type { Layout, PageSection, SectionsOf } from "../page.js";
 import { heatSections } from "../heat-map.js";
+import type { Layout, PageSection, SectionsOf } from "../page.js";
 import { trendSection } from "../trend.js";
 
 type Sections = SectionsOf<typeof productionView>;
@@ -23,9 +23,9 @@ export function productionPage(report: ProductionReport, sections: Sections): La
       checks: sections.checks,
       badRecords: sections.badRecords,
       changes: sections.changes.flatMap((section) => changesSection(report, section)),
+      heat: heatSections(report),
       gaps: sections.gaps,
       metrics: sections.metrics.map(asTiles),
-      heat: heatSections(report),
       trend: trendSection(report),
       segments: sections.segments.map((section) => segmentsSection(section, metrics.outcomes.accuracy)),
       segmentDrift: sections.segmentDrift.map(segmentDriftSection),

@@ -61,12 +61,16 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
         .map((section) =>
           linked(section, ({ route }) => ({ action: cases.onRoute(route), cases: cases.onRoute(route) })),
         ),
-      comparisons: shard ? [] : comparisonSections(findings),
+      comparisons: shard ? [] : comparisonSections(findings, report.contract.labels),
       groups: sections.groups.map(asHalf),
       properties: sections.properties,
       breakdowns: sections.breakdowns,
       pairErrors: sections.pairErrors,
-      failures: sections.failures.map(({ title }) => ({ title, lead: replayLead(report, options), blocks: failures(report, options) })),
+      failures: sections.failures.map(({ title }) => ({
+        title,
+        lead: replayLead(report, options),
+        blocks: failures(report, options),
+      })),
       // The table of cases lists the errors and the mistakes.
       errors: [],
       mistakes: [],
