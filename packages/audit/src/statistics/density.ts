@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { addAt } from "@decguard/metrics/internal";
-import type { Predicted } from "./regression-scores.js";
+import type { Predicted } from "./answers.js";
 
 /** The cells along each side of the grid. */
 const SIDE = 30;

@@ -61,17 +61,17 @@ function scoresSection(findings: readonly Finding[]) {
   // These repeat another score, or are one label's.
   const left = ["error_rate", "precision", "recall"];
   const scores = Object.entries(isObject(metrics) ? metrics : {}).flatMap(([name, value]) =>
-    typeof value === "number" && !left.includes(name) ? { name, value } : [],
+    typeof value === "number" && !left.includes(name) ? { name, value, before: isObject(champion) ? champion[name] : undefined } : [],
   );
   const besideChampion = (before: unknown, value: number) =>
     typeof before === "number" ? [figure(before), signed(value - before)] : [figure(null), ""];
   return tableSection("Scores", {
     head: isObject(champion) ? ["metric", "challenger", "champion", "change"] : ["metric", "value"],
     items: scores,
-    row: ({ name, value }) => [
+    row: ({ name, value, before }) => [
       name,
       figure(value),
-      ...(isObject(champion) ? besideChampion(champion[name], value) : []),
+      ...(isObject(champion) ? besideChampion(before, value) : []),
     ],
   });
 }

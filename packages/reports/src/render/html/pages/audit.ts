@@ -3,7 +3,7 @@ import { wilsonInterval } from "@decguard/metrics/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../../documents/audit.js";
 import { interval } from "../../../documents/check.js";
-import { counted, figure, percent, range, whole } from "../../../figures.js";
+import { counted, figure, percent, range, signed, whole } from "../../../figures.js";
 import { note, tableSection } from "../../blocks.js";
 import { type auditView, labelAbout, mustNameLabels } from "../../views/audit.js";
 import { asHalf, markOf, plotted } from "../arrange.js";
@@ -46,7 +46,11 @@ export function auditPage({ findings, labels }: AuditReport, { scores, checks, g
 }
 
 function scoreTiles({ title, items }: Sections["scores"][number]): PageSection {
-  const tiles = items.map(({ name, value }) => ({ name, value: figure(value), remarks: [] }));
+  const tiles = items.map(({ name, value, before }) => ({
+    name,
+    value: figure(value),
+    remarks: typeof before === "number" ? [`champion ${figure(before)}`, `change ${signed(value - before)}`] : [],
+  }));
   return { title, blocks: [{ kind: "tiles", tiles }] };
 }
 
