@@ -9,9 +9,9 @@ import { LorenzChart } from "./charts/lorenz.js";
 import { ReliabilityChart } from "./charts/reliability.js";
 import { RiskChart } from "./charts/risk.js";
 import { TrendCharts } from "./charts/trend.js";
-import { enhanceFrame } from "./frame.js";
 import { addCopyButton } from "./copy.js";
 import { addUnfolding } from "./folds.js";
+import { enhanceFrame } from "./frame.js";
 
 function Drawn({ widget }: { widget: Widget }) {
   switch (widget.kind) {

@@ -63,7 +63,8 @@ describe.skipIf(!executablePath)("in a browser", () => {
     });
     const { page, section } = await open(([, html]) => {
       const words = ["fuzz", "my contract.json", "--module", "./my model.mjs", "--output=-it's.json", "-o", html];
-      spawnSync(process.execPath, [BIN, ...words], { cwd: at(".") });
+      const fuzzed = spawnSync(process.execPath, [BIN, ...words], { cwd: at("."), encoding: "utf8" });
+      expect(fuzzed).toMatchObject({ status: 1, stderr: "" });
     });
     const failures = section("Smallest failures");
     const [, cwd] = /Run it in (.*?), or/.exec(await failures.innerText());
@@ -139,6 +140,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
     expect(counts.reduce((sum, count) => sum + count)).toBe(600 - Number(outside));
     expect(counts.length).toBeGreaterThan(30);
     const bands = await rowsOf(section("Error by band"));
+    expect(await section("Lorenz curve").innerText()).toContain("The Gini is");
     expect(bands).toHaveLength(10);
     expect(bands[1].slice(0, 6)).toEqual(["16.5 to 22.4", "60", "19.4", "19.4", "2.000", "1.000"]);
     expect(incidents).toEqual([]);

@@ -61,7 +61,9 @@ function scoresSection(findings: readonly Finding[]) {
   // These repeat another score, or are one label's.
   const left = ["error_rate", "precision", "recall"];
   const scores = Object.entries(isObject(metrics) ? metrics : {}).flatMap(([name, value]) =>
-    typeof value === "number" && !left.includes(name) ? { name, value, before: isObject(champion) ? champion[name] : undefined } : [],
+    typeof value === "number" && !left.includes(name)
+      ? { name, value, before: isObject(champion) ? champion[name] : undefined }
+      : [],
   );
   const besideChampion = (before: unknown, value: number) =>
     typeof before === "number" ? [figure(before), signed(value - before)] : [figure(null), ""];
