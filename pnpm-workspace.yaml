@@ -4,6 +4,7 @@ packages:
   - examples
   - examples/lending
   - examples/router-app
+  - examples/tutorial
 
 engineStrict: true
 # Hoisted, the example plugins would be discovered from every folder of the workspace.

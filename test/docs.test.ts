@@ -1,14 +1,13 @@
-import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
-import { validateContract } from "@decguard/sdk";
-import { transformSync } from "esbuild";
+import { CallableBackend, runTest, runThreshold, validateContract } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { COMMANDS } from "../packages/cli/src/commands/index.js";
 import { main } from "../packages/cli/src/main.js";
 import { BIN } from "./support/decguard.js";
 import { folder } from "./support/folder.js";
+import { blocksIn, followPage } from "./support/follow-page.js";
 
 const markdownIn = (dir) => readdirSync(dir).flatMap((name) => (name.endsWith(".md") ? join(dir, name) : []));
 const subfolders = (dir) =>
@@ -18,12 +17,7 @@ const PAGES = [".", "docs", "examples", ...["packages", "plugins-example", "exam
 );
 
 const read = (path) => readFileSync(path, "utf8");
-const blocksOf = (page) =>
-  [...read(page).matchAll(/^```(\w+)(?: title="(.*?)")?\n(.*?)^```$/gms)].map(([, language, title, text]) => ({
-    language,
-    title,
-    text,
-  }));
+const blocksOf = (page) => blocksIn(read(page));
 
 async function helpOf(...argv) {
   const pieces = [];
@@ -35,10 +29,15 @@ async function helpOf(...argv) {
   return pieces.join("");
 }
 
-/**
- * Follows a page in a new project, as a reader would. A block with a title is a file, YAML replaces those sections of the
- * contract, and a command must exit with 0 unless its comment says "exits N".
- */
+/** A new project in which `decguard` is a command, and its packages can be imported. */
+function project() {
+  const at = folder({ "bin/decguard": `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n` });
+  chmodSync(at("bin/decguard"), 0o755);
+  mkdirSync(at("node_modules"));
+  symlinkSync(resolve("packages"), at("node_modules/@decguard"));
+  return { at, cwd: at(), env: { ...process.env, PATH: at("bin") + delimiter + process.env.PATH } };
+}
+
 describe.skipIf(process.platform === "win32")("the manual's commands and snippets run", () => {
   const pages = [
     "quickstart",
@@ -54,36 +53,58 @@ describe.skipIf(process.platform === "win32")("the manual's commands and snippet
     "sdk",
     "plugins",
     "own-code",
+    "pull-requests",
   ];
   test.each(pages)("%s", (name) => {
-    const at = folder({ "bin/decguard": `#!/bin/sh\nexec "${process.execPath}" "${BIN}" "$@"\n` });
-    chmodSync(at("bin/decguard"), 0o755);
-    mkdirSync(at("node_modules"));
-    symlinkSync(resolve("packages"), at("node_modules/@decguard"));
-    const env = { ...process.env, PATH: at("bin") + delimiter + process.env.PATH };
-    function run(line) {
-      const { status, stdout, stderr } = spawnSync("sh", ["-c", line], { cwd: at(), env, encoding: "utf8" });
-      expect(status, `${line}\n${stdout}${stderr}`).toBe(Number(/# exits (\d)/.exec(line)?.[1] ?? 0));
-    }
-    function write(path, text) {
-      mkdirSync(dirname(at(path)), { recursive: true });
-      writeFileSync(at(path), text);
-    }
-
-    if (name !== "quickstart") run("decguard init");
-    const blocks = blocksOf(`docs/${name}.md`).filter(({ language, title }) => title || language !== "text");
-    expect(blocks.length).toBeGreaterThan(1);
-    for (const { language, title, text } of blocks) {
-      if (title) write(title, text);
-      else if (language === "yaml")
-        write("decguard.yaml", JSON.stringify({ ...parse(read(at("decguard.yaml"))), ...parse(text) }));
-      else if (language === "sh") text.trimEnd().split("\n").forEach(run);
-      else {
-        write("snippet.mjs", language === "ts" ? transformSync(text, { loader: "ts" }).code : text);
-        run(`"${process.execPath}" snippet.mjs`);
-      }
-    }
+    const start = name === "quickstart" ? "" : "```sh\ndecguard init\n```\n";
+    followPage(start + read(`docs/${name}.md`), project());
   });
+
+  test("tutorial, which also prints what it says it does", { timeout: 600_000 }, () => {
+    const { at, ...place } = project();
+    for (const name of readdirSync("examples/tutorial")) {
+      if (name !== "node_modules") copyFileSync(join("examples/tutorial", name), at(name));
+    }
+    for (const name of ["@energetic-ai", "csv-parse"]) {
+      symlinkSync(resolve("examples/tutorial/node_modules", name), at(`node_modules/${name}`));
+    }
+    const words = (text) => text.trim().replace(/ +/g, " ");
+    const printed = followPage(read("docs/tutorial.md"), place).split("\n").map(words);
+    const quoted = blocksOf("docs/tutorial.md").filter(
+      ({ language, text }) => language === "text" || /^(calibration|policy):/.test(text),
+    );
+    for (const line of quoted.flatMap(({ text }) => text.trimEnd().split("\n"))) expect(printed).toContain(words(line));
+  });
+});
+
+test("every page of the manual is in its index", () => {
+  const index = read("docs/README.md");
+  expect(readdirSync("docs").filter((name) => /(?<!README)\.md$/.test(name) && !index.includes(`(${name})`))).toEqual(
+    [],
+  );
+});
+
+test.each([
+  [0.1, 29],
+  [0.05, 59],
+  [0.02, 149],
+  [0.01, 299],
+])("an error of %d takes the %i cases that the guide says", async (error, cases) => {
+  expect(read("docs/how-many-cases.md")).toMatch(new RegExp(`\\| ${error * 100}% .*\\| ${cases} `));
+  async function certified(length) {
+    const backend = new CallableBackend(({ input }) => ({ yes: 1 - input / 1000, no: input / 1000 }));
+    const dataset = Array.from({ length }, (_, n) => ({ input: `${n}`, expected: "yes" }));
+    const report = await runTest(
+      { schema_version: "0.1", decision: { name: "d", type: "noul" } },
+      { backend, dataset },
+    );
+    const goals = [{ maxError: error }, { minRecall: 1 - error }];
+    return Promise.all(goals.map(async (goal) => (await runThreshold(report, goal)).threshold !== null));
+  }
+  expect([await certified(cases - 1), await certified(cases)]).toEqual([
+    [false, false],
+    [true, true],
+  ]);
 });
 
 describe.each(PAGES)("%s", (page) => {

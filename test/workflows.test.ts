@@ -108,7 +108,7 @@ describe.skipIf(process.platform !== "linux")("the example", () => {
     expect(play(baseline, repository("refund"), artifacts)).toEqual(PASSED);
     expect(play(diff, repository("refund"), artifacts)).toEqual(PASSED);
     expect(play(diff, repository("invoice"), artifacts)).toEqual(FAILED);
-    expect(readdirSync(artifacts("decguard-diff"))).toEqual(["diff.html", "diff.json"]);
+    expect(readdirSync(artifacts("decguard-diff"))).toEqual(["diff.html", "diff.json", "diff.md"]);
   });
 
   test("shards give no verdict, and their merge gives one once all are there", () => {

@@ -1,5 +1,5 @@
 # Each push to main stores a report. A pull request is compared with the latest one, under the contract's
-# `regression` gates. Keep the file's name, or change it in the `gh run list` line too.
+# `regression` gates, and gets the result as a comment. Keep the file's name, or change it in the `gh run list` line too.
 name: DecGuard diff
 
 on:
@@ -24,10 +24,20 @@ jobs:
         with:
           node-version: 24
       - run: npm ci
+      - uses: actions/cache/restore@v5
+        with:
+          path: .decguard-cache
+          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: decguard-
       - name: Test main's model
-        run: npx --no -- decguard test -o baseline.json -f markdown >> "$GITHUB_STEP_SUMMARY"
+        run: npx --no -- decguard test --cache .decguard-cache -o baseline.json -f markdown >> "$GITHUB_STEP_SUMMARY"
         env:
           MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }} # Whichever variables the contract's backend names.
+      - uses: actions/cache/save@v5
+        if: ${{ always() }}
+        with:
+          path: .decguard-cache
+          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v6
         with:
           name: decguard-baseline
@@ -62,17 +72,45 @@ jobs:
           name: decguard-baseline
           run-id: ${{ steps.main.outputs.run-id }}
           github-token: ${{ github.token }}
+      - uses: actions/cache/restore@v5
+        with:
+          path: .decguard-cache
+          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: decguard-
       - name: Test this branch's model
         # A broken gate (exit 1) is left to pull-request.yml. This job fails for a regression, or for an error.
-        run: npx --no -- decguard test -o candidate.json || [ $? = 1 ]
+        run: npx --no -- decguard test --cache .decguard-cache -o candidate.json || [ $? = 1 ]
         env:
           MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }} # Whichever variables the contract's backend names.
+      - uses: actions/cache/save@v5
+        if: ${{ always() }}
+        with:
+          path: .decguard-cache
+          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
       - name: Compare
         run: >-
           npx --no -- decguard diff baseline.json candidate.json -c decguard.yaml
-          -o diff.json -o diff.html -f markdown >> "$GITHUB_STEP_SUMMARY"
+          -o diff.json -o diff.html -o diff.md -f markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: decguard-diff
           path: diff.*
+
+  # Only this job may write, and it runs none of the pull request's code. A fork's token cannot comment.
+  comment:
+    needs: diff
+    if: ${{ !cancelled() && github.event.pull_request.head.repo.full_name == github.repository }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      pull-requests: write
+    steps:
+      - uses: actions/download-artifact@v7
+        with:
+          name: decguard-diff
+      - run: gh pr comment "$NUMBER" --body-file diff.md --edit-last --create-if-none
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+          NUMBER: ${{ github.event.pull_request.number }}
