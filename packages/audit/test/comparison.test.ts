@@ -53,11 +53,11 @@ describe("figures equal an independent computation", () => {
   });
 
   test.each([
-    ["rmse", 18.446525036, 20.323971926, 0.9064584],
-    ["mae", 14.578778989, 15.54422002, 0.6831805],
-    ["r2", 0.273731041, 0.118371697, 0.0838086],
-    ["poisson_deviance", 11.413265988, 13.081289751, 0.8524606],
-    ["gini", 0.215440427, 0.194669674, 0.0174277],
+    ["rmse", 18.446525036, 20.323971926, 0.9069778],
+    ["mae", 14.578778989, 15.54422002, 0.6835719],
+    ["r2", 0.273731041, 0.118371697, 0.0838566],
+    ["poisson_deviance", 11.413265988, 13.081289751, 0.852949],
+    ["gini", 0.215440427, 0.194669674, 0.0174377],
   ])("a regression's %s", async (metric, champion, challenger, reach) => {
     const { metadata, flag } = await findingOf("challenger_performance", AMOUNTS, { metric });
     expect(metadata).toMatchObject(both(champion, challenger));
@@ -95,7 +95,7 @@ describe("figures equal an independent computation", () => {
   test("the Gini, its best, its interval and its curve", async () => {
     const { metadata } = await findingOf("risk_discrimination", AMOUNTS);
     expect(metadata).toMatchObject({ value: near(0.194669674), best_gini: near(0.397307533), comparison: ">=" });
-    expect(reachOf(metadata)).toBeCloseTo(0.030497084, 6);
+    expect(reachOf(metadata)).toBeCloseTo(0.0305146, 6);
     const points = [0, 25, 50, 100].map((step) => metadata.lorenz[step]);
     expect(points).toEqual([
       [0, 0],

@@ -13,8 +13,17 @@ interface Piece {
   amountBelow: number;
 }
 
-/** The Lorenz curve gives the share of the target that falls on each share of the weight, from the lowest prediction up. */
+/** Sorting is most of the work, so the Gini, its influences and its points share one curve. */
+const curves = new WeakMap<readonly Predicted[], ReturnType<typeof drawCurve>>();
+
 function curveOf(rows: readonly Predicted[]) {
+  const curve = curves.get(rows) ?? drawCurve(rows);
+  curves.set(rows, curve);
+  return curve;
+}
+
+/** The Lorenz curve gives the share of the target that falls on each share of the weight, from the lowest prediction up. */
+function drawCurve(rows: readonly Predicted[]) {
   const ascending = rows
     .map(({ predicted, actual, weight }, position) => ({ predicted, actual, weight, position }))
     .sort((a, b) => a.predicted - b.predicted || a.actual - b.actual || a.weight - b.weight);

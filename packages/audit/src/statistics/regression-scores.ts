@@ -98,9 +98,15 @@ export function finiteScore(score: RegressionScore, rows: readonly Predicted[]):
   return value !== null && Number.isFinite(value) ? value : null;
 }
 
-/** Student's interval around a value that the rows have these influences on. Null for a single row. */
-export function influenceInterval(value: number, influences: readonly number[], level: number): Interval | null {
-  const n = influences.length;
+/** Student's interval around a value that the rows have these influences on. Null when they count as under two. */
+export function influenceInterval(
+  rows: readonly Predicted[],
+  value: number,
+  influences: readonly number[],
+  level: number,
+): Interval | null {
+  const total = weightOf(rows);
+  const n = 1 / sumOf(rows, ({ weight }) => (weight / total) ** 2);
   if (n < 2) return null;
   const variance = (sumOf(influences, (influence) => influence ** 2) * n) / (n - 1);
   const reach = tCritical(level, n - 1) * Math.sqrt(variance);
@@ -120,5 +126,5 @@ export function pairedScore(
   const shared = score.influences(before);
   const changes = score.influences(after).map((influence, row) => influence - itemAt(shared, row));
   const delta = candidate - baseline;
-  return { baseline, candidate, delta, interval: influenceInterval(delta, changes, level) };
+  return { baseline, candidate, delta, interval: influenceInterval(after, delta, changes, level) };
 }

@@ -27,7 +27,7 @@ export const riskDiscrimination: StandardCheck<"risk_discrimination"> = {
     if (best <= SLACK) return lack("The target does not vary, so there is nothing to rank.");
 
     const level = confidenceLevelOf(shared);
-    const interval: Interval = influenceInterval(value, GINI.influences(rows), level) ?? [-1, 1];
+    const interval: Interval = influenceInterval(rows, value, GINI.influences(rows), level) ?? [-1, 1];
     const isNotAbove = (gini: number) => holds(gini, "<=", limit);
     // Unless a team has asked for the check, a small table is no cause to doubt a model that looks right.
     const mustBeSure = shared.configured.has("risk_discrimination") || interval[1] < WEAK_SHARE * best;
