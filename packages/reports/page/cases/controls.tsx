@@ -55,14 +55,9 @@ export function Controls({ hasConfidence, ...props }: Props & { hasConfidence: b
         )}
         {hasConfidence && (
           <div class="range">
-            <label>
-              <span>confidence from</span>
-              <input {...end} placeholder="0" {...typed(AT_LEAST)} />
-            </label>
-            <label>
-              <span>below</span>
-              <input {...end} aria-label="confidence below" placeholder="any" {...typed(BELOW)} />
-            </label>
+            <span aria-hidden="true">confidence</span>
+            <input {...end} aria-label={RANGE_TITLES.get(AT_LEAST)} placeholder="from" {...typed(AT_LEAST)} />
+            <input {...end} aria-label={RANGE_TITLES.get(BELOW)} placeholder="below" {...typed(BELOW)} />
           </div>
         )}
       </div>

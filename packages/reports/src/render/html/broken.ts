@@ -4,8 +4,8 @@ import type { Check } from "../../documents/check.js";
 import type { DiffReport } from "../../documents/diff.js";
 import type { TestReport } from "../../documents/test-report.js";
 import { worsening } from "../../gates/regression.js";
-import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
 import { isBroken } from "../blocks.js";
+import { segmentStatuses } from "../views/segment-status.js";
 import type { Tone } from "./page.js";
 
 function worstOf(statuses: readonly (string | false)[]): Tone | undefined {
@@ -25,18 +25,12 @@ function statusUnder({ comparison, threshold, level }: Check, reading: Reading, 
 }
 
 export function segmentTone({ checks, evaluation }: TestReport) {
-  const broken = checks.filter(isBroken);
+  const statusOf = segmentStatuses(checks);
+  const onAll = checks.filter((check) => isBroken(check) && check.gate === "min_segment_accuracy");
   return (segment: TestReport["metrics"]["segments"][number]) => {
-    const prefix = segmentGatePrefix(segment);
     const reading = { value: segment.accuracy, interval: segment.interval };
-    const isGated = segment.scored >= evaluation.min_segment_size;
-    return worstOf(
-      broken.map((check) =>
-        check.gate === "min_segment_accuracy"
-          ? isGated && statusUnder(check, reading, evaluation.on_uncertain)
-          : check.gate.startsWith(prefix) && check.status,
-      ),
-    );
+    const limits = segment.scored >= evaluation.min_segment_size ? onAll : [];
+    return worstOf([statusOf(segment), ...limits.map((check) => statusUnder(check, reading, evaluation.on_uncertain))]);
   };
 }
 
@@ -50,14 +44,14 @@ export function diffSegmentTone({ checks, evaluation, regression }: DiffReport) 
 }
 
 export function labelTone(checks: readonly Check[]) {
-  const broken = checks.filter(isBroken);
+  const broken = checks.filter((check) => isBroken(check) && /^min_(?:precision|recall)/.test(check.gate));
   return (scores: { label: string; precision: number | null; recall: number | null }) =>
     worstOf(
       (["precision", "recall"] as const).flatMap((name) =>
         broken.map((check) => {
           const isNamed = check.metric === `${name}[${scores.label}]`;
           if (check.gate === `min_${name}` && !isNamed) return statusUnder(check, { value: scores[name] });
-          return isNamed && check.gate.startsWith(`min_${name}`) && check.status;
+          return isNamed && check.status;
         }),
       ),
     );

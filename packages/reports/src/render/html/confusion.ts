@@ -27,7 +27,7 @@ export function confusionSection(
     confusion.find((cell) => cell.expected === expected && cell.selected === selected)?.count ?? 0;
   const counts = labels.map((expected) => labels.map((selected) => count(expected, selected)));
   const links = labels.map((expected) => labels.map((selected) => linkTo?.(expected, selected)));
-  const lead = "Rows are the expected label, and columns the answer.";
+  const lead = `Rows are the expected label, and columns the answer.${linkTo ? " A cell leads to its cases." : ""}`;
   return [{ title: "Confusion matrix", lead, half: true, blocks: [{ kind: "matrix", labels, counts, links }] }];
 }
 

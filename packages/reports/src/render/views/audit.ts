@@ -1,6 +1,6 @@
 import type { Finding } from "@decguard/audit/internal";
 import { recordedCode } from "@decguard/backends/internal";
-import { isObject, listOf } from "@decguard/contracts/internal";
+import { isObject, itemAt, listOf } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../documents/audit.js";
 import { counted, figure, signed, whole } from "../../figures.js";
@@ -101,6 +101,38 @@ export function mustNameLabels(findings: readonly Finding[], labels: readonly st
   return labels.length > 2 || new Set(findings.flatMap(({ metadata }) => labelAbout(metadata) ?? [])).size > 1;
 }
 
+/** A list this short is read whole, and is clearer in its own order. */
+const FEW_GROUPS = 6;
+
+/** Moves to the top the groups at the two ends of each gap that an attribute's findings call a risk or uncertain. */
+export function atFaultFirst<Row>(
+  rows: readonly Row[],
+  groupOf: (row: Row) => string,
+  findings: readonly Finding[],
+  attribute: string,
+): readonly Row[] {
+  if (rows.length <= FEW_GROUPS) return rows;
+  const own = findings.filter(
+    ({ flag, metadata }) => metadata.attribute === attribute && flag !== "OK" && flag !== "NOT_APPLICABLE",
+  );
+  const risksFirst = own.toSorted((a, b) => Number(a.flag === "UNCERTAIN") - Number(b.flag === "UNCERTAIN"));
+  const ends = risksFirst.flatMap(endsOfGaps).flatMap((name) => rows.filter((row) => groupOf(row) === name));
+  return [...new Set([...ends, ...rows])];
+}
+
+/** For each figure that a finding compares, the groups with the lowest and the highest. */
+function endsOfGaps({ metadata: { groups } }: Finding): string[] {
+  const figures = Object.entries(isObject(groups) ? groups : {}).flatMap(([group, own]) =>
+    Object.entries(isObject(own) ? own : {}).flatMap(([name, value]) =>
+      typeof value === "number" && name !== "n" && name !== "effective_n" ? { group, name, value } : [],
+    ),
+  );
+  return [...new Set(figures.map(({ name }) => name))].flatMap((compared) => {
+    const rising = figures.filter(({ name }) => name === compared).sort((a, b) => a.value - b.value);
+    return [itemAt(rising, 0).group, itemAt(rising, rising.length - 1).group];
+  });
+}
+
 /** The figures behind the fairness findings, gathered into one table for each attribute. */
 export function groupsSection(
   findings: readonly Finding[],
@@ -130,7 +162,7 @@ export function groupsSection(
     const largest = [...byGroup].sort(([, a], [, b]) => (b.get("n") ?? 0) - (a.get("n") ?? 0));
     return tableSection(`Groups by ${attribute}`, {
       head: ["group", ...columns],
-      items: largest,
+      items: atFaultFirst(largest, ([group]) => group, findings, attribute),
       row: ([group, cells]) => [
         group,
         ...columns.map((name) => (name === "n" ? whole(cells.get(name) ?? 0) : figure(cells.get(name)))),

@@ -1,10 +1,8 @@
 import { valueAt } from "@decguard/contracts/internal";
 import { CATALOGUE, changeNameIn, type Metric, metricsIn } from "@decguard/metrics/internal";
-import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { describeChange } from "../../gates/changes.js";
-import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
 import { outcomeDoubt } from "../../judge/outcome-doubts.js";
 import { keysWithoutValues } from "../../judge/segments.js";
 import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
@@ -16,6 +14,7 @@ import { metricRows } from "./metric-rows.js";
 import { outcomeFacts } from "./outcomes.js";
 import { historyView } from "./production-history.js";
 import { judgedByFact, thresholdFact } from "./provenance.js";
+import { segmentStatuses, WORST_FIRST } from "./segment-status.js";
 import { stabilityRows, unmeasuredFeaturesNote } from "./stability.js";
 
 type Group = ProductionReport["segments"][number];
@@ -85,18 +84,13 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
 }
 
 function rankSegments({ segments, checks, production }: ProductionReport) {
-  const statuses = new Map<string, Check["status"]>();
-  for (const { gate, status } of checks) {
-    const prefix = gate.slice(0, gate.lastIndexOf(".") + 1);
-    if (status !== "pass" && statuses.get(prefix) !== "fail") statuses.set(prefix, status);
-  }
+  const statusOf = segmentStatuses(checks);
   const ranked = segments.map((group) => ({
     ...group,
-    status: statuses.get(segmentGatePrefix(group)) ?? "pass",
+    status: statusOf(group),
     small: group.metrics.counts.total < production.min_segment_size,
   }));
-  const urgency = ({ status, small }: (typeof ranked)[number]) =>
-    ["fail", "warn", "pass"].indexOf(status) + Number(small);
+  const urgency = ({ status, small }: (typeof ranked)[number]) => 2 * WORST_FIRST.indexOf(status) + Number(small);
   // A segment with no outcome comes after all that have one, and is ranked by its confidence.
   const score = ({ metrics }: Group) => metrics.outcomes.accuracy ?? 1 + (metrics.confidence.mean ?? 0);
   return ranked.sort((a, b) => urgency(a) - urgency(b) || score(a) - score(b));

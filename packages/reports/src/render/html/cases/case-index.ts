@@ -84,11 +84,11 @@ export class CaseIndex<Case> {
     return sizeOf(narrowest.map((cases) => cases.filter(({ positions, confidence }) => passes(positions, confidence))));
   }
 
-  /** Undefined when no case passes. `noun` is what one of them is called, and `rest` follows it. */
-  link(filter: Filter, noun = "case", rest = ""): CaseLink | undefined {
+  /** Undefined when no case passes. `noun` is what one of them is called. */
+  link(filter: Filter, noun = "case"): CaseLink | undefined {
     const count = this.count(filter);
     if (count === 0) return undefined;
-    return { kind: "link", href: fragmentOf(this.#asShown(filter)), text: `${counted(count, noun)} ${rest}`.trim() };
+    return { kind: "link", href: fragmentOf(this.#asShown(filter)), text: counted(count, noun) };
   }
 
   #asShown(filter: Filter): Filter {

@@ -82,9 +82,11 @@ export function diffCases(diff: DiffReport, { mask, path }: PageOptions) {
     hasSegments,
     countIn: (segment: Segment) => index.count(inSegment(segment)),
     inSegment: (segment: Segment) => index.link(inSegment(segment), "changed case"),
-    /** A label's precision moves with the answers of both runs, which no one filter finds. */
-    ofLabel: ({ label, name }: { label: string; name: string }) =>
-      name === "recall" ? index.link([["expected", label]], "changed case") : undefined,
+    /** A label's recall moves with the cases that expect it, and its precision with those that either run gave it. */
+    ofLabel({ label, name }: { label: string; name: string }) {
+      const having = (facet: string) => index.link([[facet, label]], "changed case");
+      return name === "recall" ? { label: having("expected") } : { label: having("candidate"), baseline: having("baseline"), candidate: having("candidate") };
+    },
   };
 }
 

@@ -58,14 +58,14 @@ export function testCases(report: TestReport, { mask, path }: PageOptions) {
 
   const evidence = evidenceByMetric(report);
   const linkTo = (found: Evidence | undefined, within: Filter = []) =>
-    found && index.link([...within, ...found.filter], found.noun, found.rest);
+    found && index.link([...within, ...found.filter], found.noun);
 
   function behindCheck({ gate, metric = "" }: Check) {
     if (gate === "min_segment_accuracy") {
       const weakest = metrics.segments.find(({ key, value }) => metric === `accuracy[${key}=${value}]`);
       return weakest && linkTo(evidence.get("accuracy"), inSegment(weakest));
     }
-    const segment = metrics.segments.findLast((group) => gate.startsWith(segmentGatePrefix(group)));
+    const segment = gate.startsWith("segment[") && metrics.segments.findLast((group) => gate.startsWith(segmentGatePrefix(group)));
     if (segment) return linkTo(evidence.get(metric), inSegment(segment));
     // A property's check may measure something of the same name, but over pairs.
     return /^(?:min|max)_/.test(gate) ? linkTo(evidence.get(metric)) : undefined;
@@ -152,11 +152,10 @@ function describe({ result, confidence, distribution }: Tested): CaseContent {
   };
 }
 
-/** Some cases, and the words for them: `18` `wrong case`s `among the accepted`. */
+/** Some cases, and what one of them is called. */
 interface Evidence {
   filter: Filter;
   noun?: string;
-  rest?: string;
 }
 
 /** By the name that a check gives a metric: the cases that count against it, or else those that it is measured on. */
@@ -165,18 +164,18 @@ function evidenceByMetric({ contract, evaluation, metrics }: TestReport): Map<st
   const routed = (isWanted: (action: string) => boolean): Filter =>
     metrics.routes.flatMap(({ route, action }) => (isWanted(action) ? [["route", String(route)]] : []));
   const accepted = routed((action) => action === "accept");
-  const wrong = (rest: string, ...among: Filter): Evidence => ({ filter: [WRONG, ...among], noun: "wrong case", rest });
-  const unsure: Evidence = { filter: [[BELOW, threshold]], rest: `below ${threshold}` };
+  const wrong = (...among: Filter): Evidence => ({ filter: [WRONG, ...among], noun: "wrong case" });
+  const unsure: Evidence = { filter: [[BELOW, threshold]], noun: "unsure case" };
   const byName: Record<string, Evidence> = {
-    accuracy: wrong(""),
+    accuracy: wrong(),
     error_rate: { filter: [["outcome", "unanswered"]], noun: "unanswered case" },
     coverage: unsure,
     abstention_rate: unsure,
-    selective_accuracy: wrong(`at ${threshold} or more`, [AT_LEAST, threshold]),
-    accept_rate: { filter: routed((action) => action !== "accept"), rest: "not accepted" },
+    selective_accuracy: wrong([AT_LEAST, threshold]),
+    accept_rate: { filter: routed((action) => action !== "accept"), noun: "unaccepted case" },
     fallback_rate: { filter: routed((action) => action === "fallback") },
     human_review_rate: { filter: routed((action) => action === "human_review") },
-    ...(accepted.length > 0 && { accept_error_rate: wrong("accepted", ...accepted) }),
+    ...(accepted.length > 0 && { accept_error_rate: wrong(...accepted) }),
   };
   const onScored = metricsIn("test").filter(
     ({ needs }) => !needs.setting && ["truth", "correctness"].includes(needs.rows),
@@ -186,8 +185,8 @@ function evidenceByMetric({ contract, evaluation, metrics }: TestReport): Map<st
     // With no route of an action, its filter would be empty and let every case pass.
     ...Object.entries(byName).filter(([, { filter }]) => filter.length > 0),
     ...contract.labels.flatMap((label): [string, Evidence][] => [
-      [`recall[${label}]`, wrong("", ["expected", label])],
-      [`precision[${label}]`, wrong("", ["answered", label])],
+      [`recall[${label}]`, wrong(["expected", label])],
+      [`precision[${label}]`, wrong(["answered", label])],
     ]),
   ]);
 }

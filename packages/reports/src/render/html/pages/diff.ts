@@ -25,7 +25,7 @@ export function diffPage(diff: DiffReport, sections: Sections, options: PageOpti
       differences: sections.differences,
       metrics: sections.metrics.map(metricsSection),
       labels: sections.labels
-        .map((section) => linked(section, (change) => ({ label: cases.ofLabel(change) })))
+        .map((section) => linked(section, cases.ofLabel))
         .map((section) => plotted(section, `Candidate less baseline. ${CHANCE}`, deltaMark)),
       segments: sections.segments.map((section) => segmentsSection(section, diff, cases)),
       changes: [cases.section],
