@@ -1,9 +1,21 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { CallableBackend, runAudit, runCheck, runReplay, runTest } from "@decguard/sdk";
 import { beforeAll, describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
-import { casesOf, contractOf, diff, executablePath, golden, inBrowser, LABELS, made, modelOf, SETTINGS } from "./support/pages.js";
+import {
+  casesOf,
+  contractOf,
+  diff,
+  executablePath,
+  golden,
+  inBrowser,
+  LABELS,
+  made,
+  modelOf,
+  SETTINGS,
+} from "./support/pages.js";
 
+const CASE_LINK = 'a[href^="#cases?"]';
 const numberIn = (input) => Number(/\d+$/.exec(input)[0]);
 const countIn = (text) => Number(/[\d,]+/.exec(text)?.[0].replaceAll(",", "") ?? 0);
 
@@ -11,7 +23,7 @@ const countIn = (text) => Number(/[\d,]+/.exec(text)?.[0].replaceAll(",", "") ??
 const CHANNELS = ["web", "web_app", " Web", "a&b=c#d%", "", null, undefined];
 
 /** Some cases go unanswered or have no label, and every score lies on the edge of a bin or on a route's limit. */
-function untidy(output, decision = {}) {
+function untidy(output, { threshold, calibration }) {
   const dataset = Array.from({ length: 150 }, (_, n) => ({
     id: `c${n}`,
     input: `ticket ${n}`,
@@ -24,8 +36,9 @@ function untidy(output, decision = {}) {
   });
   const contract = {
     schema_version: "0.1",
-    decision: { name: "refund", type: "noul", labels: ["yes", "no"], ...decision },
+    decision: { name: "refund", type: "noul", labels: ["yes", "no"], threshold },
     backend: { provider: "mock" },
+    ...(calibration && { calibration: { default: calibration } }),
     evaluation: { confidence_threshold: 0.7, segment_by: ["channel"], min_segment_size: 5 },
     requirements: { min_accuracy: 0.9, min_recall: { no: 0.99 }, min_coverage: 0.99, min_segment_accuracy: 0.9 },
     policy: { routes: [{ when: { confidence_gte: 0.8 }, action: "accept" }, { action: "human_review" }] },
@@ -58,7 +71,9 @@ describe.skipIf(!executablePath)("in a browser", () => {
         link.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
         await arrived;
         await new Promise((resolve) => setTimeout(resolve));
-        counts.push(Number.parseInt(document.querySelector(".found [role=status]").textContent.replaceAll(",", ""), 10));
+        counts.push(
+          Number.parseInt(document.querySelector(".found [role=status]").textContent.replaceAll(",", ""), 10),
+        );
       }
       return counts;
     });
@@ -74,11 +89,12 @@ describe.skipIf(!executablePath)("in a browser", () => {
     ["raw scores", {}],
     ["a decision threshold", { threshold: 0.3 }],
     ["a calibration", { calibration: { temperature: 2.5, bias: -0.4 } }],
-  ])("every figure leads to as many cases as the JSON counts, with %s", async (_, decision) => {
-    const { page, section, document, incidents } = await open((output) => untidy(output, decision), desk);
+  ])("every figure leads to as many cases as the JSON counts, with %s", async (_, settings) => {
+    const { page, section, document, incidents } = await open((output) => untidy(output, settings), desk);
     const { classification, calibration, segments, routes, counts, selective } = document.metrics;
     const { confusion, per_label } = classification;
-    const cell = (expected, selected) => confusion.find((c) => c.expected === expected && c.selected === selected).count;
+    const cell = (expected, selected) =>
+      confusion.find((c) => c.expected === expected && c.selected === selected).count;
 
     expect(await follow(section("Confusion matrix").locator("tbody a"))).toEqual([
       cell("yes", "yes"),
@@ -89,19 +105,21 @@ describe.skipIf(!executablePath)("in a browser", () => {
     const labels = section("Labels, weakest first");
     expect(await countsByRow(labels, "cases")).toEqual({ yes: per_label.yes.support, no: per_label.no.support });
     expect((await countsByRow(labels, "precision")).yes).toBe(cell("yes", "yes") + cell("no", "yes"));
-    expect(segments.map(({ value }) => value)).toEqual(["a&b=c#d%", "web", "web_app", "<missing>"]);
+    expect(segments.map(({ value }) => value)).toEqual(["Web", "a&b=c#d%", "web_app", "<missing>"]);
     expect(await countsByRow(section("Segments, weakest first"), "cases")).toEqual(
       Object.fromEntries(segments.map(({ value, size }) => [`channel=${value}`, size])),
     );
     expect(await countsByRow(section("Policy routes"), "cases")).toEqual({ 0: routes[0].count, 1: routes[1].count });
     const filled = (bins) => bins.flatMap(({ count }) => count || []);
     expect(await follow(section("Reliability").locator(".chart a"))).toEqual(filled(calibration.reliability));
-    expect(await follow(section("Reliability of the score").locator(".chart a"))).toEqual(filled(calibration.positive_reliability));
+    expect(await follow(section("Reliability of the score").locator(".chart a"))).toEqual(
+      filled(calibration.positive_reliability),
+    );
     const covered = Math.round(selective.coverage * counts.decided);
     expect((await follow(page.locator(".readout a")))[0]).toBe(covered);
 
     const behind = async (gate) => {
-      const link = section("Checks").locator("li", { hasText: gate }).locator("a.to-cases");
+      const link = section("Checks").locator("li", { hasText: gate }).locator(CASE_LINK);
       const [count] = await follow(link);
       expect(countIn(await link.innerText())).toBe(count);
       return count;
@@ -117,7 +135,10 @@ describe.skipIf(!executablePath)("in a browser", () => {
 
   test("each confusion among many labels leads to its cases", async () => {
     const labels = Array.from({ length: 20 }, (_, n) => `card_${n}`);
-    const { section, document } = await open((output) => golden(output, { labels, backend: modelOf(labels, 3), dataset: casesOf(labels, 200) }), desk);
+    const { section, document } = await open(
+      (output) => golden(output, { labels, backend: modelOf(labels, 3), dataset: casesOf(labels, 200) }),
+      desk,
+    );
     const mistakes = document.metrics.classification.confusion.filter((cell) => cell.expected !== cell.selected);
     expect(await countsByRow(section("Top confusions"), "cases")).toEqual(
       Object.fromEntries(mistakes.map(({ expected, count }) => [expected, count])),
@@ -126,7 +147,11 @@ describe.skipIf(!executablePath)("in a browser", () => {
 
   test("filters combine, live in the URL, and come back with a reload or the back button", async () => {
     const { page, section, document } = await open(golden, desk);
-    const wanted = (...tests) => document.results.filter((row) => tests.every((passes) => passes(row))).map((row) => row.case_id).sort();
+    const wanted = (...tests) =>
+      document.results
+        .filter((row) => tests.every((passes) => passes(row)))
+        .map((row) => row.case_id)
+        .sort();
     const isEmail = (row) => row.metadata.channel === "email";
     const isBilling = (row) => row.expected === "billing";
     const isInRange = ({ result }) => result.confidence >= 0.605 && result.confidence < 0.705;
@@ -140,7 +165,9 @@ describe.skipIf(!executablePath)("in a browser", () => {
     await page.getByRole("combobox", { name: "expected" }).selectOption({ index: 1 });
     await expectCases(wanted(isEmail, isBilling, isInRange));
     const link = page.url();
-    expect(link).toMatch(/#cases\?segment\.channel=email&confidence_from=0\.605&confidence_below=0\.705&expected=billing$/);
+    expect(link).toMatch(
+      /#cases\?segment\.channel=email&confidence_from=0\.605&confidence_below=0\.705&expected=billing$/,
+    );
 
     await page.reload();
     await expectCases(wanted(isEmail, isBilling, isInRange));
@@ -193,7 +220,12 @@ describe.skipIf(!executablePath)("in a browser", () => {
     const inputs = ['=HYPERLINK("x")', 'two\nlines, "quoted" ', "007", { text: "é", n: [1] }, "long ".repeat(400)];
     const dataset = casesOf(LABELS, 30).map((item, n) => ({ ...item, id: `00${n}`, input: inputs[n % 5] }));
     const at = folder();
-    const make = (output) => runTest(contractOf(LABELS, { evaluation: SETTINGS.evaluation }), { dataset, output, saveCases: at(`saved-${name}`) });
+    const make = (output) =>
+      runTest(contractOf(LABELS, { evaluation: SETTINGS.evaluation }), {
+        dataset,
+        output,
+        saveCases: at(`saved-${name}`),
+      });
     const { page, document, incidents } = await open(make, desk);
     const lines = (path) => readFileSync(path, "utf8").split("\n").sort();
     expect(lines(await download(page, button, at(`all-${name}`)))).toEqual(lines(at(`saved-${name}`)));
@@ -222,9 +254,12 @@ describe.skipIf(!executablePath)("in a browser", () => {
 
   test("a page that holds only some cases keeps its mistakes, gives true totals, and names no missing file", async () => {
     const dataset = casesOf(LABELS, 300, "<".repeat(10_000));
-    const { page, section, path, document } = await open(([, output]) => golden(output, { dataset }), desk);
-    expect(statSync(path).size).toBeLessThan(11e6);
-    expect(await countsByRow(section("Segments, weakest first"), "cases")).toEqual({ "channel=chat": 200, "channel=email": 100 });
+    const { page, section, html, document } = await open(([, output]) => golden(output, { dataset }), desk);
+    expect(Buffer.byteLength(html)).toBeLessThan(11e6);
+    expect(await countsByRow(section("Segments, weakest first"), "cases")).toEqual({
+      "channel=chat": 200,
+      "channel=email": 100,
+    });
     expect(await page.locator(".shortfall").innerText()).toMatch(/holds \d+ of these \d00, .+ A run with --save-cases/);
     expect(await page.locator("main").innerText()).not.toMatch(/JSON (?!Lines)|\.json/);
     expect((await follow(page.locator(".readout a")))[0]).toBe(Math.round(document.metrics.selective.coverage * 300));
@@ -237,7 +272,10 @@ describe.skipIf(!executablePath)("in a browser", () => {
   });
 
   test("a diff's changed cases carry their segments", async () => {
-    const dataset = casesOf(LABELS, 120).map((item, n) => ({ ...item, metadata: { channel: ["web", "web", "Web ", "app", null][n % 5] } }));
+    const dataset = casesOf(LABELS, 120).map((item, n) => ({
+      ...item,
+      metadata: { channel: ["web", "web", "Web ", "app", null][n % 5] },
+    }));
     const { page, section, document } = await open((output, at) => diff(output, at, { dataset }), desk);
     const segmentOf = ({ case_id }) => ["web", "web", "web", "app", "<missing>"][numberIn(case_id) % 5];
     expect(document.changes.map(({ segments }) => segments.channel)).toEqual(document.changes.map(segmentOf));
@@ -246,8 +284,10 @@ describe.skipIf(!executablePath)("in a browser", () => {
       Object.fromEntries(document.segments.map(({ value }) => [`channel=${value}`, changedIn(value)])),
     );
     await page.getByRole("button", { name: /^Remove the filter/ }).click();
-    expect(await follow(section("Checks").locator("a.to-cases"))).toEqual([document.counts.newly_wrong]);
-    expect(await loaded(await download(page, "Download CSV", folder()("cases.csv")))).toHaveLength(document.counts.newly_wrong);
+    expect(await follow(section("Checks").locator(CASE_LINK))).toEqual([document.counts.newly_wrong]);
+    expect(await loaded(await download(page, "Download CSV", folder()("cases.csv")))).toHaveLength(
+      document.counts.newly_wrong,
+    );
   });
 
   /** Of 200 stores, every third answers nothing right of the label `1.5`, though others are less accurate. */
@@ -277,24 +317,27 @@ describe.skipIf(!executablePath)("in a browser", () => {
     },
   };
 
-  test.each(Object.keys(MANY_SEGMENTS))("%s: all of 200 segments can be reached, the failing ones first", async (kind) => {
-    const { page, section } = await open(MANY_SEGMENTS[kind], desk);
-    const segments = section("Segments, weakest first");
-    const inView = () => segments.locator("tbody th:visible").allTextContents();
-    const isFailing = (name) => numberIn(name) % 3 === 0;
-    expect(await inView()).toHaveLength(12);
-    expect(await segments.locator(".more span").innerText()).toBe("Showing 12 of 200; 67 need attention");
+  test.each(Object.keys(MANY_SEGMENTS))(
+    "%s: all of 200 segments can be reached, the failing ones first",
+    async (kind) => {
+      const { page, section } = await open(MANY_SEGMENTS[kind], desk);
+      const segments = section("Segments, weakest first");
+      const inView = () => segments.locator("tbody th:visible").allTextContents();
+      const isFailing = (name) => numberIn(name) % 3 === 0;
+      expect(await inView()).toHaveLength(12);
+      expect(await segments.locator(".more span").innerText()).toBe("Showing 12 of 200; 67 need attention");
 
-    await page.emulateMedia({ media: "print" });
-    expect((await inView()).filter(isFailing)).toHaveLength(67);
-    await page.emulateMedia({ media: null });
+      await page.emulateMedia({ media: "print" });
+      expect((await inView()).filter(isFailing)).toHaveLength(67);
+      await page.emulateMedia({ media: null });
 
-    await segments.getByRole("button", { name: "Show more" }).press("Enter");
-    expect(await page.locator(":focus th").innerText()).toBe((await inView())[12]);
-    expect(await isInView(page.locator(":focus"))).toBe(true);
-    await segments.getByRole("button", { name: "Show all" }).click();
-    expect((await inView()).map(isFailing)).toEqual(Array.from({ length: 200 }, (_, row) => row < 67));
-  });
+      await segments.getByRole("button", { name: "Show more" }).press("Enter");
+      expect(await page.locator(":focus th").innerText()).toBe((await inView())[12]);
+      expect(await isInView(page.locator(":focus"))).toBe(true);
+      await segments.getByRole("button", { name: "Show all" }).click();
+      expect((await inView()).map(isFailing)).toEqual(Array.from({ length: 200 }, (_, row) => row < 67));
+    },
+  );
 
   test("the focus goes to the first of the cases that Show more adds", async () => {
     const { page, section } = await open(golden);
@@ -307,10 +350,14 @@ describe.skipIf(!executablePath)("in a browser", () => {
   test("every failing pair is listed, and leads to its case", async () => {
     const { page, section, document } = await open((output) => golden(output, { mode: "fuzz" }), desk);
     const pairs = section("Every failing pair");
-    expect((await pairs.locator("tbody th").allTextContents()).sort()).toEqual(document.properties.pairs.map(({ id }) => id).sort());
-    await pairs.getByRole("link", { name: /c1\b/ }).click();
-    await expect.poll(() => ids(page)).toEqual(["c1"]);
-    expect(await page.locator(".opened dd").first().innerText()).toBe("ticket number 1");
+    expect((await pairs.locator("tbody th").allTextContents()).sort()).toEqual(
+      document.properties.pairs.map(({ id }) => id).sort(),
+    );
+    const link = pairs.locator('[data-head="case"] a').first();
+    const id = await link.innerText();
+    await link.click();
+    await expect.poll(() => ids(page)).toEqual([id]);
+    expect(await page.locator(".opened dd").first().innerText()).toBe(`ticket number ${numberIn(id)}`);
   });
 
   test("a replay lists every failure that it reproduced, also without a script", async () => {
@@ -325,9 +372,19 @@ describe.skipIf(!executablePath)("in a browser", () => {
   test("the small group behind a finding heads the tables of 80 groups", async () => {
     const rows = Array.from({ length: 80 * 100 }, (_, n) => ({ region: `r${n % 80}`, turn: Math.floor(n / 80) }))
       .filter(({ region, turn }) => region !== "r57" || turn < 60)
-      .map(({ region, turn }) => ({ region, truth: turn % 3 ? "yes" : "no", predicted: region !== "r57" && turn % 5 ? "yes" : "no" }));
+      .map(({ region, turn }) => ({
+        region,
+        truth: turn % 3 ? "yes" : "no",
+        predicted: region !== "r57" && turn % 5 ? "yes" : "no",
+      }));
     const table = folder({ "table.jsonl": jsonLines(rows) })("table.jsonl");
-    const columns = { target: "truth", prediction: "predicted", protected: ["region"], positive: "yes", favourable: ["yes"] };
+    const columns = {
+      target: "truth",
+      prediction: "predicted",
+      protected: ["region"],
+      positive: "yes",
+      favourable: ["yes"],
+    };
     const { section } = await open((output) => runAudit(table, { ...columns, output }), desk);
     for (const title of ["Groups by region", "Rates by region"]) {
       const groups = await section(title).locator("tbody th").allTextContents();

@@ -46,7 +46,7 @@ export const scoreChart = (positive: string): ChartWords => ({
 
 export function reliabilityChart(
   stored: TestMetrics["calibration"]["reliability"],
-  { axes, ...heading }: ChartWords,
+  { axes, title, lead }: ChartWords,
   level: number,
   linkTo?: (bin: number) => CaseLink | undefined,
 ): PageSection[] {
@@ -57,7 +57,8 @@ export function reliabilityChart(
       ? { lower, upper, count: Math.round(count), confidence, accuracy, interval, cases: linkTo?.(bin) }
       : [];
   });
-  return bins.length === 0 ? [] : [{ ...heading, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
+  const hint = bins.some(({ cases }) => cases) ? " A bar leads to its cases." : "";
+  return bins.length === 0 ? [] : [{ title, lead: lead + hint, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
 }
 
 export function riskSection({ results, evaluation, metrics }: TestReport): PageSection[] {

@@ -29,15 +29,15 @@ export function failingPairsSection(
   // Several ids can be masked alike, and a link must not open another case.
   const linkTo = (id: string | undefined): CaseLink | undefined =>
     id !== undefined && options.mask(id) === id
-      ? { kind: "link", href: fragmentOf([[ID, printable(id)]]), text: "its case" }
+      ? { kind: "link", href: fragmentOf([[ID, printable(id)]]), text: "this case" }
       : undefined;
   return tableSection("Every failing pair", {
-    head: ["pair", "answers", "change"],
+    head: ["pair", ...(pairs.some(({ caseId }) => caseId) ? ["case"] : []), "answers", "change"],
     items: pairs,
-    row: (pair) => [pair.id, answerChange(pair.example), changeIn(pair)],
+    row: (pair) => [pair.id, ...(pair.caseId ? [pair.caseId] : []), answerChange(pair.example), changeIn(pair)],
     most: options.rows,
   }).map((section) => ({
-    ...linked(section, ({ caseId }) => ({ pair: linkTo(caseId) })),
+    ...linked(section, ({ caseId }) => ({ case: linkTo(caseId) })),
     lead: "Each at its first difference. decguard replay takes a pair's name as --id.",
   }));
 }

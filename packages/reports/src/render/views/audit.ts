@@ -4,7 +4,7 @@ import { isObject, itemAt, listOf } from "@decguard/contracts/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../documents/audit.js";
 import { counted, figure, signed, whole } from "../../figures.js";
-import { checksReason, checksSection, tableSection } from "../blocks.js";
+import { checksReason, checksSection, note, tableSection } from "../blocks.js";
 import type { Section, ViewOptions } from "../outline.js";
 import { joinedFact } from "./joined-groups.js";
 
@@ -158,16 +158,21 @@ export function groupsSection(
     }
   }
   return [...tables].flatMap(([attribute, byGroup]) => {
-    const columns = [...new Set([...byGroup.values()].flatMap((cells) => [...cells.keys()]))].slice(0, MOST_COLUMNS);
+    const figures = [...new Set([...byGroup.values()].flatMap((cells) => [...cells.keys()]))];
+    const columns = figures.slice(0, MOST_COLUMNS);
     const largest = [...byGroup].sort(([, a], [, b]) => (b.get("n") ?? 0) - (a.get("n") ?? 0));
-    return tableSection(`Groups by ${attribute}`, {
-      head: ["group", ...columns],
-      items: atFaultFirst(largest, ([group]) => group, findings, attribute),
-      row: ([group, cells]) => [
-        group,
-        ...columns.map((name) => (name === "n" ? whole(cells.get(name) ?? 0) : figure(cells.get(name)))),
-      ],
-      most: rows * 2,
-    });
+    return tableSection(
+      `Groups by ${attribute}`,
+      {
+        head: ["group", ...columns],
+        items: atFaultFirst(largest, ([group]) => group, findings, attribute),
+        row: ([group, cells]) => [
+          group,
+          ...columns.map((name) => (name === "n" ? whole(cells.get(name) ?? 0) : figure(cells.get(name)))),
+        ],
+        most: rows * 2,
+      },
+      figures.length > columns.length && note(`no room for ${listOf(figures.slice(MOST_COLUMNS))}`),
+    );
   });
 }

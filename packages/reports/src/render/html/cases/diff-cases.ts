@@ -85,7 +85,9 @@ export function diffCases(diff: DiffReport, { mask, path }: PageOptions) {
     /** A label's recall moves with the cases that expect it, and its precision with those that either run gave it. */
     ofLabel({ label, name }: { label: string; name: string }) {
       const having = (facet: string) => index.link([[facet, label]], "changed case");
-      return name === "recall" ? { label: having("expected") } : { label: having("candidate"), baseline: having("baseline"), candidate: having("candidate") };
+      return name === "recall"
+        ? { label: having("expected") }
+        : { label: having("candidate"), baseline: having("baseline"), candidate: having("candidate") };
     },
   };
 }

@@ -65,7 +65,8 @@ export function testCases(report: TestReport, { mask, path }: PageOptions) {
       const weakest = metrics.segments.find(({ key, value }) => metric === `accuracy[${key}=${value}]`);
       return weakest && linkTo(evidence.get("accuracy"), inSegment(weakest));
     }
-    const segment = gate.startsWith("segment[") && metrics.segments.findLast((group) => gate.startsWith(segmentGatePrefix(group)));
+    const segment =
+      gate.startsWith("segment[") && metrics.segments.findLast((group) => gate.startsWith(segmentGatePrefix(group)));
     if (segment) return linkTo(evidence.get(metric), inSegment(segment));
     // A property's check may measure something of the same name, but over pairs.
     return /^(?:min|max)_/.test(gate) ? linkTo(evidence.get(metric)) : undefined;

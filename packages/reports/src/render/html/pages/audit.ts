@@ -3,15 +3,12 @@ import { wilsonInterval } from "@decguard/metrics/internal";
 import { z } from "zod";
 import type { AuditReport } from "../../../documents/audit.js";
 import { interval } from "../../../documents/check.js";
-import { counted, figure, percent, range, signed, whole } from "../../../figures.js";
-import { note, tableSection } from "../../blocks.js";
-import { type auditView, labelAbout, mustNameLabels } from "../../views/audit.js";
+import { figure, percent, range, signed, whole } from "../../../figures.js";
+import { tableSection } from "../../blocks.js";
+import { atFaultFirst, type auditView, labelAbout, mustNameLabels } from "../../views/audit.js";
 import { asHalf, markOf, plotted } from "../arrange.js";
 import { bandsSection, fitSection, lorenzSection, reliabilitySection } from "../audit-charts.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
-
-const MOST_GROUPS = 20;
-const MOST_COMPARISONS = 40;
 
 /** The metadata of a finding that compares groups. A custom check's may be anything. */
 const comparisonSchema = z.object({
@@ -57,7 +54,7 @@ function scoreTiles({ title, items }: Sections["scores"][number]): PageSection {
 /** The gap that each fairness finding measured, and then the rates behind each gap. */
 export function comparisonSections(findings: readonly Finding[], labels: readonly string[]): PageSection[] {
   const namesLabels = mustNameLabels(findings, labels);
-  const all = findings.flatMap(({ check, metadata }): Comparison[] => {
+  const comparisons = findings.flatMap(({ check, metadata }): Comparison[] => {
     const { data } = comparisonSchema.safeParse(metadata);
     if (!data) return [];
     const label = namesLabels ? labelAbout(metadata) : undefined;
@@ -65,7 +62,6 @@ export function comparisonSections(findings: readonly Finding[], labels: readonl
     // Where another measure decided the finding, the value and the limit are that one's.
     return [{ ...data, check, about, ...(data.gap !== undefined && { value: data.gap, limit: null }) }];
   });
-  const comparisons = all.slice(0, MOST_COMPARISONS);
   const gaps = tableSection(
     "Gaps between groups",
     {
@@ -73,17 +69,16 @@ export function comparisonSections(findings: readonly Finding[], labels: readonl
       items: comparisons,
       row: (c) => [`${c.check} ${c.about}`, figure(c.value), range(c.interval), figure(c.limit)],
     },
-    all.length > comparisons.length && note(`and ${counted(all.length - comparisons.length, "more comparison")}`),
   );
   const lead = "The upright line is the limit. A gap is past it only when its whole interval is.";
   return [
     ...gaps.map((section) => plotted(section, lead, ({ value, interval, limit }) => markOf(value, interval, limit))),
-    ...comparisons.flatMap(ratesSection),
+    ...comparisons.flatMap((comparison) => ratesSection(comparison, findings)),
   ];
 }
 
 /** A finding keeps each group's size, which is what its `rate` is a share of. */
-function ratesSection({ about, favourable = [], groups, confidence_level: level }: Comparison): PageSection[] {
+function ratesSection({ about, attribute, favourable = [], groups, confidence_level: level }: Comparison, findings: readonly Finding[]): PageSection[] {
   const rates = Object.entries(groups)
     .flatMap(([group, figures]) => {
       const { data } = groupSchema.safeParse(figures);
@@ -94,9 +89,8 @@ function ratesSection({ about, favourable = [], groups, confidence_level: level 
     .sort((a, b) => b.n - a.n);
   const sections = tableSection(`Rates ${about}`, {
     head: ["group", "rows", "rate", "interval"],
-    items: rates,
+    items: atFaultFirst(rates, ({ group }) => group, findings, attribute),
     row: ({ group, n, rate, interval }) => [group, whole(n), figure(rate), range(interval)],
-    most: MOST_GROUPS,
   });
   const lead = `How often each group is given ${favourable.map((label) => `“${label}”`).join(" or ") || "the outcome"}, with a ${percent(level)} interval.`;
   return sections.map((section) => plotted(section, lead, ({ rate, interval }) => markOf(rate, interval)));

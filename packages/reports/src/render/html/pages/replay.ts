@@ -2,6 +2,7 @@ import type { ReplayReport } from "../../../documents/replay.js";
 import { whole } from "../../../figures.js";
 import { note } from "../../blocks.js";
 import type { replayView } from "../../views/replay.js";
+import { failingPairsSection } from "../failing-pairs.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
 import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
 
@@ -17,12 +18,15 @@ export function replayPage(report: ReplayReport, sections: Sections, options: Pa
       ? failureOf(reduced, { ...origin, size: "shrunk" }, options)
       : failureOf(full, { ...origin, size: "full" }, options);
   });
-  if (reproduced.length > blocks.length) blocks.push(note(`and ${whole(reproduced.length - blocks.length)} more`));
+  if (reproduced.length > blocks.length)
+    blocks.push(note(`and ${whole(reproduced.length - blocks.length)} more, in the table below`));
+  const pairs = reproduced.map(({ id, full }) => ({ id, example: full, input: full.original_input }));
   return {
     title: "Replay",
     sections: {
       checks: sections.checks,
       reproduced: sections.reproduced.map(({ title }) => ({ title, blocks })),
+      pairs: pairs.length > MOST_FAILURES ? failingPairsSection(pairs, report.contract.labels, options) : [],
     },
   };
 }

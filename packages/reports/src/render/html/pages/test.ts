@@ -1,3 +1,4 @@
+import { valueFor } from "@decguard/contracts/internal";
 import { asOriginal, failingPairs } from "@decguard/fuzz/internal";
 import type { TestReport } from "../../../documents/test-report.js";
 import { counted, whole } from "../../../figures.js";
@@ -11,8 +12,9 @@ import { reliabilitySections, riskSection } from "../calibration.js";
 import { withTileLinks } from "../cases/links.js";
 import { testCases } from "../cases/test-cases.js";
 import { confusionSection, withLabelsLead } from "../confusion.js";
+import { failingPairsSection } from "../failing-pairs.js";
 import { failureOf, MOST_FAILURES } from "../failures.js";
-import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
+import type { Layout, PageBlock, PageOptions, PageSection, SectionsOf } from "../page.js";
 import { pastedReplay, replayLead } from "../replay-command.js";
 import { comparisonSections } from "./audit.js";
 
@@ -71,6 +73,7 @@ export function testPage(report: TestReport, sections: Sections, options: PageOp
         lead: replayLead(report, options),
         blocks: failures(report, options),
       })),
+      pairs: shard ? [] : pairsSection(report, options),
       // The table of cases lists the errors and the mistakes.
       errors: [],
       mistakes: [],
@@ -99,5 +102,15 @@ function failures(report: TestReport, options: PageOptions): PageBlock[] {
     return [{ ...failure, command: pastedReplay(report, pair.id, options) }];
   });
   const rest = failing.length - blocks.length;
-  return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")} in the JSON report`)] : blocks;
+  return rest > 0 ? [...blocks, note(`and ${counted(rest, "more failing pair")}, in the table below`)] : blocks;
+}
+
+function pairsSection({ properties, results, contract }: TestReport, options: PageOptions): PageSection[] {
+  const rows = new Map(results.map((row) => [row.case_id, row]));
+  const pairs = (properties ? failingPairs(properties) : []).map((pair) => {
+    const row = valueFor(rows, pair.case_id);
+    const example = { ...pair, original_input: row.input, ...asOriginal(row) };
+    return { id: pair.id, example, input: row.input, caseId: row.case_id };
+  });
+  return failingPairsSection(pairs, contract.labels, options);
 }
