@@ -4,7 +4,7 @@ export { isStandardAmong } from "./check-names.js";
 export { type Finding, findingSchema, withBlocking } from "./finding.js";
 export { planLive } from "./live/plan.js";
 export { planTable, type TableFindings, type TablePlan } from "./live/table-plan.js";
-export { maskJson, maskPersonalData } from "./personal-data.js";
+export { maskJson, maskPersonalData, maskValueOf } from "./personal-data.js";
 export { loadCheckPlugin } from "./plugins.js";
 export { checksSchema, reviewAudit } from "./review.js";
 export { entryOf } from "./selection.js";

@@ -155,6 +155,13 @@ export function maskPersonalData(text: string): string {
   return masked + text.slice(from);
 }
 
+/** Masks a value that stands under a key. Some secrets are known only by that name, as in `token=…`. */
+export function maskValueOf(key: string, value: string): string {
+  const lead = `${maskPersonalData(key)}=`;
+  const masked = maskPersonalData(lead + value);
+  return masked.startsWith(lead) ? masked.slice(lead.length) : maskPersonalData(value);
+}
+
 /** A card number in a numeric column arrives as a number. No other kind can. */
 export const couldBeCard = (value: unknown): value is number => Number.isInteger(value) && Number(value) >= 1e12;
 
@@ -169,7 +176,10 @@ export function maskJson(value: unknown): unknown {
     const masked = maskPersonalData(key);
     const copy = (copies.get(masked) ?? 0) + 1;
     copies.set(masked, copy);
-    return [copy === 1 ? masked : `${masked} (${copy})`, maskJson(member)];
+    return [
+      copy === 1 ? masked : `${masked} (${copy})`,
+      typeof member === "string" ? maskValueOf(key, member) : maskJson(member),
+    ];
   });
   return Object.fromEntries(entries);
 }

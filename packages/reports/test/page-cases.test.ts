@@ -183,6 +183,11 @@ describe.skipIf(!executablePath)("in a browser", () => {
     expect(await isInView(heading)).toBe(true);
     await expectCases(wanted(isEmail, isBilling, isInRange));
 
+    await page.getByRole("button", { name: "Clear all" }).click();
+    await expect.poll(() => status(page).innerText()).toBe("120 cases");
+    await page.goBack();
+    await expectCases(wanted(isEmail, isBilling, isInRange));
+
     await page.goto(link.replace("segment.channel", "segment.region"));
     await expect.poll(() => status(page).innerText()).toBe("No case matches");
     await page.getByRole("button", { name: "Remove the filter segment.region email" }).click();
@@ -391,6 +396,19 @@ describe.skipIf(!executablePath)("in a browser", () => {
       expect([groups[0], groups.length]).toEqual(["r57", 80]);
     }
   });
+});
+
+test("a secret that is known only by its key is masked in metadata, inputs and segments", async () => {
+  const secret = "q7Lm2Xv9Rt4Kp8Zs3Wd6Yh1B";
+  const dataset = casesOf(LABELS, 6).map((item) => ({
+    ...item,
+    input: { text: "from wilhelmina@example.com", login: { token: secret } },
+    metadata: { api_key: secret },
+  }));
+  const contract = contractOf(LABELS, { audit: {}, evaluation: { segment_by: ["api_key"] } });
+  const { html } = await made((output) => runTest(contract, { dataset, output }));
+  expect(html).toContain("segment.api_key");
+  expect(html.includes(secret)).toBe(false);
 });
 
 test("the page's script and styles stay under 400 kB", async () => {

@@ -58,7 +58,9 @@ export function reliabilityChart(
       : [];
   });
   const hint = bins.some(({ cases }) => cases) ? " A bar leads to its cases." : "";
-  return bins.length === 0 ? [] : [{ title, lead: lead + hint, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
+  return bins.length === 0
+    ? []
+    : [{ title, lead: lead + hint, half: true, blocks: [drawn({ kind: "reliability", bins, axes })] }];
 }
 
 export function riskSection({ results, evaluation, metrics }: TestReport): PageSection[] {

@@ -15,10 +15,9 @@ export function confusionSection(
 ): PageSection[] {
   if (confusion.length === 0) return [];
   if (labels.length > LARGEST_MATRIX) {
-    const lead = `The mistakes among ${whole(labels.length)} labels, the commonest first.`;
-    const linksOf = (link: CaseLink | undefined) => ({ expected: link, answered: link, cases: link });
+    const lead = `The mistakes among ${whole(labels.length)} labels, the commonest first.${linkTo ? " A row leads to its cases." : ""}`;
     return listed.map((section) => ({
-      ...linked(section, ({ expected, selected }) => linksOf(linkTo?.(expected, selected))),
+      ...linked(section, ({ expected, selected }) => ({ cases: linkTo?.(expected, selected) })),
       lead,
       half: true,
     }));

@@ -25,7 +25,9 @@ export function failingPairsSection(
   const changeIn = ({ example, input }: FailingPair) =>
     exampleLines("input", example, { input, labels }, options)
       .map(([name, text], line) => (line === 0 ? text : `${name} ${text}`))
-      .join("; ");
+      .join("; ")
+      // A page marks doubled spaces, and those around the arrow are no part of the input.
+      .replace("  →  ", " → ");
   // Several ids can be masked alike, and a link must not open another case.
   const linkTo = (id: string | undefined): CaseLink | undefined =>
     id !== undefined && options.mask(id) === id
@@ -38,6 +40,6 @@ export function failingPairsSection(
     most: options.rows,
   }).map((section) => ({
     ...linked(section, ({ caseId }) => ({ case: linkTo(caseId) })),
-    lead: "Each at its first difference. decguard replay takes a pair's name as --id.",
+    lead: "Each is shown at its first difference. A pair's name is what decguard replay takes as --id.",
   }));
 }

@@ -9,6 +9,8 @@ import type { Mark, Matrix, RowPlot, Table } from "./page.js";
 import type { Span } from "./widgets.js";
 
 const WIDEST_CELL = 300;
+/** A cell with more than this holds sentences, which need the width of a phone for themselves. */
+const LONGEST_NAME = 60;
 const NUMERIC = /^(?:[-+]?\d[\d.,e-]*%?(?: (?:to|of) \S+| or more)?|n\/a|)$/;
 
 export function tableMarkup({ head, rows, plot, tones, links }: Table, glossary: Glossary): Markup {
@@ -24,7 +26,8 @@ export function tableMarkup({ head, rows, plot, tones, links }: Table, glossary:
     if (column === 0) return markup`<th scope="row" data-head="${types[0] === "number" && head[0]}">${content}</th>`;
     return markup`<td class="${types[column]}" data-head="${head[column]}">${content}</td>`;
   };
-  const tooWideForPhone = head.length > (plot ? 2 : 5) || head.includes("");
+  const hasProse = head.length > 3 && rows.some((cells) => cells.some(({ length }) => length > LONGEST_NAME));
+  const tooWideForPhone = head.length > (plot ? 2 : 5) || head.includes("") || hasProse;
   const drawing = (mark?: Mark | null) =>
     domain &&
     markup`<td class="plot">${mark && (plot.shape === "bar" ? bar(mark.value, domain) : dot(mark, domain))}</td>`;

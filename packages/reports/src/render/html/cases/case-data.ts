@@ -1,4 +1,4 @@
-import { maskJson } from "@decguard/audit/internal";
+import { maskJson, maskPersonalData } from "@decguard/audit/internal";
 import { isObject, itemAt } from "@decguard/contracts/internal";
 import { jsonScript } from "../markup.js";
 import type { CaseData } from "../page.js";
@@ -12,7 +12,6 @@ const LARGEST_CASE = MOST_BYTES / 10;
 
 interface Contents<Case> extends Pick<Cases, "tones" | "labels" | "elsewhere" | "isMasked"> {
   describe(item: Case): CaseContent;
-  mask(text: string): string;
 }
 
 /**
@@ -21,10 +20,10 @@ interface Contents<Case> extends Pick<Cases, "tones" | "labels" | "elsewhere" | 
  */
 export function caseData<Case>(index: CaseIndex<Case>, contents: Contents<Case>): CaseData[] {
   if (index.cases.length === 0) return [];
-  const { describe, mask, tones, elsewhere, isMasked } = contents;
-  const showLabel = distinctly(mask);
+  const { describe, tones, elsewhere, isMasked } = contents;
+  const showLabel = distinctly(isMasked ? maskPersonalData : String);
   const labels = contents.labels.map(showLabel);
-  const masked = isMasked ? masker(mask, showLabel) : (content: CaseContent) => content;
+  const masked = isMasked ? masker(showLabel) : (content: CaseContent) => content;
   const groups = tones.map((_, outcome) => index.cases.filter(({ positions }) => itemAt(positions, 0) === outcome));
 
   const rows: CaseRow[] = [];
@@ -60,8 +59,8 @@ function tallied<Case>(cases: readonly Indexed<Case>[]): LeftOut[] {
 }
 
 /** Ids stay distinct when they are masked, or a download would be no dataset. */
-function masker(mask: (text: string) => string, showLabel: (label: string) => string) {
-  const showId = distinctly(mask);
+function masker(showLabel: (label: string) => string) {
+  const showId = distinctly(maskPersonalData);
   const label = (name: string | null) => (name === null ? null : showLabel(name));
   const object = (value: Record<string, unknown>) => {
     const copy = maskJson(value);
@@ -70,11 +69,11 @@ function masker(mask: (text: string) => string, showLabel: (label: string) => st
   const side = ({ selected, confidence, error }: Answer): Answer => ({
     selected: label(selected),
     confidence,
-    error: error && { kind: error.kind, message: mask(error.message) },
+    error: error && { kind: error.kind, message: maskPersonalData(error.message) },
   });
   return ({ id, input, expected, metadata, answer, baseline, distribution }: CaseContent): CaseContent => ({
     id: showId(id),
-    input: typeof input === "string" ? mask(input) : object(input),
+    input: typeof input === "string" ? maskPersonalData(input) : object(input),
     expected: label(expected),
     metadata: object(metadata),
     answer: side(answer),

@@ -1,3 +1,4 @@
+import { maskPersonalData, maskValueOf } from "@decguard/audit/internal";
 import { itemAt } from "@decguard/contracts/internal";
 import { counted } from "../../../figures.js";
 import { printable } from "../../../inert.js";
@@ -53,9 +54,9 @@ export class CaseIndex<Case> {
   constructor(
     items: readonly Case[],
     { facets, confidenceOf }: { facets: readonly FacetOf<Case>[]; confidenceOf(item: Case): number | null },
-    mask: (text: string) => string,
+    isMasked: boolean,
   ) {
-    const show = (text: string) => printable(mask(text));
+    const show = (text: string) => printable(isMasked ? maskPersonalData(text) : text);
     const showName = distinctly(show);
     this.cases = items.map((item) => ({ item, positions: [], confidence: confidenceOf(item) }));
     for (const { name, title, values: all, read, captions, isQuiet } of facets) {
@@ -66,7 +67,8 @@ export class CaseIndex<Case> {
         indexed.positions.push(found?.position ?? null);
         found?.cases.push(indexed);
       }
-      const facet = { name: showName(name), title: show(title), values: all.map(distinctly(show)), captions, isQuiet };
+      const showValue = distinctly((value) => printable(isMasked ? maskValueOf(title, value) : value));
+      const facet = { name: showName(name), title: show(title), values: all.map(showValue), captions, isQuiet };
       this.#entries.set(name, { facet, values });
     }
     this.facets = [...this.#entries.values()].map(({ facet }) => facet);

@@ -24,7 +24,7 @@ const ofKind = (...kinds: Changed["kind"][]) => kinds.map((kind): Condition => [
 export type DiffCases = ReturnType<typeof diffCases>;
 
 /** The table of a diff's changed cases, and the links into it. */
-export function diffCases(diff: DiffReport, { mask, path }: PageOptions) {
+export function diffCases(diff: DiffReport, { path }: PageOptions) {
   const { changes, counts, segments } = diff;
   const labels = [...new Set([...diff.candidate.contract.labels, ...diff.baseline.contract.labels])];
   // A diff from 0.1.0 does not say which segments a case is in.
@@ -45,7 +45,7 @@ export function diffCases(diff: DiffReport, { mask, path }: PageOptions) {
   const index = new CaseIndex(
     surestFirst(changes),
     { facets, confidenceOf: ({ candidate }) => candidate.confidence },
-    mask,
+    diff.personal_data,
   );
   const section: PageSection = {
     title: "Changed cases",
@@ -58,7 +58,6 @@ export function diffCases(diff: DiffReport, { mask, path }: PageOptions) {
         ? "The diff's JSON file has every changed case."
         : "A diff with -o diff.json keeps every changed case.",
       isMasked: diff.personal_data,
-      mask,
     }),
   };
 

@@ -31,12 +31,13 @@ const SCORED: Filter = [WRONG, ["outcome", "right"]];
 /** The table of a test report's cases, and the links into it. */
 export function testCases(report: TestReport, { mask, path }: PageOptions) {
   const { results, contract, metrics, backend } = report;
+  const isMasked = holdsPersonalData(report);
   const { score } = scoringOf(report);
   const tested = results.map((result): Tested => ({ ...score(result), result })).sort(doubtfulFirst);
   const index = new CaseIndex(
     tested,
     { facets: facetsOf(report), confidenceOf: (row) => row.confidence ?? null },
-    mask,
+    isMasked,
   );
   const elsewhere = path
     ? `decguard report ${shellWord(printable(mask(path)))} --save-cases cases.csv writes every case.`
@@ -51,8 +52,7 @@ export function testCases(report: TestReport, { mask, path }: PageOptions) {
       tones: Object.values(OUTCOMES),
       labels: contract.labels,
       elsewhere,
-      isMasked: holdsPersonalData(report),
-      mask,
+      isMasked,
     }),
   };
 

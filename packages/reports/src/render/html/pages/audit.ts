@@ -62,14 +62,11 @@ export function comparisonSections(findings: readonly Finding[], labels: readonl
     // Where another measure decided the finding, the value and the limit are that one's.
     return [{ ...data, check, about, ...(data.gap !== undefined && { value: data.gap, limit: null }) }];
   });
-  const gaps = tableSection(
-    "Gaps between groups",
-    {
-      head: ["check", "gap", "interval", "limit"],
-      items: comparisons,
-      row: (c) => [`${c.check} ${c.about}`, figure(c.value), range(c.interval), figure(c.limit)],
-    },
-  );
+  const gaps = tableSection("Gaps between groups", {
+    head: ["check", "gap", "interval", "limit"],
+    items: comparisons,
+    row: (c) => [`${c.check} ${c.about}`, figure(c.value), range(c.interval), figure(c.limit)],
+  });
   const lead = "The upright line is the limit. A gap is past it only when its whole interval is.";
   return [
     ...gaps.map((section) => plotted(section, lead, ({ value, interval, limit }) => markOf(value, interval, limit))),
@@ -78,7 +75,10 @@ export function comparisonSections(findings: readonly Finding[], labels: readonl
 }
 
 /** A finding keeps each group's size, which is what its `rate` is a share of. */
-function ratesSection({ about, attribute, favourable = [], groups, confidence_level: level }: Comparison, findings: readonly Finding[]): PageSection[] {
+function ratesSection(
+  { about, attribute, favourable = [], groups, confidence_level: level }: Comparison,
+  findings: readonly Finding[],
+): PageSection[] {
   const rates = Object.entries(groups)
     .flatMap(([group, figures]) => {
       const { data } = groupSchema.safeParse(figures);
