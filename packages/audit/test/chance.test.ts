@@ -327,6 +327,17 @@ describe("proxy_correlation", () => {
   });
 });
 
+test.each([
+  [30, false],
+  [3000, true],
+])("a mean that moved by 0.4 sd on %i rows blocks, where feature_drift does: %s", async (rows, blocking) => {
+  const [reference, inputs] = [0, 0.2].map((shift) => times(rows, (row) => ({ x: (row % 2) + shift })));
+  const checks = { feature_drift: { blocking: true, max_psi: 100 } };
+  expect(await audit({ inputs, reference }, { only: ["feature_drift"], checks })).toMatchObject([
+    { flag: "FEATURE_DRIFT_RISK", blocking },
+  ]);
+});
+
 test("feature_drift finds a column that emptied and a spread that tripled, each with its PSI", async () => {
   const reference = times(2000, (row) => ({ income: spread(row, 2), ratio: spread(row, 3), same: spread(row, 5) }));
   const inputs = reference.map((input, row) => ({

@@ -1,5 +1,5 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { holds, type Moments, Spread, stabilityOf, tvDistance } from "@decguard/metrics/internal";
+import { holds, type Moments, Spread, stabilityOf, tvDistance, zCritical } from "@decguard/metrics/internal";
 import type { SettingsOf } from "../../standard-settings.js";
 import { momentsOf, steady } from "../../statistics/association.js";
 import { type Feature, featuresOf, folded } from "../../statistics/features.js";
@@ -20,6 +20,8 @@ interface Shift {
   value: number;
   limit: number;
   verdict: keyof typeof SEVERITY;
+  /** Two samples of these sizes from one population could differ as much. */
+  mayBeChance?: boolean;
 }
 
 /** One feature in the inputs or in the reference, in the form in which it is compared. */
@@ -47,7 +49,8 @@ export const featureDrift: StandardCheck<"feature_drift"> = {
   run({ inputs = [], reference, categorical }, settings, shared) {
     if (!reference?.length) return NO_REFERENCE;
     const theirs = new Map(featuresOf(reference, categorical).map((feature) => [feature.name, feature]));
-    const question = { ...settings, before: reference.length, now: inputs.length, level: confidenceLevelOf(shared) };
+    const sizes = { before: reference.length, now: inputs.length, features: theirs.size };
+    const question = { ...settings, ...sizes, level: confidenceLevelOf(shared) };
     const compared = featuresOf(inputs, categorical)
       .flatMap((now) => {
         const before = theirs.get(now.name);
@@ -58,7 +61,7 @@ export const featureDrift: StandardCheck<"feature_drift"> = {
     if (!furthest) return skipped("The inputs and the reference have no feature in common.");
 
     const moved = compared.filter(({ shift }) => shift.verdict !== "ok");
-    const stored = ({ verdict, ...shift }: Shift) => shift;
+    const stored = ({ feature, measure, value, limit }: Shift) => ({ feature, measure, value, limit });
     const drifted = moved.map(({ shift }) => stored(shift));
     const show = ({ measure, value, limit }: Shift) =>
       `${MOVED[measure](fixed(value))}${measure === "type" ? "" : `, limit ${limit}`}`;
@@ -70,9 +73,12 @@ export const featureDrift: StandardCheck<"feature_drift"> = {
     return moved.map(({ shift, shifts, figures, changes }) => {
       const how = shifts.filter(({ verdict }) => verdict !== "ok").map(show);
       const verb = shift.verdict === "risk" ? "moved" : "may have moved";
+      const mayBeChance = shift.verdict === "risk" && shifts.every((one) => one.verdict !== "risk" || one.mayBeChance);
+      const doubt = mayBeChance ? "; on so few rows that may be chance" : "";
       return {
         verdict: shift.verdict,
-        detail: `${shift.feature} ${verb} away from the reference (${how.join("; ")}): ${joined(changes)}.`,
+        warnsOnly: mayBeChance,
+        detail: `${shift.feature} ${verb} away from the reference (${how.join("; ")}): ${joined(changes)}${doubt}.`,
         metadata: { ...stored(shift), ...figures, drifted },
       };
     });
@@ -88,6 +94,8 @@ interface Question extends SettingsOf<"feature_drift"> {
   /** How many rows each side has. */
   before: number;
   now: number;
+  /** How many features are looked at, of which any might move by chance. */
+  features: number;
   level: number;
 }
 
@@ -99,17 +107,23 @@ function compare(past: Feature, present: Feature, question: Question) {
   if (form === "presence" && past.rows.length === before.size && present.rows.length === now.size) return undefined;
   const feature = present.name;
   const shifts: Shift[] = [];
-  function add(measure: Shift["measure"], value: number, limit: number): void {
-    shifts.push({ feature, measure, value, limit, verdict: holds(value, "<=", limit) ? "ok" : "risk" });
+  function add(measure: Shift["measure"], value: number, limit: number, mayBeChance: boolean): void {
+    shifts.push({ feature, measure, value, limit, verdict: holds(value, "<=", limit) ? "ok" : "risk", mayBeChance });
   }
   const spreads = { reference: spreadOf(before), inputs: spreadOf(now) };
-  if (form === "type") add("type", Infinity, 0);
-  if (form === "mix") add("mix", mixShift(before, now), question.max_tv_distance);
-  const sizes = form === "mean" || form === "length" ? { form, before: numbersOf(before), now: numbersOf(now) } : null;
-  if (sizes) add(sizes.form, meanShift(sizes.before, sizes.now), question.max_mean_shift);
-
   const stability = stabilityOf(spreads.inputs, spreads.reference, question.level);
   if (!stability) throw new RangeError(`${feature} has no rows on one side`);
+  if (form === "type") add("type", Infinity, 0, false);
+  if (form === "mix")
+    add("mix", mixShift(before, now), question.max_tv_distance, stability.psi <= stability.mostByChance);
+  const sizes = form === "mean" || form === "length" ? { form, before: numbersOf(before), now: numbersOf(now) } : null;
+  if (sizes) {
+    const shift = meanShift(sizes.before, sizes.now);
+    const standardError = Math.sqrt(1 / before.values.length + 1 / now.values.length);
+    const mostByChance = zCritical(1 - (1 - question.level) / question.features) * standardError;
+    add(sizes.form, shift, question.max_mean_shift, shift <= mostByChance);
+  }
+
   const psi = steady(stability.psi);
   const floor = steady(stability.floor);
   const limit = question.max_psi;
