@@ -11,7 +11,7 @@ const PACKAGES = new Map(
   Object.entries({
     cli: [7, "clipanion"],
     sdk: [6],
-    reports: [5, "zod"],
+    reports: [5, "diff", "zod"],
     audit: [4, "zod"],
     fuzz: [3, "piscina", "zod"],
     backends: [2, "undici", "piscina", "jiti", "zod"],

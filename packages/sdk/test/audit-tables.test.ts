@@ -227,6 +227,14 @@ test("a categorical column drifts by its mix of codes, and not by their size", a
   expect(["mix", "psi"]).toContain((await driftOf({ categorical: ["Branch"] })).metadata.measure);
 });
 
+test("checks that are skipped for one reason share a line, which names each", async () => {
+  const report = await audit(table("y,p", ({ truth, p }) => [truth, p]));
+  const lines = (await textOf(report)).split("\n").filter((line) => line.startsWith("  skip"));
+  const skipped = report.checks.filter(({ status }) => status === "skipped");
+  expect(lines.length).toBeLessThan(skipped.length / 2 + 1);
+  for (const { gate } of skipped) expect(lines.join("\n")).toContain(gate);
+});
+
 test("the document names its columns, and holds the hash of each file", async () => {
   const files = { "train.csv": "amount,y\n1,1", "card.yaml": "intended_use: tests\r\n" };
   const content = table("y,p", ({ truth, p }) => [truth, p]);

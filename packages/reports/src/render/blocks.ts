@@ -66,6 +66,20 @@ export const standingOf = ({ status, accepted }: Check) =>
 const URGENCY = { fail: 0, warn: 1, accepted: 2, skipped: 3, pass: 4 };
 export const MOST_CHECKS_IN_FULL = 40;
 
+const FEWEST_TO_JOIN = 3;
+
+/** For a text view: where several checks were skipped for one reason, one line that names them all. */
+export function withSkipsJoined(checks: readonly Check[]): Check[] {
+  const skipped = checks.filter(({ status }) => status === "skipped");
+  return checks.flatMap((check) => {
+    const alike = check.status === "skipped" ? skipped.filter(({ message }) => message === check.message) : [];
+    if (alike.length < FEWEST_TO_JOIN) return check;
+    if (check !== alike[0]) return [];
+    const message = `${check.message.replace(/\.$/, "")}: ${alike.map(({ gate }) => gate).join(", ")}`;
+    return { ...check, gate: counted(alike.length, "check"), message };
+  });
+}
+
 /** What needs attention first. Among the checks that are not met, the definite come before the uncertain. */
 export function byUrgency(checks: readonly Check[]): Check[] {
   const doubt = (check: Check) => Number(isBroken(check) && check.uncertain === true);

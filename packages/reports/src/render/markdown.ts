@@ -1,5 +1,5 @@
 import { inertLine, shorten } from "../inert.js";
-import { standingOf } from "./blocks.js";
+import { standingOf, withSkipsJoined } from "./blocks.js";
 import { type Block, headingOf, type Outline } from "./outline.js";
 
 /** A pull request comment holds 65,536 characters. */
@@ -37,7 +37,7 @@ function blockText(block: Block): string {
         "\n",
       );
     case "checks": {
-      const rows = block.checks.map((check) => {
+      const rows = withSkipsJoined(block.checks).map((check) => {
         const standing = standingOf(check);
         return [`${MARKS[standing]} ${standing}`, check.gate, check.message];
       });

@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { inertLine, printable, shorten } from "../inert.js";
-import { standingOf } from "./blocks.js";
+import { standingOf, withSkipsJoined } from "./blocks.js";
 import { type Block, headingOf, type Outline } from "./outline.js";
 
 const STYLES = { bold: 1, dim: 2, fail: 31, pass: 32, warn: 33, partial: 36, skipped: 2 };
@@ -62,8 +62,9 @@ function blockLines(block: Block): Span[][] {
       return [[block.heading], ...named];
     }
     case "checks": {
-      const gates = aligned(block.checks.map(({ gate }) => [gate, ""]));
-      const rows = block.checks.map((check, index): Span[] => [
+      const checks = withSkipsJoined(block.checks);
+      const gates = aligned(checks.map(({ gate }) => [gate, ""]));
+      const rows = checks.map((check, index): Span[] => [
         [check.status, MARKS[standingOf(check)]],
         `  ${itemAt(gates, index).join("")}`,
         ["prose", shorten(check.message, 600)],
