@@ -15,7 +15,7 @@ export interface Baseline extends Pick<Tallies, "selected" | "overall"> {
     Partial<Pick<TallySettings, "confidence_threshold">>;
   /** Of a golden run: the calls that timed out. They count in latency, and in nothing else. */
   timed_out?: number | undefined;
-  /** Of a report from a weighted sample: its outcomes, which the tallies do not hold. */
+  /** Of a report from a weighted sample: its outcomes, which the tallies do not hold. Its keys are `segmentKeysOf`. */
   sample?: LabelledSample | undefined;
   /** Those of the keys that today's records are divided by. */
   segments?: StoredSegment[] | undefined;
@@ -33,6 +33,11 @@ export function baselineOf(
     overall,
     ...(kept.length > 0 && { segments: kept }),
   };
+}
+
+/** The keys that a baseline has segments for. */
+export function segmentKeysOf({ segments = [] }: Pick<Baseline, "segments">): string[] {
+  return [...new Set(segments.map(({ key }) => key))];
 }
 
 /** A case of a golden run, with what a segment key is looked up in. */

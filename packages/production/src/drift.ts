@@ -56,8 +56,11 @@ export class Drift {
     estimated_accuracy: Estimate & { unestimated: number | null };
   };
 
-  /** `name` is the baseline's, for the error when it describes another decision or has other bins. */
-  constructor(current: Baseline, now: Estimates, baseline: Baseline, name = "the baseline") {
+  /**
+   * `name` is the baseline's, for the error when it describes another decision or has other bins. `past` is for a
+   * baseline whose tallies do not give its estimates: a segment of a weighted sample.
+   */
+  constructor(current: Baseline, now: Estimates, baseline: Baseline, name = "the baseline", past?: Estimates) {
     const { confidence_threshold: _, ...shaping } = baselineOf(current).settings;
     // Answers of different forms are compared on what both have.
     const other = otherSetting(baseline.settings, { ...shaping, answers: baseline.settings.answers });
@@ -68,8 +71,7 @@ export class Drift {
     const level = now.confidenceLevel;
     this.today = now;
     this.pastAnswers = baseline.settings;
-    const counted = new Estimates(restoreScorecard(baseline.overall, scoringOf(baseline.settings)), level);
-    this.past = baseline.sample ? new SampleSummary(baseline.sample, counted.rows).weighOverall(counted) : counted;
+    this.past = past ?? estimatesOf(baseline, level);
     this.stabilities = new Stabilities(now.card, this.past.card, level);
     const { bins } = now.card.tally(CONFIDENCE);
     this.shifts = {
@@ -89,6 +91,8 @@ export class Drift {
   worsening(metric: Metric, label?: number): Estimate {
     if (!this.isComparable(metric)) return UNKNOWN;
     const now = this.today.of(metric, label);
+    // A baseline may have tallies that today's segments lack, and its intervals are slow to compute.
+    if (now.value === null) return UNKNOWN;
     const then = this.past.of(metric, label);
     const [first, second] = metric.better === "higher" ? [then, now] : [now, then];
     if (first.value === null || second.value === null) return UNKNOWN;
@@ -116,6 +120,11 @@ export class Drift {
       intervals: Object.fromEntries(estimates.flatMap(([name, { interval }]) => (interval ? [[name, interval]] : []))),
     };
   }
+}
+
+function estimatesOf({ overall, settings, sample }: Baseline, level: number): Estimates {
+  const counted = new Estimates(restoreScorecard(overall, scoringOf(settings)), level);
+  return sample ? new SampleSummary(sample, counted.rows).weighOverall(counted) : counted;
 }
 
 /** The total variation distance between two sets of counts. */

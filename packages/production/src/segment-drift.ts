@@ -1,8 +1,9 @@
 import { groupNames, valueFor } from "@decguard/contracts/internal";
-import { type Estimates, type Group, MISSING, type Scorecard, storeScorecard } from "@decguard/metrics/internal";
-import type { Baseline } from "./baseline.js";
+import { Estimates, type Group, MISSING, type Scorecard, storeScorecard } from "@decguard/metrics/internal";
+import { type Baseline, segmentKeysOf } from "./baseline.js";
 import { Drift } from "./drift.js";
-import { joinSpellings } from "./metrics.js";
+import { joinSpellings, type Summary } from "./metrics.js";
+import { SampleSummary } from "./outcomes/sample-summary.js";
 import { scoringOf } from "./settings.js";
 import type { Tallies } from "./tallies/log-tally.js";
 import { restoreSegment, SELECTED } from "./tallies/segment-tally.js";
@@ -22,13 +23,10 @@ export interface SegmentDrifts {
   unknownKeys: string[];
 }
 
-export function segmentDrifts(tallies: Tallies, segments: Group<Estimates>[], baseline: Baseline): SegmentDrifts {
-  const scoring = scoringOf(baseline.settings);
+export function segmentDrifts(tallies: Tallies, { segments, overall }: Summary, baseline: Baseline): SegmentDrifts {
   const found: SegmentDrifts = { drifts: new Map(), added: [], gone: [], unknownKeys: [] };
   for (const key of tallies.settings.segments) {
-    const written = (baseline.segments ?? []).filter((group) => group.key === key);
-    const restored = written.map((group) => restoreSegment(group, scoring));
-    const past = joinSpellings(key, restored, scoring);
+    const past = pastSegments(baseline, key, overall.confidenceLevel);
     if (past.every(({ value }) => value === MISSING)) {
       found.unknownKeys.push(key);
       continue;
@@ -40,12 +38,26 @@ export function segmentDrifts(tallies: Tallies, segments: Group<Estimates>[], ba
     for (const { value, tally } of today) {
       const own = unmatched.get(valueFor(names, value));
       unmatched.delete(valueFor(names, value));
-      if (own) found.drifts.set(tally, new Drift(sideOf(tally.card, tallies), tally, sideOf(own.tally, baseline)));
-      else found.added.push({ key, value });
+      if (!own) {
+        found.added.push({ key, value });
+        continue;
+      }
+      const then = sideOf(own.tally.card, baseline);
+      found.drifts.set(tally, new Drift(sideOf(tally.card, tallies), tally, then, undefined, own.tally));
     }
     for (const { value } of unmatched.values()) found.gone.push({ key, value });
   }
   return found;
+}
+
+function pastSegments(baseline: Baseline, key: string, level: number): Group<Estimates>[] {
+  const { settings, segments = [], sample, overall } = baseline;
+  const scoring = scoringOf(settings);
+  const restored = segments.filter((group) => group.key === key).map((group) => restoreSegment(group, scoring));
+  const joined = joinSpellings(key, restored, scoring);
+  const counted = joined.map((group) => ({ ...group, tally: new Estimates(group.tally, level) }));
+  if (!sample || counted.length === 0) return counted;
+  return new SampleSummary(sample, overall.counts.total).weighSegments(counted, segmentKeysOf(baseline).indexOf(key));
 }
 
 /** A segment as a log of its own. Answers that were not tallied count as none, which leaves their distance unknown. */

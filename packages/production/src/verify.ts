@@ -18,7 +18,7 @@ import {
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
 import { MOST_LISTED } from "./bad-records.js";
-import type { Baseline } from "./baseline.js";
+import { type Baseline, segmentKeysOf } from "./baseline.js";
 import { addedUp } from "./changes/series.js";
 import { datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
@@ -74,10 +74,10 @@ export function verifyBaseline(
   const total = verifyScorecard(overall, settings, `${at}.overall`, timed_out).rows;
   same(`${at}.selected.length`, selected.length, settings.decision.labels.length, "the labels give");
   addsUp(`${at}.selected`, selected, total);
-  verifySample(sample, { ...settings, segments: [] }, `${at}.sample`);
+  verifySample(sample, { ...settings, segments: segmentKeysOf({ segments }) }, `${at}.sample`);
   for (const [index, { tally }] of segments.entries())
     verifyScorecard(tally, settings, `${at}.segments[${index}].tally`);
-  for (const key of new Set(segments.map((segment) => segment.key))) {
+  for (const key of segmentKeysOf({ segments })) {
     const sizes = segments.filter((segment) => segment.key === key).map(({ tally }) => tally.counts.total);
     addsUp(`${at}.segments of ${quote(key)}`, sizes, total);
   }

@@ -1,9 +1,16 @@
 import { answerOf } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
-import { optionName } from "@decguard/contracts/internal";
-import { type SavedAnswer, savedCasesCsv, withAnswer } from "@decguard/contracts/internal/saved-table";
+import { isObject, optionName } from "@decguard/contracts/internal";
+import {
+  ANSWER_PREFIX,
+  CASE_COLUMNS,
+  type SavedAnswer,
+  savedCasesCsv,
+  withAnswer,
+} from "@decguard/contracts/internal/saved-table";
 import type { Document, TestReport } from "@decguard/reports";
 import { compactJson, writeWhole } from "@decguard/reports/internal";
+import { type LabelFile, requireNoLabels } from "./labels-kept.js";
 import type { DocumentOptions } from "./options.js";
 import { NotSavedError } from "./output.js";
 
@@ -18,6 +25,25 @@ export function casesFile({ saveCases }: SaveCasesOptions): string[] {
   if (saveCases === undefined) return [];
   if (/\.(?:csv|jsonl)$/i.test(saveCases)) return [saveCases];
   throw new DecGuardError("usage", `${optionName("saveCases")} takes a .csv or a .jsonl file, not "${saveCases}"`);
+}
+
+/** Saved cases in which `expected` still agrees with what the row says of the answer. */
+const UNCORRECTED: LabelFile = {
+  known: [...CASE_COLUMNS, `${ANSWER_PREFIX}selected`],
+  isUntouched(fields) {
+    const answer = isObject(fields.metadata) ? fields.metadata : fields;
+    if (!(`${ANSWER_PREFIX}selected` in answer)) return false;
+    const textOf = (value: unknown) => String(value ?? "");
+    const expected = textOf(fields.expected);
+    const selected = textOf(answer[`${ANSWER_PREFIX}selected`]);
+    const correct = expected === "" || selected === "" ? null : expected === selected;
+    return textOf(answer[`${ANSWER_PREFIX}correct`]).toLowerCase() === textOf(correct);
+  },
+};
+
+/** Fails before the work starts if the cases would replace another file, or saved ones that someone has corrected. */
+export async function checkCasesFile(options: SaveCasesOptions): Promise<void> {
+  for (const path of casesFile(options)) await requireNoLabels(path, UNCORRECTED);
 }
 
 /** The datasets that a stored run was made from, which its cases may not replace. */

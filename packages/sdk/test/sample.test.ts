@@ -77,6 +77,15 @@ describe("drawing a sample", () => {
     await expect(runSample(contract, { dataset, output, size: 5 })).rejects.toThrow(/may hold labels/);
   });
 
+  it("keeps labels that were typed into a new column, wherever it stands", async () => {
+    const { dataset, output } = await drawn();
+    const withColumn = (cell) => `id,input,my label,locale,decguard_weight,outcome\n1,text 1,${cell},en,2,\n`;
+    writeFileSync(output, withColumn("yes"));
+    await expect(runSample(contract, { dataset, output, size: 5 })).rejects.toThrow(/may hold labels/);
+    writeFileSync(output, withColumn(""));
+    expect(await runSample(contract, { dataset, output, size: 5 })).toMatchObject({ size: 5 });
+  });
+
   it("writes the file that the contract names as its dataset, but not over a golden one", async () => {
     const path = folder({ "log.jsonl": jsonLines(log.slice(0, 9)), "golden.csv": "input,expected\nhello,yes\n" });
     const drawTo = (output) => runSample({ ...base, dataset: output }, { dataset: path("log.jsonl"), output, size: 5 });
@@ -119,6 +128,14 @@ describe("checking with a sample", () => {
     const report = await check();
     expect(report.status).toBe("pass");
     expect(report.metrics.outcomes.accuracy).toBeCloseTo(accuracy, 3);
+  });
+
+  it("reads weights with decimal commas in a file that commas separate", async () => {
+    const { rows, labelled, save, check } = await drawn();
+    save(rows.map(labelled));
+    const { metrics } = await check();
+    save(rows.map((row) => labelled(row.replace(/(\d+)\.(\d+),$/, '"$1,$2",'))));
+    expect(await check()).toMatchObject({ status: "pass", metrics });
   });
 
   it("warns when over a tenth is unlabelled", async () => {
@@ -171,6 +188,29 @@ describe("checking with a sample", () => {
     expect((await driftFrom(rows.slice(20).map(labelled))).checks[0].message).toContain("does not stand for its");
     const unfinished = rows.map((row, at) => (at < 31 ? row : labelled(row)));
     expect((await driftFrom(unfinished)).checks[0]).toMatchObject({ status: "warn" });
+  });
+
+  it("gives a baseline for each segment, whichever of its keys are used", async () => {
+    const { path, rows, labelled, save, check } = await drawn();
+    save(rows.map(labelled));
+    const baseline = await check(contractWith({ segments: ["selected", "model", "locale"] }));
+    const wrong = { yes: "no", no: "yes" };
+    save(rows.map((row) => (row.includes(",it,") ? row + wrong[truthOf(Number.parseInt(row, 10))] : labelled(row))));
+    const gates = {
+      segments: ["locale", "selected"],
+      requirements: {},
+      segment_requirements: { max_accuracy_drop: 0.05 },
+    };
+    await check(contractWith(gates), { baseline, output: path("drift.json") });
+    const { segments, checks } = await loadReport(path("drift.json"));
+    for (const { key, value, baseline: before } of segments) {
+      const own = baseline.segments.find((segment) => segment.key === key && segment.value === value);
+      expect(before.accuracy).toBe(own.metrics.outcomes.accuracy);
+    }
+    expect(checks.slice(0, 2)).toMatchObject([
+      { gate: "segment[locale=en].max_accuracy_drop", status: "pass", value: 0 },
+      { gate: "segment[locale=it].max_accuracy_drop", status: "fail" },
+    ]);
   });
 
   it("is worth 550 uniform labels, with intervals that hold", () => {
@@ -263,6 +303,35 @@ describe("outcomes that are no fair sample", () => {
     const { checks } = await runCheck(settings, { dataset: path("all.jsonl"), baseline: path("report.json") });
     expect(checks.map(({ status }) => status)).toEqual(["pass", "warn"]);
     expect(checks[1].message).toContain("the baseline's outcomes are no fair sample");
+  });
+
+  it("sees it in one segment of a log that is fair as a whole, today or in a baseline", async () => {
+    const logWith = (hidesReviews) =>
+      Array.from({ length: 4000 }, (_, id) => {
+        const locale = id < 400 ? "it" : "en";
+        const action = id % 4 === 0 ? "human_review" : "accept";
+        const isHidden = hidesReviews && locale === "it" && action === "human_review";
+        return { probabilities: { yes: 0.9, no: 0.1 }, action, outcome: isHidden ? null : "yes", metadata: { locale } };
+      });
+    const path = folder({ "unfair.jsonl": jsonLines(logWith(true)), "fair.jsonl": jsonLines(logWith(false)) });
+    const gates = { window: undefined, segment_requirements: { min_accuracy: 0.8, max_accuracy_drop: 0.05 } };
+    async function warningsOf(dataset, baseline) {
+      await runCheck(contractWith(gates), { dataset: path(dataset), baseline: path(baseline), output: path("r.json") });
+      const report = await loadReport(path("r.json"));
+      expect([...(await renderPieces(report, "text"))].join("")).not.toContain("past a limit");
+      return report.checks.filter(({ status }) => status !== "pass");
+    }
+    const detail = "no fair sample: accept: 100% of 300 labelled, accuracy 1.000; human_review: 0% of 100 labelled";
+    expect(await warningsOf("unfair.jsonl", "fair.jsonl")).toMatchObject([
+      { gate: "segment[locale=it].min_accuracy", status: "warn", message: expect.stringContaining(detail) },
+      { gate: "segment[locale=it].max_accuracy_drop", status: "warn" },
+    ]);
+    expect(await warningsOf("fair.jsonl", "unfair.jsonl")).toMatchObject([
+      {
+        gate: "segment[locale=it].max_accuracy_drop",
+        message: expect.stringContaining(`in the baseline are ${detail}`),
+      },
+    ]);
   });
 
   it("sees it in the confidences of a log without actions", async () => {

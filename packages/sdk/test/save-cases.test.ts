@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { CallableBackend, loadReport, runDiff, runTest } from "@decguard/sdk";
 import { expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
@@ -38,6 +38,28 @@ test.each(["cases.csv", "cases.jsonl"])(
     expect(cases).toMatchObject([CASES[3], CASES[1], CASES[2], CASES[0]]);
   },
 );
+
+test.each(["cases.csv", "cases.jsonl"])("%s is replaced only until someone corrects a label in it", async (name) => {
+  const { path, asked, run } = setUp();
+  const saveCases = path(name);
+  const report = await run({ saveCases });
+  await runDiff(report, report, { saveCases });
+  await loadReport(report, { saveCases });
+
+  const corrected = readFileSync(saveCases, "utf8").replace(/(?<=[,"])no(?=[,"])/, "yes");
+  writeFileSync(saveCases, corrected);
+  asked.length = 0;
+  await expect(run({ saveCases })).rejects.toThrow(/may hold labels/);
+  await expect(loadReport(report, { saveCases })).rejects.toThrow(/may hold labels/);
+  await expect(runDiff(report, report, { saveCases })).rejects.toThrow(/may hold labels/);
+  expect([asked, readFileSync(saveCases, "utf8")]).toEqual([[], corrected]);
+});
+
+test("a labelled sample is not replaced", async () => {
+  const { path, run } = setUp();
+  writeFileSync(path("to-label.csv"), "id,input,decguard_weight,outcome\na,fine,2,yes\n");
+  await expect(run({ saveCases: path("to-label.csv") })).rejects.toThrow(/may hold labels/);
+});
 
 const SOURCES = {
   "other names": [

@@ -31,6 +31,29 @@ const statuses = ({ checks }) => Object.fromEntries(checks.map(({ gate, status }
 const DROP = { segment_requirements: { max_accuracy_drop: 0.05, max_label_tv_distance: 0.1 } };
 
 describe("since when", () => {
+  test("warns once outcomes have stopped for over 14 days, in the whole log or in a segment", async () => {
+    async function unwatched(isStopped) {
+      const dataset = log((day, locale) => (isStopped(day, locale) ? [0, 0] : [90, 10]), { days: 25 });
+      const { checks } = await runCheck(contract({ on_change: "fail" }), { dataset });
+      return checks.filter(({ status }) => status !== "pass").map(({ status, message }) => `${status}: ${message}`);
+    }
+    expect(await unwatched((day) => day > 11)).toEqual([]);
+    expect(await unwatched((day) => day > 10)).toEqual([
+      "warn: 4,500 of 7,500 records came after the last outcome, and are not watched for accuracy",
+    ]);
+    expect(await unwatched((day, locale) => day > 10 && locale === "it")).toEqual([
+      expect.stringContaining("warn: 1,500 of 7,500 records came after the last outcome in their segment of locale"),
+    ]);
+  });
+
+  test("says that a segment is past a limit only if it is", async () => {
+    const report = await runCheck(contract({ segment_requirements: { min_accuracy: 0.8 } }), { dataset: log(broke) });
+    expect(await view(report, "text")).toContain("locale=it is past a limit");
+    const untallied = await loadReport(report, { contract: contract({ segment_requirements: { min_macro_f1: 0 } }) });
+    expect(untallied.status).toBe("fail");
+    expect(await view(untallied, "text")).not.toContain("past a limit");
+  });
+
   test("ties the locale to the day, in every view and after loading", async () => {
     const output = folder()("report.json");
     const dataset = log((day, locale) => (day === 3 ? undefined : broke(day, locale)));

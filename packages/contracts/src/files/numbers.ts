@@ -31,14 +31,16 @@ export class NumberColumn {
   #comma?: Sighting;
   #grouped?: Sighting;
   #commaIsDecimal: boolean;
+  readonly #takesCommas: boolean;
 
-  /** In a column of probabilities, a comma cannot group thousands. */
+  /** In a column of probabilities, a comma cannot group thousands, so it is a decimal mark whatever the separator. */
   constructor(
     readonly table: Pick<Table, "path" | "separator">,
     readonly name: string,
     { probability = false } = {},
   ) {
     this.#commaIsDecimal = probability;
+    this.#takesCommas = probability || table.separator !== ",";
   }
 
   /** The cell's value, or undefined unless it is a plain number: no `+`, no `007`, no unsafe integer. */
@@ -49,7 +51,7 @@ export class NumberColumn {
     const mark = plain[1];
     if (mark === ".") this.#point ??= { line, cell };
     if (mark === ",") {
-      if (this.table.separator === ",") return undefined;
+      if (!this.#takesCommas) return undefined;
       this.#comma ??= { line, cell };
       this.#commaIsDecimal ||= !GROUPED.test(text);
     }

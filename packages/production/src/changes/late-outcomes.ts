@@ -1,11 +1,21 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
 import { type Window, windowStart } from "../records/time.js";
+import type { StoredCell } from "../tallies/timeline.js";
 import { levelOf, type Point } from "./points.js";
 
 /** After this long, fewer outcomes are taken for the way things are, and not for outcomes on their way. */
 const LONGEST_WAIT_MS = 14 * 24 * 3_600_000;
 const STANDARD_ERRORS = 3;
+
+/** The records that follow a series' last outcome, if they go on for so long that outcomes seem to have stopped. */
+export function recordsAfterOutcomes(cells: readonly StoredCell[], window: Window): number {
+  const last = cells.findLastIndex(([, , withCorrectness]) => withCorrectness > 0);
+  if (last < 0) return 0;
+  const startOf = (at: number) => windowStart(window, itemAt(cells, at)[0]);
+  if (startOf(cells.length - 1) - startOf(last) <= LONGEST_WAIT_MS) return 0;
+  return sumOf(cells.slice(last + 1).map(([, records]) => records));
+}
 
 /**
  * Whether outcomes that have yet to arrive could undo a shift in accuracy at the end of a log. Complaints come sooner

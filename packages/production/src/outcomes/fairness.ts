@@ -36,11 +36,13 @@ export interface Unfairness {
 
 type Pair = [Stratum, Stratum];
 
-/** Undefined if the records with an outcome may well be a fair sample of all. */
-export function unfairnessOf(card: Scorecard): Unfairness | undefined {
+/** Undefined if the records with an outcome may well be a fair sample of all. Segments share the risk `among` them. */
+export function unfairnessOf(card: Scorecard, among = 1): Unfairness | undefined {
+  const labelled = card.tally(CORRECT).n;
+  if (labelled === 0 || labelled === card.rows) return undefined;
   const byAction = actionStrata(card);
-  if (surestDifference(pairsOf(byAction))) return { byAction, byConfidence: [] };
-  const byConfidence = surestDifference(confidencePairs(card));
+  if (surestDifference(pairsOf(byAction), RISK / among)) return { byAction, byConfidence: [] };
+  const byConfidence = surestDifference(confidencePairs(card), RISK / among);
   return byConfidence && { byAction, byConfidence };
 }
 
@@ -114,10 +116,10 @@ function pairsOf(strata: readonly Stratum[]): Pair[] {
 const shareLabelled = ({ labelled, records }: Stratum) => labelled / records;
 
 /** Of the pairs whose shares differ by the factor and beyond chance, the one that chance explains least. */
-function surestDifference(pairs: readonly Pair[]): Pair | undefined {
+function surestDifference(pairs: readonly Pair[], risk: number): Pair | undefined {
   let surest: Pair | undefined;
   // Each pair is tested in both directions, and each direction in two ways.
-  let bar = RISK / (4 * pairs.length);
+  let bar = risk / (4 * pairs.length);
   for (const pair of pairs) {
     const [first, second] = pair;
     const [more, less] = shareLabelled(first) > shareLabelled(second) ? pair : [second, first];

@@ -73,9 +73,15 @@ function inOrder(records: SampledRecord[]): SampledRecord[] {
   return records.sort((a, b) => a.rank - b.rank || (a.confidence ?? 0) - (b.confidence ?? 0) || byText(a, b));
 }
 
-/** A baseline's sample is read as a whole, so it is stored without the groups of its records. */
-export function withoutGroups(sample: LabelledSample): LabelledSample {
-  return { ...sample, records: sample.records.map((record) => ({ ...record, segments: [], window: null })) };
+/** A sample that was counted by `keys`, as a baseline stores it: with the segments of `kept` alone, and no windows. */
+export function withSegmentsOf(
+  sample: LabelledSample,
+  keys: readonly string[],
+  kept: readonly string[],
+): LabelledSample {
+  const segmentsOf = ({ segments }: SampledRecord) => kept.map((key) => itemAt(segments, keys.indexOf(key)));
+  const records = sample.records.map((record) => ({ ...record, segments: segmentsOf(record), window: null }));
+  return { ...sample, records };
 }
 
 export type SampledUnder = Pick<TallySettings, "decision" | "segments">;

@@ -38,9 +38,9 @@ export class SampleSummary {
   /** The same summary, with what rests on outcomes taken from the sample. `keys` are the log's segment keys. */
   weigh(summary: Summary, keys: readonly string[]): Summary {
     const segments = keys.flatMap((key, position) =>
-      this.#weighGroups(
+      this.weighSegments(
         summary.segments.filter((group) => group.key === key),
-        (record) => itemAt(record.segments, position),
+        position,
       ),
     );
     return {
@@ -53,6 +53,11 @@ export class SampleSummary {
 
   weighOverall(overall: Estimates): Estimates {
     return this.#estimates(overall, this.drawn);
+  }
+
+  /** The segments of one key, which has this `position` among those of the sample's records. */
+  weighSegments(groups: readonly Group<Estimates>[], position: number): Group<Estimates>[] {
+    return this.#weighGroups(groups, (record) => itemAt(record.segments, position));
   }
 
   #estimates({ card, confidenceLevel }: Estimates, drawn: readonly SampledRecord[]): Estimates {

@@ -61,7 +61,9 @@ export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">)
     return [...parts, ...names.flatMap((name) => SPREADS.get(name) ?? [])];
   };
   const cheap = everyPart(decision).overall.filter(({ costly }) => !costly);
-  const segments = [...ALWAYS_STORED, SELECTED, ...readBy(gates.segments)];
+  // A gated segment must be able to show that its outcomes favour some actions.
+  const fairness = gates.segments.length > 0 ? [ACTION_OUTCOMES, ...partsFor([CATALOGUE.accept_rate], decision)] : [];
+  const segments = [...ALWAYS_STORED, SELECTED, ...fairness, ...readBy(gates.segments)];
   return { overall: [...cheap, ...segments, ...readBy(gates.overall)], segments, windows: ALWAYS_STORED };
 }
 

@@ -1,6 +1,13 @@
 import { givesAtLeast, type Production } from "@decguard/contracts/internal";
 import { MISSING, sumOf } from "@decguard/metrics/internal";
-import { type Change, FEWEST_VALUES, type History, PACES, type Tallies } from "@decguard/production/internal";
+import {
+  type Change,
+  FEWEST_VALUES,
+  type History,
+  PACES,
+  recordsAfterOutcomes,
+  type Tallies,
+} from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import { counted, whole } from "../figures.js";
 import { biasOf } from "../judge/outcome-doubts.js";
@@ -43,6 +50,7 @@ export function blindSpotsOf(tallies: Tallies, history: History, isWeighted: boo
     metrics,
     records: sumOf(cells.map(([, records]) => records)),
     outcomes: sumOf(cells.map(([, , withCorrectness]) => withCorrectness)),
+    afterOutcomes: metrics.includes("accuracy") ? recordsAfterOutcomes(cells, window) : 0,
   }));
   const [log, ...segments] = series;
   if (!log || log.metrics.length === 0) return nothing(`it takes ${enough("records with a timestamp")}`);
@@ -63,6 +71,7 @@ export function blindSpotsOf(tallies: Tallies, history: History, isWeighted: boo
     const extent = log.outcomes > 0 && !isWeighted ? "much" : "little";
     spots.push({ extent, message: `accuracy is not watched, as ${why}; ${rest}` });
   }
+  missed(log.afterOutcomes, "came after the last outcome, and are not watched for accuracy");
   const bias = watchesAccuracy && biasOf(tallies, "the outcomes");
   if (bias)
     spots.push({ extent: "much", message: `accuracy is watched on the labelled records, but ${bias.headline}` });
@@ -73,6 +82,11 @@ export function blindSpotsOf(tallies: Tallies, history: History, isWeighted: boo
       ? `for accuracy, which takes ${enough("outcomes")}`
       : `which takes ${enough("records")}`;
     missed(sumOf(unwatched.map(({ records }) => records)), `are in segments of ${key} that are not watched ${lack}`);
+    const stopped = own.filter(({ afterOutcomes }) => afterOutcomes > 0 && log.afterOutcomes === 0);
+    missed(
+      sumOf(stopped.map(({ afterOutcomes }) => afterOutcomes)),
+      `came after the last outcome in their segment of ${key}, and are not watched for accuracy`,
+    );
     if (own.every(({ value }) => value === MISSING))
       missed(log.records, `lack ${key}, so none of its segments is watched`);
   }

@@ -1,34 +1,62 @@
-import { gatesIn, restsOnOutcomes } from "@decguard/metrics/internal";
-import type { SampleSummary } from "@decguard/production/internal";
+import { type Estimates, type Group, gatesIn, restsOnOutcomes } from "@decguard/metrics/internal";
+import type { SampleSummary, SegmentDrifts } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import type { ProductionEvidence } from "../documents/production.js";
 import { counted } from "../figures.js";
-import { baselineDoubt, type Doubt, outcomeDoubt, sampleOf, unlabelledIn } from "../judge/outcome-doubts.js";
+import { baselineDoubt, biasIn, type Doubt, outcomeDoubt, sampleOf, unlabelledIn } from "../judge/outcome-doubts.js";
+import { ofSegment, segmentGatePrefix } from "./scorecard-gates.js";
 
 const subjectsOnOutcomes = (use: "check" | "drift") =>
   gatesIn(use).flatMap(({ metric, subject }) => (restsOnOutcomes(metric) ? subject : []));
 
 /** A production report's checks, held against how its outcomes came about. */
-export function withOutcomeChecks(checks: readonly Check[], evidence: ProductionEvidence): Check[] {
+export function withOutcomeChecks(
+  checks: readonly Check[],
+  evidence: ProductionEvidence,
+  segments: readonly Group<Estimates>[],
+  compared: SegmentDrifts | null,
+): Check[] {
   const changes = subjectsOnOutcomes("drift");
-  const ofToday = doubted(checks, [...subjectsOnOutcomes("check"), ...changes], outcomeDoubt(evidence));
-  const doubtOfPast = evidence.baseline ? baselineDoubt(evidence.baseline.tallies) : undefined;
+  const today = doubtsOf(outcomeDoubt(evidence), segments, ({ card }) =>
+    biasIn(card, "the segment's outcomes", segments.length),
+  );
+  const past = doubtsOf(evidence.baseline ? baselineDoubt(evidence.baseline.tallies) : undefined, segments, (tally) => {
+    const card = compared?.drifts.get(tally)?.past.card;
+    return card && biasIn(card, "the segment's outcomes in the baseline", segments.length);
+  });
+  const ofToday = doubted(checks, [...subjectsOnOutcomes("check"), ...changes], today);
   const sample = sampleOf(evidence);
-  return [
-    ...doubted(ofToday, [...changes, "estimated_accuracy"], doubtOfPast),
-    ...(sample ? sampleChecks(sample) : []),
-  ];
+  return [...doubted(ofToday, [...changes, "estimated_accuracy"], past), ...(sample ? sampleChecks(sample) : [])];
 }
 
-/** No check on one of `subjects` passes under a doubt. The first of them gives its detail. */
-function doubted(checks: readonly Check[], subjects: readonly string[], doubt: Doubt | undefined): Check[] {
-  if (!doubt) return [...checks];
+type Doubts = (gate: string) => Doubt | undefined;
+
+/** Outcomes can be fair in the whole log and unfair in one segment, which may have reviewers of its own. */
+function doubtsOf(
+  overall: Doubt | undefined,
+  segments: readonly Group<Estimates>[],
+  doubtIn: (segment: Estimates) => Doubt | undefined,
+): Doubts {
+  const byPrefix = new Map(segments.map((group) => [segmentGatePrefix(group), group.tally]));
+  const found = new Map<Estimates, Doubt | undefined>();
+  return (gate) => {
+    const segment = ofSegment(byPrefix, gate);
+    if (overall || !segment) return overall;
+    if (!found.has(segment)) found.set(segment, doubtIn(segment));
+    return found.get(segment);
+  };
+}
+
+/** No check on one of `subjects` passes under a doubt. The first under each doubt gives its detail. */
+function doubted(checks: readonly Check[], subjects: readonly string[], doubtOf: Doubts): Check[] {
   // A metric of one label is written recall[refund].
   const isTouched = ({ metric = "", value }: Check) => value !== null && subjects.includes(metric.replace(/\[.*/s, ""));
-  const first = checks.find(isTouched);
+  const told = new Set<Doubt>();
   return checks.map((check) => {
-    if (!isTouched(check)) return check;
-    const message = `${check.message}; ${doubt.headline}${check === first ? `: ${doubt.detail}` : ""}`;
+    const doubt = isTouched(check) && doubtOf(check.gate);
+    if (!doubt) return check;
+    const message = `${check.message}; ${doubt.headline}${told.has(doubt) ? "" : `: ${doubt.detail}`}`;
+    told.add(doubt);
     return { ...check, status: check.status === "pass" ? "warn" : check.status, message };
   });
 }

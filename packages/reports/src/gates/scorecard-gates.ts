@@ -54,6 +54,12 @@ export interface Segmented {
 
 export const segmentGatePrefix = ({ key, value }: { key: string; value: string }) => `segment[${key}=${value}].`;
 
+/** The entry for the segment that a gate is about, in a map by `segmentGatePrefix`. Values and labels may hold "].". */
+export function ofSegment<Entry>(byPrefix: ReadonlyMap<string, Entry>, gate: string): Entry | undefined {
+  const prefixes = [...gate.matchAll(/\]\./g)].map(({ index }) => gate.slice(0, index + "].".length));
+  return prefixes.map((prefix) => byPrefix.get(prefix)).findLast((entry) => entry !== undefined);
+}
+
 /** A check for each gate and each group that is large enough. */
 export function segmentChecks(segmented: Segmented, levels: Levels, gating: Gating): Check[] {
   const table: GateTable = gatesIn(gating.use).map((gate) => [

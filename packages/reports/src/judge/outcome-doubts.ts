@@ -1,4 +1,4 @@
-import { restoreScorecard } from "@decguard/metrics/internal";
+import { restoreScorecard, type Scorecard } from "@decguard/metrics/internal";
 import { type Baseline, SampleSummary, type Stratum, scoringOf, unfairnessOf } from "@decguard/production/internal";
 import type { ProductionEvidence } from "../documents/production.js";
 import { counted, figure, percent, whole } from "../figures.js";
@@ -51,7 +51,12 @@ function misfitOf({ isFromThese, sample, drawn, records }: SampleSummary, headli
 
 /** `whose` names the outcomes, as in `the baseline's outcomes`. */
 export function biasOf({ overall, settings }: Baseline, whose: string): Doubt | undefined {
-  const unfairness = unfairnessOf(restoreScorecard(overall, scoringOf(settings)));
+  return biasIn(restoreScorecard(overall, scoringOf(settings)), whose);
+}
+
+/** As `biasOf`, for a scorecard that is one `among` several which are looked at. */
+export function biasIn(card: Scorecard, whose: string, among = 1): Doubt | undefined {
+  const unfairness = unfairnessOf(card, among);
   if (!unfairness) return undefined;
   const strata = [...unfairness.byConfidence, ...unfairness.byAction].map(describe).join("; ");
   return { headline: `${whose} are no fair sample`, detail: `${strata}; draw records to label with decguard sample` };

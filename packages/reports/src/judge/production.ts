@@ -13,10 +13,11 @@ import {
   requireFewBadRecords,
   requireReadUnder,
   segmentDrifts,
+  segmentKeysOf,
   summarise,
   verifyBaseline,
   verifyEvidence,
-  withoutGroups,
+  withSegmentsOf,
 } from "@decguard/production/internal";
 import { contractInfo, envelope, judgedBy } from "../documents/envelope.js";
 import type { ProductionEvidence, ProductionReport } from "../documents/production.js";
@@ -51,7 +52,7 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
   const sample = sampleOf(evidence);
   const summary = sample?.weigh(unweighted, tallies.settings.segments) ?? unweighted;
   const drift = baseline && new Drift(tallies, summary.overall, baseline.tallies, baseline.path ?? undefined);
-  const compared = baseline && segmentDrifts(tallies, summary.segments, baseline.tallies);
+  const compared = baseline && segmentDrifts(tallies, summary, baseline.tallies);
   const isWeighted = sample !== undefined;
   const history = historyOf(tallies, { isWeighted, isPart: partial });
   const blindSpots = partial ? [] : blindSpotsOf(tallies, history, isWeighted);
@@ -73,7 +74,10 @@ export function judgeProduction(evidence: ProductionEvidence): ProductionReport 
       evidence,
       partial
         ? "partial"
-        : [...withOutcomeChecks(productionChecks(summary, drift, settings), evidence), ...sourceChecks(evidence)],
+        : [
+            ...withOutcomeChecks(productionChecks(summary, drift, settings), evidence, summary.segments, compared),
+            ...sourceChecks(evidence),
+          ],
     ),
     partial,
     contract,
@@ -142,11 +146,12 @@ export function baselineFrom(
   if ("check_version" in report) {
     const { bad_records } = report.dataset;
     const sample = report.outcome_join?.sample;
+    const tallies = baselineOf(report.tallies, today.production.segments);
     return {
       kind: "production_report",
       tallies: {
-        ...baselineOf(report.tallies, today.production.segments),
-        ...(sample && { sample: withoutGroups(sample) }),
+        ...tallies,
+        ...(sample && { sample: withSegmentsOf(sample, report.tallies.settings.segments, segmentKeysOf(tallies)) }),
       },
       ...(bad_records && { bad_records }),
     } as const;

@@ -5,7 +5,7 @@ import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, save, stamp } from "../output.js";
-import { casesFile, inputsOf, saveCases } from "../save-cases.js";
+import { casesFile, checkCasesFile, inputsOf, saveCases } from "../save-cases.js";
 import { openRun } from "../stored.js";
 
 export interface DiffOptions extends DocumentOptions {
@@ -36,6 +36,7 @@ export async function runDiff(
   const before = await openRun(baseline, options);
   const after = await openRun(candidate, options);
   await checkOutputs({}, [...inputsOf(before.report), ...inputsOf(after.report)], casesFile(options));
+  await checkCasesFile(options);
   const diff = await save(
     diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }),
     options,

@@ -7,7 +7,7 @@ import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { checkOutputs, keepIfReplaced, save, unlessRewritten } from "../output.js";
-import { casesFile, inputsOf, saveCases } from "../save-cases.js";
+import { casesFile, checkCasesFile, inputsOf, saveCases } from "../save-cases.js";
 import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
@@ -33,6 +33,7 @@ export async function loadReport(source: string | Document, options: ReportOptio
     const wanted = `a test report when ${optionName("saveCases")} is given, as no other holds every case`;
     if (!isDocumentKind(stored, "test")) throw wrongKind(nameOf(source), stored, wanted);
     await checkOutputs({}, [source, ...inputsOf(stored)], casesFile(options));
+    await checkCasesFile(options);
   }
   const judged = loaded ? await rejudge(stored, loaded, nameOf(source), options) : stored;
   await keepIfReplaced(source, options);

@@ -6,14 +6,15 @@ import {
   picksAmong,
   readRecords,
   requireFewBadRecords,
-  requireNoLabels,
   sampleFile,
   summarise,
+  unlabelledSample,
   unreadFiles,
 } from "@decguard/production/internal";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import { readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
+import { requireNoLabels } from "../labels-kept.js";
 import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
 import { recordProgress } from "../record-progress.js";
@@ -73,9 +74,10 @@ export async function runSample(source: ContractSource, options: SampleOptions):
   const loaded = await readContract(source, options);
   // The contract may name the sample as its dataset. Like any other file, that is safe once it holds anything of value.
   await checkWritable([output], paths);
-  await requireNoLabels(output);
-
   const { evaluation, production } = loaded.contract;
+  const file = { format, segments: production.segments, columns: production.columns };
+  await requireNoLabels(output, unlabelledSample(file));
+
   const draw = { size, seed, uniform };
   const { leaders = [], ...evidence } = await readRecords(
     paths,
@@ -102,8 +104,8 @@ export async function runSample(source: ContractSource, options: SampleOptions):
     [output],
     evidence.dataset.files.map(({ path }) => path),
   );
-  await requireNoLabels(output);
-  await writeWhole(output, [sampleFile(picks, { format, segments: production.segments, columns: production.columns })]);
+  await requireNoLabels(output, unlabelledSample(file));
+  await writeWhole(output, [sampleFile(picks, file)]);
 
   for (const notice of noticesOn(picks, format)) options.onNotice?.(notice);
   if (bad) options.onNotice?.(`bad records left out: ${bad.count}; decguard check lists them`);

@@ -8,7 +8,7 @@ import { decider } from "../decider.js";
 import type { ContractSource } from "../define-contract.js";
 import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
 import { type Lock, withOutputLocks } from "../output-lock.js";
-import { casesFile, saveCases } from "../save-cases.js";
+import { casesFile, checkCasesFile, saveCases } from "../save-cases.js";
 import { noteSharedIdsInJournal } from "../shared-ids.js";
 import { askCases } from "./ask-cases.js";
 import { callsForProperties, questionsToCheck, type Run } from "./count-calls.js";
@@ -32,6 +32,7 @@ async function planRun(loaded: LoadedContract, runner: Runner, options: TestOpti
     [...filesOf(loaded), ...datasetFiles(loaded, options.dataset)],
     [...(saveFailures ? [saveFailures] : []), ...casesFile(options)],
   );
+  await checkCasesFile(options);
   const paraphrase = fuzzPlan?.properties.paraphrase;
   if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
   return { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft };

@@ -1,5 +1,6 @@
 import { valueAt } from "@decguard/contracts/internal";
-import { CATALOGUE, changeNameIn, type Metric, metricsIn } from "@decguard/metrics/internal";
+import { CATALOGUE, changeNameIn, holds, type Metric, metricsIn } from "@decguard/metrics/internal";
+import type { Check } from "../../documents/check.js";
 import type { ProductionReport } from "../../documents/production.js";
 import { counted, figure, percent, range, signed, whole } from "../../figures.js";
 import { describeChange } from "../../gates/changes.js";
@@ -23,7 +24,8 @@ export function productionView(report: ProductionReport, { rows }: ViewOptions) 
   const { status, checks, windows } = report;
   const segments = rankSegments(report);
   const byLabel = byLabelOf(report.metrics);
-  const broken = segments.filter((segment) => segment.status === status && status !== "pass");
+  const statusByLimits = segmentStatuses(checks.filter(breaksLimit));
+  const broken = segments.filter((segment) => statusByLimits(segment) === status && status !== "pass");
   const names = broken.slice(0, 3).map(({ key, value }) => `${key}=${value}`);
   const lead = `${names.join(", ")}${broken.length > 3 ? ` and ${whole(broken.length - 3)} more` : ""}`;
 
@@ -94,6 +96,12 @@ function rankSegments({ segments, checks, production }: ProductionReport) {
   // A segment with no outcome comes after all that have one, and is ranked by its confidence.
   const score = ({ metrics }: Group) => metrics.outcomes.accuracy ?? 1 + (metrics.confidence.mean ?? 0);
   return ranked.sort((a, b) => urgency(a) - urgency(b) || score(a) - score(b));
+}
+
+/** A check can also be unmet for want of a value or of evidence. One with no limit is about a lasting change. */
+function breaksLimit({ value, comparison, threshold }: Check): boolean {
+  if (comparison === undefined || threshold === undefined) return true;
+  return typeof value === "number" && !holds(value, comparison, threshold);
 }
 
 function factsOf({ metrics, dataset, tallies, baseline, outcome_join: join, segments }: ProductionReport): string[] {
