@@ -89,7 +89,10 @@ describe("metrics", () => {
 });
 
 function driftOf(now, then, level, name) {
-  const { overall } = summarise({ ...now, settings: { ...now.settings, segments: [] }, windows: [] }, level);
+  const { overall } = summarise(
+    { ...now, settings: { ...now.settings, segments: [] }, segments: [], windows: [] },
+    level,
+  );
   return new Drift(now, overall, then, name).toJSON();
 }
 
@@ -161,7 +164,7 @@ describe("drift", () => {
     ];
     const log = [record({ outcome: "shipping", latency_ms: 12 }, 0.5), record({}, 1)];
     expect(baselineOfRows(results, contract().decision, contract().evaluation)).toEqual(
-      baselineOf(await talliesOf(log, { warnings: { max_roc_auc_drop: 0 } })),
+      baselineOf(await talliesOf(log, { warnings: { max_roc_auc_drop: 0, max_score_psi: 0, max_feature_psi: 0 } })),
     );
   });
 

@@ -60,7 +60,9 @@ describe("a change to any derived field is caught", () => {
     ["threshold", `${VERDICT}|threshold$|coverage|accepted|errors|error_upper_bound`],
     ["run", `${VERDICT}|action|route|backend`],
   ])("%s", async (name, derived) => {
-    const paths = [...leaves(copy(documents[name]))].filter((path) => new RegExp(`^(${derived})`).test(path.join(".")));
+    const all = [...leaves(copy(documents[name]))].filter((path) => new RegExp(`^(${derived})`).test(path.join(".")));
+    // Each load judges the whole document, so a field that every item of a list has is changed in one item only.
+    const paths = [...new Map(all.map((path) => [path.join(".").replace(/\.\d+(?=\.)/g, ""), path])).values()];
     expect(paths.length).toBeGreaterThan(4);
     for (const path of paths) {
       await expect(loadReport(edited(documents[name], path, nudge)), path.join(".")).rejects.toMatchObject({
