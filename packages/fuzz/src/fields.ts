@@ -29,11 +29,23 @@ export function leafFields(value: unknown, path: string[] = []): Field[] {
   return Object.entries(value).flatMap(([key, child]) => leafFields(child, [...path, key]));
 }
 
-/** A copy with one field replaced and the keys in their order. A computed key may be `__proto__`. */
-export function withField(input: Input, [key, ...deeper]: readonly string[], value: unknown): Input {
-  if (key === undefined || !isObject(input)) return input;
-  const child = input[key];
-  return { ...input, [key]: deeper.length > 0 && isObject(child) ? withField(child, deeper, value) : value };
+/**
+ * A copy with these fields replaced and the keys in their order. Each object on the way is copied once, however many of
+ * its fields change.
+ */
+export function withFields(input: Input, changes: readonly { path: readonly string[]; to: unknown }[]): Input {
+  if (changes.length === 0 || !isObject(input)) return input;
+  const copies = new Set<unknown>();
+  function replace(object: Record<string, unknown>, [key, ...deeper]: readonly string[], to: unknown) {
+    if (key === undefined) return object;
+    const copy = copies.has(object) ? object : { ...object };
+    copies.add(copy);
+    const child = copy[key];
+    const value: unknown = deeper.length > 0 && isObject(child) ? replace(child, deeper, to) : to;
+    // An assignment to the key `__proto__` could set the prototype instead.
+    return Object.defineProperty(copy, key, { value, enumerable: true, writable: true, configurable: true });
+  }
+  return changes.reduce((changed, { path, to }) => replace(changed, path, to), input);
 }
 
 /** What text properties edit: the input itself, or its `textField`. */
@@ -44,7 +56,7 @@ export function textOf(input: Input, textField: string | undefined): string | un
 
 export function withText(input: Input, textField: string | undefined, text: string): Input {
   if (typeof input === "string" || textField === undefined) return text;
-  return withField(input, findField(input, textField)?.path ?? [], text);
+  return withFields(input, [{ path: findField(input, textField)?.path ?? [], to: text }]);
 }
 
 /** Key order counts, since a model sees it. */

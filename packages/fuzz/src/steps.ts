@@ -1,7 +1,7 @@
 import type { Question } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import { isObject, itemAt } from "@decguard/contracts/internal";
-import { textOf, withField, withText } from "./fields.js";
+import { textOf, withFields, withText } from "./fields.js";
 import type { Step, StepOf } from "./schema/step.js";
 import { RECASE } from "./text/letter-case.js";
 
@@ -24,11 +24,12 @@ export function applySteps(input: Input, steps: readonly Step[], { labels, textF
   const text = textOf(input, textField);
   const changed = text === undefined ? text : changeText(text, steps);
   if (changed !== undefined && changed !== text) request.input = withText(input, textField, changed);
+  const sets = steps.filter((step) => step.op === "set");
+  request.input = withFields(request.input, sets);
 
   let names: Map<string, string> | undefined;
   for (const step of steps) {
-    if (step.op === "set") request.input = withField(request.input, step.path, step.to);
-    else if (step.op === "order_keys") request.input = orderKeys(request.input, step.keys);
+    if (step.op === "order_keys") request.input = orderKeys(request.input, step.keys);
     else if (step.op === "rename") names = (names ?? new Map()).set(step.label, step.to);
     else if (step.op === "repeat") request.repeat = step.number;
   }

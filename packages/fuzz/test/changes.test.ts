@@ -240,3 +240,15 @@ test("a named field that no input has is pointed out", async () => {
     'counterfactual did not try "religion": no input of this run has that field',
   ]);
 });
+
+test("numeric_noise moves every number of a wide input, and leaves the case as it was", async () => {
+  const numbers = Object.fromEntries(Array.from({ length: 10_000 }, (_, n) => [`k${n}`, n + 1]));
+  const input = { numbers, ["__proto__"]: { deep: 1, kept: "text" }, again: numbers };
+  const before = JSON.stringify(input);
+  const [moved] = await sent("numeric_noise", { samples: 1 }, input, yes);
+  expect(JSON.stringify(input)).toBe(before);
+  expect(Object.keys(moved)).toEqual(["numbers", "__proto__", "again"]);
+  expect(Object.keys(moved.numbers)).toEqual(Object.keys(numbers));
+  expect(Object.keys(numbers).filter((key) => moved.numbers[key] === numbers[key])).toEqual([]);
+  expect(moved.again).not.toEqual(moved.numbers);
+});
