@@ -2,7 +2,9 @@ import { writeSync } from "node:fs";
 import { errorText } from "./errors.js";
 import type { Host } from "./host.js";
 
-/** How long an interrupted run may take to save its journal and close its backend. */
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+
+/** How long a run that has failed may take to close its backend. After a signal, the watchdog allows less. */
 const STOP_MS = 3000;
 /** How long after the verdict a plugin's leftover timers and sockets may keep the process, and still fail it. */
 const LINGER_MS = 1000;
@@ -35,7 +37,7 @@ export function guardProcess(main: (host: Host) => Promise<number>): void {
     process.removeAllListeners("uncaughtException").on("uncaughtException", fail),
   );
   process.on("unhandledRejection", fail);
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
+  for (const signal of SIGNALS) {
     process.on(signal, () => (stop.signal.aborted ? process.exit() : fail("interrupted")));
   }
 
@@ -47,6 +49,9 @@ export function guardProcess(main: (host: Host) => Promise<number>): void {
     width: process.stdout.columns || undefined,
     errWidth: process.stderr.isTTY ? process.stderr.columns || 80 : undefined,
     signal: stop.signal,
+    async watchSignals() {
+      (await import("./watchdog.js")).startWatchdog(SIGNALS, stop.signal);
+    },
     scrubCrashesWith(given) {
       scrub = given;
     },

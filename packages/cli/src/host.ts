@@ -11,6 +11,8 @@ export interface Host {
   errWidth?: number;
   /** Aborts on an interrupt, or when a plugin crashes. */
   signal: AbortSignal;
+  /** From now on a signal ends the process in time, even if the command never looks at `signal`. */
+  watchSignals?(): Promise<void>;
   /** Says how to take secrets out of an error that nothing catches, such as one from a module's timer. */
   scrubCrashesWith?(scrub: (text: string) => string): void;
 }

@@ -16,6 +16,7 @@ export async function main(argv: string[], host: Host): Promise<number> {
       return 0;
     }
     const command = parse(argv);
+    await host.watchSignals?.();
     // The SDK takes most of the start-up time, so help and usage errors do without it.
     const sdk = await import("@decguard/sdk");
     const { environmentScrubber, withFlagNames } = await import("@decguard/sdk/internal");

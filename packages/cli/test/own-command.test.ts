@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { decguard, start } from "../../../test/support/decguard.js";
 import { folder } from "../../../test/support/folder.js";
+import { isAlive } from "../../../test/support/is-alive.js";
 
 const COUNT = 8;
 const ids = Array.from({ length: COUNT }, (_, index) => `c${index}`);
@@ -52,15 +53,6 @@ async function run(options, flags = []) {
 }
 
 const pidsIn = (at) => readFileSync(at("pids"), "utf8").trim().split("\n").map(Number);
-
-function isAlive(pid) {
-  const stat = `/proc/${pid}/stat`;
-  try {
-    return process.kill(pid, 0) && !(existsSync(stat) && /\) Z/.test(readFileSync(stat, "utf8")));
-  } catch {
-    return false;
-  }
-}
 
 describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, () => {
   test("one process gets the http protocol, and its standard error passes through", async () => {

@@ -30,6 +30,7 @@ export {
   selectionFields,
   thresholdField,
 } from "./decision.js";
+export { announceTransient } from "./files/transient.js";
 export { forBackend } from "./for-backend.js";
 export { groupNames, spellingsByGroup } from "./group-names.js";
 export { canonicalJson, differingKeys, sha256 } from "./hash.js";

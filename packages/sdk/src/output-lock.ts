@@ -2,9 +2,9 @@
 
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault, isObject, optionName } from "@decguard/contracts/internal";
+import { announceTransient, fileFault, isObject, optionName } from "@decguard/contracts/internal";
 
 /** A run on another machine cannot be asked whether it is alive, so it counts as dead after this long without a write. */
 const SILENCE_MS = 60_000;
@@ -17,15 +17,18 @@ export type Lock = (output: string | undefined) => void;
 
 /** Every output that `use` locks stays locked until it ends. A run that is killed leaves a lock that the next takes over. */
 export async function withOutputLocks<Result>(use: (lock: Lock) => Promise<Result>): Promise<Result> {
-  const held = new Set<string>();
+  const held = new Map<string, () => void>();
   try {
     return await use((output) => {
       if (output === undefined || held.has(output)) return;
       take(output);
-      held.add(output);
+      held.set(output, announceTransient(resolve(lockOf(output))));
     });
   } finally {
-    for (const output of held) rmSync(lockOf(output), { force: true });
+    for (const [output, takeBack] of held) {
+      takeBack();
+      rmSync(lockOf(output), { force: true });
+    }
   }
 }
 

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { type FileHandle, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault, optionName } from "@decguard/contracts/internal";
+import { announceTransient, fileFault, optionName } from "@decguard/contracts/internal";
 import { batched } from "./serialise.js";
 
 /** Writes a file whole or not at all. */
@@ -38,6 +38,7 @@ async function beside(path: string, use: (file: FileHandle, temporary: string, t
   // A link is written through, not replaced.
   const target = await realpath(path).catch(() => path);
   const temporary = resolve(dirname(target), `.decguard-${randomUUID()}.tmp`);
+  const takeBack = announceTransient(temporary);
   let file: FileHandle | undefined;
   try {
     const existing = await stat(target).catch((error) => (error.code === "ENOENT" ? undefined : Promise.reject(error)));
@@ -53,6 +54,7 @@ async function beside(path: string, use: (file: FileHandle, temporary: string, t
   } finally {
     await file?.close();
     if (file) await rm(temporary, { force: true });
+    takeBack();
   }
 }
 
