@@ -5,7 +5,7 @@ import type { Check } from "../../documents/check.js";
 import { figureBeside } from "../../figures.js";
 import { foundRisk } from "../../gates/accepted.js";
 import { segmentGatePrefix } from "../../gates/scorecard-gates.js";
-import { type Scope, sentence, stated } from "./briefing.js";
+import { type Scope, sentence } from "./briefing.js";
 import type { Subject } from "./subject.js";
 
 /** What the contract's schema says that a property does, such as `Rewords the text.` */
@@ -24,8 +24,8 @@ export function plainCheck(check: Check, subject: Subject, scope: Scope): string
 
 const named = ({ gate, message }: Check) => `${gate}: ${message}`;
 
-/** A sentence as a part of another. */
-const clause = (text: string) => text.charAt(0).toLowerCase() + text.slice(1).replace(/\.$/, "");
+/** The first sentence of a text, as a part of another. */
+const clause = (text: string) => text.charAt(0).toLowerCase() + text.slice(1).replace(/\.(?: .*)?$/, "");
 
 /** A check's value and limit, times `scale`, with enough digits to tell them apart. */
 function figuresOf({ value, threshold, comparison }: Check, scale: number) {
@@ -78,10 +78,10 @@ function plainFinding(finding: Finding) {
   const question = auditMeaning(finding.check);
   if (!question || !foundRisk(finding)) return undefined;
   const { attribute, feature } = finding.metadata;
-  const where = stated(
-    typeof feature === "string" && ` in ${feature}`,
-    typeof attribute === "string" && ` for ${attribute}`,
+  const columns = Object.entries({ feature, attribute }).flatMap(([role, name]) =>
+    typeof name === "string" ? `${role}: ${name}` : [],
   );
+  const where = columns.length > 0 ? ` (${columns.join(", ")})` : "";
   const result = finding.flag === "UNCERTAIN" ? "the data cannot tell" : "found a risk";
-  return `the audit asked ${clause(question)}, and ${result}${where.join("")}`;
+  return `the audit asked ${clause(question)}, and ${result}${where}`;
 }

@@ -49,6 +49,9 @@ export function testBriefing(report: TestReport): Briefing {
     until_sure && `The run stopped early, after ${casesAsked(report.results, until_sure)}; the others were not asked.`,
     dataset.sample && `Only a sample of the ${counted(dataset.sample.of, "case")} was tested.`,
     decided < total && `Only ${whole(decided)} of ${counted(total, "case")} got an answer.`,
+    !report.properties &&
+      report.exit_code === 0 &&
+      "The model was not tried on changed inputs; decguard test --all does that.",
   );
   return { ...briefing, limits: [...limits, ...briefing.limits], sources };
 }

@@ -1,6 +1,7 @@
 import { linkMarkup } from "./cases/links.js";
 import { checklistMarkup } from "./checklist-markup.js";
 import { failureMarkup } from "./failure-markup.js";
+import { foldedList } from "./fold.js";
 import { Glossary } from "./glossary.js";
 import { headerMarkup, navigationMarkup } from "./header.js";
 import { heatMarkup } from "./heat-markup.js";
@@ -65,10 +66,12 @@ function tilesMarkup({ tiles }: Tiles, glossary: Glossary): Markup {
 }
 
 function sourcesMarkup({ sources }: Sources): Markup {
-  return markup`<dl class="named">${sources.map(
-    ({ what, path, hash }) =>
-      markup`<div><dt>${breakable(what)}</dt><dd>${breakable(path ?? "given in code")}${hash && markup` <code class="hash">${hash}</code>`}</dd></div>`,
-  )}</dl>`;
+  return foldedList(sources, {
+    item: ({ what, path, hash }, fold) =>
+      markup`<div${fold}><dt>${breakable(what)}</dt>
+        <dd>${breakable(path ?? "given in code")}${hash && markup` <code class="hash">${hash}</code>`}</dd></div>`,
+    list: (items) => markup`<dl class="named">${items}</dl>`,
+  });
 }
 
 /** Paper has no focus, so the terms that a page explains are also listed at its end. */

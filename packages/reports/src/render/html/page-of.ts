@@ -9,6 +9,7 @@ import { findingsSection, recordSection } from "./record.js";
 /** A page folds its tables, so they can be long. Only a table of more rows than this is cut, and then says so. */
 const ROWS = 20_000;
 const EXAMPLES = 25;
+const MOST_COLUMNS_IN_HALF = 6;
 const LONGEST_TEXT = 1500;
 
 type Named = PageSection & Pick<PlacedSection, "id">;
@@ -23,9 +24,10 @@ export function pageOf(document: Document, path: string | undefined): Page {
   const outline = kind.outline(document, options);
   const layout = kind.page(pages, document, outline.sections, options);
   const { why, sources, scope, ...briefing } = kind.briefing(document);
+  const { checks: place = [], ...others } = layout.sections;
   const sections = placed({
-    ...layout.sections,
-    // A layout that has no place for the checks gets them here, at its end.
+    // The checks stand where the layout has some, and otherwise at its end.
+    ...(place.length > 0 ? layout.sections : others),
     checks: [{ title: "Checks", blocks: document.checks.length > 0 ? [{ kind: "checks", checks: [] }] : [] }],
     findings: findingsSection(scope.findings ?? [], options),
     record: [recordSection(document, sources)],
@@ -59,11 +61,15 @@ function withChecks(section: Named, rows: CheckRow[]): PlacedSection {
   return { ...section, blocks };
 }
 
-/** A half with no other half beside it takes the whole line. */
+const fitsHalf = (section: PlacedSection | undefined) =>
+  section?.half && section.blocks.every((block) => block.kind !== "table" || block.head.length <= MOST_COLUMNS_IN_HALF);
+
+/** A half takes the whole line if it has a wide table, or no other half beside it. */
 function pairedUp(sections: PlacedSection[]): PlacedSection[] {
   let open = false;
-  return sections.map(({ id, title, lead, blocks, half: wanted }, index) => {
-    const half = Boolean(wanted && (open || sections[index + 1]?.half));
+  return sections.map((section, index) => {
+    const { id, title, lead, blocks } = section;
+    const half = Boolean(fitsHalf(section) && (open || fitsHalf(sections[index + 1])));
     open = half && !open;
     return { id, title, lead, blocks, half };
   });
