@@ -2,7 +2,7 @@ import { useState } from "preact/hooks";
 import { counted, figure, fineFigure } from "../../src/figures.js";
 import { printable, shorten } from "../../src/inert.js";
 import { type Answer, type CaseRow, type Cases, PROBABILITY_STEPS } from "../../src/render/html/cases/data.js";
-import { nameParts } from "../../src/render/html/name-parts.js";
+import { LONG_WORD, nameParts } from "../../src/render/html/name-parts.js";
 import { captionOf } from "./controls.js";
 
 /** What a closed row shows of each part. */
@@ -41,7 +41,11 @@ const textOf = (value: unknown, indent?: number) =>
 const brief = (value: unknown, part: keyof typeof WIDTHS) => printable(shorten(textOf(value), WIDTHS[part]));
 /** All of a value, on its own lines. */
 const inFull = (value: unknown) => textOf(value, 2).split("\n").map(printable).join("\n");
-const breakable = (text: string) => nameParts(text).map((part, index) => [index > 0 && <wbr />, part]);
+const breakable = (text: string) =>
+  nameParts(text).map((part, index) => [
+    index > 0 && <wbr />,
+    LONG_WORD.test(part) ? <span class="long">{part}</span> : part,
+  ]);
 
 interface Props {
   row: CaseRow;

@@ -1,4 +1,4 @@
-import { nameParts } from "./name-parts.js";
+import { LONG_WORD, nameParts } from "./name-parts.js";
 
 /** HTML in which every text has been escaped. */
 export interface Markup {
@@ -26,8 +26,6 @@ const RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-
 /** From one right-to-left letter to the last one before an arrow or a Latin letter. */
 const RIGHT_TO_LEFT_RUN = new RegExp(`(${RIGHT_TO_LEFT}(?:[^→A-Za-z]*${RIGHT_TO_LEFT})?)`, "u");
 const SPACES = /( {2,})/;
-/** A word that may not fit a narrow column, even when it is broken at its joints. */
-const LONG_WORD = /(\S{20,})/;
 
 /** Cuts a text at a pattern with one group, and marks up the matches and what lies between them. */
 function around(text: string, pattern: RegExp, match: (part: string) => Content, rest: (part: string) => Content) {
