@@ -137,6 +137,15 @@ test("JUnit gives each case a time, and has no suite without a case", async () =
   }
 });
 
+/** The start of each element that makes the page wider than the screen. This runs in the page. */
+function overflowing() {
+  if (document.documentElement.scrollWidth <= innerWidth) return [];
+  const outside = [...document.body.querySelectorAll("*")].filter(
+    (element) => element.getBoundingClientRect().right > innerWidth && !element.closest("nav, .scrolls"),
+  );
+  return [document.body, ...outside].map(({ outerHTML }) => outerHTML.slice(0, 100));
+}
+
 /** The words of up to 12 letters that stand on more than one line. This runs in the page. */
 function brokenWords() {
   const broken = [];
@@ -188,7 +197,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
     for (const width of [390, 820]) {
       await page.setViewportSize({ width, height: 800 });
       // A chart is drawn again a frame after its place has changed.
-      await expect.poll(() => page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+      await expect.poll(() => page.evaluate(overflowing), { timeout: 5000 }).toEqual([]);
       expect(await page.evaluate(brokenWords)).toEqual([]);
     }
   }
