@@ -66,7 +66,7 @@ describe("the first screen", () => {
       "pass",
       /This may ship, as far as these checks go\. Why Both checks hold/,
     ],
-    ["a narrow pass", withGates({ min_accuracy: 0.84 }), "pass", /Mind 1 check holds too narrowly/],
+    ["a narrow pass", withGates({ min_accuracy: 0.84 }), "pass", /changed inputs.* 1 check holds too narrowly/],
     [
       "a failure",
       withGates({ min_accuracy: 0.95 }),
