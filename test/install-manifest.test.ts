@@ -13,7 +13,8 @@ test("it depends on just what the packages need from third parties, in the same 
 });
 
 test("it builds the page with the libraries that @decguard/reports builds it with", () => {
-  const { "playwright-core": _forTests, ...bundled } = readManifest(join(ROOT, "packages/reports")).devDependencies;
+  const { devDependencies } = readManifest(join(ROOT, "packages/reports"));
+  const { "playwright-core": _drivesTests, "axe-core": _checksInTests, ...bundled } = devDependencies;
   expect(root.devDependencies).toMatchObject(bundled);
 });
 
