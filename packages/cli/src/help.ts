@@ -60,11 +60,17 @@ function definitionOf(cli: Cli, command: CommandClass) {
     const long = names.slice(names.indexOf("--"));
     const value = Object.entries(PLACEHOLDERS).find(([, flag]) => flag.test(long))?.[0] ?? "VALUE";
     const short = names === long ? "    " : `${names.slice(0, 2)}, `;
-    return { short, flag: takesValue ? `${long} ${value}` : long, description, required };
+    const spellings = [...names.split(","), ...(takesValue ? [] : [long.replace("--", "--no-")])];
+    return { short, flag: takesValue ? `${long} ${value}` : long, spellings, description, required };
   });
   // Clipanion does not name a list that may be empty. Here every such list is of contracts.
   const usage = found.usage.replace(/(?<!>) \.\.\.$/, " [contract ...]");
   return { usage, examples: found.examples ?? [], flags };
+}
+
+/** Every name by which the command takes a flag. One that takes no value also has a `--no-` form. */
+export function flagNames(cli: Cli, command: CommandClass): string[] {
+  return definitionOf(cli, command).flags.flatMap(({ spellings }) => spellings);
 }
 
 /** `decguard check [CONTRACT] --dataset FILE [options]` */

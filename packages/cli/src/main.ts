@@ -2,8 +2,9 @@ import { Cli } from "clipanion";
 import type { BaseCommand } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
 import { errorText, UsageError } from "./errors.js";
-import { commandHelp, generalHelp, nameOf, synopsis } from "./help.js";
+import { commandHelp, flagNames, generalHelp, nameOf, synopsis } from "./help.js";
 import type { Host } from "./host.js";
+import { beforeSeparator, unknownFlag } from "./mistyped.js";
 
 const HELP_FLAGS = ["--help", "-h"];
 
@@ -15,7 +16,7 @@ export async function main(argv: string[], host: Host): Promise<number> {
       await host.out(text);
       return 0;
     }
-    const command = parse(argv);
+    const command = await parse(argv);
     await host.watchSignals?.();
     // The SDK takes most of the start-up time, so help and usage errors do without it.
     const sdk = await import("@decguard/sdk");
@@ -33,8 +34,7 @@ function helpText(argv: string[]): string | undefined {
   const [word = "", topic] = argv;
   const helpFor = (name: string) => commandHelp(cliFor(name), commandNamed(name));
   if (word === "help" || HELP_FLAGS.includes(word)) return topic ? helpFor(topic) : generalHelp(COMMANDS);
-  const flags = argv.includes("--") ? argv.slice(0, argv.indexOf("--")) : argv;
-  return flags.some((flag) => HELP_FLAGS.includes(flag)) ? helpFor(word) : undefined;
+  return beforeSeparator(argv).some((flag) => HELP_FLAGS.includes(flag)) ? helpFor(word) : undefined;
 }
 
 function commandNamed(name: string) {
@@ -48,8 +48,12 @@ function commandNamed(name: string) {
 const cliFor = (name: string) => Cli.from([commandNamed(name)], { binaryName: "decguard", enableColors: false });
 
 /** Clipanion's own `run` would print a usage error on standard output and exit with 1, which reads as a failed gate. */
-function parse(argv: string[]): BaseCommand {
+async function parse(argv: string[]): Promise<BaseCommand> {
   const [name = ""] = argv;
+  if (name.startsWith("-")) {
+    const problem = (await unknownFlag([name], ["--help", "--version"])) ?? `unknown flag ${name}`;
+    throw new UsageError(`${problem}\n  the command comes first, and then its flags; see decguard --help`);
+  }
   const cli = cliFor(name);
   let problem = `it takes ${synopsis(cli, commandNamed(name))}`;
   try {
@@ -61,7 +65,9 @@ function parse(argv: string[]): BaseCommand {
       error instanceof Error && /^(Unsupported|Invalid|Not enough|Extraneous) .*?(?=\.?$)/m.exec(error.message);
     if (specific) problem = specific[0].replace(/^./, (first) => first.toLowerCase());
   }
-  throw new UsageError(`${problem}; see decguard ${name} --help`);
+  const mistyped = await unknownFlag(argv, [...flagNames(cli, commandNamed(name)), ...HELP_FLAGS]);
+  const help = `see decguard ${name} --help`;
+  throw new UsageError(mistyped ? `${mistyped}\n  ${help}` : `${problem}; ${help}`);
 }
 
 /** Clipanion takes the `-3` of `--seed -3` for a flag. */

@@ -1,6 +1,6 @@
 // Unstable: for DecGuard's own tools and its command line.
 export { environmentScrubber } from "@decguard/backends/internal";
-export { withFlagNames } from "@decguard/contracts/internal";
+export { didYouMean, withFlagNames } from "@decguard/contracts/internal";
 export { renderTogether } from "@decguard/reports/internal";
 export { type Combination, planEach, runEach, type TestPlan } from "./commands/test-each.js";
 export { jsonSchemas } from "./json-schemas.js";
