@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import Module from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
 import { isObject } from "../is-object.js";
 
@@ -20,6 +21,7 @@ export interface PluginEntry {
 /**
  * The plugins in the project's own manifests, which are those from `baseDir` and from the working folder upward. Then
  * those in each `node_modules` from the same two folders and from the running program's upward.
+ * Under Yarn's Plug'n'Play, which has no such folder, they are the dependencies that those manifests declare.
  * Of two copies of a package the nearer counts. Only manifests are read; no code is imported.
  */
 export function discoverPlugins(baseDir: string): PluginEntry[] {
@@ -27,14 +29,16 @@ export function discoverPlugins(baseDir: string): PluginEntry[] {
   const starts = [baseDir, ".", ...(program && existsSync(program) ? [dirname(realpathSync(program))] : [])];
   const folders = new Set(starts.flatMap((start) => upward(resolve(start))));
   const packages = new Map<string, PluginEntry[]>();
-  for (const dir of new Set([baseDir, "."].flatMap((start) => upward(resolve(start))))) {
+  const projects = [...new Set([baseDir, "."].flatMap((start) => upward(resolve(start))))];
+  for (const dir of projects) {
     const manifest = readManifest(dir) ?? {};
     const name = nameOf(manifest, dir);
     const entries = entriesOf(manifest, name, dir);
     // A project that provides nothing must not hide an installed package of the same name.
     if (entries.length > 0 && !packages.has(name)) packages.set(name, entries);
   }
-  for (const dir of [...folders].flatMap((folder) => packagesIn(join(folder, "node_modules")))) {
+  const installed = [...folders].flatMap((folder) => packagesIn(join(folder, "node_modules")));
+  for (const dir of [...projects.flatMap(plugAndPlayPackages), ...installed]) {
     const manifest = readManifest(dir);
     const name = nameOf(manifest, dir);
     if (manifest && !packages.has(name)) packages.set(name, entriesOf(manifest, name, dir));
@@ -57,6 +61,30 @@ function packagesIn(folder: string): string[] {
   } catch {
     return [];
   }
+}
+
+/** What Yarn adds to `node:module` in a process that it runs with Plug'n'Play. */
+interface PlugAndPlay {
+  findPnpApi(from: string): { resolveToUnqualified(name: string, from: string): string | null } | null;
+}
+
+const hasPlugAndPlay = (module: object): module is PlugAndPlay => "findPnpApi" in module;
+
+/** The folders of a project's dependencies. Most lie in zip files, which Yarn lets `node:fs` read. */
+function plugAndPlayPackages(project: string): string[] {
+  if (!hasPlugAndPlay(Module)) return [];
+  const from = join(project, "package.json");
+  const api = Module.findPnpApi(from);
+  const { dependencies, devDependencies, optionalDependencies } = readManifest(project) ?? {};
+  const names = [dependencies, devDependencies, optionalDependencies].filter(isObject).flatMap(Object.keys);
+  return names.flatMap((name) => {
+    try {
+      return api?.resolveToUnqualified(`${name}/`, from) ?? [];
+    } catch {
+      // It is declared but not installed, as after an install for production.
+      return [];
+    }
+  });
 }
 
 /** An unrelated package's broken manifest must not stop a run. */
