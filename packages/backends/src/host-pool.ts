@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { messageOf } from "@decguard/contracts/internal";
+import { messageOf, shippedFile } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
 import type { BackendInfo } from "./backend-info.js";
 import { CLOSE_TIMEOUT_S } from "./close.js";
@@ -52,7 +52,7 @@ class Thread {
     const { Piscina } = await import("piscina");
     stop?.throwIfAborted();
     const pool = new Piscina<Task, TaskResult>({
-      filename: new URL("../dist/host-worker.js", import.meta.url).href,
+      filename: shippedFile("host-worker.js", import.meta.url, "a backend with workers", "leave out workers").href,
       workerData: this.recipe,
       minThreads: 1,
       maxThreads: 1,

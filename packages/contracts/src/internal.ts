@@ -68,4 +68,5 @@ export {
 export { type RegressionGates, regressionSchema } from "./schema/regression.js";
 export { amount, answerForm, answersSetting, count, distinct, label, share, text, textMap } from "./schema/values.js";
 export { settingsFor } from "./setting-roles.js";
+export { bundledError, shippedFile } from "./shipped-file.js";
 export { readSource } from "./source.js";

@@ -25,3 +25,4 @@ export {
 export type { Pair, Reduced } from "./schema/pair.js";
 export { type ReplayOutcome, replayOutcomeSchema } from "./schema/replay.js";
 export { applicable, rulesOf, whyNotApplicable } from "./setup.js";
+export { shrinkWorkerFile } from "./shrink-file.js";

@@ -3,6 +3,7 @@ import { MessageChannel } from "node:worker_threads";
 import type { Asker } from "@decguard/backends/internal";
 import { Piscina } from "piscina";
 import type { ShrinkJob, Shrunk } from "./shrink/search.js";
+import { shrinkWorkerFile } from "./shrink-file.js";
 import type { Request } from "./steps.js";
 
 /** Searches mostly wait for the model, so a few threads hold them all. */
@@ -16,7 +17,7 @@ export async function shrinkAll(
 ): Promise<Shrunk[]> {
   const threads = Math.min(workers, jobs.length);
   const pool = new Piscina({
-    filename: new URL("../dist/shrink-worker.js", import.meta.url).href,
+    filename: shrinkWorkerFile().href,
     minThreads: threads,
     maxThreads: threads,
     concurrentTasksPerWorker: Math.ceil(jobs.length / threads),

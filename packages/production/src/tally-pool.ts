@@ -1,5 +1,5 @@
 import { DecGuardError } from "@decguard/contracts";
-import { itemAt, lineError, mapConcurrently, raceAbort } from "@decguard/contracts/internal";
+import { itemAt, lineError, mapConcurrently, raceAbort, shippedFile } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
 import { type BadRecords, joinBadRecords, MOST_LISTED, noneAllowedError } from "./bad-records.js";
 import { type Job, PieceCounter, type PieceOptions, type Reading } from "./reading/piece-counter.js";
@@ -51,7 +51,7 @@ export async function tallyPieces(
 async function startWorkers(count: number): Promise<Piscina[]> {
   if (count < 1) return [];
   const { Piscina } = await import("piscina");
-  const filename = new URL("../dist/tally-worker.js", import.meta.url).href;
+  const filename = shippedFile("tally-worker.js", import.meta.url, "reading a log in threads", "set workers to 1").href;
   return Array.from({ length: count }, () => new Piscina({ filename, name: "count", minThreads: 1, maxThreads: 1 }));
 }
 

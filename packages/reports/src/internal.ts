@@ -20,6 +20,7 @@ export { judgeTest, testSettings } from "./judge/test.js";
 export type { Part, RejudgeContext } from "./kind.js";
 export { ALL_KINDS, findKind, kindOf } from "./kinds.js";
 export { originOf } from "./origin/record.js";
+export { pageAssets } from "./page-assets.js";
 export { holdsPersonalData } from "./personal-data.js";
 export { formatOf, type RunOutcome, renderTogether, textView } from "./render/render.js";
 export { readJson } from "./store/read.js";

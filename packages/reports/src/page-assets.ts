@@ -1,6 +1,8 @@
-import { readFile } from "node:fs/promises";
+import { shippedFile } from "@decguard/contracts/internal";
 
-/** What `tools/build/page.js` made. This file sits directly in `src/`, so the path also holds from any `dist/`. */
-export function readPageAsset(name: "page.js" | "page.css"): Promise<string> {
-  return readFile(new URL(`../dist/${name}`, import.meta.url), "utf8");
+/** The files that `tools/build/page.js` made. It throws if DecGuard was bundled without them. */
+export function pageAssets(): { script: URL; style: URL } {
+  const find = (name: string) =>
+    shippedFile(name, import.meta.url, "an HTML page", "write JSON and use decguard report");
+  return { script: find("page.js"), style: find("page.css") };
 }

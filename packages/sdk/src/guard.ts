@@ -10,6 +10,13 @@ import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema
 import { CODE_OPTIONS, namesCode } from "./own-code.js";
 import { policySpec, requirePolicy } from "./policy-spec.js";
 
+// Node 20 has this symbol. Declaring it keeps these types valid in a project whose `lib` lacks `esnext.disposable`.
+declare global {
+  interface SymbolConstructor {
+    readonly asyncDispose: unique symbol;
+  }
+}
+
 export interface GuardOptions extends ModelOptions {
   /** Whether to check the backend's health before the first decision. Default false. */
   checkHealth?: boolean;
@@ -87,6 +94,11 @@ export class DecGuard<Label extends string = string> {
 
   close(): Promise<void> {
     return this.#runner.close();
+  }
+
+  /** Closes the guard at the end of the block that holds it with `await using`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 }
 

@@ -1,13 +1,11 @@
 import { copyFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { messageOf } from "@decguard/contracts/internal";
 import { type Document, renderPieces } from "@decguard/reports";
-import { checkWritable, formatOf, type Stamp, writeWhole } from "@decguard/reports/internal";
+import { checkWritable, formatOf, pageAssets, type Stamp, writeWhole } from "@decguard/reports/internal";
+import manifest from "../package.json" with { type: "json" };
 import type { DocumentOptions } from "./options.js";
-
-const VERSION: string = createRequire(import.meta.url)("../package.json").version;
 
 /** The work is done, but a file could not be written. The result is in `document`. */
 export class NotSavedError extends DecGuardError {
@@ -20,7 +18,7 @@ export class NotSavedError extends DecGuardError {
 }
 
 export function stamp({ failOnWarn = false }: DocumentOptions): Stamp {
-  return { decguard_version: VERSION, created_at: new Date().toISOString(), fail_on_warn: failOnWarn };
+  return { decguard_version: manifest.version, created_at: new Date().toISOString(), fail_on_warn: failOnWarn };
 }
 
 const pathsOf = ({ output = [] }: DocumentOptions) => [output].flat();
@@ -30,8 +28,9 @@ export function jsonOutput(options: DocumentOptions): string | undefined {
 }
 
 /** Fails before the work starts if an output cannot be written, or would replace one of the paths among `inputs`. */
-export function checkOutputs(options: DocumentOptions, inputs: readonly unknown[], also: readonly string[] = []) {
-  return checkWritable(
+export async function checkOutputs(options: DocumentOptions, inputs: readonly unknown[], also: readonly string[] = []) {
+  if (pathsOf(options).some((path) => formatOf(path) === "html")) pageAssets();
+  await checkWritable(
     [...pathsOf(options), ...also],
     inputs.filter((input) => typeof input === "string"),
   );

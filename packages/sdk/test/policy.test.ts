@@ -60,6 +60,18 @@ test("a guard rejects a failed call and outlives any number of them", async () =
   await expect(guard.decide("a parcel")).rejects.toThrow("closed");
 });
 
+test("a guard closes its backend at the end of a block that uses it", async () => {
+  let closed = 0;
+  {
+    await using guard = await DecGuard.fromContract(CONTRACT, {
+      backend: { predict: keywords, close: () => closed++ },
+    });
+    expect(guard).toBeInstanceOf(DecGuard);
+    expect(closed).toBe(0);
+  }
+  expect(closed).toBe(1);
+});
+
 test("a contract with no policy is refused, and its backend closed", async () => {
   let closed = false;
   const backend = { predict: keywords, close: () => (closed = true) };

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { type AnswerForm, DecGuardError } from "@decguard/contracts";
-import { fileFault, isObject, listOf, messageOf, quote } from "@decguard/contracts/internal";
+import { bundledError, fileFault, isObject, listOf, messageOf, quote } from "@decguard/contracts/internal";
 import { isBackend } from "../adopt.js";
 import type { AnyBackend } from "../backend.js";
 import { CallableBackend, type PartialDecideFunction } from "../callable.js";
@@ -28,9 +28,20 @@ export function findModule(specifier: string): ModuleTarget {
   }
 }
 
+/** jiti reads its compiler from a file of its own, so it is imported in a way that bundlers do not follow. */
+async function importJiti(): Promise<typeof import("jiti")> {
+  let url: string;
+  try {
+    url = import.meta.resolve("jiti");
+  } catch {
+    throw bundledError("loading a module by its path", "import the model and pass it as backend");
+  }
+  return import(url);
+}
+
 /** Runs the module and gives its export. It runs afresh each time, because a run closes the backend that it is given. */
 export async function importModule({ file, path, exported, source }: ModuleTarget): Promise<unknown> {
-  const { createJiti } = await import("jiti");
+  const { createJiti } = await importJiti();
   let exports: unknown;
   try {
     const jiti = createJiti(path, { fsCache: false, moduleCache: false, tsconfigPaths: true, jsx: true });

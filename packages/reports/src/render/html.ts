@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
+import { readFile } from "node:fs/promises";
 import type { Document } from "../kinds.js";
-import { readPageAsset } from "../page-assets.js";
+import { pageAssets } from "../page-assets.js";
 import { bodyMarkup } from "./html/body.js";
 import { markup } from "./html/markup.js";
 import { pageOf } from "./html/page-of.js";
@@ -10,7 +11,8 @@ const sourceHash = (source: string) => `'sha256-${createHash("sha256").update(so
 
 /** One file that may load nothing, and run nothing but its own script. */
 export async function renderHtml(document: Document, { path }: { path?: string }): Promise<string> {
-  const [script, style] = await Promise.all([readPageAsset("page.js"), readPageAsset("page.css")]);
+  const assets = pageAssets();
+  const [script, style] = await Promise.all([readFile(assets.script, "utf8"), readFile(assets.style, "utf8")]);
   const page = pageOf(document, path);
   const policy = [
     "default-src 'none'",

@@ -17,7 +17,7 @@ import {
   sampleCases,
   shardOf,
 } from "@decguard/contracts/internal";
-import { applicable, type FuzzPlan, rulesOf } from "@decguard/fuzz/internal";
+import { applicable, type FuzzPlan, rulesOf, shrinkWorkerFile } from "@decguard/fuzz/internal";
 import { originOf, requireSegmentable } from "@decguard/reports/internal";
 import { requireEnoughAnswers } from "../enough-answers.js";
 import { type GoldenAudit, prepareAudit } from "../golden-audit.js";
@@ -84,6 +84,8 @@ export function planProperties(
     const lines = notApplicable.map(({ property, reason }) => `${property} is not applicable: ${reason}`);
     throw usage(["the properties cannot run on this backend", ...lines].join("\n  "));
   }
+  // Shrinking comes last, so a run that could not do it is refused now, before it is paid for.
+  if (minimize && contract.fuzz.max_minimize_calls > 0) shrinkWorkerFile();
   return { decision, properties, fuzz: { ...contract.fuzz, seed, minimize }, baseDir, capabilities };
 }
 
