@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { existsSync } from "node:fs";
+import { existsSync, fsync } from "node:fs";
 import { type FileHandle, mkdir, open, realpath, rename, rm, stat } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
+import { promisify } from "node:util";
 import { DecGuardError } from "@decguard/contracts";
 import { announceTransient, fileFault, optionName } from "@decguard/contracts/internal";
 import { batched } from "./serialise.js";
@@ -10,7 +11,8 @@ import { batched } from "./serialise.js";
 export async function writeWhole(path: string, pieces: Iterable<string>): Promise<void> {
   await beside(path, async (file, temporary, target) => {
     for (const batch of batched(pieces)) await file.writeFile(batch);
-    await file.sync();
+    // The file handles of Yarn's Plug'n'Play have no `sync`.
+    await promisify(fsync)(file.fd);
     await file.close();
     await rename(temporary, target);
   });
