@@ -101,6 +101,14 @@ export function mustNameLabels(findings: readonly Finding[], labels: readonly st
   return labels.length > 2 || new Set(findings.flatMap(({ metadata }) => labelAbout(metadata) ?? [])).size > 1;
 }
 
+const isClear = ({ flag }: Finding) => flag === "OK" || flag === "NOT_APPLICABLE";
+
+/** Definite risks, then uncertain ones, and then the rest. */
+export function risksFirst(findings: readonly Finding[]): Finding[] {
+  const rank = (finding: Finding) => (isClear(finding) ? 2 : Number(finding.flag === "UNCERTAIN"));
+  return findings.toSorted((a, b) => rank(a) - rank(b));
+}
+
 /** A list this short is read whole, and is clearer in its own order. */
 const FEW_GROUPS = 6;
 
@@ -112,11 +120,8 @@ export function atFaultFirst<Row>(
   attribute: string,
 ): readonly Row[] {
   if (rows.length <= FEW_GROUPS) return rows;
-  const own = findings.filter(
-    ({ flag, metadata }) => metadata.attribute === attribute && flag !== "OK" && flag !== "NOT_APPLICABLE",
-  );
-  const risksFirst = own.toSorted((a, b) => Number(a.flag === "UNCERTAIN") - Number(b.flag === "UNCERTAIN"));
-  const ends = risksFirst.flatMap(endsOfGaps).flatMap((name) => rows.filter((row) => groupOf(row) === name));
+  const own = risksFirst(findings).filter((finding) => finding.metadata.attribute === attribute && !isClear(finding));
+  const ends = own.flatMap(endsOfGaps).flatMap((name) => rows.filter((row) => groupOf(row) === name));
   return [...new Set([...ends, ...rows])];
 }
 

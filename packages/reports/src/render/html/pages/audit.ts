@@ -5,7 +5,7 @@ import type { AuditReport } from "../../../documents/audit.js";
 import { interval } from "../../../documents/check.js";
 import { figure, percent, range, signed, whole } from "../../../figures.js";
 import { tableSection } from "../../blocks.js";
-import { atFaultFirst, type auditView, labelAbout, mustNameLabels } from "../../views/audit.js";
+import { atFaultFirst, type auditView, labelAbout, mustNameLabels, risksFirst } from "../../views/audit.js";
 import { asHalf, markOf, plotted } from "../arrange.js";
 import { bandsSection, fitSection, lorenzSection, reliabilitySection } from "../audit-charts.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
@@ -54,7 +54,7 @@ function scoreTiles({ title, items }: Sections["scores"][number]): PageSection {
 /** The gap that each fairness finding measured, and then the rates behind each gap. */
 export function comparisonSections(findings: readonly Finding[], labels: readonly string[]): PageSection[] {
   const namesLabels = mustNameLabels(findings, labels);
-  const comparisons = findings.flatMap(({ check, metadata }): Comparison[] => {
+  const comparisons = risksFirst(findings).flatMap(({ check, metadata }): Comparison[] => {
     const { data } = comparisonSchema.safeParse(metadata);
     if (!data) return [];
     const label = namesLabels ? labelAbout(metadata) : undefined;
