@@ -63,6 +63,13 @@ const PLACES = new Map([
   ["on_change", ["changes", "trend"]],
 ]);
 
+const FINDING_PLACES = new Map([
+  ["performance_thresholds", ["scores", "metrics"]],
+  ["calibration", ["reliability"]],
+  ["actual_vs_expected", ["bands"]],
+  ["risk_discrimination", ["lorenz"]],
+]);
+
 /** The sections that may hold a check's evidence, by their names in a layout, the best first. */
 function placesFor(check: Check, subject: Subject, { use }: Scope): string[] {
   const own = placesOfSubject(check, subject, use);
@@ -72,7 +79,8 @@ function placesFor(check: Check, subject: Subject, { use }: Scope): string[] {
 
 function placesOfSubject({ gate, metric: name, value }: Check, subject: Subject, use: Scope["use"]): string[] {
   if (subject.kind === "finding") {
-    if (gate === "performance_thresholds") return ["scores", "metrics", "findings"];
+    const drawnIn = FINDING_PLACES.get(gate);
+    if (drawnIn) return [...drawnIn, "findings"];
     return comparesGroups(subject.finding) ? ["comparisons", "groups"] : ["findings"];
   }
   if (subject.kind === "property") {

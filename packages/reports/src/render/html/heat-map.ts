@@ -26,7 +26,7 @@ const FEWEST_VALUES = 10;
 /** The distance from the usual at which each shade begins. */
 const SHADES_FROM = [0.02, 0.04, 0.07, 0.1, 0.15, 0.25];
 /** A map has many cells, so one is shaded only when it is this sure to differ. */
-const SURE = 0.99;
+const SURE = 0.9999;
 
 /** What a map shows, as the search for changes names it. */
 type Watched = Pick<Change, "metric" | "label">;
@@ -105,7 +105,7 @@ function heatSection(report: ProductionReport, watched: Watched, series: PlacedS
     })),
   };
   const rest = segments.length - MOST_SEGMENTS;
-  const each = span === 1 ? `each ${window}` : `${counted(span, window)} from each date`;
+  const each = span === 1 ? `each ${window}` : `up to ${counted(span, window)} from each heading`;
   return {
     title: `${measure.replace(/^./, (first) => first.toUpperCase())} by segment and time`,
     lead: `In percent, for ${each} in UTC. The usual level is ${percent(usual)}. Segments that changed come first, then the lowest.`,
@@ -153,6 +153,7 @@ const DAY = new Intl.DateTimeFormat("en", { timeZone: "UTC", dateStyle: "medium"
 function columnAt(start: number, { window, span }: Time): HeatMap["columns"][number] {
   const date = new Date(windowStart(window, start));
   const name = dateOf(window, start);
-  if (window === "hour" && span < 24) return { name, period: DAY.format(date), start: `${date.getUTCHours()}h` };
+  if (window === "hour" && span < 24)
+    return { name, period: DAY.format(date), start: String(date.getUTCHours()).padStart(2, "0") };
   return { name, period: MONTH.format(date), start: String(date.getUTCDate()) };
 }

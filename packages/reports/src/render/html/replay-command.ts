@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, delimiter, dirname, isAbsolute, relative } from "node:path";
+import { basename, delimiter, dirname, relative } from "node:path";
 import { callerWords } from "@decguard/contracts/internal";
 import type { TestReport } from "../../documents/test-report.js";
 import { replayCommand } from "../views/example.js";
@@ -24,10 +24,8 @@ function programWords(): string[] {
 /** Says where the commands work, and what else they need. */
 export function replayLead({ contract }: TestReport, { path }: PageOptions): string {
   if (!path) return "Only a JSON report can be replayed, and none was written. Add -o report.json to get the commands.";
-  const lead = "Each command asks the model again.";
-  const here = `${lead} Run it in ${process.cwd()}`;
+  const here = `Each command asks the model again. Run it in ${process.cwd()}`;
   if (contract.path === null) return `${here}, and add --contract with a file: this contract was built in code.`;
   if (!existsSync(contract.path)) return `${here}, and add --contract: ${contract.path} is not found from there.`;
-  const needed = [path, contract.path].filter((file) => !isAbsolute(file));
-  return needed.length > 0 ? `${here}, or in another folder that has ${needed.join(" and ")}.` : `${here}.`;
+  return `${here}, or in a copy of that folder.`;
 }
