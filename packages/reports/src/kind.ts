@@ -20,6 +20,8 @@ export interface Kind<Stored, Merged = never, Evidence = object, Sections = Name
   schema: z.ZodType<Stored>;
   /** The fields that the rest is derived from. */
   evidence: z.ZodType<Evidence>;
+  /** The list in the evidence that can be huge. Its rows are checked and kept as they are, where parsing would copy them. */
+  rows?: { field: string; schema: z.ZodType };
   /** Finds the first fault in the evidence that its schema cannot see. */
   check?(evidence: Evidence, name: string): Issue | undefined;
   judge(evidence: Evidence): Stored;

@@ -1,4 +1,5 @@
 import { isObject } from "@decguard/contracts/internal";
+import type { z } from "zod";
 import { auditEvidenceSchema, auditReportSchema } from "./documents/audit.js";
 import { calibrationEvidenceSchema, calibrationReportSchema } from "./documents/calibration.js";
 import { compareEvidenceSchema, compareSchema } from "./documents/compare.js";
@@ -6,7 +7,7 @@ import { runEvidenceSchema, runSchema } from "./documents/decision-run.js";
 import { diffEvidenceSchema, diffSchema } from "./documents/diff.js";
 import { productionEvidenceSchema, productionReportSchema } from "./documents/production.js";
 import { replayEvidenceSchema, replaySchema } from "./documents/replay.js";
-import { testEvidenceSchema, testReportSchema } from "./documents/test-report.js";
+import { type CaseResult, caseResultSchema, testEvidenceSchema, testReportSchema } from "./documents/test-report.js";
 import { thresholdEvidenceSchema, thresholdSchema } from "./documents/threshold.js";
 import { judgeAudit } from "./judge/audit.js";
 import { judgeCalibration } from "./judge/calibration.js";
@@ -48,6 +49,7 @@ export const KINDS = {
     noun: "a test report",
     schema: testReportSchema,
     evidence: testEvidenceSchema,
+    rows: { field: "results", schema: caseResultSchema satisfies z.ZodType<CaseResult, CaseResult> },
     check: (evidence) => checkEarlyStop(evidence) ?? checkTest(evidence),
     judge: judgeTest,
     rejudge: rejudgeTest,

@@ -48,3 +48,23 @@ test("damaged text is refused just when JSON.parse refuses it, and at the same p
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("rows that are only to be read share what they repeat, and hold what they would otherwise", async () => {
+  const metadata = fc.oneof(fc.constantFrom({}, { a: 1 }, { a: "1" }, { a: 1, b: 2 }, { b: 2, a: 1 }, "{}"), awkward);
+  const answer = fc.record({ case_id: awkward, selected: fc.oneof(awkward, metadata), metadata }, { requiredKeys: [] });
+  const row = fc.record({ case_id: awkward, expected: awkward, metadata, result: answer }, { requiredKeys: [] });
+  async function readOnly(results) {
+    const lines = JSON.stringify({ results }, null, 1).split("\n");
+    const bytes = Readable.from(lines.map((line) => Buffer.from(line)));
+    const [read] = await readJson("r.json", { bytes, onlyToRead: true });
+    return read.results;
+  }
+  await fc.assert(
+    fc.asyncProperty(fc.array(row), async (rows) => {
+      expect(JSON.stringify(await readOnly(rows))).toBe(JSON.stringify(rows));
+    }),
+    { seed: 1 },
+  );
+  const [first, second] = await readOnly(Array(3).fill({ metadata: { locale: "it" } }));
+  expect(first.metadata).toBe(second.metadata);
+});

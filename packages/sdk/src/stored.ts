@@ -16,9 +16,13 @@ import { stamp } from "./output.js";
 import { noteSharedIdsInReport } from "./shared-ids.js";
 
 /** Reads the one document in a file, or takes one that is at hand, and verifies it. */
-export async function openDocument(source: string | Document, options: DocumentOptions): Promise<Document> {
+export async function openDocument(
+  source: string | Document,
+  options: DocumentOptions,
+  { onlyToRead = false } = {},
+): Promise<Document> {
   if (typeof source !== "string") return verify(source, nameOf(source), options);
-  const [stored, ...more] = await readJson(source);
+  const [stored, ...more] = await readJson(source, { onlyToRead });
   if (more.length > 0) {
     const advice = findKind(stored) ? "holds several reports; decguard merge adds them up" : "is not a DecGuard report";
     throw new DecGuardError("report", `${source} ${advice}`);
@@ -58,13 +62,13 @@ export function requireWholeReport(name: string, document: Document, { mayHaveSt
   }
 }
 
-/** A whole test or fuzz report. A caller that gives `mayHaveStopped` judges for itself what an early stop means. */
+/** A whole test or fuzz report, whose rows must not be changed. A caller that gives `mayHaveStopped` judges for itself what an early stop means. */
 export async function openRun(
   source: string | TestReport,
   options: DocumentOptions,
   { mayHaveStopped = false } = {},
 ): Promise<Run> {
-  const report = await openDocument(source, options);
+  const report = await openDocument(source, options, { onlyToRead: true });
   if (!isDocumentKind(report, "test")) throw wrongKind(nameOf(source), report, "a report from decguard test or fuzz");
   requireWholeReport(nameOf(source), report, { mayHaveStopped });
   return { report, path: typeof source === "string" ? source : null };

@@ -20,7 +20,9 @@ export class DiffCommand extends DocumentCommand {
   segmentBy = Option.Array("-s,--segment-by", { description: "Also break down by this metadata key (repeats)" });
   saveCases = Option.String("--save-cases", { description: SAVE_CASES });
 
-  make(sdk: Sdk, options: DocumentOptions) {
+  async make(sdk: Sdk, options: DocumentOptions) {
+    // V8 lets a heap grow to four times what is in use before it collects, and two runs in memory can be a gigabyte.
+    (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
     return sdk.runDiff(this.baseline, this.candidate, {
       ...options,
       contract: onlyOnce("--contract", this.contract),

@@ -34,8 +34,8 @@ import { testMetricsSchema } from "./test-metrics.js";
 
 export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
 
-/** A case with one of `result`, `answer` and `error`. */
-const caseResultSchema = z.strictObject({
+/** A case with one of `result`, `answer` and `error`. Stored rows are kept as they are, so no field may have a default. */
+export const caseResultSchema = z.strictObject({
   case_id: z.string(),
   input: inputSchema,
   expected: z.string().nullable(),

@@ -29,6 +29,9 @@ export class JsonReader {
   /** 1 when the last piece ended in a backslash, which escapes the first character of the next. */
   #skip = 0;
 
+  /** `onItem` is shown each item that is parsed ahead of the outline. */
+  constructor(readonly onItem?: (item: unknown) => void) {}
+
   add(piece: string): void {
     const { listStart, lastComma } = this.#scan(piece);
     if (listStart > 0) {
@@ -91,6 +94,7 @@ export class JsonReader {
       return run;
     }
     if (items.length === 0) return run;
+    if (this.onItem) for (const item of items) this.onItem(item);
     const key = randomUUID();
     const standIn = JSON.stringify(key);
     this.#runs.set(key, { items, saved: run.length - standIn.length });

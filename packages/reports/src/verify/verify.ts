@@ -76,7 +76,7 @@ export function verifyDocument(stored: unknown, { name, release, onNotice }: Rea
 /** The document that the stored evidence gives. Throws unless it is the stored one. */
 function derive(stored: Record<string, unknown>, kind: AnyKind, name: string, countsOnly: boolean): Document {
   const damaged = (issues: Issue[]) => refusal(`${name} is damaged or was edited`, issues);
-  const { value: evidence, issues } = parseWith(kind.evidence, stored);
+  const { value: evidence, issues } = parseEvidence(stored, kind);
   if (issues) throw damaged(issues);
   let fresh: Document;
   try {
@@ -100,6 +100,14 @@ function derive(stored: Record<string, unknown>, kind: AnyKind, name: string, co
     if (difference) throw damaged([difference]);
   }
   return fresh;
+}
+
+function parseEvidence(stored: Record<string, unknown>, { evidence, rows }: AnyKind) {
+  const list = rows && stored[rows.field];
+  const isSound = rows && Array.isArray(list) && list.every((row) => rows.schema.safeParse(row).success);
+  if (!isSound) return parseWith(evidence, stored);
+  const rest = parseWith(evidence, { ...stored, [rows.field]: [] });
+  return rest.issues ? rest : { value: { ...rest.value, [rows.field]: list } };
 }
 
 function refusal(reason: string, issues: readonly Issue[] = []): DecGuardError {

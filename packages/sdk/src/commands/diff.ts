@@ -1,5 +1,5 @@
 import type { DiffReport, TestReport } from "@decguard/reports";
-import { diffRuns } from "@decguard/reports/internal";
+import { diffRuns, type Run } from "@decguard/reports/internal";
 import { filesOf, readContract } from "../contract.js";
 import type { ContractSource } from "../define-contract.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
@@ -33,8 +33,8 @@ export async function runDiff(
   checkOptions(options, DIFF_OPTIONS);
   const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
   await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])], casesFile(options));
-  const before = await openRun(baseline, options);
-  const after = await openRun(candidate, options);
+  const before = withoutFailures(await openRun(baseline, options));
+  const after = withoutFailures(await openRun(candidate, options));
   await checkOutputs({}, [...inputsOf(before.report), ...inputsOf(after.report)], casesFile(options));
   await checkCasesFile(options);
   const diff = await save(
@@ -43,4 +43,9 @@ export async function runDiff(
   );
   await saveCases(diff, { results: after.report.results, baseline: before.report.results }, options);
   return diff;
+}
+
+/** A diff reads only the results. The list of failures, which can be nearly as long, is let go before the next is read. */
+function withoutFailures({ report, path }: Run): Run {
+  return { report: { ...report, failures: [] }, path };
 }
