@@ -7,7 +7,8 @@ import { applySteps, stepOf } from "./steps.js";
 /** An input with one field set to another value. */
 export interface FieldChange {
   step: StepOf<"set">;
-  input: Input;
+  /** Makes the input anew. To keep one for each field of a wide row would take memory in the square of its width. */
+  makeInput(): Input;
 }
 
 /**
@@ -25,7 +26,7 @@ export function fieldChanges(
     const proposed = stepOf(steps, "set");
     if (!proposed) throw new RangeError(`${rule.property} sets no field`);
     const step = { ...proposed, to: fit(proposed.to) };
-    if (step.to !== step.from) byValue.set(step.to, { step, input: applySteps(input, [step], rule).input });
+    if (step.to !== step.from) byValue.set(step.to, { step, makeInput: () => applySteps(input, [step], rule).input });
   }
   return [...byValue.values()];
 }

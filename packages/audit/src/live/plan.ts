@@ -55,7 +55,13 @@ export function planLive(context: Scene["context"], settings: AuditSettings, mod
   const trials = LIVE_NAMES.flatMap(trialsOf);
   const rows = trials.flatMap(([, ofCheck]) => ofCheck.flatMap((trial) => trial.rows));
   const changes = rows.flatMap(({ row, changes }) => changes.map((change) => ({ row, change })));
-  const questions = changes.map(({ row, change }) => ({ caseId: idOf(row), input: change.input, variant: true }));
+  const questions = changes.map(({ row, change }) => ({
+    caseId: idOf(row),
+    get input() {
+      return change.makeInput();
+    },
+    variant: true,
+  }));
   return {
     rows: [...new Set(rows.map(({ row }) => row))],
     questions,
