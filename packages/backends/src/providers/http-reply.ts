@@ -111,10 +111,10 @@ export function replyReader(
     const metadata = usual("metadata", isObject);
     const usage = readUsage(json) ?? [member(metadata, "usage"), member(json, "usage")].find(isObject);
     return {
-      ...answer,
       model: usual("model", isName),
       modelVersion: readVersion(json) ?? usual("model_version", isName),
       metadata: usage === undefined ? metadata : { ...(isObject(metadata) && metadata), usage },
+      ...answer,
     };
   };
 }

@@ -74,9 +74,9 @@ export class OutageWatch {
   }
 
   /** Every call is noted, probes too. */
-  note({ answer: { error }, ...call }: Outcome): void {
-    if (error) this.#failures.push({ ...call, error });
-    else this.#clearUpTo(call.index);
+  note({ answer: { error }, index, question, status }: Outcome): void {
+    if (error) this.#failures.push({ index, question, status, error });
+    else this.#clearUpTo(index);
   }
 
   /** For when a batch of questions has ended. It rejects if the backend went away during the last of them. */

@@ -14,7 +14,9 @@ const DECOMPRESSORS = new Map([
  * does not decode is left as it came, since a proxy may have decoded it and kept the header.
  */
 export function decompress(body: Buffer, headers: ResponseHeaders): Buffer | undefined {
-  const codings = headerOf(headers, "content-encoding").toLowerCase().split(",");
+  const encoding = headerOf(headers, "content-encoding");
+  if (encoding === "") return body;
+  const codings = encoding.toLowerCase().split(",");
   let decoded = body;
   try {
     for (const coding of codings.reverse()) {

@@ -130,7 +130,8 @@ export class Endpoint {
     const json = method === "POST" ? readJson(outcome, shown, this.scrub) : undefined;
     const complaint = complaintInAnswer(json);
     if (complaint && !this.options.holdsAnswer?.(json)) return { ...outcome, ended: "refused", complaint };
-    return { ...outcome, json };
+    // Every answer comes through here, and Node 20 takes far longer to spread an object and then add to it.
+    return { ended: "answered", status: outcome.status, headers: outcome.headers, body: outcome.body, json };
   }
 
   /** The error has no `cause`, because undici's errors can hold the request and the response. */
