@@ -12,6 +12,7 @@ const ALL = [
   "calls",
   "fuzz-overhead",
   "fuzz-scaling",
+  "growth",
   "million",
   "workers",
   "policy",

@@ -43,9 +43,10 @@ async function compare() {
     const bare = measure([process.argv[1], count, "bare", address]);
     const test = measure([CLI, "test", "-o", "report.json"], { cwd });
     console.log(`bare loop ${show(bare)} | decguard test ${show(test)}`);
-    return test.seconds / bare.seconds;
+    return { wall: test.seconds / bare.seconds, cpu: test.cpuSeconds / bare.cpuSeconds };
   });
-  console.log(`${median(ratios).toFixed(2)} times the bare loop, in the median of ${ROUNDS} rounds (target 2)`);
+  const [wall, cpu] = ["wall", "cpu"].map((kind) => median(ratios.map((ratio) => ratio[kind])).toFixed(2));
+  console.log(`${wall} times the bare loop (target 1.4) and ${cpu} times its CPU, in the median of ${ROUNDS} rounds`);
   server.disconnect();
 }
 
