@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { ROOT } from "../tools/build/workspace.js";
+import { ROOT, readManifest } from "../tools/build/workspace.js";
 import { folder, jsonLines } from "./support/folder.js";
 
 const WORKFLOWS = [".github/workflows", "examples/ci"].flatMap((dir) =>
@@ -27,6 +27,23 @@ test.each(WORKFLOWS)("%s grants no write by default, and expands nothing into a 
   expect([{}, { contents: "read" }]).toContainEqual(permissions);
   const scripts = Object.values(jobs).flatMap(({ steps = [] }) => steps.flatMap((step) => step.run ?? []));
   expect(scripts.filter((script) => script.includes("${{"))).toEqual([]);
+});
+
+test("a release writes its repository into every package, and refuses to guess it", () => {
+  const manifest = { name: "a", version: "1.0.0" };
+  const at = folder({
+    "package.json": { type: "module" },
+    "packages/a/package.json": manifest,
+    "plugins-example/b/package.json": manifest,
+  });
+  cpSync(join(ROOT, "tools/build"), at("tools/build"), { recursive: true });
+  const release = (env) => spawnSync(process.execPath, [at("tools/build/repository.js")], { env }).status;
+  expect(release({})).toBe(1);
+  expect(release({ REPOSITORY_URL: "https://example.com/owner/name" })).toBe(0);
+  for (const directory of ["packages/a", "plugins-example/b"]) {
+    const repository = { type: "git", url: "git+https://example.com/owner/name.git", directory };
+    expect(readManifest(at(directory))).toEqual({ ...manifest, repository });
+  }
 });
 
 /** A user's repository, whose model answers "billing" to an input that holds `keyword`. Only "refund" is right. */
