@@ -1,96 +1,48 @@
 // Installs DecGuard as a user would, which takes minutes and needs the registry. `npm run test:install` runs this file.
-import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+// It uses the npm that is on PATH. package-managers.test.ts tries the other managers.
+import { spawnSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
 import { pack, ROOT, readManifest } from "../tools/build/workspace.js";
 import { jsonLines } from "./support/folder.js";
+import { followPage } from "./support/follow-page.js";
+import {
+  CONTRACT,
+  USER_ENV as env,
+  gitUrl,
+  INSTALL_MS,
+  PLUGIN,
+  PROJECT,
+  scratchFolder,
+  shell,
+  write,
+} from "./support/installing.js";
 
-const INSTALL_MS = 600_000;
 const SIZE_LIMIT = 20_000_000;
+const TUTORIAL = join(ROOT, "examples/tutorial");
 
-/** A backend from a third party that imports nothing. Its planted bug: it does not know REFUND in capitals. */
-const PLUGIN = {
-  "package.json": {
-    name: "acme-keyword",
-    version: "1.0.0",
-    type: "module",
-    decguard: { backends: { keyword: "./index.js#Keyword" } },
-  },
-  "index.js": `import { isMainThread } from "node:worker_threads";
-    export class Keyword {
-      static fromConfig = () => new Keyword();
-      predict({ input }) {
-        const billing = input.includes("refund") ? 0.9 : 0.1;
-        return { probabilities: { billing, shipping: 1 - billing }, metadata: { isMainThread } };
-      }
-    }`,
-};
-
-const CONTRACT = {
-  schema_version: "0.1",
-  decision: { name: "team", type: "choice", options: ["billing", "shipping"] },
-  backend: { provider: "mock", rules: [{ contains: "refund", probabilities: { billing: 1, shipping: 0 } }] },
-  dataset: "cases.csv",
-  requirements: { min_accuracy: 0.5 },
-  properties: { letter_case: { styles: ["upper"], max_flip_rate: 0 } },
-  production: { requirements: { min_accuracy: 0.9 } },
-  policy: { routes: [{ when: { confidence_gte: 0.8 }, action: "accept" }, { action: "abstain" }] },
-};
-const PROJECT = {
-  "package.json": { private: true, type: "module" },
-  "decguard.yaml": CONTRACT,
-  "keyword.yaml": { ...CONTRACT, backend: { provider: "keyword" } },
-  "threads.yaml": { ...CONTRACT, backend: { provider: "keyword", workers: 2 } },
-  "cases.csv": "id,input,expected\na,please send a refund for my order,billing\nb,where is my parcel,shipping\n",
-};
-
-const scratch = mkdtempSync(join(tmpdir(), "decguard-"));
-afterAll(() => rmSync(scratch, { recursive: true, force: true }));
-
-function write(dir, files) {
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(dir, name)), { recursive: true });
-    writeFileSync(join(dir, name), typeof content === "string" ? content : JSON.stringify(content));
-  }
-  return dir;
-}
-
-// `npm run` hands down its own settings, and a PATH into the checkout, which a user's shell does not have.
-const env = {
-  ...Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => !/^(npm_(?!config_registry)|NODE_PATH$)/.test(name)),
-  ),
-  PATH: process.env.PATH.split(":")
-    .filter((dir) => !dir.startsWith(ROOT))
-    .join(":"),
-};
-const run = (cwd, command, ...args) => execFileSync(command, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
-const install = (cwd, ...specs) => run(cwd, "npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...specs);
-
-/** A repository of the working tree as it stands, so that changes are tested before they are committed. */
-function gitUrl() {
-  const repository = join(scratch, "decguard.git");
-  const git = (...args) => run(ROOT, "git", "--git-dir", repository, "--work-tree", ROOT, ...args);
-  run(scratch, "git", "init", "--bare", repository);
-  git("add", "--all");
-  git("-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--no-gpg-sign", "-nm", "Snapshot");
-  return [`git+${pathToFileURL(repository)}`];
-}
+const scratch = scratchFolder();
+const install = (cwd, ...specs) =>
+  shell(cwd, `npm install --no-audit --no-fund --prefer-offline ${specs.map((spec) => `"${spec}"`).join(" ")}`);
 
 describe.each([
-  { from: "tarballs", specs: () => pack("packages", join(scratch, "packed")), scope: "@decguard", cli: "packages/cli" },
-  { from: "git", specs: gitUrl, scope: "decguard", cli: "." },
-])("installed from $from", ({ from, specs, scope, cli }) => {
-  const project = join(scratch, from);
+  { from: "tarballs", specs: () => pack("packages", scratch("packed")), scope: "@decguard", cli: "packages/cli" },
+  {
+    from: "git",
+    specs: () => [gitUrl(scratch("decguard.git"))],
+    scope: "decguard",
+    cli: ".",
+    settings: { ".npmrc": "allow-git=root\n" },
+  },
+])("installed from $from", ({ from, specs, scope, cli, settings }) => {
+  const project = scratch(from);
   const modules = join(project, "node_modules");
   const read = (name) => readFileSync(join(project, name), "utf8");
   const decguard = (line) =>
     spawnSync(join(modules, ".bin/decguard"), line.split(" "), { cwd: project, env, encoding: "utf8" });
 
-  beforeAll(() => void install(write(project, PROJECT), ...specs()), INSTALL_MS);
+  beforeAll(() => void install(write(project, { ...PROJECT, ...settings }), ...specs()), INSTALL_MS);
 
   test("it takes under 20 MB with its dependencies, and needs nothing native", ({ annotate }) => {
     const files = readdirSync(modules, { recursive: true }).map((name) => statSync(join(modules, name)));
@@ -132,7 +84,7 @@ describe.each([
     write(project, {
       "app.ts": `import { DecisionBackend } from "${scope}/backends";
         import { createPolicy } from "${scope}/policy";
-        import { runTest } from "${scope}/sdk";
+        import { DecGuard, runTest } from "${scope}/sdk";
 
         class Constant extends DecisionBackend {
           predict() {
@@ -142,17 +94,21 @@ describe.each([
         const report = await runTest("decguard.yaml", { backend: new Constant() });
         const policy = createPolicy(${JSON.stringify({ decision: CONTRACT.decision, policy: CONTRACT.policy })});
         console.log(report.status, report.results.length, policy.route({ billing: 0.9, shipping: 0.1 }).action);
+        await (await DecGuard.fromContract("decguard.yaml"))[Symbol.asyncDispose]();
         // @ts-expect-error: a report has no such field, which a type that failed to resolve would not tell
         report.verdict;`,
     });
     const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
-    const tsc = [join(ROOT, "node_modules/.bin/tsc"), ["app.ts", "--strict", "--module", "nodenext", ...types]];
+    const tsc = [
+      join(ROOT, "node_modules/.bin/tsc"),
+      ["app.ts", "--strict", "--module", "nodenext", "--lib", "es2022", ...types],
+    ];
     expect(spawnSync(...tsc, { cwd: project, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });
-    expect(run(project, process.execPath, "app.js")).toBe("pass 2 accept\n");
+    expect(shell(project, "node app.js")).toBe("pass 2 accept\n");
   });
 
   describe("with a third party's plugin", () => {
-    beforeAll(() => void install(project, "--install-links", write(join(scratch, "plugin"), PLUGIN)), INSTALL_MS);
+    beforeAll(() => void install(project, "--install-links", write(scratch("plugin"), PLUGIN)), INSTALL_MS);
 
     test("test --all finds its bug, shrinks it and writes the page", () => {
       expect(decguard("test keyword.yaml --all -o report.json -o report.html")).toMatchObject({ status: 1 });
@@ -171,12 +127,24 @@ describe.each([
     test.runIf(from === "tarballs")(
       "the example plugins install beside the packages, and load",
       () => {
-        install(project, ...pack("plugins-example", join(scratch, "packed-plugins")));
+        install(project, ...pack("plugins-example", scratch("packed-plugins")));
         write(project, { "embedding.yaml": { ...CONTRACT, backend: { provider: "embedding" } } });
         expect(decguard("plugins")).toMatchObject({ status: 0, stdout: expect.stringContaining("beats_baseline") });
         expect(decguard("test embedding.yaml")).toMatchObject({ status: 0 });
       },
       INSTALL_MS,
     );
+  });
+
+  // This comes last, because the tutorial replaces the project's contract.
+  test("the tutorial runs from its first command to its last", { timeout: INSTALL_MS }, () => {
+    cpSync(TUTORIAL, project, { recursive: true, filter: (path) => !/(node_modules|package\.json)$/.test(path) });
+    install(project, ...Object.entries(readManifest(TUTORIAL).dependencies).map(([name, range]) => `${name}@${range}`));
+    const page = readFileSync(join(ROOT, "docs/tutorial.md"), "utf8").replace(
+      '"@decguard/policy"',
+      `"${scope}/policy"`,
+    );
+    const PATH = join(modules, ".bin") + delimiter + env.PATH;
+    expect(followPage(page, { cwd: project, env: { ...env, PATH } })).toContain("40 of 40 records labelled");
   });
 });

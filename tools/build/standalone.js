@@ -1,5 +1,6 @@
-// Builds the root package, `decguard`: all of packages/ in one `dist/`. npm runs this when it installs from a git URL.
-// It knows nothing of the pnpm workspace, so only the root's dependencies are there, and no package is built.
+// Builds the root package, `decguard`: all of packages/ in one `dist/`. It runs when that package is packed, and when
+// npm installs it from a git URL. npm knows nothing of the pnpm workspace, so only the root's dependencies are
+// there, and no package is built.
 import { execSync } from "node:child_process";
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";

@@ -14,9 +14,14 @@ export const packagesIn = (group) =>
     .filter((dir) => existsSync(join(dir, "package.json")));
 
 /** Packs a built group into `folder` and returns the tarballs. pnpm pins the siblings and adds the root's LICENSE. */
-export function pack(group, folder) {
+export const pack = (group, folder) => packWithPnpm(["--filter", `./${group}/*`], folder);
+
+/** Builds the root package, which holds all the others, and returns its tarball. */
+export const packSingle = (folder) => packWithPnpm([], folder)[0];
+
+function packWithPnpm(filter, folder) {
   const pnpm = join(ROOT, "node_modules/pnpm/bin/pnpm.cjs");
-  const args = [pnpm, "--filter", `./${group}/*`, "pack", "--pack-destination", folder, "--loglevel=error"];
+  const args = [pnpm, ...filter, "pack", "--pack-destination", folder, "--loglevel=error"];
   execFileSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
   return readdirSync(folder)
     .filter((name) => name.endsWith(".tgz"))
