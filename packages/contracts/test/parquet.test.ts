@@ -121,6 +121,7 @@ describe("a folder of parts", () => {
     [{ "a.parquet": PART, "b.csv": "input\nx\n" }, "b.csv is not one"],
     [{ "a.parquet": PART, "b.parquet": "" }, "b.parquet: the file is empty"],
     [{ "a.parquet": PART, "_delta_log/0.json": "{}" }, "it is a Delta Lake table"],
+    [{ "data/a.parquet": PART, "metadata/v1.metadata.json": "{}" }, "it is an Iceberg table"],
   ])("is refused where rows would be lost or stale: %#", async (files, message) => {
     await expect(rowsOf(folder(files)())).rejects.toThrow(message);
   });

@@ -8,8 +8,8 @@ const PARQUET_START = Buffer.from("PAR1\x15", "latin1");
 
 /** Folders in which a table format notes which of its Parquet files are current. */
 const TABLE_FORMATS = new Map([
-  ["_delta_log", "Delta Lake"],
-  [".hoodie", "Hudi"],
+  ["_delta_log", "a Delta Lake"],
+  [".hoodie", "a Hudi"],
 ]);
 
 export function startsAsParquet(head: Uint8Array): boolean {
@@ -75,11 +75,17 @@ export function isWritersNote(name: string): boolean {
 
 /** Throws if the `names` in a folder show a table format, which keeps the files of rows that were changed or deleted. */
 export function requirePlainParts(folder: string, names: readonly string[]): void {
-  for (const [name, format] of TABLE_FORMATS) {
-    if (!names.includes(name)) continue;
-    const why = `it is a ${format} table, whose files also hold old and deleted rows; export it as plain Parquet`;
-    throw new DecGuardError("data", `cannot read ${folder}: ${why}`);
-  }
+  const format = isIcebergData(folder) ? "an Iceberg" : [...TABLE_FORMATS].find(([name]) => names.includes(name))?.[1];
+  if (format === undefined) return;
+  const why = `it is ${format} table, whose files also hold old and deleted rows; export it as plain Parquet`;
+  throw new DecGuardError("data", `cannot read ${folder}: ${why}`);
+}
+
+/** Iceberg keeps its notes in a folder `metadata`, beside the folder `data`. */
+function isIcebergData(folder: string): boolean {
+  const notes = resolve(folder, "../metadata");
+  if (basename(resolve(folder)) !== "data" || !isFolder(notes)) return false;
+  return namesIn(notes).some((name) => name.includes(".metadata.json"));
 }
 
 /** The columns that the `key=value` folders right above a file stand for, the outermost first. */
