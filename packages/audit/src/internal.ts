@@ -6,7 +6,7 @@ export { planLive } from "./live/plan.js";
 export { planTable, type TableFindings, type TablePlan } from "./live/table-plan.js";
 export { maskJson, maskPersonalData, maskValueOf } from "./personal-data.js";
 export { loadCheckPlugin } from "./plugins.js";
-export { checksSchema, reviewAudit } from "./review.js";
+export { auditDefaults, checksSchema, reviewAudit } from "./review.js";
 export { entryOf } from "./selection.js";
 export { prepareGoldenAudit } from "./sources/golden-run.js";
 export { type AuditTable, readAuditTable } from "./sources/table.js";

@@ -15,7 +15,7 @@ import { isReserved, pluginCheckName, yieldedName, yieldingTo } from "./check-na
 import { CATEGORIES } from "./finding.js";
 import { checkEntries, loadPluginChecks, type PluginCheck } from "./plugins.js";
 import { entryOf } from "./selection.js";
-import { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
+import { isStandard, STANDARD_SETTINGS, type StandardName } from "./standard-settings.js";
 
 export interface SuiteOptions {
   /** Where the search for plugins starts. */
@@ -44,11 +44,22 @@ export const checksSchema = z
 
 /** What is wrong with the names and settings of checks. Plugins are imported only if the settings name one. */
 export async function reviewAudit(settings: AuditSettings, options: SuiteOptions): Promise<SettingsReview> {
-  const { issues, yielding } = await gatherCustomChecks(settings, options, false);
-  // The entry under a name that was yielded is a plugin's, and has none of the standard check's defaults.
-  const standard = Object.entries(checksSchema.shape).filter(([name]) => !yielding.includes(name));
+  const { issues } = await gatherCustomChecks(settings, options, false);
+  return { issues, schema: auditDefaults(settings, options) };
+}
+
+/** The defaults that the contract's hash leaves out. It imports no plugin, so every command gets the same hash. */
+export function auditDefaults(settings: AuditSettings, { baseDir, checks: given = [] }: SuiteOptions): z.ZodType {
+  const inDoubt = yieldingTo(Object.keys(settings.checks)).filter(isStandard);
+  const custom = inDoubt.length > 0 ? [...checkEntries(baseDir), ...given.filter(isCheck)] : [];
+  // The entry under a name that was yielded is a team's own check's, and has none of the standard check's defaults.
+  const isYielded = (name: StandardName) =>
+    custom.some((check) => check.name === name) ||
+    !STANDARD_SETTINGS[name].safeParse(entryOf(settings, name).own).success;
+  const yielded: string[] = inDoubt.filter(isYielded);
+  const standard = Object.entries(checksSchema.shape).filter(([name]) => !yielded.includes(name));
   const checks = z.object(Object.fromEntries(standard)).catchall(z.looseObject(SHARED));
-  return { issues, schema: z.object({ checks: checks.prefault({}) }) };
+  return z.object({ checks: checks.prefault({}) });
 }
 
 /** The plugins and the checks given in code, each configured, and every fault in the settings. */

@@ -119,6 +119,76 @@ describe("audit.accepted", () => {
   });
 });
 
+describe("an acceptance hides nothing that was not reviewed", () => {
+  async function checksOf(rows, check, entry, settings = {}) {
+    const audit = { target: "y", prediction: "p", only: [check], accepted: [{ check, reason: "r", ...entry }] };
+    const at = folder({ "t.csv": rows.join("\n"), "audit.yaml": { audit: { ...audit, ...settings } } });
+    return (await runAudit(at("t.csv"), { config: at("audit.yaml") })).checks;
+  }
+
+  const EMAIL = "1,1,kim@example.com,";
+  const CARD = "0,0,4111 1111 1111 1111,";
+  test.each([
+    [[EMAIL], { up_to: 5 }, "pass", "accepted up to 5"],
+    [[EMAIL, EMAIL], { up_to: 1 }, "fail", "up to 1, and 2 is worse"],
+    [[EMAIL, CARD], { up_to: 5 }, "fail", "up_to alone accepts one kind"],
+    [[EMAIL, CARD], { up_to: 5, covers: ["email in note", "card in note"] }, "pass", "accepted up to 5"],
+    [[CARD], { covers: ["email in note"] }, "fail", 'does not cover "card in note"'],
+    [[EMAIL, "0,0,,lee@example.com"], { covers: ["email in note"] }, "fail", 'does not cover "email in memo"'],
+  ])("personal data in %j under %j", async (rows, entry, status, message) => {
+    const [check] = await checksOf(["y,p,note,memo", "1,1,,", "0,0,,", ...rows], "pii_leakage", entry);
+    expect(check).toMatchObject({ status, message: expect.stringContaining(message) });
+  });
+
+  /** The champion is always right, and the challenger is wrong in half the rows of the groups a and b. */
+  const RIVALS = Array.from({ length: 600 }, (_, row) => {
+    const [group, truth] = ["abc"[row % 3], row % 2];
+    return [group, truth, group !== "c" && row % 4 < 2 ? 1 - truth : truth, truth].join();
+  });
+  const rivals = (check, entry, more = {}) =>
+    checksOf(["group,y,p,old", ...RIVALS], check, entry, { champion: "old", protected: ["group"], ...more });
+
+  test("a second group that fares worse is named, and counts", async () => {
+    const [one] = await rivals("subgroup_regression", { covers: ["a"] });
+    expect(one).toMatchObject({ status: "warn", message: expect.stringMatching(/also passed for "b".*not cover "b"/) });
+    expect(await rivals("subgroup_regression", { covers: ["a", "b"] })).toMatchObject([{ status: "pass" }]);
+  });
+
+  test("a guardrail can be accepted without the main metric", async () => {
+    const checks = { challenger_performance: { guardrails: ["f1"] } };
+    const judged = await rivals("challenger_performance", { covers: ["f1"] }, { checks });
+    expect(judged.map(({ status }) => status)).toEqual(["fail", "pass"]);
+  });
+
+  test.each([
+    ["challenger_performance", {}, "warn"],
+    ["performance_thresholds", { performance_thresholds: { min_score: 0.9 } }, "fail"],
+  ])("%s cannot be accepted when there is no target to measure it by", async (check, checks, status) => {
+    const judged = await rivals(check, {}, { target: undefined, checks });
+    expect(judged).toMatchObject([{ status, message: expect.stringContaining("measured nothing") }]);
+  });
+});
+
+test("a contract has one hash in every command when a plugin has the name of a later standard check", async () => {
+  const base = contract({ backend: { provider: "mock", default: leaning("billing") }, dataset: "cases.csv" });
+  const at = folder({
+    "cases.csv": "input,expected\na,billing\n",
+    "c.yaml": { ...base, audit: { only: ["monotonicity"], checks: { monotonicity: { sample: 200 } } } },
+    "node_modules/team/package.json": {
+      name: "team",
+      type: "module",
+      decguard: { checks: { monotonicity: "./i.js" } },
+    },
+    "node_modules/team/i.js": `export default class {
+      name = "monotonicity"; configure() {} run() { return [{ flag: "OK", detail: "Fine." }]; }
+    }`,
+  });
+  expect((await cli(["test", at("c.yaml"), "-o", at("r.json")])).code).toBe(0);
+  const again = await cli(["report", at("r.json"), "--contract", at("c.yaml")]);
+  expect(again.code).toBe(0);
+  expect(again.stdout).not.toContain("another contract");
+});
+
 describe("--review-exit-code", () => {
   const flag = ["--review-exit-code", "10"];
   const only = (check, settings = {}) => ({ only: [check], checks: { [check]: settings } });

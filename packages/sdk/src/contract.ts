@@ -1,5 +1,5 @@
 import type { Check } from "@decguard/audit";
-import { reviewAudit } from "@decguard/audit/internal";
+import { auditDefaults, reviewAudit } from "@decguard/audit/internal";
 import { OWN_CODE, providerSchemas, reviewBackend } from "@decguard/backends/internal";
 import { backendsOf, datasetOptions, type LoadedContract, loadContract, pathFrom } from "@decguard/contracts/internal";
 import { paraphraserSchemas, reviewParaphraser } from "@decguard/fuzz/internal";
@@ -27,11 +27,10 @@ export function readContract(source: ContractSource, { baseDir }: ContractOption
         uses.paraphraser
           ? reviewParaphraser(config, context)
           : { issues: [], schema: paraphraserSchemas.get(config.provider) },
-      audit: (settings, { baseDir }) =>
-        reviewAudit(uses.audit ? settings : { ...settings, checks: {}, require: [], only: [] }, {
-          baseDir,
-          checks: uses.audit,
-        }),
+      audit: async (settings, { baseDir }) =>
+        uses.audit
+          ? reviewAudit(settings, { baseDir, checks: uses.audit })
+          : { issues: [], schema: auditDefaults(settings, { baseDir }) },
     },
   });
 }

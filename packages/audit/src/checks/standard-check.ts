@@ -9,6 +9,8 @@ export interface Outcome {
   verdict: "ok" | "risk" | "uncertain" | "skipped" | "not_run";
   detail: string;
   metadata?: Record<string, unknown>;
+  /** Each thing that is wrong, where there can be several. An acceptance names those that it `covers`. */
+  faults?: readonly string[];
   /** How many rows it rests on. Default all. */
   rows?: number;
   /** A risk that only warns, even where the check blocks. */
@@ -68,8 +70,12 @@ export const skipped = (detail: string, metadata?: Outcome["metadata"]): Outcome
  */
 export function lacking(name: StandardName, detail: string, { configured, require, run }: Shared): Outcome {
   if (!configured.has(name) || require.includes(name)) return skipped(detail);
-  return { verdict: run ? "uncertain" : "not_run", detail: `${detail} The check has settings, and was not run.` };
+  const notRun = `${detail} The check has settings, and was not run.`;
+  return run ? unmeasured(notRun) : { verdict: "not_run", detail: notRun };
 }
+
+/** A warning that there is nothing to judge. Its `value` of null keeps it from being accepted. */
+export const unmeasured = (detail: string): Outcome => ({ verdict: "uncertain", detail, metadata: { value: null } });
 
 export const NO_INPUTS = skipped("There are no inputs to look at.");
 export const NO_REFERENCE = skipped("There is no reference data to compare with (set reference).");

@@ -106,7 +106,8 @@ function standardCheck<Name extends StandardName>(name: Name, given: object, sha
       const resolved = resolveContext(context);
       const outcomes = [run(resolved, settings, shared)].flat();
       const all = rowsIn(resolved);
-      return outcomes.map(({ verdict, detail, metadata: found = {}, rows = all, warnsOnly }) => {
+      return outcomes.map(({ verdict, detail, metadata: measured, faults = [], rows = all, warnsOnly }) => {
+        const found = { ...measured, ...(verdict !== "ok" && faults.length > 0 && { faults }) };
         const measuresRows = verdict !== "skipped" && verdict !== "not_run" && category !== "compliance";
         const metadata = measuresRows ? { ...found, basis: { n: Math.min(rows, all), of: all } } : found;
         const result = { check: name, category, flag: flags[verdict], detail, blocking, metadata };

@@ -6,9 +6,9 @@ export const fixed = (value: number) => (Number.isFinite(value) ? value.toFixed(
 /** An amount in the user's own unit, to five significant digits. */
 export const figure = (value: number) => String(Number(value.toPrecision(5)));
 
-/** To one decimal, or to one digit where that would turn a small share into 0%. */
+/** To one decimal, or to one digit where that would turn a small share into 0%. Floating-point noise is 0%. */
 export function percent(share: number): string {
-  const value = share * 100;
+  const value = Math.abs(share) < 1e-8 ? 0 : share * 100;
   return Number.isFinite(value) ? `${Number(value < 0.1 ? value.toPrecision(1) : value.toFixed(1))}%` : "∞";
 }
 

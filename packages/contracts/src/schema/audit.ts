@@ -24,6 +24,10 @@ const accepted = z.strictObject({
   check: text.describe("The check whose finding was reviewed."),
   attribute: text.optional().describe("Only its finding on this protected attribute."),
   feature: text.optional().describe("Only its finding on this feature."),
+  covers: distinct(text)
+    .min(1)
+    .optional()
+    .describe("The faults that were reviewed, as the finding's metadata lists them. Any other makes it count again."),
   reason: text.regex(/\S/, "must say why").describe("Why the finding is acceptable. It is shown beside the finding."),
   up_to: z.number().optional().describe("The finding counts again when its value is worse than this."),
   until: z.iso

@@ -1,8 +1,8 @@
 import { type Finding, NOT_RUN } from "@decguard/audit/internal";
-import { type Acceptance, fold } from "@decguard/contracts/internal";
+import { type Acceptance, fold, isObject, quote } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
-import { figure } from "../figures.js";
+import { figureBeside } from "../figures.js";
 
 /** A check that did not do its work has found nothing that a team could have reviewed. */
 const UNFINISHED = ["CHECK_ERROR", NOT_RUN, "NOT_APPLICABLE"];
@@ -52,14 +52,32 @@ function isAbout(entry: Acceptance, { check, metadata }: Finding): boolean {
 }
 
 /** Why an entry that is about a finding does not cover it. */
-function objectionTo({ up_to, until }: Acceptance, finding: Finding, createdAt: string): string | undefined {
-  if (UNFINISHED.includes(finding.flag)) return "a check that did not run to its end cannot be accepted";
-  if (until !== undefined && createdAt.slice(0, until.length) > until) return `it was accepted only until ${until}`;
-  if (up_to === undefined) return undefined;
+function objectionTo(entry: Acceptance, finding: Finding, createdAt: string): string | undefined {
+  const { up_to, until } = entry;
   const { value } = finding.metadata;
+  if (UNFINISHED.includes(finding.flag)) return "a check that did not run to its end cannot be accepted";
+  if (value === null) return "a check that measured nothing cannot be accepted";
+  if (until !== undefined && createdAt.slice(0, until.length) > until) return `it was accepted only until ${until}`;
+  const unreviewed = unreviewedFaults(entry, finding);
+  if (unreviewed !== undefined || up_to === undefined) return unreviewed;
   if (typeof value !== "number") return `it is accepted only up to ${up_to}, and has no value to compare`;
   const isCovered = holds(value, isWorseWhenLower(finding, value) ? ">=" : "<=", up_to);
-  return isCovered ? undefined : `it is accepted only up to ${up_to}, and ${figure(value)} is worse`;
+  const shown = Number.isInteger(value) ? value : figureBeside(value, up_to);
+  return isCovered ? undefined : `it is accepted only up to ${up_to}, and ${shown} is worse`;
+}
+
+/** One finding may stand for several faults, of which a team has seen only some. */
+function unreviewedFaults({ covers, up_to }: Acceptance, { flag, metadata }: Finding): string | undefined {
+  const faults = Array.isArray(metadata.faults) ? metadata.faults.map(String) : [];
+  if (covers === undefined) {
+    // A number of rows was agreed for one kind of personal data, and says nothing of another.
+    const kinds = flag === "PII_LEAKAGE_RISK" && isObject(metadata.kinds) ? Object.keys(metadata.kinds) : [];
+    const isMixed = up_to !== undefined && kinds.length > 1;
+    return isMixed ? "up_to alone accepts one kind of personal data, so list what was reviewed in covers" : undefined;
+  }
+  if (faults.length === 0) return "its entry has covers, and the finding lists no faults to compare";
+  const others = faults.filter((fault) => !covers.some((covered) => fold(covered) === fold(fault)));
+  return others.length === 0 ? undefined : `its entry does not cover ${others.map((fault) => quote(fault)).join(", ")}`;
 }
 
 /** A finding may say how its value is held to its limit. Otherwise a risk shows it by the side of the limit that it is on. */

@@ -9,7 +9,7 @@ import type { Contest } from "./integrity.js";
 /** What a comparison found among the groups of one attribute. */
 interface GroupFindings {
   /** Left out when nothing could be measured. */
-  worst?: { verdict: Outcome["verdict"]; clause: string; metadata: Record<string, unknown> };
+  worst?: { verdict: Outcome["verdict"]; clause: string; faults: string[]; metadata: Record<string, unknown> };
   /** What could not be measured. Nothing is known to be fine without it. */
   blindSpots: string[];
 }
@@ -44,11 +44,12 @@ export function byAttribute(
     const rows = sumOf(scored.map((group) => group.rows.length));
     if (!worst && caveats.length === 0) {
       const detail = `Too few groups of ${attribute} have at least ${counted(minGroupSize, "usable row")}.`;
-      return { ...lacking(name, detail, shared), metadata: { attribute } };
+      const lack = lacking(name, detail, shared);
+      return { ...lack, metadata: { attribute, ...lack.metadata } };
     }
     if (!worst) {
       const detail = `The groups of ${attribute} could not be compared: ${joined(caveats)}.`;
-      return { verdict: "uncertain", detail, rows, metadata: { attribute } };
+      return { verdict: "uncertain", detail, rows, metadata: { attribute, value: null } };
     }
 
     const sizeOf = (some: Group[]) => sumOf(some.map(({ size }) => size));
@@ -59,6 +60,7 @@ export function byAttribute(
       verdict: worst.verdict === "ok" && caveats.length > 0 ? "uncertain" : worst.verdict,
       detail: `By ${attribute}${contest.challenger.weights ? " and with weights" : ""}, ${worst.clause}${caveat}.`,
       rows,
+      faults: worst.faults,
       metadata: { attribute, ...worst.metadata },
     };
   });

@@ -3,7 +3,7 @@ import { COMPARISON_SETTINGS, type ScoreLimits } from "../../comparison-settings
 import type { CheckContext } from "../../context/context.js";
 import { scoresOf } from "../performance/performance-thresholds.js";
 import { confidenceLevelOf, type Outcome, type Shared, type StandardCheck } from "../standard-check.js";
-import { named, onRows } from "../wording.js";
+import { joined, named, onRows } from "../wording.js";
 import { byAttribute } from "./by-attribute.js";
 import { inLabelledContest } from "./integrity.js";
 import {
@@ -48,6 +48,7 @@ export const challengerPerformance: StandardCheck<"challenger_performance"> = {
           verdict: worst.verdict,
           detail: `${isMain ? "" : "As a guardrail, "}${describeWorsening(worst)} ${onRows(context, rows.length)}; ${mustBeBetter ? shown : conclusionOf(worst)}.`,
           rows: rows.length,
+          faults: [metric],
           metadata: { ...metadataOf(worst), ...(isMain && scores) },
         };
       });
@@ -92,9 +93,12 @@ export const subgroupRegression: StandardCheck<"subgroup_regression"> = {
         const byGroup = all.map(({ group, metric, label, champion, challenger, verdict }) => {
           return { group, metric, label, champion, challenger, verdict };
         });
-        const clause = `the group that fares worst is ${named(worst.group)}, where ${describeWorsening(worst)}; ${conclusionOf(worst)}`;
+        const faults = [...new Set(all.filter(({ verdict }) => verdict === worst.verdict).map(({ group }) => group))];
+        const others = worst.verdict === "risk" ? faults.filter((group) => group !== worst.group) : [];
+        const alike = others.length > 0 ? `, and the margin is also passed for ${joined(others.map(named))}` : "";
+        const clause = `the group that fares worst is ${named(worst.group)}, where ${describeWorsening(worst)}; ${conclusionOf(worst)}${alike}`;
         const metadata = { ...metadataOf(worst), by_group: byGroup };
-        return { blindSpots, worst: { verdict: worst.verdict, clause, metadata } };
+        return { blindSpots, worst: { verdict: worst.verdict, clause, faults, metadata } };
       });
     }),
 };

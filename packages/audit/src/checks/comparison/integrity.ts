@@ -6,7 +6,14 @@ import { having, rowsHaving } from "../../statistics/answers.js";
 import type { Rivals } from "../../statistics/paired-scores.js";
 import { ScoredTable } from "../../statistics/scorecards.js";
 import { forEachWeighted, hasWeight, weightedMoments } from "../../statistics/weights.js";
-import { confidenceLevelOf, lacking, type Outcome, type Shared, type StandardCheck } from "../standard-check.js";
+import {
+  confidenceLevelOf,
+  lacking,
+  type Outcome,
+  type Shared,
+  type StandardCheck,
+  unmeasured,
+} from "../standard-check.js";
 import { counted, figure, fixed, noRow, withInterval } from "../wording.js";
 
 /** A champion ranks backwards when its AUC is under the first, while the challenger's is over the second. */
@@ -58,7 +65,7 @@ export function inLabelledContest(...[name, context, shared, compare]: Parameter
     const lack = lacking(name, `${noRow(context)} has a target, so it is not known which model is right.`, shared);
     // Whoever names a champion wants to know this, with settings or without.
     const isDoubt = name === "challenger_performance" && lack.verdict === "skipped" && !shared.require.includes(name);
-    return isDoubt ? { ...lack, verdict: "uncertain" } : lack;
+    return isDoubt ? unmeasured(lack.detail) : lack;
   });
 }
 

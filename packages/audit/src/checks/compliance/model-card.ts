@@ -26,6 +26,7 @@ export const modelCard: StandardCheck<"model_card"> = {
         missing.length > 0
           ? `The model card lacks ${lacks.join(", and also ")}.`
           : `The model card has every required field${highRisk ? `, and ${joined(safeguards)}${because}` : ""}.`,
+      faults: missing,
       metadata: { value: missing.length, limit: 0, missing, high_risk: highRisk !== undefined },
     };
   },

@@ -59,6 +59,7 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
           verdict: held ? "ok" : "risk",
           detail,
           rows: rows.length,
+          faults: [name],
           metadata: { metric: name, value, limit, comparison, n: rows.length, metrics },
         },
       ];

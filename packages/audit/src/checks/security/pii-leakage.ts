@@ -45,6 +45,7 @@ export const piiLeakage: StandardCheck<"pii_leakage"> = {
     return {
       verdict: "risk",
       detail: `Personal data is in ${counted(rows, "row")} of ${size.toLocaleString("en-US")}${sightings.length > firsts.length ? ", such as" : ":"} ${joined(examples)}.`,
+      faults: [...new Set(sightings.map(({ kind, field }) => `${kind} in ${field}`))],
       metadata: {
         value: rows,
         limit: 0,

@@ -49,6 +49,7 @@ export const reportInjection: StandardCheck<"report_injection"> = {
         places.length > 0
           ? `Text that gives orders to whoever, or whatever, reads this report is in ${joined(places)}.`
           : "No column name, label, group or text of the model card gives orders to a reader.",
+      faults: places,
       metadata: { value: places.length, limit: 0, places },
     };
   },

@@ -61,6 +61,7 @@ export const combinedLeakage: StandardCheck<"combined_leakage"> = {
     const scope = `${features} features, on ${counted(rows.length, "row")}${ofRows}`;
     const about = ({ pair, power, how }: (typeof measured)[number]) => ({
       rows: survey.target.n,
+      faults: namesOf(pair),
       metadata: {
         value: power,
         limit,

@@ -32,6 +32,7 @@ export const featureContract: StandardCheck<"feature_contract"> = {
         differences.length > 0
           ? `Compared with the reference, the inputs ${differences.join(", and ")}${doubt}.`
           : `The inputs have the same ${counted(fields.length, "field")} as the reference.`,
+      faults: [...missing, ...added],
       metadata: { value: missing.length + added.length, limit: 0, missing, added },
     };
   },

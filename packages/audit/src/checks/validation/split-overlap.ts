@@ -50,6 +50,9 @@ export const splitOverlap: StandardCheck<"split_overlap"> = {
     return {
       verdict: verdict === "ok" && reference && !overlap ? "uncertain" : verdict,
       detail: `Of ${counted(n, "input")}, ${repeated.text}${overlap ? ` and ${overlap.text}` : `; ${unseen}`}.`,
+      faults: Object.entries({ repeated, overlap }).flatMap(([name, part]) =>
+        part && part.verdict !== "ok" ? name : [],
+      ),
       metadata: {
         value,
         limit,
