@@ -380,3 +380,37 @@ test("no check makes a whole column of a field that one row has", async () => {
   expect(process.memoryUsage().heapUsed - before).toBeLessThan(150e6);
   expect(findings.filter(({ flag }) => flag.endsWith("_RISK"))).toEqual([]);
 });
+
+test.each(["inf", "-Inf", "#DIV/0!", Infinity])("one cell of %s does not hide a leak in its column", async (cell) => {
+  const rows = times(200, (row) => {
+    const ratio = row === 7 ? cell : (row % 2) + spread(row, 2) / 2;
+    return { input: { ratio }, expected: row % 2, p: spread(row, 3) };
+  });
+  expect((await findingOf("target_leakage", contextOf(rows))).flag).toBe("TARGET_LEAKAGE_RISK");
+});
+
+test("a timestamp is examined, and so is not called free text", async () => {
+  const rows = times(200, (row) => {
+    const when = new Date(1.7e12 + 1e10 * spread(row, 2)).toISOString().replace("T", " ");
+    return { input: { when }, expected: row % 2, p: spread(row, 3) };
+  });
+  const { flag, detail } = await findingOf("target_leakage", contextOf(rows));
+  expect([flag, detail.includes("free text")]).toEqual(["OK", false]);
+});
+
+test("a gap that is floating-point noise reads as 0%", async () => {
+  const rows = times(200, (row) => ({ group: `g${row % 2}`, expected: row + 0.5, predicted: 1 + spread(row, 2) }));
+  const expectedLoss = rows.map(({ predicted }) => predicted * 0.7);
+  const { detail } = await findingOf("loss_ratio_parity", contextOf(rows, { task: "regression", expectedLoss }));
+  expect(detail).toContain("a gap of 0% of its overall mean (95% interval 0% to 0%)");
+});
+
+test("independent tables that were sorted and then numbered do not overlap", async () => {
+  const { pick } = draws("sorted tables");
+  const table = () =>
+    times(1000, () => pick(["a", "b", "c", "d"]))
+      .sort()
+      .map((region, index) => ({ index, region }));
+  const context = { inputs: table(), reference: table(), predicted: times(1000, (row) => row % 2) };
+  expect((await findingOf("split_overlap", context)).flag).toBe("OK");
+});

@@ -1,5 +1,7 @@
 // Simulated evaluations whose truth is known. The tests run a few of each, and tools/bench/audit-rates.js many.
 import { defaultChecks, ModelGate } from "@decguard/audit";
+import { planLive, runAudit } from "@decguard/audit/internal";
+import { auditSchema } from "@decguard/contracts/internal";
 import { randomStream } from "@decguard/metrics/internal";
 
 const times = (count, make) => Array.from({ length: count }, (_, row) => make(row));
@@ -47,9 +49,11 @@ function claimCosts(draw) {
   return { ...row, predicted: 1000 * predicted, expected: costs.reduce((sum, cost) => sum + cost, 0) / row.weight };
 }
 
+const priceOf = ({ income, debt, age }) => 100 + income + 100 * (debt - 0.5) + (age - 48) / 2;
+
 function prices(draw) {
   const input = person(draw);
-  const predicted = 100 + input.income + 100 * (input.debt - 0.5) + (input.age - 48) / 2;
+  const predicted = priceOf(input);
   return { input, predicted, expected: predicted + 25 * draw.normal() };
 }
 
@@ -101,6 +105,15 @@ const COARSE = { task: "binary", population: coarse, rows: 1000 };
 const RIVAL_LOANS = { ...LOANS, population: rivals(LOANS.population, blurredOdds(0.3)) };
 const RIVAL_PRICES = { ...PRICES, population: rivals(prices, blurredAmount(0.02)) };
 
+/** The true price is asked for changed rows, with `extra` added to it. The group is one of its inputs. */
+const livePrices = (extra) => ({
+  ...PRICES,
+  rows: 300,
+  datasets: 100,
+  model: (input) => priceOf(input) + extra(input),
+});
+const RISING = { monotonicity: { features: { income: "increasing", age: "increasing" } } };
+
 /** True models on sound data. None should be blocked. `datasets` bounds a scenario that is slow to audit. */
 export const SOUND = [
   { name: "Poisson claim counts with exposure", ...CLAIMS },
@@ -113,6 +126,7 @@ export const SOUND = [
   { name: "A classifier with 13 features", ...LOANS, population: wide, rows: 30 },
   { name: "A classifier with 13 features", ...LOANS, population: wide, rows: 100 },
   { name: "A regression", ...PRICES, rows: 40 },
+  { name: "A regression that is asked live", ...livePrices(() => 0) },
   { name: "Two equally good classifiers", ...RIVAL_LOANS, rows: 500 },
   {
     name: "Two equally good models of rare defaults",
@@ -363,6 +377,21 @@ export const FAULTS = [
     rows: 300,
     plant: withInput(({ input }) => ({ debt: 0.5 + 3 * (input.debt - 0.5) })),
   },
+  {
+    check: "monotonicity",
+    name: "The price dips at the age of 50",
+    ...livePrices(({ age }) => (age >= 50 ? -1 : 0)),
+  },
+  {
+    check: "counterfactual_flip",
+    name: "One group is charged 5 more",
+    ...livePrices(({ group }) => (group === "b" ? 5 : 0)),
+  },
+  {
+    check: "adversarial_robustness",
+    name: "The price jumps by 20 at each whole unit of income",
+    ...livePrices(({ income }) => 20 * (Math.floor(income) % 2)),
+  },
 ];
 
 /** One dataset of a scenario, with a reference of the same size and a protected group that has no bearing on anything. */
@@ -401,11 +430,24 @@ export async function simulate(scenario, datasets) {
   });
   const reports = [];
   for (let seed = 0; seed < datasets; seed++) {
-    const report = await new ModelGate({ checks }).run(contextOf(scenario, seed));
+    const context = contextOf(scenario, seed);
+    const report = await (scenario.model ? auditLive(scenario, context, seed) : new ModelGate({ checks }).run(context));
     if (report.incomplete) throw new Error(report.findings.map(({ detail }) => detail).join("\n"));
     reports.push(report);
   }
   return reports;
+}
+
+async function auditLive({ check, model }, table, seed) {
+  const settings = auditSchema.parse({ include_plugins: false, only: check ? [check] : [], checks: RISING });
+  const inputs = table.inputs.map((input, row) => ({ ...input, group: table.protected.group[row] }));
+  const context = { ...table, labels: [], inputs, placeOf: String };
+  const decision = { name: "price", type: "score", labels: [] };
+  const plan = planLive(context, settings, { decision, capabilities: { seesInput: true }, seed, idOf: String });
+  const answerTo = (input) => ({ value: model(input) });
+  const asker = { askAll: async (questions) => questions.map(({ input }) => answerTo(input)) };
+  const live = await plan.ask(asker, (row) => answerTo(inputs[row]));
+  return runAudit({ ...table, inputs }, settings, { baseDir: ".", live });
 }
 
 export const isRisk = ({ flag }) => flag.endsWith("_RISK");

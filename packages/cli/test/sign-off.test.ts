@@ -151,7 +151,8 @@ describe("an acceptance hides nothing that was not reviewed", () => {
   test("a second group that fares worse is named, and counts", async () => {
     const [one] = await rivals("subgroup_regression", { covers: ["a"] });
     expect(one).toMatchObject({ status: "warn", message: expect.stringMatching(/also passed for "b".*not cover "b"/) });
-    expect(await rivals("subgroup_regression", { covers: ["a", "b"] })).toMatchObject([{ status: "pass" }]);
+    // The rows of c are too few to rule out a loss, so that group is in doubt too.
+    expect(await rivals("subgroup_regression", { covers: ["a", "b", "c"] })).toMatchObject([{ status: "pass" }]);
   });
 
   test("a guardrail can be accepted without the main metric", async () => {

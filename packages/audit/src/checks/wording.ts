@@ -31,7 +31,9 @@ export const named = (name: string) => `"${name}"`;
 
 /** A clause on the features that a check passed over, so that its all-clear is not taken for more than it is. */
 export function unexamined(features: readonly Feature[]): string {
-  const names = features.filter(({ kind, isId }) => kind === "text" && !isId).map(({ name }) => name);
+  const names = features
+    .filter(({ kind, isId, amounts }) => kind === "text" && !isId && !amounts)
+    .map(({ name }) => name);
   return names.length === 0 ? "" : ` (free text is not examined: ${joined(names)})`;
 }
 

@@ -112,10 +112,12 @@ function columnOf<Kind, Value>(
   };
 }
 
-const NO_VALUE = /^\s*(?:#?n\/?a|nan|nat|null|none|[?-])\s*$/i;
+/** Marks for no value, and what a division by zero leaves in a data frame or a spreadsheet. */
+const NO_VALUE = /^\s*(?:#?n\/?a|nan|nat|null|none|[?-]|[+-]?inf(?:inity)?|#(?:div\/0|value|num|ref)!)\s*$/i;
 const NUMERAL = /^\s*-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d{1,2})?\s*$/i;
 
-const isGap = (value: unknown) => typeof value === "string" && NO_VALUE.test(value);
+const isGap = (value: unknown) =>
+  typeof value === "string" ? NO_VALUE.test(value) : value === Infinity || value === -Infinity;
 const isNumeral = (value: unknown) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value));
 
 function withoutGaps({ rows, cells }: Filled<unknown>): Filled<unknown> {

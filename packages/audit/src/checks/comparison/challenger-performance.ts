@@ -93,8 +93,9 @@ export const subgroupRegression: StandardCheck<"subgroup_regression"> = {
         const byGroup = all.map(({ group, metric, label, champion, challenger, verdict }) => {
           return { group, metric, label, champion, challenger, verdict };
         });
-        const faults = [...new Set(all.filter(({ verdict }) => verdict === worst.verdict).map(({ group }) => group))];
-        const others = worst.verdict === "risk" ? faults.filter((group) => group !== worst.group) : [];
+        const groupsOf = (found: typeof all) => [...new Set(found.map(({ group }) => group))];
+        const faults = groupsOf(all.filter(({ verdict }) => verdict !== "ok"));
+        const others = groupsOf(all.filter(({ verdict, group }) => verdict === "risk" && group !== worst.group));
         const alike = others.length > 0 ? `, and the margin is also passed for ${joined(others.map(named))}` : "";
         const clause = `the group that fares worst is ${named(worst.group)}, where ${describeWorsening(worst)}; ${conclusionOf(worst)}${alike}`;
         const metadata = { ...metadataOf(worst), by_group: byGroup };

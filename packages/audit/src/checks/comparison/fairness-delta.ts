@@ -55,7 +55,7 @@ export const fairnessDelta: StandardCheck<"fairness_delta"> = {
         const clause = `the gap in ${phrase} went from ${fixed(figures.champion)} to ${fixed(figures.challenger)}, a change of ${change}; ${conclusion}`;
         const all = gaps.map((gap) => gap.figures);
         const metadata = { ...figures, limit, comparison: "<=", confidence_level: level, gaps: all };
-        const faults = gaps.filter((gap) => gap.verdict === verdict).map((gap) => gap.figures.measure);
+        const faults = gaps.filter((gap) => gap.verdict !== "ok").map((gap) => gap.figures.measure);
         return { blindSpots, worst: { verdict, clause, faults, metadata } };
       });
     }),

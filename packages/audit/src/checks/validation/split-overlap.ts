@@ -107,8 +107,18 @@ function overlapOf({ inputs = [], reference = [] }: CheckContext, keysFor: typeo
   if (byValues.verdict === "risk" || common.length === sides[0].features.length) return byValues;
   // Where any values are common, a row that has the id as well as the values of a reference row still stands out.
   const withIds = { ...found, what: "are in the reference with their ids", count: shared(sidesOf(common).map(keysOf)) };
-  const byIds = judged(withIds, (times) => chances.map((chance) => Math.min(1, times * chance)));
+  // Tables that were sorted and then numbered give like rows the same id, about as often as they give them the next one.
+  const sorted = Math.min(...sidesOf(common).map((side, at) => likeNeighbours(side, itemAt(keys, at))));
+  const byIds = judged(withIds, (times) => chances.map((chance) => Math.min(1, times * Math.max(chance, sorted))));
   return byIds.verdict === "risk" ? byIds : byValues;
+}
+
+/** The share of rows that have the values of the row with the id before theirs. It is 0 unless the ids are numbers. */
+function likeNeighbours({ features, size }: Side, keys: readonly number[]): number {
+  const ids = features.find(({ isId, amounts }) => isId && amounts?.length === size)?.amounts;
+  if (!ids) return 0;
+  const inOrder = [...keys.keys()].sort((a, b) => itemAt(ids, a) - itemAt(ids, b)).map((row) => keys[row]);
+  return inOrder.filter((key, at) => at > 0 && key === inOrder[at - 1]).length / size;
 }
 
 function shared([ours = [], theirs]: number[][]): number {
