@@ -395,7 +395,7 @@ export const FAULTS = [
 ];
 
 /** One dataset of a scenario, with a reference of the same size and a protected group that has no bearing on anything. */
-export function contextOf({ name, task, population, rows: size, plant, context }, seed) {
+function contextOf({ name, task, population, rows: size, plant, context }, seed) {
   const draw = drawsOf(name, size, seed);
   const sound = times(size, () => ({ ...population(draw), group: draw.pick(["a", "b"]) }));
   const reference = times(size, () => population(draw));

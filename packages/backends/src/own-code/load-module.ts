@@ -40,7 +40,7 @@ async function importJiti(): Promise<typeof import("jiti")> {
 }
 
 /** Runs the module and gives its export. It runs afresh each time, because a run closes the backend that it is given. */
-export async function importModule({ file, path, exported, source }: ModuleTarget): Promise<unknown> {
+async function importModule({ file, path, exported, source }: ModuleTarget): Promise<unknown> {
   const { createJiti } = await importJiti();
   let exports: unknown;
   try {

@@ -1,9 +1,7 @@
 // The JSON of the protocol decguard.http/0.1, apart from how it travels.
 
-import type { AnswerForm } from "@decguard/contracts";
 import { itemAt } from "@decguard/contracts/internal";
 import type { DecisionRequest } from "../request.js";
-import { type ReplyReader, replyReader, replySchema } from "./http-reply.js";
 
 export const PROTOCOL = "decguard.http/0.1";
 
@@ -22,9 +20,4 @@ export function protocolRequest(
     descriptions: shown.descriptions && Object.fromEntries(renamed),
   };
   return { protocol: PROTOCOL, case_id: caseId, model, decision, input };
-}
-
-/** Reads the replies of a model that keeps to the protocol, and has no settings with which to say otherwise. */
-export function protocolReader(labels: readonly string[], answers: AnswerForm = "distribution"): ReplyReader {
-  return replyReader(replySchema.parse({ answers }), labels, { ownShape: false });
 }
