@@ -7,6 +7,7 @@ import {
   type Needs,
   negated,
   ratio,
+  restsOnOutcomes,
 } from "@decguard/metrics/internal";
 import type { Basis, Check } from "../documents/check.js";
 import { type DiffEvidence, leftOutOf, type MetricChange } from "../documents/diff.js";
@@ -74,11 +75,15 @@ export function differsBeyondChance({ mcnemar_p, evaluation }: DiffEvidence): bo
   return mcnemar_p !== null && mcnemar_p <= 1 - evaluation.confidence_level;
 }
 
-/** Gates that a candidate keeps whatever it answers. */
+/** A model that is often wrong and says so is well calibrated. */
+const isOnlyCalibration = ({ section, needs }: Metric) => section === "calibration" && needs.rows === "correctness";
+
+/** Gates that a candidate can keep however often it is wrong. */
 const BLIND_TO_ANSWERS = new Set([
   "max_missing_rate",
+  "max_mean_confidence_shift",
   ...gatesIn("diff")
-    .filter(({ metric }) => ["nothing", "latency", "cost"].includes(metric.needs.rows))
+    .filter(({ metric }) => !restsOnOutcomes(metric) || isOnlyCalibration(metric))
     .map(({ gate }) => gate),
 ]);
 
