@@ -73,20 +73,20 @@ interface Replay {
   path: string;
   id: string;
   backend: BackendInfo;
-  /** The words that start DecGuard. Default its name. */
-  program?: string[];
+  /** What starts DecGuard, already quoted for a shell. Default its name. */
+  program?: string;
 }
 
 const LONGEST_ID = 300;
 
 /** Replays one pair. If its id is masked, or cannot be written in a command, it replays every failing one. */
-export function replayCommand({ path, id, backend, program = ["decguard"] }: Replay, { show }: ViewOptions): string {
+export function replayCommand({ path, id, backend, program = "decguard" }: Replay, { show }: ViewOptions): string {
   const canBeWritten = show(id, LONGEST_ID) === id && !/[\0\p{Cs}]/u.test(id);
-  const words = [...program, "replay", path.replace(/^-/, "./-"), ...(canBeWritten ? ["--id", id] : [])];
+  const words = ["replay", path.replace(/^-/, "./-"), ...(canBeWritten ? ["--id", id] : [])];
   const code = recordedCode(backend);
   if (code) words.push(`--${code.kind}`, code.value);
   if (code && backend.answers) words.push("--answers", backend.answers);
-  return words.map(shellWord).join(" ");
+  return [program, ...words.map(shellWord)].join(" ");
 }
 
 const WORD = /[\p{L}\p{N}]+/gu;
