@@ -1,12 +1,24 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { renderPieces } from "@decguard/reports";
-import { CallableBackend, runAudit } from "@decguard/sdk";
+import { CallableBackend, runAudit, runDiff } from "@decguard/sdk";
 import axe from "axe-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { everyDocument } from "../../../test/support/documents.js";
 import { folder, jsonLines } from "../../../test/support/folder.js";
-import { casesOf, diff, executablePath, golden, inBrowser, LABELS, made, modelOf, onPath } from "./support/pages.js";
+import {
+  casesOf,
+  contractOf,
+  diff,
+  executablePath,
+  golden,
+  inBrowser,
+  LABELS,
+  made,
+  modelOf,
+  onPath,
+  SETTINGS,
+} from "./support/pages.js";
 
 const rendered = async (document, format) => [...(await renderPieces(document, format))].join("");
 
@@ -49,6 +61,13 @@ const patchy = () =>
     if (Number(input.split(" ").at(-1)) % 3 === 0) throw new Error("down");
     return { billing: 0.1, shipping: 0.8, 10: 0.1 };
   });
+
+/** The candidate is wrong for a third of the cases, and the baseline for a seventh. */
+const diffUnder = (regression, candidate) => async (output, at) => {
+  await golden(at("a.json"));
+  await golden(at("b.json"), { backend: modelOf(LABELS, 3), ...candidate });
+  return runDiff(at("a.json"), at("b.json"), { contract: contractOf(LABELS, { ...SETTINGS, regression }), output });
+};
 
 describe("the first screen", () => {
   const firstScreen = async (make) => {
@@ -97,7 +116,32 @@ describe("the first screen", () => {
       "warn",
       /^ Do not ship this yet: /,
     ],
+    [
+      "a pass on some properties",
+      (output) =>
+        golden(output, {
+          mode: "all",
+          settings: {
+            requirements: { min_accuracy: 0.5 },
+            properties: { letter_case: { styles: ["title"], max_flip_rate: 0 } },
+          },
+        }),
+      "pass",
+      /Mind The inputs were changed only by letter_case\..* Next Keep a JSON report \(-o report\.json\)/,
+    ],
     ["a diff with no gate", diff, "warn", /nothing limits how much worse the candidate may be/],
+    [
+      "a worse candidate under gates that it can keep however wrong it is",
+      diffUnder({ max_ece_increase: 1, max_coverage_drop: 1, max_accept_rate_drop: 1, max_mean_confidence_shift: 1 }),
+      "warn",
+      /^ No requirement failed, but nothing limits how much worse the candidate may be/,
+    ],
+    [
+      "a diff of a part of the cases",
+      diffUnder({ max_accuracy_drop: 0.9 }, { sample: 60 }),
+      "pass",
+      /Mind Only a sample of the 120 cases was compared\. Only 60 of 120 cases have an answer from both runs/,
+    ],
     ["accepted risks", (output) => audit(output, { accepted }), "pass", /shipping, with 2 accepted risks/],
     ["exit code 2", (output) => audit(output, { protected: [] }), "fail", /^ Do not rely on this report/],
   ])("of %s claims no more than was checked", async (_, make, status, words) => {

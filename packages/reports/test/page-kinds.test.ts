@@ -53,7 +53,7 @@ describe.skipIf(!executablePath)("in a browser", () => {
     return page.locator("textarea").inputValue();
   }
 
-  test("the copied command replays its failure, in the folder that the page names and with no decguard on PATH", async () => {
+  test("the copied command replays its failure, with no decguard on PATH, and the page names no home folder", async () => {
     const id = `it's "$HOME" \`x\`  !\n\u200bé`;
     const properties = { letter_case: { styles: ["upper"], max_flip_rate: 0 } };
     const at = folder({
@@ -61,15 +61,21 @@ describe.skipIf(!executablePath)("in a browser", () => {
       "cases.jsonl": jsonLines([{ id, input: "ticket", expected: "a" }]),
       "my model.mjs": "export default ({ input }) => (/[a-z]/.test(input) ? { a: 1, b: 0 } : { a: 0, b: 1 });",
     });
-    const { page, section } = await open(([, html]) => {
+    const HOME = fileURLToPath(new URL("../../..", import.meta.url));
+    const options = {
+      cwd: at("."),
+      env: { HOME, PATH: `${dirname(process.execPath)}:/usr/bin:/bin` },
+      encoding: "utf8",
+    };
+    const { page, section, html } = await open(([, html]) => {
       const words = ["fuzz", "my contract.json", "--module", "./my model.mjs", "--output=-it's.json", "-o", html];
-      const fuzzed = spawnSync(process.execPath, [BIN, ...words], { cwd: at("."), encoding: "utf8" });
+      const fuzzed = spawnSync(process.execPath, [BIN, ...words], options);
       expect(fuzzed).toMatchObject({ status: 1, stderr: "" });
     });
     const failures = section("Smallest failures");
-    const [, cwd] = /Run it in (.*?), or/.exec(await failures.innerText());
-    const env = { PATH: `${dirname(process.execPath)}:/usr/bin:/bin` };
-    const replayed = spawnSync("bash", ["-c", await copied(page, failures)], { cwd, env, encoding: "utf8" });
+    expect(await failures.innerText()).toContain("where it finds -it's.json and my contract.json.");
+    for (const place of [HOME, at(".")]) expect(html.replaceAll("<wbr>", "")).not.toContain(place);
+    const replayed = spawnSync("bash", ["-c", await copied(page, failures)], options);
     expect(replayed).toMatchObject({ status: 1, stdout: expect.stringContaining("1 of 1 failure reproduced") });
   });
 
@@ -81,6 +87,8 @@ describe.skipIf(!executablePath)("in a browser", () => {
     expect(await page.locator("h2").allInnerTexts()).toEqual(
       expect.arrayContaining(["Reliability, before", "Reliability, after"]),
     );
+    const [lines, box] = await Promise.all(["pre", ".copyable"].map((part) => page.locator(part).boundingBox()));
+    expect(lines.width).toBe(box.width);
     await page.evaluate(`Object.defineProperty(navigator, "clipboard", {})`);
     const [{ temperature }] = Object.values(document.calibration);
     expect(await copied(page, page)).toMatch(new RegExp(`^calibration:\n  \\w+: { temperature: ${temperature} }$`));

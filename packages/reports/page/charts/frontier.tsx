@@ -26,7 +26,7 @@ export function FrontierChart({ points, quality, hasCosts }: Frontier) {
     x: hasCosts
       ? { ...X_AXIS, inset: 20, type: isLog ? "log" : "linear", zero: !isLog, label: "cost per 1,000 cases" }
       : { ...X_AXIS, inset: 20, ticks: prices, tickFormat: "d", label: "order of price" },
-    y: { ...Y_AXIS, nice: 5, tickFormat: percent, label: quality },
+    y: { ...Y_AXIS, nice: 5, insetBottom: 16, tickFormat: percent, label: quality },
     marks: [
       ruleX(
         points.flatMap(({ price, interval }) => (interval ? { price, low: interval[0], high: interval[1] } : [])),
@@ -46,7 +46,8 @@ export function FrontierChart({ points, quality, hasCosts }: Frontier) {
       ),
       text(
         named.filter(({ price }) => price > middle),
-        { ...label, textAnchor: "end", dx: -8 },
+        // These stand below their dots, so that they cannot run into a name that comes from the left.
+        { ...label, textAnchor: "end", dx: -8, dy: 10 },
       ),
     ],
   });

@@ -1,6 +1,6 @@
 // The briefings of the documents that gate a model.
 import type { AuditReport } from "../../documents/audit.js";
-import type { DiffReport } from "../../documents/diff.js";
+import { type DiffReport, leftOutOf } from "../../documents/diff.js";
 import type { ProductionReport } from "../../documents/production.js";
 import type { ReplayReport } from "../../documents/replay.js";
 import type { TestReport } from "../../documents/test-report.js";
@@ -32,7 +32,7 @@ export function testBriefing(report: TestReport): Briefing {
 
   const briefing = gatedBriefing(report, scope, {
     ...SHIPPING,
-    afterPass: "Keep the JSON report, so that decguard diff can compare the next version with this one.",
+    afterPass: "Keep a JSON report (-o report.json), so that decguard diff can compare the next version with this one.",
     afterFail: "Read the cases behind each check. Mend the model, or any label that is wrong, and test again.",
     unproven: gatesRightness(checks, scope)
       ? undefined
@@ -49,11 +49,17 @@ export function testBriefing(report: TestReport): Briefing {
     until_sure && `The run stopped early, after ${casesAsked(report.results, until_sure)}; the others were not asked.`,
     dataset.sample && `Only a sample of the ${counted(dataset.sample.of, "case")} was tested.`,
     decided < total && `Only ${whole(decided)} of ${counted(total, "case")} got an answer.`,
-    !report.properties &&
-      report.exit_code === 0 &&
-      "The model was not tried on changed inputs; decguard test --all does that.",
+    report.exit_code === 0 && changesTried(report),
   );
   return { ...briefing, limits: [...limits, ...briefing.limits], sources };
+}
+
+/** A run under `--property` does not record what else its contract asks, so the page names what was tried. */
+function changesTried({ properties }: TestReport): string {
+  if (!properties) return "The model was not tried on changed inputs; decguard test --all does that.";
+  const tried = properties.summaries.map(({ property }) => property);
+  if (tried.length === 0) return "No property could be tried on this model.";
+  return `The inputs were changed only by ${tried.join(", ")}.`;
 }
 
 export function productionBriefing(report: ProductionReport): Briefing {
@@ -107,12 +113,25 @@ export function diffBriefing(diff: DiffReport): Briefing {
   return {
     ...briefing,
     why: [{ text: sentence(conclusion(diff)) }, ...briefing.why],
+    limits: [...limitsOfDiff(diff), ...briefing.limits],
     sources: [
       ...contractSources(diff.contract),
       ...runSources(diff.baseline, "the baseline"),
       ...runSources(diff.candidate, "the candidate"),
     ],
   };
+}
+
+/** The cases that a diff says nothing about. */
+function limitsOfDiff({ counts, baseline, candidate }: DiffReport): string[] {
+  const { matched, compared, scored, only_in_baseline, only_in_candidate } = counts;
+  const all = matched + leftOutOf(counts) + only_in_baseline + only_in_candidate;
+  const sample = candidate.dataset.sample ?? baseline.dataset.sample;
+  return stated(
+    sample && `Only a sample of the ${counted(sample.of, "case")} was compared.`,
+    compared < all && `Only ${whole(compared)} of ${counted(all, "case")} have an answer from both runs to compare.`,
+    scored < compared && `The right answer is known for ${whole(scored)} of ${counted(compared, "compared case")}.`,
+  );
 }
 
 export function auditBriefing(report: AuditReport): Briefing {

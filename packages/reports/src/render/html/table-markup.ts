@@ -26,7 +26,7 @@ export function tableMarkup({ head, rows, plot, tones, links }: Table, glossary:
     if (column === 0) return markup`<th scope="row" data-head="${types[0] === "number" && head[0]}">${content}</th>`;
     return markup`<td class="${types[column]}" data-head="${head[column]}">${content}</td>`;
   };
-  const hasProse = head.length > 3 && rows.some((cells) => cells.some(({ length }) => length > LONGEST_NAME));
+  const hasProse = head.length > 2 && rows.some((cells) => cells.some(({ length }) => length > LONGEST_NAME));
   const tooWideForPhone = head.length > (plot ? 2 : 5) || head.includes("") || hasProse;
   const drawing = (mark?: Mark | null) =>
     domain &&

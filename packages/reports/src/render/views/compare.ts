@@ -102,7 +102,7 @@ function reportsSection({ runs }: CompareReport) {
     head: ["model", "report", "answered by"],
     rows: runs.map(({ name, source }) => [
       name,
-      source.path ?? "",
+      source.path ?? "given in code",
       backendLine({ ...source.backend, name: "default" }),
     ]),
   });
