@@ -10,8 +10,7 @@ import { type AuditVerdict, judgeFindings } from "./verdict.js";
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
 export interface GateOptions {
-  /** Default: the standard suite with its default settings, and no plugins. */
-  checks?: readonly Check[];
+  checks: readonly Check[];
   /** Names of checks that fail when they are skipped or absent. */
   require?: readonly string[];
   /** For each check; above 0. Default 60,000. */
@@ -28,7 +27,8 @@ export class ModelGate {
   readonly #require: readonly string[];
   readonly #timeoutMs: number;
 
-  constructor({ checks, require = [], timeoutMs = DEFAULT_TIMEOUT_MS, ...unknown }: GateOptions = {}) {
+  /** Without `checks`, it runs the standard suite with its default settings, and no plugins. */
+  constructor({ checks, require = [], timeoutMs = DEFAULT_TIMEOUT_MS, ...unknown }: Partial<GateOptions> = {}) {
     // The standard suite must not run, and pass, in place of checks that were handed over in the wrong way.
     if (checks === undefined && Object.keys(unknown).length > 0) {
       throw new DecGuardError("usage", "pass your checks as new ModelGate({ checks: [...] })");
