@@ -36,6 +36,13 @@ export const yieldedName = (name: string) => `decguard:${name}`;
 export const yieldingTo = (customNames: readonly string[]) =>
   customNames.filter((name) => isStandard(name) && !isReserved(name));
 
+/** The standard check that the settings mean by `name`, if they mean one. */
+export function standardCheckCalled(name: string, yielding: readonly string[]): StandardName | undefined {
+  if (yielding.includes(name)) return undefined;
+  const own = yielding.find((other) => yieldedName(other) === name) ?? name;
+  return isStandard(own) ? own : undefined;
+}
+
 /** Whether a name stands for a standard check in an audit whose checks had `names`. */
 export function isStandardAmong(name: string, names: ReadonlySet<string>): boolean {
   return name.startsWith(yieldedName("")) || (isStandard(name) && !names.has(yieldedName(name)));

@@ -11,7 +11,7 @@ import {
 } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Check, isCheck } from "./base-check.js";
-import { isReserved, pluginCheckName, yieldedName, yieldingTo } from "./check-names.js";
+import { isReserved, pluginCheckName, standardCheckCalled, yieldedName, yieldingTo } from "./check-names.js";
 import { CATEGORIES } from "./finding.js";
 import { checkEntries, loadPluginChecks, type PluginCheck } from "./plugins.js";
 import { entryOf } from "./selection.js";
@@ -83,9 +83,9 @@ export async function gatherCustomChecks(settings: AuditSettings, options: Suite
   ];
   for (const name of Object.keys(settings.checks)) {
     const { enabled, own } = entryOf(settings, name);
-    const meant = yielding.includes(name) ? "" : (yielding.find((other) => yieldedName(other) === name) ?? name);
-    const found = isStandard(meant) ? (parseWith<unknown>(STANDARD_SETTINGS[meant], own).issues ?? []) : [];
-    for (const { check, problem } of enabled && !isStandard(meant) ? custom : []) {
+    const standard = standardCheckCalled(name, yielding);
+    const found = standard ? (parseWith<unknown>(STANDARD_SETTINGS[standard], own).issues ?? []) : [];
+    for (const { check, problem } of enabled && !standard ? custom : []) {
       if (!problem && isCheck(check) && check.name === name) found.push(...(await configure(check, own)));
     }
     issues.push(...below(["checks", name], found));

@@ -2,9 +2,9 @@ import { listOf } from "@decguard/contracts/internal";
 import type { Check } from "../documents/check.js";
 import { type DiffEvidence, leftOutOf } from "../documents/diff.js";
 import { counted } from "../figures.js";
+import { isBroken } from "./plain-checks.js";
 import { regressionChecks } from "./regression.js";
 
-const isBroken = ({ status }: Check) => status === "fail" || status === "warn";
 const limitOf = ({ gate, level }: Check) => `${level} ${gate}`;
 
 /**

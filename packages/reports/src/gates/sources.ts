@@ -3,6 +3,7 @@ import { describeOverlap, overlapsIn, unreadFiles } from "@decguard/production/i
 import type { Check } from "../documents/check.js";
 import type { ProductionEvidence } from "../documents/production.js";
 import { counted } from "../figures.js";
+import { warning } from "./plain-checks.js";
 
 const MOST_NAMED = 5;
 
@@ -36,8 +37,4 @@ function repeatCheck(files: ProductionEvidence["dataset"]["files"]): Check[] {
 function unjoinedCheck(paths: string[]): Check {
   const finding = `no outcome in ${listOf(paths, MOST_NAMED)} has the id of a record that was counted`;
   return warning("outcomes", `${finding}, so no gate saw them; ids must agree in letter case too`);
-}
-
-function warning(gate: string, message: string): Check {
-  return { gate, level: "warning", status: "warn", message };
 }

@@ -10,6 +10,7 @@ import {
 } from "../documents/threshold.js";
 import { counted, cutFigure, exactPercent, percent, whole } from "../figures.js";
 import { restingOn, standardsOf } from "./basis.js";
+import { warning } from "./plain-checks.js";
 
 /** Whether a threshold was certified for all the answers that were searched. */
 export function errorCheck(evidence: ThresholdEvidence, threshold: number | null): Check {
@@ -103,8 +104,4 @@ function basisOf({ n_cases: n, selected_in, source }: ThresholdEvidence): Basis 
 function requirement(gate: string, holds: boolean, message: string, basis: Basis): Check {
   const check: Check = { gate, level: "requirement", status: holds ? "pass" : "fail", message };
   return restingOn(basis, check, standardsOf({}, "case"));
-}
-
-function warning(gate: string, message: string): Check {
-  return { gate, level: "warning", status: "warn", message };
 }

@@ -3,6 +3,7 @@ import { type CalibrationEvidence, type CalibrationReport, fitOf } from "../docu
 import type { Check } from "../documents/check.js";
 import { envelope } from "../documents/envelope.js";
 import { counted, fineFigure } from "../figures.js";
+import { warning } from "../gates/plain-checks.js";
 import { servedModelChecks } from "../gates/served-model.js";
 
 export const ENOUGH_CASES = 100;
@@ -18,10 +19,6 @@ export function judgeCalibration(evidence: CalibrationEvidence): CalibrationRepo
   const checks = [...ofFit, ...accuracyChecks(evidence), ...servedModelChecks(evidence.source)];
   const recommended = ofFit.every(({ status }) => status === "pass");
   return { calibration_version, ...envelope(evidence, checks), recommended, ...rest };
-}
-
-function warning(gate: string, message: string): Check {
-  return { gate, level: "warning", status: "warn", message };
 }
 
 /** Why the likelihood has no best temperature. Such a fit can show a large gain, and is still not to be used. */

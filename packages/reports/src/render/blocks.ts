@@ -3,6 +3,7 @@ import type { OpenInterval } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import { counted, figure, percent, range, whole } from "../figures.js";
 import { isUndecided } from "../gates/forecast-check.js";
+import { isBroken } from "../gates/plain-checks.js";
 import type { Block, FiguresSection, Section, TableSection } from "./outline.js";
 
 export const note = (text: string): Block => ({ kind: "note", text });
@@ -85,8 +86,6 @@ export function byUrgency(checks: readonly Check[]): Check[] {
   const doubt = (check: Check) => Number(isBroken(check) && check.uncertain === true);
   return checks.toSorted((a, b) => URGENCY[standingOf(a)] - URGENCY[standingOf(b)] || doubt(a) - doubt(b));
 }
-
-export const isBroken = ({ status }: Check) => status === "fail" || status === "warn";
 
 /** Every check, what needs attention first. Of very many, those that hold are only counted. */
 export function checksSection(checks: readonly Check[], most = MOST_CHECKS_IN_FULL): Section[] {

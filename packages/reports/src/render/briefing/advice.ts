@@ -5,8 +5,8 @@ import type { CompareReport } from "../../documents/compare.js";
 import type { RunReport } from "../../documents/decision-run.js";
 import type { ThresholdReport } from "../../documents/threshold.js";
 import { exactPercent, percent } from "../../figures.js";
+import { isBroken } from "../../gates/plain-checks.js";
 import { flawOfFit } from "../../judge/calibration.js";
-import { isBroken } from "../blocks.js";
 import { type Briefing, contractSources, runSources, sentence, stated } from "./briefing.js";
 
 const ONLY_ADVICE = "This is advice. Whether the model may ship is for decguard test to say.";

@@ -3,8 +3,8 @@ import { CATALOGUE, judgeLimit, type OnUncertain, type OpenInterval } from "@dec
 import type { Check } from "../../documents/check.js";
 import type { DiffReport } from "../../documents/diff.js";
 import type { TestReport } from "../../documents/test-report.js";
+import { isBroken } from "../../gates/plain-checks.js";
 import { worsening } from "../../gates/regression.js";
-import { isBroken } from "../blocks.js";
 import { segmentStatuses } from "../views/segment-status.js";
 import type { Tone } from "./page.js";
 

@@ -1,6 +1,7 @@
 import { valueFor } from "@decguard/contracts/internal";
 import type { Check } from "../../documents/check.js";
-import { byUrgency, isBroken, standingOf } from "../blocks.js";
+import { isBroken } from "../../gates/plain-checks.js";
+import { byUrgency, standingOf } from "../blocks.js";
 import type { Scope } from "../briefing/briefing.js";
 import { auditMeaning } from "../briefing/plain-check.js";
 import { isAboutErrors, type Subject, subjectsOf } from "../briefing/subject.js";
