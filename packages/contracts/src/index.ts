@@ -1,5 +1,5 @@
-export type { AnswerForm } from "./answer-form.js";
 export type { CaseInput, Input } from "./dataset/case.js";
-export type { Decision, DecisionType } from "./decision.js";
-export { DecGuardError, type ErrorKind, isDecGuardError } from "./errors.js";
+export type { AnswerForm } from "./decision/answer-form.js";
+export type { Decision, DecisionType } from "./decision/decision.js";
+export { DecGuardError, type ErrorKind, isDecGuardError } from "./messages/errors.js";
 export type { BackendConfig } from "./schema/backend.js";

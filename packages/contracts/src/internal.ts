@@ -1,14 +1,5 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 
-export {
-  answerNeededByGate,
-  answerNeededByPolicy,
-  gatesBeyond,
-  limitsBeyond,
-  routesBeyond,
-  thresholdsBeyond,
-} from "./answer-needs.js";
-export { type Calibrations, calibrationOf } from "./calibration.js";
 export { type Case, isInput } from "./dataset/case.js";
 export {
   type DatasetSource,
@@ -20,6 +11,7 @@ export {
 } from "./dataset/dataset-files.js";
 export { loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
+export { type Calibrations, calibrationOf } from "./decision/calibration.js";
 export {
   backendsOf,
   defaultAuditThreshold,
@@ -29,24 +21,31 @@ export {
   type Selection,
   selectionFields,
   thresholdField,
-} from "./decision.js";
-export { announceTransient } from "./files/transient.js";
-export { forBackend } from "./for-backend.js";
-export { groupNames, spellingsByGroup } from "./group-names.js";
-export { canonicalJson, differingKeys, sha256 } from "./hash.js";
-export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./issues.js";
-export { byLabel, byPosition, Labels } from "./labels.js";
+} from "./decision/decision.js";
+export { forBackend } from "./decision/for-backend.js";
+export { byLabel, byPosition, Labels } from "./decision/labels.js";
+export { groupNames, spellingsByGroup } from "./files/group-names.js";
+export { type AuditConfig, loadAuditSettings } from "./loading/load-audit.js";
 export {
   type ContractSections,
   type LoadedContract,
   loadContract,
   pathFrom,
   type SettingsReview,
-} from "./load.js";
-export { type AuditConfig, loadAuditSettings } from "./load-audit.js";
+} from "./loading/load-contract.js";
+export { readSource } from "./loading/source.js";
+export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./messages/issues.js";
 export { discoverPlugins, type PluginEntry } from "./plugins/discover.js";
 export { findPlugin, importPlugin, pluginError } from "./plugins/load-plugin.js";
 export * from "./reading.js";
+export {
+  answerNeededByGate,
+  answerNeededByPolicy,
+  gatesBeyond,
+  limitsBeyond,
+  routesBeyond,
+  thresholdsBeyond,
+} from "./rules/answer-needs.js";
 export { type Acceptance, type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
 export { calibrationSchema, calibrationsSchema } from "./schema/calibration.js";
 export { type ContractInput, contractSchema } from "./schema/contract.js";
@@ -66,7 +65,8 @@ export {
   propertiesSchema,
 } from "./schema/properties.js";
 export { type RegressionGates, regressionSchema } from "./schema/regression.js";
+export { settingsFor } from "./schema/setting-roles.js";
 export { amount, answerForm, answersSetting, count, distinct, label, share, text, textMap } from "./schema/values.js";
-export { settingsFor } from "./setting-roles.js";
-export { bundledError, shippedFile } from "./shipped-file.js";
-export { readSource } from "./source.js";
+export { canonicalJson, differingKeys, sha256 } from "./support/hash.js";
+export { bundledError, shippedFile } from "./support/shipped-file.js";
+export { announceTransient } from "./support/transient.js";

@@ -2,7 +2,7 @@
 // it must run in a browser. `dataset/saved-cases.ts` reads the result back.
 import type { Case } from "./dataset/case.js";
 import { fold } from "./files/names.js";
-import { type SpreadsheetValue, spreadsheetCsv } from "./files/spreadsheet.js";
+import { type SpreadsheetValue, spreadsheetCsv } from "./files/table/spreadsheet.js";
 
 /** Starts the name of each field that tells of a model's answer, and is no part of the case. */
 export const ANSWER_PREFIX = "decguard_";

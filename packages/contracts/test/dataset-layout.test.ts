@@ -2,7 +2,7 @@ import { loadContract, loadDataset } from "@decguard/contracts/internal";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
-import { spanAt } from "../src/files/json-span.js";
+import { spanAt } from "../src/files/json/json-span.js";
 
 const decision = { name: "d", type: "choice", options: ["pos", "neg"] };
 const contract = (more, baseDir = ".") => loadContract({ schema_version: "0.1", decision, ...more }, { baseDir });

@@ -3,7 +3,7 @@ import { isDecGuardError, LIMITS, nameFinder, openRows } from "@decguard/contrac
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
-import { NumberColumn } from "../src/files/numbers.js";
+import { NumberColumn } from "../src/files/table/numbers.js";
 
 async function read(name, content, { known = [], chunk = 65_536 } = {}) {
   const stored = Buffer.from(content);

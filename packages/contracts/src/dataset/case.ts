@@ -1,10 +1,10 @@
 import { nameMatcher } from "../files/names.js";
 import type { RowProblem } from "../files/row-errors.js";
-import { canonicalJson, sha256 } from "../hash.js";
-import { isObject } from "../is-object.js";
-import { LIMITS, nestsTooDeep } from "../limits.js";
-import { quote } from "../quote.js";
-import { didYouMean, notALabel } from "../suggest.js";
+import { quote } from "../messages/quote.js";
+import { didYouMean, notALabel } from "../messages/suggest.js";
+import { canonicalJson, sha256 } from "../support/hash.js";
+import { isObject } from "../support/is-object.js";
+import { LIMITS, nestsTooDeep } from "../support/limits.js";
 
 /** What a model is asked about: text, or a JSON object. */
 export type Input = string | Record<string, unknown>;

@@ -1,14 +1,14 @@
-import { DecGuardError } from "../errors.js";
 import { fieldReader, fieldsUnder } from "../files/field-path.js";
-import type { JsonRow } from "../files/json-rows.js";
+import type { JsonRow } from "../files/json/json-rows.js";
 import type { JsonRows } from "../files/rows.js";
-import { canonicalJson } from "../hash.js";
-import { isObject } from "../is-object.js";
-import { nestsTooDeep } from "../limits.js";
-import { valueFor } from "../lookup.js";
-import { quote } from "../quote.js";
+import { DecGuardError } from "../messages/errors.js";
+import { quote } from "../messages/quote.js";
+import { didYouMean, listOf } from "../messages/suggest.js";
 import type { DatasetOptions } from "../schema/dataset.js";
-import { didYouMean, listOf } from "../suggest.js";
+import { canonicalJson } from "../support/hash.js";
+import { isObject } from "../support/is-object.js";
+import { nestsTooDeep } from "../support/limits.js";
+import { valueFor } from "../support/lookup.js";
 import { isSavedCase } from "./saved-cases.js";
 
 type Fields = Record<string, unknown>;

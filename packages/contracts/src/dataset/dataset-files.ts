@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { StatedLayout } from "../files/layout.js";
-import { sha256 } from "../hash.js";
-import { type LoadedContract, pathFrom } from "../load.js";
+import { type LoadedContract, pathFrom } from "../loading/load-contract.js";
 import type { ResolvedContract } from "../schema/contract.js";
 import { type DatasetOptions, withPathKey } from "../schema/dataset.js";
+import { sha256 } from "../support/hash.js";
 import type { CaseInput } from "./case.js";
 
 /** What a run may read in place of the contract's dataset: a file, several files, or the cases themselves. */

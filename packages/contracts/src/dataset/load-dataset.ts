@@ -1,11 +1,11 @@
 import { createHash, type Hash } from "node:crypto";
-import { DecGuardError, messageOf } from "../errors.js";
 import { fieldsUnder } from "../files/field-path.js";
-import { type JsonRow, parseJsonRow } from "../files/json-rows.js";
+import { type JsonRow, parseJsonRow } from "../files/json/json-rows.js";
 import { RowErrors } from "../files/row-errors.js";
 import { openRows } from "../files/rows.js";
-import type { LoadedContract } from "../load.js";
-import { optionName } from "../option-name.js";
+import type { LoadedContract } from "../loading/load-contract.js";
+import { DecGuardError, messageOf } from "../messages/errors.js";
+import { optionName } from "../messages/option-name.js";
 import type { ResolvedContract } from "../schema/contract.js";
 import { type Case, type CaseInput, caseReader } from "./case.js";
 import { hasInput, jsonCases, rolesOf } from "./columns.js";

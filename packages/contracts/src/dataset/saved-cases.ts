@@ -1,10 +1,10 @@
-import { type JsonRow, parseJsonRow } from "../files/json-rows.js";
+import { type JsonRow, parseJsonRow } from "../files/json/json-rows.js";
 import { fold } from "../files/names.js";
-import { withoutTextMark } from "../files/spreadsheet.js";
-import type { CellRow, Table } from "../files/table.js";
-import { isObject } from "../is-object.js";
-import { itemAt } from "../lookup.js";
+import { withoutTextMark } from "../files/table/spreadsheet.js";
+import type { CellRow, Table } from "../files/table/table.js";
 import { ANSWER_PREFIX, CASE_COLUMNS, ESCAPE, INPUT_IS_JSON, isAnswerField, isCaseColumn } from "../saved-table.js";
+import { isObject } from "../support/is-object.js";
+import { itemAt } from "../support/lookup.js";
 
 // How the table that `saved-table.ts` writes is read back as a dataset.
 

@@ -1,4 +1,4 @@
-import { sha256 } from "../hash.js";
+import { sha256 } from "../support/hash.js";
 import type { Case } from "./case.js";
 
 /** The shard that a case belongs to, counted from 1. It depends on the id alone, so every machine agrees. */

@@ -1,14 +1,14 @@
-import { TableCells } from "../files/cells.js";
 import { fieldsUnder } from "../files/field-path.js";
-import type { JsonRow } from "../files/json-rows.js";
-import { cellThatSpoilsNumbers } from "../files/numbers.js";
+import type { JsonRow } from "../files/json/json-rows.js";
 import { lineError } from "../files/row-errors.js";
 import { requireColumns } from "../files/rows.js";
-import { withoutTextMark } from "../files/spreadsheet.js";
-import type { Table, TableRow } from "../files/table.js";
-import { endsInTotal, TOTAL_ROW } from "../files/total-row.js";
-import { itemAt } from "../lookup.js";
-import { quote } from "../quote.js";
+import { TableCells } from "../files/table/cells.js";
+import { cellThatSpoilsNumbers } from "../files/table/numbers.js";
+import { withoutTextMark } from "../files/table/spreadsheet.js";
+import type { Table, TableRow } from "../files/table/table.js";
+import { endsInTotal, TOTAL_ROW } from "../files/table/total-row.js";
+import { quote } from "../messages/quote.js";
+import { itemAt } from "../support/lookup.js";
 import { Arranger, type Roles } from "./columns.js";
 import { SAMPLE_WEIGHT } from "./sample-weight.js";
 

@@ -1,6 +1,6 @@
-import { isObject } from "../is-object.js";
-import { quote } from "../quote.js";
-import { parseJsonRow } from "./json-rows.js";
+import { quote } from "../messages/quote.js";
+import { isObject } from "../support/is-object.js";
+import { parseJsonRow } from "./json/json-rows.js";
 
 const POSITION = /^(?:0|-?[1-9]\d*)$/;
 

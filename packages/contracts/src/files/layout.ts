@@ -1,4 +1,4 @@
-import { DecGuardError } from "../errors.js";
+import { DecGuardError } from "../messages/errors.js";
 
 /** What a user can say about a file whose shape does not speak for itself. Each setting applies only where it can. */
 export interface Layout {

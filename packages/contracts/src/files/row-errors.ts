@@ -1,5 +1,5 @@
-import { DecGuardError } from "../errors.js";
-import { LIMITS } from "../limits.js";
+import { DecGuardError } from "../messages/errors.js";
+import { LIMITS } from "../support/limits.js";
 
 /** A fault at one line that leaves the rest of the file unreadable. */
 export function lineError(path: string, line: number, message: string): DecGuardError {

@@ -1,13 +1,13 @@
-import { DecGuardError } from "../errors.js";
-import { quote } from "../quote.js";
-import { didYouMean, listOf } from "../suggest.js";
+import { DecGuardError } from "../messages/errors.js";
+import { quote } from "../messages/quote.js";
+import { didYouMean, listOf } from "../messages/suggest.js";
 import { extensionOf, FORMATS } from "./file-name.js";
-import { type JsonLayoutOptions, laidOutJsonRows } from "./json-layout.js";
-import { type JsonRow, jsonRows } from "./json-rows.js";
+import { type JsonLayoutOptions, laidOutJsonRows } from "./json/json-layout.js";
+import { type JsonRow, jsonRows } from "./json/json-rows.js";
 import type { StatedLayout } from "./layout.js";
-import { isFolder, isParquetFile } from "./parquet-files.js";
-import type { ParquetOptions } from "./parquet-rows.js";
-import type { Table } from "./table.js";
+import { isFolder, isParquetFile } from "./parquet/parquet-files.js";
+import type { ParquetOptions } from "./parquet/parquet-rows.js";
+import type { Table } from "./table/table.js";
 import { readText } from "./text.js";
 
 export interface JsonRows {
@@ -36,7 +36,7 @@ export interface RowOptions extends ParquetOptions, JsonLayoutOptions {
 /** The one reader behind datasets, production records, recorded predictions and audit tables. It streams. */
 export async function openRows(path: string, options: RowOptions = {}): Promise<Table | JsonRows> {
   if (options.format ? options.format === "parquet" : isParquetFile(path) || isFolder(path)) {
-    const { openParquet } = await import("./parquet-rows.js");
+    const { openParquet } = await import("./parquet/parquet-rows.js");
     return openParquet(path, options);
   }
   const extension = options.format ?? extensionOf(path);
@@ -54,7 +54,7 @@ export async function openRows(path: string, options: RowOptions = {}): Promise<
     return { format: "json", path, batches };
   }
   const { isUsed = (column: string) => known.includes(column) && !ignored?.includes(column) } = options;
-  const { openTable } = await import("./table-rows.js");
+  const { openTable } = await import("./table/table-rows.js");
   return openTable(path, text, { known, separators, isUsed, layout, ownHeader: options.ownHeader });
 }
 

@@ -1,6 +1,6 @@
 import type { Hash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { DecGuardError, fileFault } from "../errors.js";
+import { DecGuardError, fileFault } from "../messages/errors.js";
 import { isGzipFile } from "./file-name.js";
 
 interface Decoder {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import Module from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
-import { isObject } from "../is-object.js";
+import { isObject } from "../support/is-object.js";
 
 export const PLUGIN_GROUPS = ["backends", "paraphrasers", "checks"] as const;
 export type PluginGroup = (typeof PLUGIN_GROUPS)[number];

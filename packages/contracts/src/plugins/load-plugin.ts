@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { DecGuardError, messageOf } from "../errors.js";
-import { quote } from "../quote.js";
-import { didYouMean } from "../suggest.js";
+import { DecGuardError, messageOf } from "../messages/errors.js";
+import { quote } from "../messages/quote.js";
+import { didYouMean } from "../messages/suggest.js";
 import { discoverPlugins, type PluginEntry, type PluginGroup } from "./discover.js";
 
 /** The one installed plugin with this name. `builtIn` names are listed when there is none. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { LIMITS } from "../limits.js";
+import { LIMITS } from "../support/limits.js";
 import { distinct, label, name, share, text, textMap } from "./values.js";
 
 export const decisionType = z.enum(["choice", "noul", "score"]);
