@@ -76,7 +76,8 @@ const matches = (pattern, name) => new RegExp(`^${pattern.replaceAll(".", "\\.")
 
 /**
  * Plays a job in a fresh checkout of `files`. Its `decguard` lines run in a shell as they are written, and artifacts
- * are folders under `artifacts`. As on GitHub, only a step with a condition runs after a failure.
+ * are folders under `artifacts`. The id of another run is the path of its artifacts. As on GitHub, only a step with a
+ * condition runs after a failure.
  */
 function play(job, files, artifacts, context = {}) {
   const at = folder({ ...files, "summary.md": "" });
@@ -96,9 +97,10 @@ function play(job, files, artifacts, context = {}) {
         cpSync(at(join(dirname(path), file)), artifacts(join(expand(name), file)));
       }
     } else if (step.uses?.startsWith("actions/download-artifact@")) {
-      const { name, pattern = name, path } = step.with;
-      for (const found of readdirSync(artifacts()).filter((found) => matches(pattern, found))) {
-        cpSync(artifacts(found), at(path), { recursive: true });
+      const { name, pattern = name, path, "run-id": run } = step.with;
+      const from = run ? expand(run) : artifacts();
+      for (const found of readdirSync(from).filter((found) => matches(pattern, found))) {
+        cpSync(join(from, found), at(path), { recursive: true });
       }
     }
   }
@@ -118,14 +120,18 @@ describe.skipIf(process.platform !== "linux")("the example", () => {
     expect(readdirSync(artifacts("decguard-report"))).toEqual(["report.html", "report.json"]);
   });
 
-  test("diff passes the same model, fails a worse one, and never passes without a baseline", () => {
-    const { baseline, diff } = load("examples/ci/baseline-diff.yml").jobs;
-    const artifacts = folder();
-    expect(play(diff, repository("refund"), artifacts).status).toBe(2);
-    expect(play(baseline, repository("refund"), artifacts)).toEqual(PASSED);
-    expect(play(diff, repository("refund"), artifacts)).toEqual(PASSED);
-    expect(play(diff, repository("invoice"), artifacts)).toEqual(FAILED);
-    expect(readdirSync(artifacts("decguard-diff"))).toEqual(["diff.html", "diff.json", "diff.md"]);
+  test("diff passes the same model, fails a worse one, and never passes without both reports", () => {
+    const { gate, diff } = load("examples/ci/baseline-diff.yml").jobs;
+    expect(gate).toEqual(load("examples/ci/pull-request.yml").jobs.gate);
+    const [none, good, bad] = [folder(), folder(), folder()];
+    expect(play(gate, repository("refund"), good)).toEqual(PASSED);
+    expect(play(gate, repository("invoice"), bad)).toEqual(FAILED);
+    const compare = (main, own) => play(diff, repository("refund"), own, { "steps.main.outputs.run-id": main() });
+    expect(compare(none, good).status).toBe(2);
+    expect(compare(good, none).status).toBe(2);
+    expect(compare(good, good)).toEqual(PASSED);
+    expect(compare(good, bad)).toEqual(FAILED);
+    expect(readdirSync(bad("decguard-diff"))).toEqual(["diff.html", "diff.json", "diff.md"]);
   });
 
   test("shards give no verdict, and their merge gives one once all are there", () => {

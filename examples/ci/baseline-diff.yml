@@ -1,6 +1,7 @@
-# Each push to main stores a report. A pull request is compared with the latest one, under the contract's
-# `regression` gates, and gets the result as a comment. Keep the file's name, or change it in the `gh run list` line too.
-name: DecGuard diff
+# Use this in place of pull-request.yml. It gates a pull request in the same way, then compares that report with main's
+# under the contract's `regression` gates, and posts the result as a comment. The model is asked once for both.
+# Keep the file's name, or change it in the `gh run list` line too.
+name: DecGuard
 
 on:
   push:
@@ -11,9 +12,13 @@ on:
 permissions:
   contents: read
 
+concurrency:
+  group: decguard-${{ github.ref }}
+  cancel-in-progress: true # Model calls for an outdated commit are wasted.
+
 jobs:
-  baseline:
-    if: github.ref == 'refs/heads/main'
+  # On main, this job's report becomes the baseline.
+  gate:
     runs-on: ubuntu-latest
     timeout-minutes: 30
     steps:
@@ -27,24 +32,27 @@ jobs:
       - uses: actions/cache/restore@v5
         with:
           path: .decguard-cache
-          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
+          key: decguard-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: decguard-
-      - name: Test main's model
-        run: npx --no -- decguard test --cache .decguard-cache -o baseline.json -f markdown >> "$GITHUB_STEP_SUMMARY"
+      - name: Test the model
+        run: npx --no -- decguard test --all --cache .decguard-cache -o report.json -o report.html -f markdown >> "$GITHUB_STEP_SUMMARY"
         env:
           MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }} # Whichever variables the contract's backend names.
       - uses: actions/cache/save@v5
-        if: ${{ always() }}
+        if: ${{ always() }} # The answers of a failed or cancelled run were paid for too.
         with:
           path: .decguard-cache
-          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
+          key: decguard-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v6
+        if: ${{ !cancelled() }}
         with:
-          name: decguard-baseline
-          path: baseline.json
+          name: decguard-report
+          path: report.*
 
   diff:
-    if: github.event_name == 'pull_request'
+    needs: gate
+    # GitHub counts a skipped job as passed. So this one runs whatever the gate did, and fails if it left no report.
+    if: ${{ always() && github.event_name == 'pull_request' }}
     runs-on: ubuntu-latest
     timeout-minutes: 30
     permissions:
@@ -69,27 +77,17 @@ jobs:
           GH_TOKEN: ${{ github.token }}
       - uses: actions/download-artifact@v7
         with:
-          name: decguard-baseline
+          name: decguard-report
+          path: baseline
           run-id: ${{ steps.main.outputs.run-id }}
           github-token: ${{ github.token }}
-      - uses: actions/cache/restore@v5
+      - uses: actions/download-artifact@v7
         with:
-          path: .decguard-cache
-          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: decguard-
-      - name: Test this branch's model
-        # A broken gate (exit 1) is left to pull-request.yml. This job fails for a regression, or for an error.
-        run: npx --no -- decguard test --cache .decguard-cache -o candidate.json || [ $? = 1 ]
-        env:
-          MODEL_API_KEY: ${{ secrets.MODEL_API_KEY }} # Whichever variables the contract's backend names.
-      - uses: actions/cache/save@v5
-        if: ${{ always() }}
-        with:
-          path: .decguard-cache
-          key: decguard-diff-${{ github.run_id }}-${{ github.run_attempt }}
+          name: decguard-report
+          path: candidate
       - name: Compare
         run: >-
-          npx --no -- decguard diff baseline.json candidate.json -c decguard.yaml
+          npx --no -- decguard diff baseline/report.json candidate/report.json -c decguard.yaml
           -o diff.json -o diff.html -o diff.md -f markdown >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
