@@ -4,11 +4,11 @@ import { Runner } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
 import { answerShortfall, isInput, type LoadedContract } from "@decguard/contracts/internal";
 import { type Action, createPolicy, type Policy } from "@decguard/policy";
-import type { ContractSource } from "./define-contract.js";
-import { declaredName, type ModelOptions, openModel } from "./model.js";
+import type { ContractSource } from "./contract/define-contract.js";
+import { policySpec, requirePolicy } from "./contract/policy-spec.js";
+import { declaredName, type ModelOptions, openModel } from "./model/open-model.js";
+import { CODE_OPTIONS, namesCode } from "./model/own-code.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
-import { CODE_OPTIONS, namesCode } from "./own-code.js";
-import { policySpec, requirePolicy } from "./policy-spec.js";
 
 // Node 20 has this symbol. Declaring it keeps these types valid in a project whose `lib` lacks `esnext.disposable`.
 declare global {

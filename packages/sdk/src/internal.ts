@@ -2,5 +2,5 @@
 export { environmentScrubber } from "@decguard/backends/internal";
 export { didYouMean, withFlagNames } from "@decguard/contracts/internal";
 export { renderTogether } from "@decguard/reports/internal";
-export { type Combination, planEach, runEach, type TestPlan } from "./commands/test-each.js";
-export { jsonSchemas } from "./json-schemas.js";
+export { jsonSchemas } from "./contract/json-schemas.js";
+export { type Combination, planEach, runEach, type TestPlan } from "./test-run/several.js";

@@ -11,10 +11,10 @@ import {
 } from "@decguard/contracts/internal";
 import { DEFAULT_TOLERANCE } from "@decguard/policy/internal";
 import type { AuditReport } from "@decguard/reports";
-import { decider } from "../decider.js";
+import { decider } from "../model/decider.js";
+import { CODE_OPTIONS, type CodeOptions, codeDriver } from "../model/own-code.js";
 import { type OptionSchema, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
-import { CODE_OPTIONS, type CodeOptions, codeDriver } from "../own-code.js";
 import { ProgressMeter } from "../progress.js";
 
 /** The model behind a table, for an audit that asks it. */

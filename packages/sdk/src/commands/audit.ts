@@ -21,12 +21,12 @@ import {
 } from "@decguard/contracts/internal";
 import type { AuditReport } from "@decguard/reports";
 import { judgeAudit } from "@decguard/reports/internal";
+import { checkOutputs, save, stamp } from "../files/output.js";
+import { checkCodeOptions, namesCode } from "../model/own-code.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { checkCodeOptions, namesCode } from "../own-code.js";
+import type { CallCount } from "../test-run/count-calls.js";
 import { LIVE_OPTIONS, type LiveOptions, withAuditModel } from "./audit-model.js";
-import type { CallCount } from "./count-calls.js";
 
 /** Each option wins over the same key of `config`. */
 export interface AuditOptions extends DocumentOptions, LiveOptions {

@@ -1,9 +1,9 @@
 import type { CalibrationReport, TestReport } from "@decguard/reports";
 import { calibrateRun } from "@decguard/reports/internal";
+import { checkOutputs, save, stamp } from "../files/output.js";
+import { openRun } from "../files/stored.js";
 import { checkOptions } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { openRun } from "../stored.js";
 
 /** `decguard calibrate`. With no real gain, no sound fit or too few cases, `recommended` is false and it warns. */
 export async function runCalibrate(

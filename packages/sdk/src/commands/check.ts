@@ -3,12 +3,12 @@ import { optionName } from "@decguard/contracts/internal";
 import { readRecords } from "@decguard/production/internal";
 import type { ProductionReport } from "@decguard/reports";
 import { judgeProduction, productionSettings } from "@decguard/reports/internal";
-import { type BaselineOptions, baselineAsInput, readBaseline } from "../baseline.js";
-import { filesOf, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { type BaselineOptions, baselineAsInput, readBaseline } from "../files/baseline.js";
+import { checkOutputs, keepIfReplaced, save, stamp } from "../files/output.js";
 import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
 import { DOCUMENT_OPTIONS } from "../options.js";
-import { checkOutputs, keepIfReplaced, save, stamp } from "../output.js";
 import { recordProgress } from "../record-progress.js";
 
 export interface CheckOptions extends BaselineOptions {

@@ -2,12 +2,12 @@ import { resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import type { CompareReport, TestReport } from "@decguard/reports";
 import { compareRuns, type Run } from "@decguard/reports/internal";
-import { filesOf, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { checkOutputs, save, stamp } from "../files/output.js";
+import { nameOf, openRun } from "../files/stored.js";
 import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { nameOf, openRun } from "../stored.js";
 
 export interface CompareOptions extends DocumentOptions {
   /** Certifies each model and cascade for this share of wrong answers, above 0 and below 1. Default none. */

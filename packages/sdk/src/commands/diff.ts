@@ -1,12 +1,12 @@
 import type { DiffReport, TestReport } from "@decguard/reports";
 import { diffRuns, type Run } from "@decguard/reports/internal";
-import { filesOf, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { checkOutputs, save, stamp } from "../files/output.js";
+import { casesFile, checkCasesFile, inputsOf, saveCases } from "../files/save-cases.js";
+import { openRun } from "../files/stored.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { casesFile, checkCasesFile, inputsOf, saveCases } from "../save-cases.js";
-import { openRun } from "../stored.js";
 
 export interface DiffOptions extends DocumentOptions {
   /** The contract whose `regression` gates apply. Without one, only a rise in errors fails. */

@@ -11,13 +11,13 @@ import {
 } from "@decguard/contracts/internal";
 import type { PolicySpec } from "@decguard/policy";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
-import { filesOf, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
-import { noteLowConfidence } from "../low-confidence.js";
-import { noSuchBackend } from "../model.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { noteLowConfidence } from "../contract/low-confidence.js";
+import { policySpec, requirePolicy } from "../contract/policy-spec.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { noSuchBackend } from "../model/open-model.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
-import { policySpec, requirePolicy } from "../policy-spec.js";
 
 export interface ExportOptions extends ContractOptions {
   /** The file to write: TypeScript for `.ts` and `.mts`, and otherwise JSON. By default none is written. */

@@ -2,13 +2,13 @@ import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { type Document, isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { judgingContract, kindOf, type Part, readJson } from "@decguard/reports/internal";
-import { type BaselineOptions, readBaseline } from "../baseline.js";
-import { filesOf, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { type BaselineOptions, readBaseline } from "../files/baseline.js";
+import { checkOutputs, save } from "../files/output.js";
+import { rejudgeContext, verify, wrongKind } from "../files/stored.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS } from "../options.js";
-import { checkOutputs, save } from "../output.js";
-import { rejudgeContext, verify, wrongKind } from "../stored.js";
 import { recordedContract } from "./replay.js";
 
 export interface MergeOptions extends BaselineOptions {

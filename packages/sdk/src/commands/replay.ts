@@ -12,15 +12,15 @@ import {
   provenanceOf,
   requireSameDecision,
 } from "@decguard/reports/internal";
-import { filesOf } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
-import { type ModelOptions, openModel } from "../model.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { filesOf } from "../contract/read-contract.js";
+import { checkOutputs, save, stamp } from "../files/output.js";
+import { nameOf, openRun } from "../files/stored.js";
+import { type ModelOptions, openModel } from "../model/open-model.js";
+import { CODE_OPTIONS, namesCode } from "../model/own-code.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { CODE_OPTIONS, namesCode } from "../own-code.js";
 import { ProgressMeter } from "../progress.js";
-import { nameOf, openRun } from "../stored.js";
 
 export interface ReplayOptions extends DocumentOptions, ModelOptions {
   /** The pairs to send again. Default every one that failed or had no answer. */

@@ -1,14 +1,14 @@
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
 import { type Document, isDocumentKind } from "@decguard/reports";
 import { ALL_KINDS, kindOf, withFailOnWarn } from "@decguard/reports/internal";
-import { filesOf, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
-import { noteLowConfidence } from "../low-confidence.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { noteLowConfidence } from "../contract/low-confidence.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { checkOutputs, keepIfReplaced, save, unlessRewritten } from "../files/output.js";
+import { casesFile, checkCasesFile, inputsOf, saveCases } from "../files/save-cases.js";
+import { nameOf, openDocument, rejudgeContext, wrongKind } from "../files/stored.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, keepIfReplaced, save, unlessRewritten } from "../output.js";
-import { casesFile, checkCasesFile, inputsOf, saveCases } from "../save-cases.js";
-import { nameOf, openDocument, rejudgeContext, wrongKind } from "../stored.js";
 
 export interface ReportOptions extends DocumentOptions {
   /** Judges the stored evidence by this contract's gates and threshold, with no model call. Default the gates that it recorded. */

@@ -1,15 +1,15 @@
 import type { Input } from "@decguard/contracts";
 import type { RunReport } from "@decguard/reports";
 import { contractInfo, judgeRun } from "@decguard/reports/internal";
-import { filesOf } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { requirePolicy } from "../contract/policy-spec.js";
+import { filesOf } from "../contract/read-contract.js";
+import { checkOutputs, save, stamp } from "../files/output.js";
 import { askOne, openGuarded } from "../guard.js";
-import type { ModelOptions } from "../model.js";
+import type { ModelOptions } from "../model/open-model.js";
+import { CODE_OPTIONS } from "../model/own-code.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { CODE_OPTIONS } from "../own-code.js";
-import { requirePolicy } from "../policy-spec.js";
 
 export interface DecisionOptions extends DocumentOptions, ModelOptions {
   /** The id that the backend is given. Default a random one. */

@@ -12,9 +12,9 @@ import {
   unreadFiles,
 } from "@decguard/production/internal";
 import { checkWritable, writeWhole } from "@decguard/reports/internal";
-import { readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
-import { requireNoLabels } from "../labels-kept.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { readContract } from "../contract/read-contract.js";
+import { requireNoLabels } from "../files/labels-kept.js";
 import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
 import { recordProgress } from "../record-progress.js";

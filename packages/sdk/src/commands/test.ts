@@ -3,20 +3,27 @@ import { datasetFiles, type LoadedContract } from "@decguard/contracts/internal"
 import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/reports";
 import { compactJson, judgeTest, requireAnyAnswer, testSettings, writeWhole } from "@decguard/reports/internal";
-import { filesOf } from "../contract.js";
-import { decider } from "../decider.js";
-import type { ContractSource } from "../define-contract.js";
-import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../output.js";
-import { type Lock, withOutputLocks } from "../output-lock.js";
-import { casesFile, checkCasesFile, saveCases } from "../save-cases.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { filesOf } from "../contract/read-contract.js";
+import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../files/output.js";
+import { type Lock, withOutputLocks } from "../files/output-lock.js";
+import { casesFile, checkCasesFile, saveCases } from "../files/save-cases.js";
+import { decider } from "../model/decider.js";
 import { noteSharedIdsInJournal } from "../shared-ids.js";
-import { askCases } from "./ask-cases.js";
-import { callsForProperties, questionsToCheck, type Run } from "./count-calls.js";
-import type { Spending } from "./spending.js";
-import type { TestOptions } from "./test-options.js";
-import { checkAnswerForm, planAudit, planCases, planOrigin, planProperties, prepareRunAudit } from "./test-plan.js";
-import { withSession } from "./test-session.js";
-import { askUntilSure } from "./until-sure.js";
+import { askCases } from "../test-run/ask-cases.js";
+import { callsForProperties, questionsToCheck, type Run } from "../test-run/count-calls.js";
+import type { TestOptions } from "../test-run/options.js";
+import {
+  checkAnswerForm,
+  planAudit,
+  planCases,
+  planOrigin,
+  planProperties,
+  prepareRunAudit,
+} from "../test-run/plan.js";
+import { withSession } from "../test-run/session.js";
+import type { Spending } from "../test-run/spending.js";
+import { askUntilSure } from "../test-run/until-sure.js";
 
 /** All that can refuse a run without asking the model. */
 async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {

@@ -2,10 +2,10 @@ import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import type { TestReport, ThresholdReport } from "@decguard/reports";
 import { certifyRun } from "@decguard/reports/internal";
+import { checkOutputs, save, stamp } from "../files/output.js";
+import { openRun } from "../files/stored.js";
 import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { checkOutputs, save, stamp } from "../output.js";
-import { openRun } from "../stored.js";
 
 export interface ThresholdOptions extends DocumentOptions {
   /** The highest share of accepted answers that may be wrong, above 0 and below 1. Required. */

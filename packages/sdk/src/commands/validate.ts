@@ -1,15 +1,15 @@
 import { closeDriver, createBackend } from "@decguard/backends/internal";
 import type { CaseInput, Decision } from "@decguard/contracts";
 import { backendsOf, datasetOptions, type LoadedContract, PROPERTY_NAMES } from "@decguard/contracts/internal";
-import { noteEmptyProperties, readContract } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
-import { requireEnoughAnswers } from "../enough-answers.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { requireEnoughAnswers } from "../contract/enough-answers.js";
+import { noteLowConfidence } from "../contract/low-confidence.js";
+import { noteEmptyProperties, readContract } from "../contract/read-contract.js";
+import { noteUnfilledVariables } from "../contract/unfilled-variables.js";
 import { prepareAudit } from "../golden-audit.js";
-import { noteLowConfidence } from "../low-confidence.js";
 import { anyValue, checkSharedOptions } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
-import { noteUnfilledVariables } from "../unfilled-variables.js";
-import { planCases } from "./test-plan.js";
+import { planCases } from "../test-run/plan.js";
 
 export interface ValidateOptions extends ContractOptions {
   /** Another file or several, read with the contract's settings, or the cases themselves. Default the contract's dataset. */

@@ -3,8 +3,8 @@ import { auditDefaults, reviewAudit } from "@decguard/audit/internal";
 import { OWN_CODE, providerSchemas, reviewBackend } from "@decguard/backends/internal";
 import { backendsOf, datasetOptions, type LoadedContract, loadContract, pathFrom } from "@decguard/contracts/internal";
 import { paraphraserSchemas, reviewParaphraser } from "@decguard/fuzz/internal";
+import type { ContractOptions } from "../options.js";
 import type { ContractSource } from "./define-contract.js";
-import type { ContractOptions } from "./options.js";
 
 /** What a command is going to use. A plugin's settings are checked only if it is used, because that imports it. */
 export interface Uses {

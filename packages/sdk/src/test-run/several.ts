@@ -1,11 +1,11 @@
 import { DecGuardError } from "@decguard/contracts";
 import { isDecGuardError, itemAt, messageOf, optionName } from "@decguard/contracts/internal";
 import { checkWritable, formatOf, type RunOutcome, renderTogether, writeWhole } from "@decguard/reports/internal";
-import { filesOf, readContract } from "../contract.js";
-import { jsonOutput, NotSavedError } from "../output.js";
-import { type Lock, withOutputLocks } from "../output-lock.js";
-import { type FinishedRun, prepareTest, runLeavingJournal } from "./test.js";
-import type { TestOptions } from "./test-options.js";
+import { type FinishedRun, prepareTest, runLeavingJournal } from "../commands/test.js";
+import { filesOf, readContract } from "../contract/read-contract.js";
+import { jsonOutput, NotSavedError } from "../files/output.js";
+import { type Lock, withOutputLocks } from "../files/output-lock.js";
+import type { TestOptions } from "./options.js";
 
 /** One contract with one backend. Its options name the files that are its own. */
 export interface Combination {

@@ -9,7 +9,7 @@ import {
 } from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
-import type { DocumentOptions } from "./options.js";
+import type { DocumentOptions } from "../options.js";
 import { unlessRewritten } from "./output.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
 

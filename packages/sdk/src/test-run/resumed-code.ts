@@ -1,6 +1,6 @@
 import { scriptsOf } from "@decguard/backends/internal";
 import { listOf, optionName } from "@decguard/contracts/internal";
-import type { TestOptions } from "./test-options.js";
+import type { TestOptions } from "./options.js";
 
 /** Answers on record are trusted as far as the code is seen to be the same, so the user is told how far that is. */
 export function noteResumedCode({ module, command, onNotice }: TestOptions): void {

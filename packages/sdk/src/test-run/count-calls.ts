@@ -3,12 +3,12 @@ import { inOwnField, type Question, type Runner } from "@decguard/backends/inter
 import { DecGuardError } from "@decguard/contracts";
 import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import { countCalls as countFuzzCalls, type FuzzPlan } from "@decguard/fuzz/internal";
-import type { ContractSource } from "../define-contract.js";
+import type { ContractSource } from "../contract/define-contract.js";
 import type { GoldenAudit } from "../golden-audit.js";
 import { questionOf } from "./ask-cases.js";
-import type { TestOptions } from "./test-options.js";
-import { checkAnswerForm, planAudit, planCases, planProperties, prepareRunAudit } from "./test-plan.js";
-import { withSession } from "./test-session.js";
+import type { TestOptions } from "./options.js";
+import { checkAnswerForm, planAudit, planCases, planProperties, prepareRunAudit } from "./plan.js";
+import { withSession } from "./session.js";
 import { fewestCases } from "./until-sure.js";
 
 /** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds, as is `cases` with `untilSure`. */

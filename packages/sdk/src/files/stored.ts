@@ -10,10 +10,10 @@ import {
   readJson,
   verifyDocument,
 } from "@decguard/reports/internal";
-import { auditStored } from "./golden-audit.js";
-import type { DocumentOptions } from "./options.js";
+import { auditStored } from "../golden-audit.js";
+import type { DocumentOptions } from "../options.js";
+import { noteSharedIdsInReport } from "../shared-ids.js";
 import { stamp } from "./output.js";
-import { noteSharedIdsInReport } from "./shared-ids.js";
 
 /** Reads the one document in a file, or takes one that is at hand, and verifies it. */
 export async function openDocument(

@@ -4,15 +4,15 @@ import { findModule } from "@decguard/backends/internal";
 import { DecGuardError, type DecisionType } from "@decguard/contracts";
 import { itemAt, listOf, loadDataset, optionName, quote } from "@decguard/contracts/internal";
 import { writeWhole } from "@decguard/reports/internal";
-import { readContract } from "../contract.js";
-import { contractJsonSchema } from "../json-schemas.js";
+import { contractJsonSchema } from "../contract/json-schemas.js";
+import { readContract } from "../contract/read-contract.js";
+import { chooseDecision } from "../init/choose-decision.js";
+import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "../init/contract-text.js";
+import { labelsIn } from "../init/profile.js";
+import { readExamples } from "../init/read-examples.js";
+import { SAMPLE_CASES, SAMPLE_DRAFT, SAMPLE_MOCK } from "../init/sample.js";
+import { CODE_OPTIONS, namesCode, requireOneModel } from "../model/own-code.js";
 import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
-import { CODE_OPTIONS, namesCode, requireOneModel } from "../own-code.js";
-import { chooseDecision } from "./choose-decision.js";
-import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "./contract-text.js";
-import { labelsIn } from "./profile.js";
-import { readExamples } from "./read-examples.js";
-import { SAMPLE_CASES, SAMPLE_DRAFT, SAMPLE_MOCK } from "./sample.js";
 
 export interface InitOptions {
   /** A file of labelled examples, or several, to take the columns and labels from. Default a small sample. */

@@ -10,8 +10,8 @@ import {
 } from "@decguard/contracts/internal/saved-table";
 import type { Document, TestReport } from "@decguard/reports";
 import { compactJson, writeWhole } from "@decguard/reports/internal";
+import type { DocumentOptions } from "../options.js";
 import { type LabelFile, requireNoLabels } from "./labels-kept.js";
-import type { DocumentOptions } from "./options.js";
 import { NotSavedError } from "./output.js";
 
 interface SaveCasesOptions extends DocumentOptions {

@@ -1,11 +1,11 @@
 import type { Check } from "@decguard/audit";
 import { type CaseInput, DecGuardError } from "@decguard/contracts";
 import { callerWords, optionName, quote } from "@decguard/contracts/internal";
-import type { ModelOptions } from "../model.js";
+import { jsonOutput } from "../files/output.js";
+import type { ModelOptions } from "../model/open-model.js";
+import { CODE_OPTIONS } from "../model/own-code.js";
 import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber, zeroOrMore } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import { jsonOutput } from "../output.js";
-import { CODE_OPTIONS } from "../own-code.js";
 
 export interface TestOptions extends DocumentOptions, ModelOptions {
   /** `test` applies the golden gates, `fuzz` the properties, and `all` both. Default `test`. */

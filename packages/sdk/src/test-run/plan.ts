@@ -19,10 +19,10 @@ import {
 } from "@decguard/contracts/internal";
 import { applicable, type FuzzPlan, rulesOf, shrinkWorkerFile } from "@decguard/fuzz/internal";
 import { originOf, requireSegmentable } from "@decguard/reports/internal";
-import { requireEnoughAnswers } from "../enough-answers.js";
+import { requireEnoughAnswers } from "../contract/enough-answers.js";
 import { type GoldenAudit, prepareAudit } from "../golden-audit.js";
-import { namesCode } from "../own-code.js";
-import type { TestOptions } from "./test-options.js";
+import { namesCode } from "../model/own-code.js";
+import type { TestOptions } from "./options.js";
 
 const usage = (message: string) => new DecGuardError("usage", message);
 

@@ -10,9 +10,9 @@ import {
   optionName,
   quote,
 } from "@decguard/contracts/internal";
-import { readContract, type Uses } from "./contract.js";
-import type { ContractSource } from "./define-contract.js";
-import type { ContractOptions } from "./options.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { readContract, type Uses } from "../contract/read-contract.js";
+import type { ContractOptions } from "../options.js";
 import { type CodeOptions, checkCodeOptions, namesCode, openCode } from "./own-code.js";
 
 export interface ModelOptions extends ContractOptions, CodeOptions {

@@ -12,7 +12,7 @@ import {
   whyToTheEnd,
 } from "@decguard/reports/internal";
 import { askCases, questionOf } from "./ask-cases.js";
-import type { TestOptions } from "./test-options.js";
+import type { TestOptions } from "./options.js";
 
 interface Run {
   loaded: LoadedContract;

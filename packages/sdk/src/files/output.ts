@@ -4,8 +4,8 @@ import { DecGuardError } from "@decguard/contracts";
 import { messageOf } from "@decguard/contracts/internal";
 import { type Document, renderPieces } from "@decguard/reports";
 import { checkWritable, formatOf, pageAssets, type Stamp, writeWhole } from "@decguard/reports/internal";
-import manifest from "../package.json" with { type: "json" };
-import type { DocumentOptions } from "./options.js";
+import manifest from "../../package.json" with { type: "json" };
+import type { DocumentOptions } from "../options.js";
 
 /** The work is done, but a file could not be written. The result is in `document`. */
 export class NotSavedError extends DecGuardError {

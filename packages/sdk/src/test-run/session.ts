@@ -1,17 +1,17 @@
 import { type Answer, type AnswerSource, commandScrubber, type Question, Runner } from "@decguard/backends/internal";
 import { callerWords, commandLine, type LoadedContract } from "@decguard/contracts/internal";
 import { shellWord } from "@decguard/reports/internal/inert";
-import { noteEmptyProperties } from "../contract.js";
-import type { ContractSource } from "../define-contract.js";
-import { noteLowConfidence } from "../low-confidence.js";
-import { openModel } from "../model.js";
-import { jsonOutput } from "../output.js";
-import { journalOf } from "../output-lock.js";
+import type { ContractSource } from "../contract/define-contract.js";
+import { noteLowConfidence } from "../contract/low-confidence.js";
+import { noteEmptyProperties } from "../contract/read-contract.js";
+import { noteUnfilledVariables } from "../contract/unfilled-variables.js";
+import { jsonOutput } from "../files/output.js";
+import { journalOf } from "../files/output-lock.js";
+import { openModel } from "../model/open-model.js";
 import { ProgressMeter } from "../progress.js";
-import { noteUnfilledVariables } from "../unfilled-variables.js";
+import { checkTestOptions, noteIdleOptions, type TestOptions } from "./options.js";
 import { noteResumedCode } from "./resumed-code.js";
 import { Spending } from "./spending.js";
-import { checkTestOptions, noteIdleOptions, type TestOptions } from "./test-options.js";
 
 interface Session {
   /** With `maxConcurrency` applied. */

@@ -10,8 +10,8 @@ import {
   optionName,
   quote,
 } from "@decguard/contracts/internal";
-import { checkOptions, type OptionSchema, wholeNumber } from "./option-schema.js";
-import type { DocumentOptions } from "./options.js";
+import { checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
+import type { DocumentOptions } from "../options.js";
 
 /** Your own code as the model, in place of a backend of the contract. */
 export interface CodeOptions {
