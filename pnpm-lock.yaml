@@ -175,12 +175,12 @@ importers:
 
   packages/cli:
     dependencies:
-      '@decguard/reports':
-        specifier: workspace:*
-        version: link:../reports
       '@decguard/sdk':
         specifier: workspace:*
         version: link:../sdk
+      '@decguard/views':
+        specifier: workspace:*
+        version: link:../views
       clipanion:
         specifier: ^3.2.1
         version: 3.2.1(typanion@3.14.0)
@@ -234,6 +234,33 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
 
+  packages/judge:
+    dependencies:
+      '@decguard/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/fuzz':
+        specifier: workspace:*
+        version: link:../fuzz
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      '@decguard/production':
+        specifier: workspace:*
+        version: link:../production
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
   packages/metrics: {}
 
   packages/policy: {}
@@ -255,6 +282,33 @@ importers:
 
   packages/reports:
     dependencies:
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/fuzz':
+        specifier: workspace:*
+        version: link:../fuzz
+      '@decguard/judge':
+        specifier: workspace:*
+        version: link:../judge
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@decguard/policy':
+        specifier: workspace:*
+        version: link:../policy
+      '@decguard/views':
+        specifier: workspace:*
+        version: link:../views
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/sdk:
+    dependencies:
       '@decguard/audit':
         specifier: workspace:*
         version: link:../audit
@@ -267,12 +321,42 @@ importers:
       '@decguard/fuzz':
         specifier: workspace:*
         version: link:../fuzz
-      '@decguard/metrics':
+      '@decguard/judge':
         specifier: workspace:*
-        version: link:../metrics
+        version: link:../judge
       '@decguard/policy':
         specifier: workspace:*
         version: link:../policy
+      '@decguard/production':
+        specifier: workspace:*
+        version: link:../production
+      '@decguard/reports':
+        specifier: workspace:*
+        version: link:../reports
+      '@decguard/views':
+        specifier: workspace:*
+        version: link:../views
+
+  packages/views:
+    dependencies:
+      '@decguard/audit':
+        specifier: workspace:*
+        version: link:../audit
+      '@decguard/backends':
+        specifier: workspace:*
+        version: link:../backends
+      '@decguard/contracts':
+        specifier: workspace:*
+        version: link:../contracts
+      '@decguard/fuzz':
+        specifier: workspace:*
+        version: link:../fuzz
+      '@decguard/judge':
+        specifier: workspace:*
+        version: link:../judge
+      '@decguard/metrics':
+        specifier: workspace:*
+        version: link:../metrics
       '@decguard/production':
         specifier: workspace:*
         version: link:../production
@@ -295,30 +379,6 @@ importers:
       preact:
         specifier: 11.3.0
         version: 11.3.0
-
-  packages/sdk:
-    dependencies:
-      '@decguard/audit':
-        specifier: workspace:*
-        version: link:../audit
-      '@decguard/backends':
-        specifier: workspace:*
-        version: link:../backends
-      '@decguard/contracts':
-        specifier: workspace:*
-        version: link:../contracts
-      '@decguard/fuzz':
-        specifier: workspace:*
-        version: link:../fuzz
-      '@decguard/policy':
-        specifier: workspace:*
-        version: link:../policy
-      '@decguard/production':
-        specifier: workspace:*
-        version: link:../production
-      '@decguard/reports':
-        specifier: workspace:*
-        version: link:../reports
 
   plugins-example/backend-embedding:
     dependencies:

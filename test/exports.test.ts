@@ -14,7 +14,8 @@ function followsSchema({ name, text }) {
 }
 
 function signatureOf({ name, declaration }, packageName) {
-  const home = declaration.file.split(sep)[1];
+  // The documents are declared in `judge`, which has no public names, and `reports` exports them.
+  const home = declaration.file.split(sep)[1].replace("judge", "reports");
   if (home !== packageName) return `${name} from @decguard/${home}`;
   if (followsSchema(declaration)) return `type ${name}, as in schemas/`;
   const text = declaration.text.replace(/^export (declare )?|^ +#private;\n/gm, "").replaceAll("    ", "  ");

@@ -12,8 +12,8 @@ test("it depends on just what the packages need from third parties, in the same 
   expect(new Set(specs(root.dependencies))).toEqual(new Set(needed.filter((spec) => !spec.startsWith("@decguard/"))));
 });
 
-test("it builds the page with the libraries that @decguard/reports builds it with", () => {
-  const { devDependencies } = readManifest(join(ROOT, "packages/reports"));
+test("it builds the page with the libraries that @decguard/views builds it with", () => {
+  const { devDependencies } = readManifest(join(ROOT, "packages/views"));
   const { "playwright-core": _drivesTests, "axe-core": _checksInTests, ...bundled } = devDependencies;
   expect(root.devDependencies).toMatchObject(bundled);
 });

@@ -9,9 +9,11 @@ import { folder } from "./support/folder.js";
 /** Package → its layer, and the third-party packages that it may need at run time. */
 const PACKAGES = new Map(
   Object.entries({
-    cli: [7, "clipanion"],
-    sdk: [6],
-    reports: [5, "diff", "zod"],
+    cli: [9, "clipanion"],
+    sdk: [8],
+    reports: [7, "zod"],
+    views: [6, "diff", "zod"],
+    judge: [5, "zod"],
     audit: [4, "zod"],
     fuzz: [3, "piscina", "zod"],
     backends: [2, "undici", "piscina", "jiti", "zod"],

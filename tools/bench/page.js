@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { runTest } from "../../packages/sdk/dist/index.js";
 import { median } from "./measure.js";
 
-const { chromium } = createRequire(new URL("../../packages/reports/", import.meta.url))("playwright-core");
+const { chromium } = createRequire(new URL("../../packages/views/", import.meta.url))("playwright-core");
 
 const folder = mkdtempSync(join(tmpdir(), "decguard-page-"));
 process.on("exit", () => rmSync(folder, { recursive: true }));

@@ -6,9 +6,9 @@ import { build } from "esbuild";
 import { modulesOf } from "./bundle.js";
 import { packagesIn } from "./workspace.js";
 
-const SOURCES = fileURLToPath(new URL("../../packages/reports/page", import.meta.url));
+const SOURCES = fileURLToPath(new URL("../../packages/views/page", import.meta.url));
 
-/** Writes `page.js` and `page.css` into `folder`, which is the `dist` that holds the code of `@decguard/reports`. */
+/** Writes `page.js` and `page.css` into `folder`, which is the `dist` that holds the code of `@decguard/views`. */
 export async function buildPage(folder) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: SOURCES,

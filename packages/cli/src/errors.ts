@@ -1,4 +1,4 @@
-import { inertLine } from "@decguard/reports/internal/inert";
+import { inertLine } from "@decguard/views/internal/inert";
 
 /** A mistake on the command line. */
 export class UsageError extends Error {

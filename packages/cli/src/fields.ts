@@ -1,4 +1,4 @@
-import { inertLine } from "@decguard/reports/internal/inert";
+import { inertLine } from "@decguard/views/internal/inert";
 
 /** A heading with aligned rows below it, for the commands that make no document. */
 export function fieldLines(heading: string, rows: readonly string[][]): string {

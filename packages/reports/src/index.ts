@@ -1,12 +1,14 @@
-export type { AuditReport } from "./documents/audit.js";
-export type { CalibrationReport } from "./documents/calibration.js";
-export type { Check } from "./documents/check.js";
-export type { CompareReport } from "./documents/compare.js";
-export type { RunReport } from "./documents/decision-run.js";
-export type { DiffReport } from "./documents/diff.js";
-export type { ProductionReport } from "./documents/production.js";
-export type { ReplayReport } from "./documents/replay.js";
-export type { TestReport } from "./documents/test-report.js";
-export type { ThresholdReport } from "./documents/threshold.js";
+export type {
+  AuditReport,
+  CalibrationReport,
+  Check,
+  CompareReport,
+  DiffReport,
+  ProductionReport,
+  ReplayReport,
+  RunReport,
+  TestReport,
+  ThresholdReport,
+} from "@decguard/judge/internal";
 export { type Document, type DocumentKind, type DocumentOf, isDocumentKind } from "./kinds.js";
-export { type Format, type RenderOptions, renderPieces } from "./render/render.js";
+export { type Format, type RenderOptions, renderPieces } from "./render.js";

@@ -1,45 +1,64 @@
 import { isObject } from "@decguard/contracts/internal";
-import type { z } from "zod";
-import { auditEvidenceSchema, auditReportSchema } from "./documents/audit.js";
-import { calibrationEvidenceSchema, calibrationReportSchema } from "./documents/calibration.js";
-import { compareEvidenceSchema, compareSchema } from "./documents/compare.js";
-import { runEvidenceSchema, runSchema } from "./documents/decision-run.js";
-import { diffEvidenceSchema, diffSchema } from "./documents/diff.js";
-import { productionEvidenceSchema, productionReportSchema } from "./documents/production.js";
-import { replayEvidenceSchema, replaySchema } from "./documents/replay.js";
-import { type CaseResult, caseResultSchema, testEvidenceSchema, testReportSchema } from "./documents/test-report.js";
-import { thresholdEvidenceSchema, thresholdSchema } from "./documents/threshold.js";
-import { judgeAudit } from "./judge/audit.js";
-import { judgeCalibration } from "./judge/calibration.js";
-import { judgeCompare } from "./judge/compare.js";
-import { judgeRun } from "./judge/decision-run.js";
-import { judgeDiff } from "./judge/diff.js";
-import { judgeProduction, verifyTallies } from "./judge/production.js";
-import { rejudgeDiff, rejudgeProduction, rejudgeTest } from "./judge/rejudge.js";
-import { judgeReplay } from "./judge/replay.js";
-import { judgeTest } from "./judge/test.js";
-import { judgeThreshold } from "./judge/threshold.js";
-import { defineKind, type Kind } from "./kind.js";
-import { mergePartials } from "./merge/partials.js";
-import { mergeShards } from "./merge/shards.js";
-import { calibrationBriefing, compareBriefing, runBriefing, thresholdBriefing } from "./render/briefing/advice.js";
+import {
+  auditEvidenceSchema,
+  auditReportSchema,
+  type CaseResult,
+  calibrationEvidenceSchema,
+  calibrationReportSchema,
+  caseResultSchema,
+  checkEarlyStop,
+  compareEvidenceSchema,
+  compareSchema,
+  diffEvidenceSchema,
+  diffSchema,
+  judgeAudit,
+  judgeCalibration,
+  judgeCompare,
+  judgeDiff,
+  judgeProduction,
+  judgeReplay,
+  judgeRun,
+  judgeTest,
+  judgeThreshold,
+  mergePartials,
+  mergeShards,
+  productionEvidenceSchema,
+  productionReportSchema,
+  rejudgeDiff,
+  rejudgeProduction,
+  rejudgeTest,
+  replayEvidenceSchema,
+  replaySchema,
+  runEvidenceSchema,
+  runSchema,
+  testEvidenceSchema,
+  testReportSchema,
+  thresholdEvidenceSchema,
+  thresholdSchema,
+  verifyTallies,
+} from "@decguard/judge/internal";
 import {
   auditBriefing,
+  auditView,
+  calibrationBriefing,
+  calibrationView,
+  compareBriefing,
+  compareView,
   diffBriefing,
+  diffView,
   productionBriefing,
+  productionView,
   replayBriefing,
+  replayView,
+  runBriefing,
+  runView,
   testBriefing,
-} from "./render/briefing/verdicts.js";
-import { auditView } from "./render/views/audit.js";
-import { calibrationView } from "./render/views/calibration.js";
-import { compareView } from "./render/views/compare.js";
-import { runView } from "./render/views/decision-run.js";
-import { diffView } from "./render/views/diff.js";
-import { productionView } from "./render/views/production.js";
-import { replayView } from "./render/views/replay.js";
-import { testView } from "./render/views/test.js";
-import { thresholdView } from "./render/views/threshold.js";
-import { checkEarlyStop } from "./until-sure/check-stop.js";
+  testView,
+  thresholdBriefing,
+  thresholdView,
+} from "@decguard/views/internal";
+import type { z } from "zod";
+import { defineKind, type Kind } from "./kind.js";
 import { checkRun, checkTest } from "./verify/results.js";
 
 /** Every kind of stored document. Types, verification, merging, views and `schemas/` all come from this table. */

@@ -23,7 +23,7 @@ import {
   type LoadedContract,
   type Selection,
 } from "@decguard/contracts/internal";
-import { type CaseResult, caseScorer, scoringOfRun } from "@decguard/reports/internal";
+import { type CaseResult, caseScorer, scoringOfRun } from "@decguard/judge/internal";
 import type { DocumentOptions } from "./options.js";
 
 /** The model of a run that is under way. */

@@ -1,5 +1,5 @@
 // Simulates `--until-sure` on a known population, for the tests and for tools/bench/until-sure.js.
-import { askingOrder, lookAt, looksBefore } from "@decguard/reports/internal";
+import { askingOrder, lookAt, looksBefore } from "@decguard/judge/internal";
 import { CallableBackend, runTest } from "@decguard/sdk";
 
 /** `size` cases and a model that gets the first `right` of them right. Returns a function that runs a test on them. */

@@ -1,4 +1,4 @@
-import { shellWord } from "@decguard/reports/internal/inert";
+import { shellWord } from "@decguard/views/internal/inert";
 import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
 import { fieldLines } from "../fields.js";

@@ -1,5 +1,5 @@
 import { isObject } from "@decguard/contracts/internal";
-import { spelled } from "../inert.js";
+import { spelled } from "@decguard/views/internal/inert";
 
 /** What JSON may leave raw but a terminal or a CI runner would act on: C1 controls, line separators, `##[…]`. */
 const ACTIVE = /[\u007f-\u009f\u2028\u2029]|#(?=#(?:vso)?\[)/g;

@@ -1,10 +1,9 @@
 import { callErrorSchema } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
 import { formatIssue, isObject, parseWith, textMap } from "@decguard/contracts/internal";
+import { judgeTest, type TestEvidence, type TestReport, testEvidenceSchema } from "@decguard/judge/internal";
 import { DEFAULT_TOLERANCE } from "@decguard/policy/internal";
 import { z } from "zod";
-import { type TestEvidence, type TestReport, testEvidenceSchema } from "../documents/test-report.js";
-import { judgeTest } from "../judge/test.js";
 import { checkTest } from "./results.js";
 
 // The Python DecGuard writes the same contracts' results in a format of its own, whose version is "0.1".

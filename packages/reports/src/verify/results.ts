@@ -2,11 +2,9 @@ import type { DecisionResult, PartialAnswer } from "@decguard/backends";
 import { answerOf, formOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
 import { type Answering, type Issue, notALabel, type Path, quote } from "@decguard/contracts/internal";
 import { answersIn } from "@decguard/fuzz/internal";
+import type { CaseResult, ContractInfo, RunEvidence, TestEvidence } from "@decguard/judge/internal";
 import { maxAbsDelta } from "@decguard/metrics/internal";
 import { calibrate, checkRoutes, readDistribution, selectLabel } from "@decguard/policy/internal";
-import type { RunEvidence } from "../documents/decision-run.js";
-import type { ContractInfo } from "../documents/envelope.js";
-import type { CaseResult, TestEvidence } from "../documents/test-report.js";
 import { firstDifference } from "./difference.js";
 
 export function checkTest({

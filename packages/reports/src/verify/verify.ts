@@ -9,7 +9,7 @@ import {
   quote,
   valueAt,
 } from "@decguard/contracts/internal";
-import { JUDGE_VERSION } from "../documents/envelope.js";
+import { JUDGE_VERSION } from "@decguard/judge/internal";
 import { type AnyKind, type Document, findKind } from "../kinds.js";
 import { firstDifference, UNKNOWN_FIELD } from "./difference.js";
 import { additionsIn, isLaterRelease, unknownVersionKey } from "./newer.js";

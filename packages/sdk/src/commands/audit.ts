@@ -19,8 +19,8 @@ import {
   parseWith,
   pathFrom,
 } from "@decguard/contracts/internal";
+import { judgeAudit } from "@decguard/judge/internal";
 import type { AuditReport } from "@decguard/reports";
-import { judgeAudit } from "@decguard/reports/internal";
 import { checkOutputs, save, stamp } from "../files/output.js";
 import { checkCodeOptions, namesCode } from "../model/own-code.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";

@@ -1,5 +1,5 @@
+import { calibrateRun } from "@decguard/judge/internal";
 import type { CalibrationReport, TestReport } from "@decguard/reports";
-import { calibrateRun } from "@decguard/reports/internal";
 import { checkOutputs, save, stamp } from "../files/output.js";
 import { openRun } from "../files/stored.js";
 import { checkOptions } from "../option-schema.js";

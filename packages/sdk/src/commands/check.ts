@@ -1,8 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
+import { judgeProduction, productionSettings } from "@decguard/judge/internal";
 import { readRecords } from "@decguard/production/internal";
 import type { ProductionReport } from "@decguard/reports";
-import { judgeProduction, productionSettings } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
 import { type BaselineOptions, baselineAsInput, readBaseline } from "../files/baseline.js";

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
+import { compareRuns, type Run } from "@decguard/judge/internal";
 import type { CompareReport, TestReport } from "@decguard/reports";
-import { compareRuns, type Run } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
 import { checkOutputs, save, stamp } from "../files/output.js";

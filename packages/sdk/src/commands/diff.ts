@@ -1,5 +1,5 @@
+import { diffRuns, type Run } from "@decguard/judge/internal";
 import type { DiffReport, TestReport } from "@decguard/reports";
-import { diffRuns, type Run } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
 import { checkOutputs, save, stamp } from "../files/output.js";

@@ -1,7 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
+import { judgingContract, type Part } from "@decguard/judge/internal";
 import { type Document, isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
-import { judgingContract, kindOf, type Part, readJson } from "@decguard/reports/internal";
+import { kindOf, readJson } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
 import { type BaselineOptions, readBaseline } from "../files/baseline.js";

@@ -3,7 +3,6 @@ import { Runner, recordedCode } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
 import { optionName, quote } from "@decguard/contracts/internal";
 import { replayPairs } from "@decguard/fuzz/internal";
-import type { ReplayReport, TestReport } from "@decguard/reports";
 import {
   beyondReplay,
   contractInfo,
@@ -11,7 +10,8 @@ import {
   judgeReplay,
   provenanceOf,
   requireSameDecision,
-} from "@decguard/reports/internal";
+} from "@decguard/judge/internal";
+import type { ReplayReport, TestReport } from "@decguard/reports";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf } from "../contract/read-contract.js";
 import { checkOutputs, save, stamp } from "../files/output.js";

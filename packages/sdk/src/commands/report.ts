@@ -1,6 +1,7 @@
 import { type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { withFailOnWarn } from "@decguard/judge/internal";
 import { type Document, isDocumentKind } from "@decguard/reports";
-import { ALL_KINDS, kindOf, withFailOnWarn } from "@decguard/reports/internal";
+import { ALL_KINDS, kindOf } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { noteLowConfidence } from "../contract/low-confidence.js";
 import { filesOf, readContract } from "../contract/read-contract.js";

@@ -1,6 +1,6 @@
 import type { Input } from "@decguard/contracts";
+import { contractInfo, judgeRun } from "@decguard/judge/internal";
 import type { RunReport } from "@decguard/reports";
-import { contractInfo, judgeRun } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { requirePolicy } from "../contract/policy-spec.js";
 import { filesOf } from "../contract/read-contract.js";

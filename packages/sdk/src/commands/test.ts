@@ -1,8 +1,9 @@
 import type { Runner } from "@decguard/backends/internal";
 import { datasetFiles, type LoadedContract } from "@decguard/contracts/internal";
 import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
+import { judgeTest, requireAnyAnswer, testSettings } from "@decguard/judge/internal";
 import type { TestReport } from "@decguard/reports";
-import { compactJson, judgeTest, requireAnyAnswer, testSettings, writeWhole } from "@decguard/reports/internal";
+import { compactJson, writeWhole } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf } from "../contract/read-contract.js";
 import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../files/output.js";

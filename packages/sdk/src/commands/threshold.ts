@@ -1,7 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
+import { certifyRun } from "@decguard/judge/internal";
 import type { TestReport, ThresholdReport } from "@decguard/reports";
-import { certifyRun } from "@decguard/reports/internal";
 import { checkOutputs, save, stamp } from "../files/output.js";
 import { openRun } from "../files/stored.js";
 import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";

@@ -1,5 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { type Calibrations, optionName, readText } from "@decguard/contracts/internal";
+import { baselineFrom } from "@decguard/judge/internal";
 import {
   baselineOf,
   type ProductionContract,
@@ -8,7 +9,7 @@ import {
   unreadFiles,
 } from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
-import { ALL_KINDS, baselineFrom } from "@decguard/reports/internal";
+import { ALL_KINDS } from "@decguard/reports/internal";
 import type { DocumentOptions } from "../options.js";
 import { unlessRewritten } from "./output.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";

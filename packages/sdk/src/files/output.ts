@@ -2,8 +2,10 @@ import { copyFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { messageOf } from "@decguard/contracts/internal";
+import type { Stamp } from "@decguard/judge/internal";
 import { type Document, renderPieces } from "@decguard/reports";
-import { checkWritable, formatOf, pageAssets, type Stamp, writeWhole } from "@decguard/reports/internal";
+import { checkWritable, formatOf, writeWhole } from "@decguard/reports/internal";
+import { pageAssets } from "@decguard/views/internal";
 import manifest from "../../package.json" with { type: "json" };
 import type { DocumentOptions } from "../options.js";
 

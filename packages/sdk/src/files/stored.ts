@@ -1,15 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
+import { casesAsked, type RejudgeContext, type Run } from "@decguard/judge/internal";
 import { type Document, isDocumentKind, type TestReport } from "@decguard/reports";
-import {
-  casesAsked,
-  findKind,
-  kindOf,
-  type RejudgeContext,
-  type Run,
-  readJson,
-  verifyDocument,
-} from "@decguard/reports/internal";
+import { findKind, kindOf, readJson, verifyDocument } from "@decguard/reports/internal";
 import { auditStored } from "../golden-audit.js";
 import type { DocumentOptions } from "../options.js";
 import { noteSharedIdsInReport } from "../shared-ids.js";

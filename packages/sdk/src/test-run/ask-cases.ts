@@ -1,6 +1,6 @@
 import type { Runner } from "@decguard/backends/internal";
 import { type Case, itemAt } from "@decguard/contracts/internal";
-import type { CaseResult } from "@decguard/reports/internal";
+import type { CaseResult } from "@decguard/judge/internal";
 
 export const questionOf = ({ id, input }: Case) => ({ caseId: id, input });
 

@@ -18,7 +18,7 @@ import {
   shardOf,
 } from "@decguard/contracts/internal";
 import { applicable, type FuzzPlan, rulesOf, shrinkWorkerFile } from "@decguard/fuzz/internal";
-import { originOf, requireSegmentable } from "@decguard/reports/internal";
+import { originOf, requireSegmentable } from "@decguard/judge/internal";
 import { requireEnoughAnswers } from "../contract/enough-answers.js";
 import { type GoldenAudit, prepareAudit } from "../golden-audit.js";
 import { namesCode } from "../model/own-code.js";

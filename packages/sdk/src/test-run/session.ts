@@ -1,6 +1,6 @@
 import { type Answer, type AnswerSource, commandScrubber, type Question, Runner } from "@decguard/backends/internal";
 import { callerWords, commandLine, type LoadedContract } from "@decguard/contracts/internal";
-import { shellWord } from "@decguard/reports/internal/inert";
+import { shellWord } from "@decguard/views/internal/inert";
 import type { ContractSource } from "../contract/define-contract.js";
 import { noteLowConfidence } from "../contract/low-confidence.js";
 import { noteEmptyProperties } from "../contract/read-contract.js";

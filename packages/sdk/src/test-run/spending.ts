@@ -6,7 +6,7 @@ import {
   type Runner,
   usageOf,
 } from "@decguard/backends/internal";
-import type { TestEvidence } from "@decguard/reports/internal";
+import type { TestEvidence } from "@decguard/judge/internal";
 
 /** Follows a run's answers, for what its report says about their cost that its results do not. */
 export class Spending {

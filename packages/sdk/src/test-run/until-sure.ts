@@ -10,7 +10,7 @@ import {
   segmentSizes,
   testSettings,
   whyToTheEnd,
-} from "@decguard/reports/internal";
+} from "@decguard/judge/internal";
 import { askCases, questionOf } from "./ask-cases.js";
 import type { TestOptions } from "./options.js";
 

@@ -1,0 +1,32 @@
+import type { ReplayReport } from "@decguard/judge/internal";
+import { whole } from "@decguard/metrics/internal/figures";
+import { note } from "../../blocks.js";
+import type { replayView } from "../../outlines/replay.js";
+import { failingPairsSection } from "../failing-pairs.js";
+import { failureOf, MOST_FAILURES } from "../failures.js";
+import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
+
+type Sections = SectionsOf<typeof replayView>;
+
+export function replayPage(report: ReplayReport, sections: Sections, options: PageOptions): Layout<Sections> {
+  const reproduced = report.outcomes
+    .filter((outcome) => outcome.reproduced)
+    .sort((a, b) => Number(b.reduced?.failed ?? false) - Number(a.reduced?.failed ?? false));
+  const blocks = reproduced.slice(0, MOST_FAILURES).map(({ id, full, reduced }): PageBlock => {
+    const origin = { id, input: full.original_input, labels: report.contract.labels };
+    return reduced?.failed
+      ? failureOf(reduced, { ...origin, size: "shrunk" }, options)
+      : failureOf(full, { ...origin, size: "full" }, options);
+  });
+  if (reproduced.length > blocks.length)
+    blocks.push(note(`and ${whole(reproduced.length - blocks.length)} more, in the table below`));
+  const pairs = reproduced.map(({ id, full }) => ({ id, example: full, input: full.original_input }));
+  return {
+    title: "Replay",
+    sections: {
+      checks: sections.checks,
+      reproduced: sections.reproduced.map(({ title }) => ({ title, blocks })),
+      pairs: pairs.length > MOST_FAILURES ? failingPairsSection(pairs, report.contract.labels, options) : [],
+    },
+  };
+}
