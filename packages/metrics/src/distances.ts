@@ -1,4 +1,4 @@
-import { numberAt } from "./number-at.js";
+import { numberAt } from "./lists.js";
 
 /** Total variation distance, ½ Σ|p − q|: 0 for equal distributions, 1 for those that share no label. */
 export function tvDistance(p: readonly number[], q: readonly number[]): number {
@@ -10,6 +10,12 @@ export function jsDivergence(p: readonly number[], q: readonly number[]): number
   const term = (a: number, b: number) => (a > 0 ? a * Math.log2((2 * a) / (a + b)) : 0);
   // Rounding can leave nearly equal distributions a hair below 0.
   return Math.max(0, foldPairs(p, q, (sum, a, b) => sum + (term(a, b) + term(b, a))) / 2);
+}
+
+/** The Kullback–Leibler divergence of one coin from another, each given by its chance of heads. */
+export function coinDivergence(chance: number, from: number): number {
+  const term = (p: number, q: number) => (p <= 0 || q <= 0 ? 0 : p * Math.log(p / q));
+  return term(chance, from) + term(1 - chance, 1 - from);
 }
 
 /** The largest move of any one label's probability. */

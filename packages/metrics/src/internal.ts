@@ -31,8 +31,9 @@ export {
   chosenPoint,
   type Search,
 } from "./certification/threshold.js";
-export { jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
+export { coinDivergence, jsDivergence, maxAbsDelta, tvDistance } from "./distances.js";
 export { ExactSum } from "./exact-sum.js";
+export { hashOf, mixBits } from "./hashes.js";
 export { binomialTail } from "./intervals/binomial.js";
 export { bootstrapInterval } from "./intervals/bootstrap.js";
 export { differenceInterval } from "./intervals/difference.js";
@@ -41,13 +42,13 @@ export { studentInterval } from "./intervals/mean.js";
 export { studentTail, tCritical, zCritical } from "./intervals/quantiles.js";
 export { ratio, wilsonInterval } from "./intervals/rates.js";
 export { holds, judgeLimit, type Level, type OnUncertain, SLACK } from "./limit.js";
+export { addAt, groupBy, pairsOf, sumOf } from "./lists.js";
 export { negativeLogLikelihood } from "./losses.js";
 export { ACTION_OUTCOMES } from "./measures/action-outcomes.js";
 export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";
 export { CALIBRATION, calibrationFigures, POSITIVE_CALIBRATION } from "./measures/calibration.js";
 export { CONFUSION, positiveF1 } from "./measures/confusion.js";
 export { FEATURES, SCORE, SCORES } from "./measures/spreads.js";
-export { addAt, sumOf } from "./number-at.js";
 export { type Stability, stabilityOf } from "./psi.js";
 export { type RandomStream, randomStream } from "./random.js";
 export { type Drawn, rakedTo, scaledTo, totalWeight } from "./sample-weights.js";

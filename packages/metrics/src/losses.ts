@@ -1,5 +1,5 @@
 import type { Interval } from "./intervals/interval.js";
-import { numberAt } from "./number-at.js";
+import { numberAt } from "./lists.js";
 
 /** Keeps the loss of a probability of 0 finite. */
 const SMALLEST_PROBABILITY = 1e-15;

@@ -1,6 +1,7 @@
 import { binomialCdf } from "./intervals/binomial.js";
 import { bisect } from "./intervals/bisect.js";
 import type { OpenInterval } from "./intervals/interval.js";
+import { tailOf } from "./intervals/quantiles.js";
 
 /** Values in ascending order. A sorted array or `Float64Array` is one. */
 export interface Ranked {
@@ -27,7 +28,7 @@ export function percentileInterval(sorted: Ranked, fraction: number, confidenceL
   // The number of values below the true percentile is binomial.
   const n = sorted.length;
   const countAt = (p: number) => Math.floor(bisect((k) => binomialCdf(Math.floor(k), n, fraction) >= p, 0, n + 1));
-  const tail = (1 - confidenceLevel) / 2;
+  const tail = tailOf(confidenceLevel);
   const fewest = countAt(tail);
   const low = fewest === 0 ? 0 : sorted.at(fewest - 1);
   if (low === undefined) throw new RangeError(`${n} values have no rank ${fewest}`);

@@ -1,6 +1,6 @@
 import { bootstrapInterval } from "./intervals/bootstrap.js";
 import type { Interval } from "./intervals/interval.js";
-import { numberAt, sumOf } from "./number-at.js";
+import { numberAt, sumOf } from "./lists.js";
 import type { Spread } from "./tallies/spread.js";
 import type { ValueCounts } from "./tallies/value-counts.js";
 

@@ -1,5 +1,5 @@
 import { bisect } from "./intervals/bisect.js";
-import { sumOf } from "./number-at.js";
+import { sumOf } from "./lists.js";
 import type { Scored } from "./scorecard/scored.js";
 
 /** How many records a drawn one stands for. */

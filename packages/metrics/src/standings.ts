@@ -1,6 +1,6 @@
 import { mcnemarP } from "./intervals/binomial.js";
 import { pairedRateInterval } from "./intervals/rates.js";
-import { numberAt } from "./number-at.js";
+import { numberAt } from "./lists.js";
 
 /** Two models by their positions, and the number of cases that only the one or only the other got right. */
 export interface Duel {

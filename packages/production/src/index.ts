@@ -1,2 +1,2 @@
-export type { ProductionDrift } from "./drift.js";
-export type { ProductionMetrics } from "./metrics.js";
+export type { ProductionDrift } from "./drift/drift.js";
+export type { ProductionMetrics } from "./tallies/summary.js";

@@ -2,7 +2,6 @@ import { DecGuardError, type DecisionType } from "@decguard/contracts";
 import {
   type Answering,
   answersUnlessDefault,
-  canonicalJson,
   type Evaluation,
   type JudgedDecision,
   optionName,
@@ -11,7 +10,7 @@ import {
   thresholdField,
 } from "@decguard/contracts/internal";
 import type { Scoring } from "@decguard/metrics/internal";
-import { parseClockTime, parseTimestamp, type Window } from "./records/time.js";
+import { HOUR, parseClockTime, parseTimestamp, type Window } from "./records/time.js";
 import { zoneNamed } from "./records/zone.js";
 
 /** The parts of a contract that decide how records are read and counted. */
@@ -96,37 +95,7 @@ function instantWithoutOffset(text: string, timezone: string | undefined): numbe
   if (timezone === undefined) return midnight;
   const zone = zoneNamed(timezone);
   // Some zones skip the hour after midnight, and the day then starts at one.
-  if (midnight !== undefined) return zone(midnight) ?? zone(midnight + 3_600_000);
+  if (midnight !== undefined) return zone(midnight) ?? zone(midnight + HOUR);
   const clock = parseClockTime(text);
   return clock === undefined ? undefined : zone(clock);
-}
-
-/** The first setting of `ours` that `theirs` has otherwise, as in "calibration_bins 15, not 10". */
-export function otherSetting(theirs: Partial<TallySettings>, ours: Partial<TallySettings>): string | undefined {
-  const flat = ({ decision, answers = "distribution", ...rest }: Partial<TallySettings>) =>
-    new Map(
-      Object.entries({
-        decision: decision?.name,
-        type: decision?.type,
-        labels: decision?.labels,
-        "decision.threshold": decision?.threshold,
-        answers,
-        ...rest,
-      }),
-    );
-  const show = (value: unknown) => (value === undefined ? "unset" : quote(value));
-  const found = flat(theirs);
-  for (const [name, wanted] of flat(ours)) {
-    if (canonicalJson(found.get(name)) === canonicalJson(wanted)) continue;
-    return `${name} ${show(found.get(name))}, not ${show(wanted)}`;
-  }
-  return undefined;
-}
-
-/** Throws unless `contract` would have counted the same way, so that its gates can judge these tallies. */
-export function requireCountedUnder(settings: TallySettings, contract: ProductionContract, name: string): void {
-  const other = otherSetting(settings, { ...settingsOf(contract), since: settings.since, until: settings.until });
-  if (other === undefined) return;
-  const advice = "the records are not stored, so check them again with this contract";
-  throw new DecGuardError("report", `${name} was counted under ${other} as the contract says; ${advice}`);
 }

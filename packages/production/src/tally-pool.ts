@@ -1,7 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, lineError, mapConcurrently, raceAbort, shippedFile } from "@decguard/contracts/internal";
 import type { Piscina } from "piscina";
-import { type BadRecords, joinBadRecords, MOST_LISTED, noneAllowedError } from "./bad-records.js";
+import { type BadRecords, joinBadRecords, MOST_LISTED, noneAllowedError } from "./evidence/bad-records.js";
 import { type Job, PieceCounter, type PieceOptions, type Reading } from "./reading/piece-counter.js";
 import type { Piece } from "./reading/pieces.js";
 import { STDIN } from "./reading/sources.js";

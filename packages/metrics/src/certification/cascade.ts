@@ -1,5 +1,5 @@
 import { binomialCdf } from "../intervals/binomial.js";
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import type { Outcome } from "../tallies/calibration.js";
 import { type Cut, candidateCuts } from "./search.js";
 

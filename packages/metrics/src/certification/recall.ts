@@ -1,7 +1,7 @@
 import { binomialCdf, binomialUpperBound } from "../intervals/binomial.js";
 import { bisect } from "../intervals/bisect.js";
 import { SLACK } from "../limit.js";
-import { numberAt } from "../number-at.js";
+import { countBelow, numberAt } from "../lists.js";
 import { lowestCertifiable, type Refusal } from "./refusal.js";
 import { faultlessCasesNeeded, requireShares } from "./search.js";
 import { type ChosenPoint, chosenPoint, type Search } from "./threshold.js";
@@ -64,17 +64,6 @@ export function certifyRecall(cases: RecallCases, { maxMissed, confidenceLevel }
     certifiable_target: chosen ? null : lowestCertifiable(maxMissed, (target) => allows(unanswered, target)),
     curve,
   };
-}
-
-function countBelow(ascending: Float64Array, limit: number): number {
-  let low = 0;
-  let high = ascending.length;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (numberAt(ascending, middle) < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** The lowest cut catches every answered case, so only too few cases or too few answers can be in the way. */

@@ -1,6 +1,6 @@
 import { binomialCdf } from "../intervals/binomial.js";
 import { SLACK } from "../limit.js";
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import type { Outcome } from "../tallies/calibration.js";
 
 /** The search has this many starting points, each with an equal share of the risk. */

@@ -1,4 +1,4 @@
-import { numberAt, sumOf } from "../number-at.js";
+import { numberAt, sumOf } from "../lists.js";
 import { type RandomStream, randomStream } from "../random.js";
 import { Moments } from "../tallies/moments.js";
 import { around, type Interval, unseenShare } from "./interval.js";

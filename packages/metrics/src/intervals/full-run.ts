@@ -1,3 +1,4 @@
+import { coinDivergence } from "../distances.js";
 import { logBeta } from "./beta.js";
 import { bisect } from "./bisect.js";
 import type { Interval } from "./interval.js";
@@ -91,14 +92,8 @@ export function shareBounds(split: Split, draw: Draw, hitWeight = 1): Interval {
  * relative-entropy form, which also holds without replacement, however many rows have the value.
  */
 export function meanBounds(mean: number, n: number, [min, max]: Interval, { risk }: Draw): Interval {
-  const highest = (share: number) => bisect((truth) => n * divergence(share, truth) > Math.log(2 / risk), share, 1);
+  const highest = (share: number) => bisect((truth) => n * coinDivergence(share, truth) > Math.log(2 / risk), share, 1);
   const width = max - min;
   const share = Math.min(1, Math.max(0, (mean - min) / width));
   return [max - width * highest(1 - share), min + width * highest(share)];
-}
-
-/** The Kullback-Leibler divergence between two coins. */
-function divergence(p: number, q: number): number {
-  const term = (a: number, b: number) => (a === 0 ? 0 : a * Math.log(a / b));
-  return term(p, q) + term(1 - p, 1 - q);
 }

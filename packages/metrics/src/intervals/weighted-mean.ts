@@ -1,4 +1,4 @@
-import { sumOf } from "../number-at.js";
+import { sumOf } from "../lists.js";
 import { around, type Interval } from "./interval.js";
 import { zCritical } from "./quantiles.js";
 

@@ -1,4 +1,4 @@
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import type { Scorecard } from "../scorecard/scorecard.js";
 import { POSITIVE, type Scored } from "../scorecard/scored.js";
 import { CalibrationTally, type Outcome } from "../tallies/calibration.js";

@@ -3,7 +3,7 @@ import { meanBounds, type Split, shareBounds, sharedAmong } from "../intervals/f
 import type { Interval } from "../intervals/interval.js";
 import { boundedMeanInterval } from "../intervals/mean.js";
 import { ratio, wilsonInterval } from "../intervals/rates.js";
-import { sumOf } from "../number-at.js";
+import { sumOf } from "../lists.js";
 import type { Part } from "../scorecard/scorecard.js";
 import { POSITIVE, type Scored } from "../scorecard/scored.js";
 import {

@@ -1,7 +1,7 @@
 import { ExactSum } from "../exact-sum.js";
 import { around, type Interval, unseenShare } from "../intervals/interval.js";
 import { zCritical } from "../intervals/quantiles.js";
-import { addAt, numberAt, sumOf } from "../number-at.js";
+import { addAt, countBelow, numberAt, sumOf } from "../lists.js";
 import type { Part } from "../scorecard/scorecard.js";
 import type { Scored } from "../scorecard/scored.js";
 import { areaUnderRoc, averagePrecision, type RankMetric } from "../tallies/rank-metrics.js";
@@ -125,7 +125,7 @@ function pairedRanks(metric: RankMetric, labels: number): Paired {
           if (run === baseline) sizes.push(sizesOf(steps));
           change += sign * ranked.value;
           for (const [row, truth] of truths.entries()) {
-            const influence = ranked.influence(stepOf(steps, scoreOf(row)), truth === label);
+            const influence = ranked.influence(countBelow(steps.scores, scoreOf(row)), truth === label);
             addAt(changes, row, sign * numberAt(weights, row) * influence);
           }
         }
@@ -136,17 +136,6 @@ function pairedRanks(metric: RankMetric, labels: number): Paired {
       return intervalOf(change / sizes.length, squares.value, sizes, level, [-1, 1]);
     },
   };
-}
-
-function stepOf({ scores }: Steps, score: number): number {
-  let low = 0;
-  let high = scores.length - 1;
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (numberAt(scores, middle) < score) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 export const rocAuc = meanOverLabels(areaUnderRoc);

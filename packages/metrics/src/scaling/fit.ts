@@ -1,4 +1,4 @@
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 
 /** A labelled answer: the logarithm of each label's probability, and the position of the right label. */
 export interface Logits {

@@ -1,4 +1,4 @@
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import type { Logits } from "./fit.js";
 
 /**

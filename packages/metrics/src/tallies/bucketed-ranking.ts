@@ -1,3 +1,4 @@
+import { Batch } from "./batch.js";
 import type { Steps } from "./ranking.js";
 
 export interface BucketedRankingState {
@@ -8,7 +9,6 @@ export interface BucketedRankingState {
 
 const bits = new DataView(new ArrayBuffer(8));
 const UPPER_WORD_OF_HALF = 0x3fe00000;
-/** A log has many rankings, which do not all fit in the processor's cache. Counting in batches is twice as fast. */
 const BATCH = 4096;
 
 /**
@@ -30,7 +30,7 @@ export class BucketedRanking {
   #droppedBits = 0;
   #buckets = new Map<number, { negatives: number; positives: number }>();
   /** The finest buckets of rows that are not yet counted. A negative row's is stored with its bits flipped. */
-  #waiting: number[] = [];
+  readonly #batch = new Batch(BATCH, (buckets) => this.#countAll(buckets));
 
   constructor(mostBuckets: number) {
     this.#mostBuckets = mostBuckets;
@@ -46,11 +46,11 @@ export class BucketedRanking {
   add(score: number, positive: boolean, weight = 1): void {
     if (weight !== 1) throw new RangeError("buckets are for logs, whose records have no weights");
     const bucket = bucketOf(score);
-    if (this.#waiting.push(positive ? bucket : ~bucket) === BATCH) this.#countWaiting();
+    this.#batch.add(positive ? bucket : ~bucket);
   }
 
   merge(other: BucketedRanking): void {
-    other.#countWaiting();
+    other.#batch.flush();
     while (this.#droppedBits < other.#droppedBits) this.#dropBit();
     const shift = this.#droppedBits - other.#droppedBits;
     for (const [bucket, { negatives, positives }] of other.#buckets)
@@ -68,7 +68,7 @@ export class BucketedRanking {
   }
 
   toJSON(): BucketedRankingState {
-    this.#countWaiting();
+    this.#batch.flush();
     const ascending = [...this.#buckets].sort(([a], [b]) => a - b);
     return {
       dropped_bits: this.#droppedBits,
@@ -76,12 +76,11 @@ export class BucketedRanking {
     };
   }
 
-  #countWaiting(): void {
-    for (const bucket of this.#waiting) {
+  #countAll(buckets: readonly number[]): void {
+    for (const bucket of buckets) {
       if (bucket >= 0) this.#count(bucket >>> this.#droppedBits, 0, 1);
       else this.#count(~bucket >>> this.#droppedBits, 1, 0);
     }
-    this.#waiting = [];
     this.#fit();
   }
 

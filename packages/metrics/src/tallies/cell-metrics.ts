@@ -1,5 +1,5 @@
 import { ratio } from "../intervals/rates.js";
-import { addAt, numberAt, sumOf } from "../number-at.js";
+import { addAt, numberAt, sumOf } from "../lists.js";
 
 /**
  * The non-zero cells of a confusion matrix, as columns. Metrics take the counts apart from the cells, so that a

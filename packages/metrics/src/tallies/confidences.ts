@@ -1,4 +1,4 @@
-import { addAt } from "../number-at.js";
+import { addAt } from "../lists.js";
 import { Amounts, type AmountsState } from "./amounts.js";
 import { binOf } from "./calibration.js";
 

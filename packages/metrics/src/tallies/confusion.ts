@@ -1,4 +1,4 @@
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import { type Cells, type Margin, margins } from "./cell-metrics.js";
 import { SparseCounts } from "./sparse-counts.js";
 

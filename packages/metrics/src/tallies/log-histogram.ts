@@ -1,5 +1,6 @@
 import type { OpenInterval } from "../intervals/interval.js";
 import { percentile, percentileInterval, type Ranked } from "../percentiles.js";
+import { Batch } from "./batch.js";
 import { SparseCounts } from "./sparse-counts.js";
 
 /** A bucket is a double rounded to 7 of the 20 fraction bits in its upper word, which moves it by at most 2^-8. */
@@ -18,8 +19,9 @@ export interface LogHistogramState {
 /** Percentiles within 0.4% of values that are never negative, in 128 buckets for each power of two that occurs. */
 export class LogHistogram {
   readonly #counted = new SparseCounts();
-  /** The buckets of the latest values. Counted in a batch, they find the table in the processor's cache. */
-  readonly #waiting: number[] = [];
+  readonly #batch = new Batch(BATCH, (buckets) => {
+    for (const bucket of buckets) this.#counted.add(bucket);
+  });
   #n = 0;
   #min = Infinity;
   #max = -Infinity;
@@ -39,8 +41,7 @@ export class LogHistogram {
     if (!(value >= 0 && value < Infinity)) throw new RangeError(`${value} is not a finite number of 0 or more`);
     const size = Math.abs(value); // -0 has its sign bit set
     bits.setFloat64(0, size);
-    const bucket = (bits.getInt32(0) + (1 << (DROPPED_BITS - 1))) >>> DROPPED_BITS;
-    if (this.#waiting.push(bucket) === BATCH) this.#countWaiting();
+    this.#batch.add((bits.getInt32(0) + (1 << (DROPPED_BITS - 1))) >>> DROPPED_BITS);
     this.#n++;
     if (size < this.#min) this.#min = size;
     if (size > this.#max) this.#max = size;
@@ -83,13 +84,8 @@ export class LogHistogram {
   }
 
   get #buckets(): SparseCounts {
-    this.#countWaiting();
+    this.#batch.flush();
     return this.#counted;
-  }
-
-  #countWaiting(): void {
-    for (const bucket of this.#waiting) this.#counted.add(bucket);
-    this.#waiting.length = 0;
   }
 
   #ranked(): Ranked {

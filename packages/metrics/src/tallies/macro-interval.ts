@@ -1,7 +1,7 @@
 import { type Bootstrap, type SkewedBootstrap, skewedBootstrapInterval } from "../intervals/bootstrap.js";
 import type { Interval } from "../intervals/interval.js";
 import { tailOf } from "../intervals/quantiles.js";
-import { sumOf } from "../number-at.js";
+import { sumOf } from "../lists.js";
 import { type Cells, type Margin, margins } from "./cell-metrics.js";
 
 /** A label that is this many times rarer than the average one still counts as one that the sample should have had. */

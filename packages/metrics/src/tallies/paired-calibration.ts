@@ -2,7 +2,7 @@ import { ExactSum } from "../exact-sum.js";
 import { skewedBootstrapInterval } from "../intervals/bootstrap.js";
 import { around, type Interval } from "../intervals/interval.js";
 import { ratio } from "../intervals/rates.js";
-import { addAt, numberAt } from "../number-at.js";
+import { addAt, numberAt } from "../lists.js";
 import { binOf, CalibrationTally, type Outcome } from "./calibration.js";
 
 /** One run's half of a cell: its bin, and Σ (correct − confidence) over the cell's cases. */

@@ -1,4 +1,4 @@
-import { numberAt, sumOf } from "../number-at.js";
+import { numberAt, sumOf } from "../lists.js";
 import type { Steps } from "./ranking.js";
 
 /**

@@ -1,4 +1,4 @@
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import { SparseCounts } from "./sparse-counts.js";
 
 /** For each distinct score, ascending: how many rows of the label have it, and how many others. */

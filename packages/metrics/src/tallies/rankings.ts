@@ -1,4 +1,4 @@
-import { numberAt } from "../number-at.js";
+import { numberAt } from "../lists.js";
 import type { Scoring } from "../scorecard/scored.js";
 import { BucketedRanking, type BucketedRankingState } from "./bucketed-ranking.js";
 import { ExactRanking, type Steps } from "./ranking.js";

@@ -1,3 +1,4 @@
+import { hashOf } from "../hashes.js";
 import { ValueCounts, type ValueCountsState } from "./value-counts.js";
 
 /** A finite number, a category, or undefined when it is missing. */
@@ -14,11 +15,9 @@ export interface SpreadsState {
   spreads: (SpreadState & { name: string })[];
 }
 
-/** FNV-1a, put above 2³² so that all hashes have one exponent and give up their bits alike. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return 2 ** 32 + (Math.imul(hash ^ (hash >>> 15), 0x85ebca6b) >>> 0);
+/** The text's hash, put above 2³² so that all hashes have one exponent and give up their bits alike. */
+function numberFor(text: string): number {
+  return 2 ** 32 + (Math.imul(hashOf(text), 0x85ebca6b) >>> 0);
 }
 
 /** How the values of one score or feature are spread. */
@@ -36,7 +35,7 @@ export class Spread {
   add(value: SpreadValue): void {
     if (value === undefined) this.missing++;
     else if (typeof value === "number") this.numbers.add(value);
-    else this.texts.add(hashOf(value));
+    else this.texts.add(numberFor(value));
   }
 
   merge(other: Spread): void {

@@ -1,4 +1,4 @@
-import { sumOf } from "../number-at.js";
+import { sumOf } from "../lists.js";
 
 export interface ValueCountsState {
   /** How many of the lowest bits of each value were given up. */

@@ -1,5 +1,5 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { addAt, sumOf } from "@decguard/metrics/internal";
+import { addAt, coinDivergence, sumOf } from "@decguard/metrics/internal";
 import { LEAST_VARIANCE, levelOf, type Point, phaseOf, totalsByPhase } from "./points.js";
 
 /** Two stretches of a series, compared like with like: Mondays with Mondays, and so on. */
@@ -41,19 +41,14 @@ export function contrastOf(first: readonly Point[], second: readonly Point[], pe
   const after = sideOf(second, secondSizes);
   // A likelihood ratio, because the normal approximation takes three errors in a row for a certainty.
   const pooled = (before.n * before.mean + after.n * after.mean) / (before.n + after.n);
-  const deviance = 2 * (before.n * divergence(before.mean, pooled) + after.n * divergence(after.mean, pooled));
+  const surpriseOf = ({ n, mean }: typeof before) => n * coinDivergence(mean, pooled);
+  const deviance = 2 * (surpriseOf(before) + surpriseOf(after));
   return {
     before: before.mean,
     after: after.mean,
     weights: [...before.weights, ...after.weights],
     z: Math.sqrt(Math.max(0, deviance) / Math.max(before.dispersion, after.dispersion)),
   };
-}
-
-/** Kullback and Leibler's, between two shares. */
-function divergence(share: number, from: number): number {
-  const term = (p: number, q: number) => (p <= 0 || q <= 0 ? 0 : p * Math.log(p / q));
-  return term(share, from) + term(1 - share, 1 - from);
 }
 
 /** The cut that explains the most of the points' scatter, and how much. It leaves `shortest` points on each side. */

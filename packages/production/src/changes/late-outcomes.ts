@@ -1,11 +1,11 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
-import { type Window, windowStart } from "../records/time.js";
+import { DAY, type Window, windowStart } from "../records/time.js";
 import type { StoredCell } from "../tallies/timeline.js";
 import { levelOf, type Point } from "./points.js";
 
 /** After this long, fewer outcomes are taken for the way things are, and not for outcomes on their way. */
-const LONGEST_WAIT_MS = 14 * 24 * 3_600_000;
+const LONGEST_WAIT_MS = 14 * DAY;
 const STANDARD_ERRORS = 3;
 
 /** The records that follow a series' last outcome, if they go on for so long that outcomes seem to have stopped. */

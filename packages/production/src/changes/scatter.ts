@@ -1,5 +1,5 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { studentTail, sumOf } from "@decguard/metrics/internal";
+import { groupBy, studentTail, sumOf } from "@decguard/metrics/internal";
 import type { Contrast } from "./contrast.js";
 import { levelOf, type Point, phaseOf, totalsByPhase } from "./points.js";
 
@@ -60,14 +60,7 @@ export function chanceOf(z: number, { weights }: Contrast, scatter: Scatter): nu
 }
 
 function inBlocks<Item>(items: readonly Item[], block: number, windowOf: (item: Item) => number): Item[][] {
-  const blocks = new Map<number, Item[]>();
-  for (const item of items) {
-    const number = Math.floor(windowOf(item) / block);
-    const known = blocks.get(number);
-    if (known) known.push(item);
-    else blocks.set(number, [item]);
-  }
-  return [...blocks.values()];
+  return [...groupBy(items, (item) => Math.floor(windowOf(item) / block)).values()];
 }
 
 /** A shift seldom comes at midnight. The window that it falls in lies between the two levels, and is no scatter. */

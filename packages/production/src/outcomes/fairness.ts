@@ -9,6 +9,7 @@ import {
   holds,
   metricBasis,
   metricValue,
+  pairsOf,
   type Scorecard,
   sumOf,
 } from "@decguard/metrics/internal";
@@ -41,7 +42,7 @@ export function unfairnessOf(card: Scorecard, among = 1): Unfairness | undefined
   const labelled = card.tally(CORRECT).n;
   if (labelled === 0 || labelled === card.rows) return undefined;
   const byAction = actionStrata(card);
-  if (surestDifference(pairsOf(byAction), RISK / among)) return { byAction, byConfidence: [] };
+  if (surestDifference([...pairsOf(byAction)], RISK / among)) return { byAction, byConfidence: [] };
   const byConfidence = surestDifference(confidencePairs(card), RISK / among);
   return byConfidence && { byAction, byConfidence };
 }
@@ -107,10 +108,6 @@ function joined(name: string, strata: readonly Stratum[]): Stratum {
     labelled: sumOf(strata.map(({ labelled }) => labelled)),
     right: sumOf(strata.map(({ right }) => right)),
   };
-}
-
-function pairsOf(strata: readonly Stratum[]): Pair[] {
-  return strata.flatMap((first, position) => strata.slice(position + 1).map((second): Pair => [first, second]));
 }
 
 const shareLabelled = ({ labelled, records }: Stratum) => labelled / records;

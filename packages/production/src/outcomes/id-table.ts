@@ -1,4 +1,5 @@
 import { itemAt } from "@decguard/contracts/internal/reading";
+import { hashOf } from "@decguard/metrics/internal";
 
 /** Lives in shared memory, so that posting it to a worker copies nothing. */
 export interface IdTableState {
@@ -104,11 +105,4 @@ export class IdTable {
   #field(entry: number, field: number): number {
     return itemAt(this.state.entries, entry * STRIDE + field);
   }
-}
-
-/** FNV-1a, with the high bits folded into the low ones that pick the slot. */
-function hashOf(id: string): number {
-  let hash = 0x811c9dc5;
-  for (let index = 0; index < id.length; index++) hash = Math.imul(hash ^ id.charCodeAt(index), 0x01000193);
-  return (hash ^ (hash >>> 15)) >>> 0;
 }

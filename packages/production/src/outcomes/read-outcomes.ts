@@ -1,4 +1,5 @@
 import { isObject, SAMPLE_WEIGHT } from "@decguard/contracts/internal/reading";
+import { whole } from "@decguard/metrics/internal/figures";
 import { BadRow, isOurs, joinKey, labelReader, OTHER_NAMES, readFlag, readName, wrongType } from "../records/fields.js";
 import type { RecordRules } from "../records/record.js";
 import { forEachRow, type Layout, type RowSource } from "../records/rows.js";
@@ -39,7 +40,7 @@ export async function readOutcomes(source: RowSource, layout: Layout, rules: Rec
     if (!isSample && outcome === undefined && correct === undefined) return;
     const entry = index.add(joinKey(id), outcome, correct);
     if (weight === undefined) return;
-    if (entry >= LARGEST_SAMPLE) throw new BadRow(`a sample has at most ${LARGEST_SAMPLE.toLocaleString("en-US")} ids`);
+    if (entry >= LARGEST_SAMPLE) throw new BadRow(`a sample has at most ${whole(LARGEST_SAMPLE)} ids`);
     sample[entry] = { id: joinKey(id), weight: weight + (sample[entry]?.weight ?? 0) };
   });
   return { index, sample: isSample ? sample : undefined };

@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { type Estimates, type Group, MISSING, SampleEstimates, totalWeight } from "@decguard/metrics/internal";
-import type { Summary } from "../metrics.js";
+import { type Estimates, type Group, groupBy, MISSING, SampleEstimates, totalWeight } from "@decguard/metrics/internal";
+import type { Summary } from "../tallies/summary.js";
 import type { LabelledSample, SampledRecord } from "./labelled-sample.js";
 
 /** The weights may miss the number of records by this share, as a spreadsheet saves them with fewer decimals. */
@@ -68,13 +68,7 @@ export class SampleSummary {
     groups: readonly Group<Estimates>[],
     valueIn: (record: SampledRecord) => string | null,
   ): Group<Estimates>[] {
-    const byValue = new Map<string, SampledRecord[]>();
-    for (const record of this.drawn) {
-      const value = valueIn(record) ?? MISSING;
-      const members = byValue.get(value) ?? [];
-      byValue.set(value, members);
-      members.push(record);
-    }
+    const byValue = groupBy(this.drawn, (record) => valueIn(record) ?? MISSING);
     return groups.map((group) => {
       const values = new Set([group.value, ...(group.spellings ?? [])]);
       const drawn = [...values].flatMap((value) => byValue.get(value) ?? []);

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { isDecGuardError, parseJsonRow } from "@decguard/contracts/internal/reading";
-import { type BadRecords, MOST_LISTED } from "../bad-records.js";
+import { type BadRecords, MOST_LISTED } from "../evidence/bad-records.js";
 import type { IdTableState } from "../outcomes/id-table.js";
 import { type Matched, OutcomeIndex } from "../outcomes/outcome-index.js";
 import { BadRow, FatalRow } from "../records/fields.js";

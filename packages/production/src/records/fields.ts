@@ -65,10 +65,8 @@ export function joinKey(id: string | number): string {
   throw new BadRow(`id ${id} is too large for a JSON number to keep its digits; write it as text`);
 }
 
-export type LabelReader = (field: string, value: unknown) => number | undefined;
-
 /** Reads a label as its position. */
-export function labelReader(labels: readonly string[]): LabelReader {
+export function labelReader(labels: readonly string[]): (field: string, value: unknown) => number | undefined {
   const find = nameFinder(labels);
   return (field, value) => {
     if (value === undefined || value === null) return undefined;

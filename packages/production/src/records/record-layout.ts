@@ -1,11 +1,11 @@
 import { type Cells, NameSearch } from "@decguard/contracts/internal/reading";
+import { PARTIAL_FIELDS, PARTIAL_LOG_HINT } from "./answer.js";
 import { nameOf, namesIn, type PlainField } from "./field-names.js";
 import { OTHER_NAMES, objectFrom } from "./fields.js";
-import { PARTIAL_FIELDS, PARTIAL_LOG_HINT } from "./partial-answer.js";
+import { SEGMENT_FIELDS } from "./keys.js";
 import { ProbabilityColumns } from "./probability-columns.js";
 import { FIELDS, type RecordRules } from "./record.js";
 import type { Layout } from "./rows.js";
-import { SEGMENT_FIELDS } from "./segment.js";
 
 /** These are read as segment keys, in their own way, or not at all. */
 const OTHER_FIELDS = ["probabilities", "metadata", ...SEGMENT_FIELDS];

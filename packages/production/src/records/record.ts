@@ -1,19 +1,10 @@
 import type { Production } from "@decguard/contracts/internal";
-import {
-  didYouMean,
-  isObject,
-  itemAt,
-  LIMITS,
-  nameMatcher,
-  nestsTooDeep,
-  quote,
-} from "@decguard/contracts/internal/reading";
-import { type Scored, SLACK } from "@decguard/metrics/internal";
+import { didYouMean, isObject, LIMITS, nameMatcher, nestsTooDeep, quote } from "@decguard/contracts/internal/reading";
+import type { Scored } from "@decguard/metrics/internal";
 import type { Action, DecisionRecord } from "@decguard/policy";
-import { ACTIONS, readDistribution, selectLabel } from "@decguard/policy/internal";
+import { ACTIONS } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
-import { requireCloseCall } from "./close-call.js";
-import { readFeature } from "./feature.js";
+import { answerReader } from "./answer.js";
 import {
   BadRow,
   FatalRow,
@@ -25,8 +16,7 @@ import {
   readName,
   wrongType,
 } from "./fields.js";
-import { PARTIAL_LOG_HINT, readPartialAnswer } from "./partial-answer.js";
-import { readSegment, valueOfKey } from "./segment.js";
+import { readFeature, readSegment, valueOfKey } from "./keys.js";
 import { timeReader } from "./timestamp-field.js";
 
 /** What a valid record says. */
@@ -77,22 +67,17 @@ export const FIELDS: readonly (keyof DecisionRecord)[] = [
   "metadata",
 ];
 
-/** A sum that is further from 1 than this has another cause. */
-const MOST_ROUNDING = 0.1;
-
 const matchAction = nameMatcher(ACTIONS);
 
 /** Validates one record: a `BadRow` is thrown, and another decision's record, if those are skipped, gives undefined. */
 export function recordReader(rules: RecordRules): (row: unknown) => Logged | undefined {
-  const { decision, probability_tolerance: tolerance, segments, window, since, until } = rules.settings;
-  const { answers = "distribution" } = rules.settings;
+  const { decision, segments, window, since, until } = rules.settings;
   const readTime = timeReader(rules.timezone, (window ?? since ?? until) !== null);
   const { labels } = decision;
-  const mayBeCutElsewhere = rules.isBaseline && decision.type === "noul";
   const allowed = new Set([...FIELDS, ...rules.ignoreFields]);
   const ignoredFields = FIELDS.filter((field) => rules.ignoreFields.includes(field));
   const readLabel = labelReader(labels);
-  const matchLabel = nameMatcher(labels);
+  const readAnswer = answerReader(rules.settings, rules.isBaseline);
 
   /** Allowed fields, in the places that they last had. One writer keeps one order, so most need no look-up. */
   const lastOrder: string[] = [];
@@ -105,53 +90,13 @@ export function recordReader(rules: RecordRules): (row: unknown) => Logged | und
     }
   }
 
-  function readProbabilities(value: unknown): number[] {
-    if (value === undefined || value === null)
-      throw new BadRow(`no probabilities; give one for each label, or, ${PARTIAL_LOG_HINT}; ${OTHER_NAMES}`);
-    const distribution = readDistribution(value, labels, tolerance);
-    if (typeof distribution !== "string") return distribution;
-    if (!isObject(value)) throw new BadRow(distribution);
-    // In a table that several decisions share, the labels of the others are there too, as nulls.
-    const entries = Object.entries(value).filter(([key, p]) => p !== null || matchLabel(key) !== undefined);
-    const respelled = Object.fromEntries(entries.map(([key, p]) => [matchLabel(key) ?? key, p]));
-    if (Object.keys(respelled).length < entries.length) throw new BadRow(distribution);
-    const again = readDistribution(respelled, labels, tolerance);
-    if (typeof again !== "string") return again;
-    const mayBeRounded = typeof readDistribution(respelled, labels, MOST_ROUNDING) !== "string";
-    const advice = "; if they were rounded, raise evaluation.probability_tolerance";
-    throw new BadRow(mayBeRounded ? again + advice : again);
-  }
-
-  function readSelected(row: Record<string, unknown>, distribution: number[]): number {
-    const due = selectLabel(distribution, decision.threshold);
-    const selected = readLabel("selected", row.selected) ?? due;
-    if (selected !== due && !mayBeCutElsewhere) requireCloseCall(rules.settings, distribution, selected, due);
-    const confidence = readAmount("confidence", row.confidence);
-    if (confidence === undefined) return selected;
-    const p = itemAt(distribution, selected);
-    if (Math.abs(confidence - p) > tolerance + SLACK) {
-      const advice = "if it means something else, list confidence in production.ignore_fields";
-      throw new BadRow(
-        `confidence is ${confidence}, but the probability of ${quote(labels[selected])} is ${p}; ${advice}`,
-      );
-    }
-    return selected;
-  }
-
-  function readWholeAnswer(row: Record<string, unknown>) {
-    const distribution = readProbabilities(row.probabilities);
-    const selected = readSelected(row, distribution);
-    return { distribution, selected, confidence: distribution[selected] };
-  }
-
   return (row) => {
     if (!isObject(row)) throw notARecord(row);
     for (const field of ignoredFields) row[field] = undefined;
     if (!isOurs(row.decision, decision.name, rules.skipOthers)) return undefined;
     requireKnownFields(row);
 
-    const { distribution, selected, confidence } =
-      answers === "distribution" ? readWholeAnswer(row) : readPartialAnswer(row, answers, readLabel);
+    const { distribution, selected, confidence } = readAnswer(row);
     const outcome = readLabel("outcome", row.outcome);
     const action = readAction(row.action);
     const metadata = readMetadata(row);

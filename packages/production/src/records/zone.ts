@@ -1,5 +1,4 @@
-const HOUR = 3_600_000;
-const DAY = 24 * HOUR;
+import { DAY, HOUR, MINUTE } from "./time.js";
 
 /**
  * From the time on a zone's clocks, in milliseconds as if it were UTC, to the instant. Of a time that the clocks
@@ -40,7 +39,7 @@ export function zoneNamed(name: string): Zone {
 /** The offset that ends a text such as `GMT+05:30` or `-0800`. UTC has none. */
 function offsetIn(text: string): number {
   const [, sign, hours = 0, minutes = 0, seconds = 0] = /([+-])(\d\d):?(\d\d)?(?::(\d\d))?$/.exec(text) ?? [];
-  const size = Number(hours) * HOUR + Number(minutes) * 60_000 + Number(seconds) * 1000;
+  const size = Number(hours) * HOUR + Number(minutes) * MINUTE + Number(seconds) * 1000;
   return sign === "-" ? -size : size;
 }
 

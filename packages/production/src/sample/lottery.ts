@@ -1,4 +1,4 @@
-import { randomStream } from "@decguard/metrics/internal";
+import { mixBits, randomStream } from "@decguard/metrics/internal";
 
 const WORD = 2 ** 32;
 
@@ -14,18 +14,11 @@ export function lottery(purpose: string, seed: number): (id: string) => number {
     let first = firstKey;
     let second = secondKey;
     for (let index = 0; index < id.length; index++) {
-      first = mix(first ^ id.charCodeAt(index));
+      first = mixBits(first ^ id.charCodeAt(index));
       second = (Math.imul(second, 0x9e3779b1) + first) | 0;
     }
-    const high = mix(first + mix(second)) >>> 0;
-    const low = mix(second) >>> 12;
+    const high = mixBits(first + mixBits(second)) >>> 0;
+    const low = mixBits(second) >>> 12;
     return (high + (low + 0.5) / 2 ** 20) / WORD;
   };
-}
-
-/** MurmurHash3's finaliser: each bit of the word flips each bit of the result half of the time. */
-function mix(word: number): number {
-  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
 }

@@ -5,7 +5,7 @@ import type { Candidate, DrawSettings } from "./draw.js";
 import { lottery } from "./lottery.js";
 
 /** A record to label. */
-export interface Pick extends Candidate {
+export interface PickedRecord extends Candidate {
   /** How many of the log's records it stands for. */
   weight: number;
 }
@@ -14,7 +14,7 @@ export interface Pick extends Candidate {
  * The sample that a finished draw gives. Its weights add up to the records in `log`, so a plain weighted mean is a
  * good estimate, and `check` can tell whether it is given the records that the sample is from.
  */
-export function picksAmong(leaders: readonly Candidate[], log: Scorecard, settings: DrawSettings): Pick[] {
+export function picksAmong(leaders: readonly Candidate[], log: Scorecard, settings: DrawSettings): PickedRecord[] {
   const { size, seed, uniform } = settings;
   const drawn = leaders.slice(0, size);
   requireDistinctIds(drawn);

@@ -1,7 +1,7 @@
 import { fold, SAMPLE_WEIGHT, type SpreadsheetValue, spreadsheetCsv } from "@decguard/contracts/internal/reading";
 import { namesIn } from "../records/field-names.js";
 import type { Columns } from "../records/record.js";
-import type { Pick } from "./picks.js";
+import type { PickedRecord } from "./picks.js";
 
 const WEIGHT_DECIMALS = 4;
 
@@ -24,7 +24,7 @@ function shownSegments({ segments, columns = {} }: SampleFileSettings) {
 }
 
 /** The file that people label. It does not hold the model's answer, which would sway them. */
-export function sampleFile(picks: readonly Pick[], settings: SampleFileSettings): string {
+export function sampleFile(picks: readonly PickedRecord[], settings: SampleFileSettings): string {
   const shown = shownSegments(settings);
   const header = ["id", "input", ...shown.map(({ name }) => name), SAMPLE_WEIGHT, "outcome"];
   const rows = picks.map((pick) => [

@@ -11,10 +11,11 @@ import {
   storeScorecard,
   sumOf,
 } from "@decguard/metrics/internal";
+import { whole } from "@decguard/metrics/internal/figures";
 import type { Logged } from "../records/record.js";
 import { type Window, windowNamer, windowNumber } from "../records/time.js";
 import { scoringOf, type TallySettings } from "../settings.js";
-import { Cells, type Combination } from "./cells.js";
+import { type Combination, Combinations } from "./combinations.js";
 import type { KeptParts } from "./kept-parts.js";
 import { restoreSegment, type StoredSegment, storeSegment } from "./segment-tally.js";
 import { type StoredTimeline, Timeline } from "./timeline.js";
@@ -56,15 +57,15 @@ export class LogTally {
     | undefined;
   #timeline: Timeline | undefined;
   /** Records that are not yet in `#overall` and `#segments`. */
-  readonly #cells: Cells;
+  readonly #cells: Combinations;
   /** The same by window too, so these records are not yet in `#windows` either. */
-  readonly #datedCells: Cells;
+  readonly #datedCells: Combinations;
   #latestWindow = -Infinity;
 
   constructor(settings: TallySettings, parts: KeptParts) {
     const { decision, segments, window } = settings;
     const scoring = scoringOf(settings);
-    const most = LIMITS.segmentGroups.toLocaleString("en-US");
+    const most = whole(LIMITS.segmentGroups);
     const breakdown = (key: string, kept: KeptParts["overall"], tooMany: string) =>
       new Breakdown({
         key,
@@ -75,8 +76,8 @@ export class LogTally {
     this.#settings = settings;
     this.#selected = decision.labels.map(() => 0);
     this.#overall = new Scorecard(scoring, parts.overall);
-    this.#cells = new Cells(scoring, parts.overall);
-    this.#datedCells = new Cells(scoring, parts.overall);
+    this.#cells = new Combinations(scoring, parts.overall);
+    this.#datedCells = new Combinations(scoring, parts.overall);
     this.#segments = segments.map((key) => {
       const advice = "take it out of production.segments, or log a coarser key";
       return breakdown(key, parts.segments, `the segment key ${quote(key)} has more than ${most} values; ${advice}`);
@@ -149,7 +150,7 @@ export class LogTally {
   }
 
   /** False when the combination has no cell, and there is no room for one. */
-  #addToCell(cells: Cells, combination: Combination, record: Logged): boolean {
+  #addToCell(cells: Combinations, combination: Combination, record: Logged): boolean {
     const cell = cells.find(combination);
     // A new cell opens its groups at once, so that one too many is refused here and not when the cells are emptied.
     if (cell?.rows === 0) this.#scorecardsOf(combination);
@@ -163,7 +164,7 @@ export class LogTally {
     if (this.#datedCells.areWorthEmptying) this.#empty(this.#datedCells);
   }
 
-  #empty(cells: Cells): void {
+  #empty(cells: Combinations): void {
     for (const [combination, cell] of cells.empty()) {
       for (const card of this.#scorecardsOf(combination)) card.merge(cell);
     }

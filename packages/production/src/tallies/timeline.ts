@@ -1,6 +1,7 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, LIMITS } from "@decguard/contracts/internal/reading";
 import { Breakdown, type Group } from "@decguard/metrics/internal";
+import { whole } from "@decguard/metrics/internal/figures";
 import type { Logged } from "../records/record.js";
 
 /** Confidences are summed in whole millionths, which add up exactly in any order. */
@@ -40,7 +41,7 @@ class Room {
 
 function tooMany(limit: number, what: string): DecGuardError {
   const advice = "choose a longer production.window, fewer production.segments, or a range with --since and --until";
-  return new DecGuardError("data", `the records fill more than ${limit.toLocaleString("en-US")} ${what}; ${advice}`);
+  return new DecGuardError("data", `the records fill more than ${whole(limit)} ${what}; ${advice}`);
 }
 
 /** One group's cells. */

@@ -2,7 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { isObject, optionName } from "@decguard/contracts/internal";
 import {
   LARGEST_SAMPLE,
-  type Pick,
+  type PickedRecord,
   picksAmong,
   readRecords,
   requireFewBadRecords,
@@ -120,7 +120,7 @@ function formatOf(output: string | undefined): "csv" | "jsonl" {
   throw new DecGuardError("usage", `${optionName("output")} takes a file that ends in .csv or .jsonl`);
 }
 
-function noticesOn(picks: readonly Pick[], format: "csv" | "jsonl"): string[] {
+function noticesOn(picks: readonly PickedRecord[], format: "csv" | "jsonl"): string[] {
   const notices: string[] = [];
   const withoutInput = picks.filter(({ input }) => input === undefined || input === null).length;
   if (withoutInput > 0) notices.push(`no input is logged for ${withoutInput} of the rows; look those up by id`);

@@ -1,8 +1,8 @@
 import { normalize } from "node:path";
 import { isDataFile } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
+import type { Fingerprint } from "../reading/fingerprint.js";
 import type { BadRecords } from "./bad-records.js";
-import type { Fingerprint } from "./reading/fingerprint.js";
 
 export interface DatasetFile {
   /** `-` for standard input. */

@@ -17,10 +17,11 @@ import {
   wilsonInterval,
   zCritical,
 } from "@decguard/metrics/internal";
+import { otherSetting } from "../evidence/counted-under.js";
+import { SampleSummary } from "../outcomes/sample-summary.js";
+import { scoringOf } from "../settings.js";
+import type { Figures } from "../tallies/summary.js";
 import { type Baseline, baselineOf } from "./baseline.js";
-import type { Figures } from "./metrics.js";
-import { SampleSummary } from "./outcomes/sample-summary.js";
-import { otherSetting, scoringOf } from "./settings.js";
 import { Stabilities, type StabilityFigures } from "./stability.js";
 
 type Gated = "confidence_tv_distance" | "label_tv_distance" | "accuracy_drop" | "ece_increase" | "estimated_accuracy";

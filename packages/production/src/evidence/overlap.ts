@@ -1,10 +1,11 @@
 import { posix } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, liveNameOf, valueFor } from "@decguard/contracts/internal";
+import { groupBy, pairsOf } from "@decguard/metrics/internal";
+import { lastingStartOf, startsOf } from "../reading/fingerprint.js";
+import { STDIN } from "../reading/sources.js";
+import type { Tallies } from "../tallies/log-tally.js";
 import type { DatasetFile } from "./dataset.js";
-import { lastingStartOf, startsOf } from "./reading/fingerprint.js";
-import { STDIN } from "./reading/sources.js";
-import type { Tallies } from "./tallies/log-tally.js";
 
 /** Two files that hold the same records. */
 export interface Overlap {
@@ -103,20 +104,3 @@ function mayBeOneLog(later: DatasetFile, earlier: DatasetFile): boolean {
 }
 
 const tailOf = ({ path }: DatasetFile) => posix.join("/", path.replaceAll("\\", "/"));
-
-function* pairsOf<Item>(items: readonly Item[]): Generator<[earlier: Item, later: Item]> {
-  for (const [index, later] of items.entries()) {
-    for (const earlier of items.slice(0, index)) yield [earlier, later];
-  }
-}
-
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key) ?? [];
-    group.push(item);
-    groups.set(key, group);
-  }
-  return groups;
-}

@@ -1,12 +1,12 @@
 import { groupNames, valueFor } from "@decguard/contracts/internal";
 import { Estimates, type Group, MISSING, type Scorecard, storeScorecard } from "@decguard/metrics/internal";
+import { SampleSummary } from "../outcomes/sample-summary.js";
+import { scoringOf } from "../settings.js";
+import type { Tallies } from "../tallies/log-tally.js";
+import { restoreSegment, SELECTED } from "../tallies/segment-tally.js";
+import { joinSpellings, type Summary } from "../tallies/summary.js";
 import { type Baseline, segmentKeysOf } from "./baseline.js";
 import { Drift } from "./drift.js";
-import { joinSpellings, type Summary } from "./metrics.js";
-import { SampleSummary } from "./outcomes/sample-summary.js";
-import { scoringOf } from "./settings.js";
-import type { Tallies } from "./tallies/log-tally.js";
-import { restoreSegment, SELECTED } from "./tallies/segment-tally.js";
 
 interface Named {
   key: string;

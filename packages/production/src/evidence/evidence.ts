@@ -1,13 +1,13 @@
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
+import { type LabelledSample, mergeSamples } from "../outcomes/labelled-sample.js";
+import { everyPart } from "../tallies/kept-parts.js";
+import { LogTally, type Tallies } from "../tallies/log-tally.js";
 import { joinBadRecords } from "./bad-records.js";
+import { otherSetting } from "./counted-under.js";
 import { datasetOf, type ProductionDataset, unreadFiles } from "./dataset.js";
-import { type LabelledSample, mergeSamples } from "./outcomes/labelled-sample.js";
 import { requireCountedOnce } from "./overlap.js";
-import { otherSetting } from "./settings.js";
-import { everyPart } from "./tallies/kept-parts.js";
-import { LogTally, type Tallies } from "./tallies/log-tally.js";
 
 export interface OutcomeJoin {
   paths: string[];

@@ -17,16 +17,16 @@ import {
   sumOf,
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
+import { addedUp } from "../changes/series.js";
+import { type Baseline, segmentKeysOf } from "../drift/baseline.js";
+import { couldBeSampled, type LabelledSample, type SampledUnder } from "../outcomes/labelled-sample.js";
+import { windowName } from "../records/time.js";
+import { scoringOf } from "../settings.js";
+import { recordsIn, type Tallies } from "../tallies/log-tally.js";
+import { MILLION } from "../tallies/timeline.js";
 import { MOST_LISTED } from "./bad-records.js";
-import { type Baseline, segmentKeysOf } from "./baseline.js";
-import { addedUp } from "./changes/series.js";
 import { datasetOf } from "./dataset.js";
 import type { Evidence } from "./evidence.js";
-import { couldBeSampled, type LabelledSample, type SampledUnder } from "./outcomes/labelled-sample.js";
-import { windowName } from "./records/time.js";
-import { scoringOf } from "./settings.js";
-import { recordsIn, type Tallies } from "./tallies/log-tally.js";
-import { MILLION } from "./tallies/timeline.js";
 
 /** Throws unless evidence of the right shape agrees with itself. `name` is its file's, for the message. */
 export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidence, name: string): void {
@@ -48,12 +48,8 @@ export function verifyEvidence({ dataset, outcome_join: join, tallies }: Evidenc
   if (!join) return;
   const sampled = join.sample?.records;
   const known = sampled?.filter(({ correct }) => correct !== undefined).length;
-  within(
-    at("outcome_join.n_joined"),
-    join.n_joined,
-    known ?? 0,
-    known ?? restoreScorecard(overall, scoringOf(settings)).tally(CORRECT).n,
-  );
+  const mostJoined = known ?? restoreScorecard(overall, scoringOf(settings)).tally(CORRECT).n;
+  within(at("outcome_join.n_joined"), join.n_joined, known ?? 0, mostJoined);
   verifySample(join.sample, settings, at("outcome_join.sample"));
   within(at("outcome_join.n_unmatched"), join.n_unmatched ?? 0, 0, join.n_outcomes ?? 0);
 }

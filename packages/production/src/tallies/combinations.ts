@@ -19,7 +19,7 @@ interface Branch {
  * Tallies for the first combinations of segment values that occur. A record is then added to one cell, and not to a
  * group for each key. Sums are exact, so it makes no difference which records go this way.
  */
-export class Cells {
+export class Combinations {
   readonly #create: () => Scorecard;
   readonly #most: number;
   #root: Branch = { next: new Map() };

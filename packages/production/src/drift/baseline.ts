@@ -1,12 +1,12 @@
 import { type Answering, answersUnlessDefault, itemAt, type JudgedDecision } from "@decguard/contracts/internal";
 import { Breakdown, LATENCY, Scorecard, type Scored, type Scoring, storeScorecard } from "@decguard/metrics/internal";
-import type { LabelledSample } from "./outcomes/labelled-sample.js";
-import { BadRow } from "./records/fields.js";
-import { readSegment } from "./records/segment.js";
-import { countedDecision, type ProductionContract, scoringOf, type TallySettings } from "./settings.js";
-import { everyPart } from "./tallies/kept-parts.js";
-import type { Tallies } from "./tallies/log-tally.js";
-import { type StoredSegment, storeSegment } from "./tallies/segment-tally.js";
+import type { LabelledSample } from "../outcomes/labelled-sample.js";
+import { BadRow } from "../records/fields.js";
+import { readSegment } from "../records/keys.js";
+import { countedDecision, type ProductionContract, scoringOf, type TallySettings } from "../settings.js";
+import { everyPart } from "../tallies/kept-parts.js";
+import type { Tallies } from "../tallies/log-tally.js";
+import { type StoredSegment, storeSegment } from "../tallies/segment-tally.js";
 
 /** The part of tallies that drift is measured against, and so all that a report must store of its baseline. */
 export interface Baseline extends Pick<Tallies, "selected" | "overall"> {

@@ -2,22 +2,22 @@ import { availableParallelism } from "node:os";
 import { DecGuardError } from "@decguard/contracts";
 import { extensionOf, isGzipFile, itemAt, optionName, quote, valueFor } from "@decguard/contracts/internal";
 import { sumOf } from "@decguard/metrics/internal";
-import { type DatasetFile, datasetOf } from "./dataset.js";
-import type { Evidence } from "./evidence.js";
-import { labelledSample } from "./outcomes/labelled-sample.js";
-import { outcomeLayout } from "./outcomes/outcome-layout.js";
-import { readOutcomes } from "./outcomes/read-outcomes.js";
-import { fingerprintOf } from "./reading/fingerprint.js";
-import type { Reading } from "./reading/piece-counter.js";
-import { cutSource, type Piece } from "./reading/pieces.js";
-import { findSources, type Source, STDIN } from "./reading/sources.js";
-import { openStream } from "./reading/streams.js";
-import type { RecordRules } from "./records/record.js";
-import type { Candidate, DrawSettings } from "./sample/draw.js";
-import { type ProductionContract, settingsOf, type TimeRange } from "./settings.js";
-import { gateNamesOf } from "./tallies/kept-parts.js";
-import { recordsIn } from "./tallies/log-tally.js";
-import { tallyPieces, untilAborted } from "./tally-pool.js";
+import { type DatasetFile, datasetOf } from "../evidence/dataset.js";
+import type { Evidence } from "../evidence/evidence.js";
+import { labelledSample } from "../outcomes/labelled-sample.js";
+import { outcomeLayout } from "../outcomes/outcome-layout.js";
+import { readOutcomes } from "../outcomes/read-outcomes.js";
+import type { RecordRules } from "../records/record.js";
+import type { Candidate, DrawSettings } from "../sample/draw.js";
+import { type ProductionContract, settingsOf, type TimeRange } from "../settings.js";
+import { gateNamesOf } from "../tallies/kept-parts.js";
+import { recordsIn } from "../tallies/log-tally.js";
+import { tallyPieces, untilAborted } from "../tally-pool.js";
+import { fingerprintOf } from "./fingerprint.js";
+import type { Reading } from "./piece-counter.js";
+import { cutSource, type Piece } from "./pieces.js";
+import { findSources, type Source, STDIN } from "./sources.js";
+import { openStream } from "./streams.js";
 
 export interface ReadOptions extends TimeRange {
   /** The records are a baseline's, which may have been logged under another `decision.threshold`. */

@@ -17,9 +17,9 @@ import {
   type StoredScorecard,
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
-import { scoringOf } from "./settings.js";
-import type { Tallies } from "./tallies/log-tally.js";
-import { restoreSegment } from "./tallies/segment-tally.js";
+import { scoringOf } from "../settings.js";
+import type { Tallies } from "./log-tally.js";
+import { restoreSegment } from "./segment-tally.js";
 
 /**
  * What a set of production records shows. What cannot be computed is null. The names are written out, and not taken

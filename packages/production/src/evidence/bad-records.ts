@@ -1,5 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { holds, sumOf } from "@decguard/metrics/internal";
+import { whole } from "@decguard/metrics/internal/figures";
 
 /** A line that could not be used. In Parquet, `line` is the row's number. */
 export interface BadRecord {
@@ -68,7 +69,6 @@ function listed(records: readonly BadRecord[]): string[] {
   });
 }
 
-const whole = (count: number) => count.toLocaleString("en-US");
 const more = (count: number) => `and ${whole(count)} more`;
 
 function listError(headline: string, lines: string[]): DecGuardError {
