@@ -1,5 +1,6 @@
 import { type BackendConfig, DecGuardError } from "@decguard/contracts";
 import {
+  type BuiltInBackend,
   findPlugin,
   forModel,
   isDecGuardError,
@@ -24,7 +25,9 @@ import { systemone } from "./providers/systemone.js";
 import { pluginScrubber } from "./redact.js";
 import { issuesIn, settingsError, settingsOf } from "./settings.js";
 
-const BUILT_IN = new Map<string, Provider>(Object.entries({ mock, http, systemone, openai, recorded }));
+const BUILT_IN = new Map<string, Provider>(
+  Object.entries({ mock, http, systemone, openai, recorded } satisfies Record<BuiltInBackend, unknown>),
+);
 
 /** Each built-in provider's settings, without `provider`, `model` and `workers`. */
 export const providerSchemas: ReadonlyMap<string, z.ZodObject> = new Map(

@@ -2,7 +2,6 @@
 
 export { type Case, isInput } from "./dataset/case.js";
 export {
-  type DatasetSource,
   datasetFiles,
   datasetLayout,
   datasetOptions,
@@ -11,7 +10,6 @@ export {
 } from "./dataset/dataset-files.js";
 export { loadDataset } from "./dataset/load-dataset.js";
 export { sampleCases, shardOf } from "./dataset/subset.js";
-export { type Calibrations, calibrationOf } from "./decision/calibration.js";
 export {
   backendsOf,
   defaultAuditThreshold,
@@ -22,17 +20,17 @@ export {
   selectionFields,
   thresholdField,
 } from "./decision/decision.js";
-export { forBackend } from "./decision/for-backend.js";
+export { type Calibrations, calibrationOf, forBackend } from "./decision/for-backend.js";
 export { byLabel, byPosition, Labels } from "./decision/labels.js";
 export { groupNames, spellingsByGroup } from "./files/group-names.js";
+export type { ContractSections } from "./loading/contract-hash.js";
 export { type AuditConfig, loadAuditSettings } from "./loading/load-audit.js";
 export {
-  type ContractSections,
   type LoadedContract,
   loadContract,
-  pathFrom,
   type SettingsReview,
 } from "./loading/load-contract.js";
+export { pathFrom } from "./loading/paths.js";
 export { readSource } from "./loading/source.js";
 export { below, formatIssue, formatPath, type Issue, type Path, parseWith } from "./messages/issues.js";
 export { discoverPlugins, type PluginEntry } from "./plugins/discover.js";
@@ -47,6 +45,7 @@ export {
   thresholdsBeyond,
 } from "./rules/answer-needs.js";
 export { type Acceptance, type AuditSettings, auditSchema, auditTask } from "./schema/audit.js";
+export type { BuiltInBackend } from "./schema/backend.js";
 export { calibrationSchema, calibrationsSchema } from "./schema/calibration.js";
 export { type ContractInput, contractSchema } from "./schema/contract.js";
 export { columnName, layoutSettings } from "./schema/dataset.js";
@@ -55,6 +54,7 @@ export { type Evaluation, evaluationSchema, probabilityTolerance } from "./schem
 export { type Gates, gatesSchema, requirementsSchema, type SegmentGates, segmentGatesSchema } from "./schema/gates.js";
 export { fallbacksOf, type PolicyTable, policySchema } from "./schema/policy.js";
 export { type Production, type ProductionGates, productionSchema } from "./schema/production.js";
+export type { BuiltInParaphraser } from "./schema/properties.js";
 export {
   type FuzzSettings,
   fuzzSchema,

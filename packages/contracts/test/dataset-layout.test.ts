@@ -152,6 +152,14 @@ describe("a dotted path", () => {
   });
 });
 
+test("a saved failure keeps its label and id where only those columns are renamed", async () => {
+  const options = { columns: { expected: "label", id: "no" } };
+  const failure = { id: "typo/7/0", input: "godo", expected: "pos", metadata: {} };
+  const rows = [{ no: 7, input: "good", label: "pos" }, failure];
+  expect((await load({ "d.jsonl": jsonLines(rows) }, options))[1]).toEqual(failure);
+  expect(await load({ "d.jsonl": jsonLines([failure]) }, options)).toEqual([failure]);
+});
+
 describe("two fields of one name", () => {
   const byTier = { evaluation: { segment_by: ["tier"] } };
 

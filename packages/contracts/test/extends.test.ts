@@ -1,5 +1,6 @@
-import { loadContract } from "@decguard/contracts/internal";
-import { expect, test } from "vitest";
+import { symlinkSync } from "node:fs";
+import { loadContract, loadDataset } from "@decguard/contracts/internal";
+import { describe, expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
 
 const HEAD = 'schema_version: "0.1"\ndecision: {name: team, type: choice, options: [a, b]}\n';
@@ -67,4 +68,42 @@ test("a dataset's settings are added to a file that was named in the short form"
     "common/base.yaml": `${HEAD}dataset: cases.csv`,
   });
   expect(contract.dataset).toMatchObject({ path: "common/cases.csv", id_from: "input" });
+});
+
+describe("through a link to a folder", () => {
+  const inputsOf = async (path) => (await loadDataset(await loadContract(path))).cases.map(({ input }) => input);
+
+  /** `link` points at `real/team`. Beside the link lie other files of the same names. */
+  function linked(files) {
+    const at = folder({
+      "base.yaml": `${HEAD}dataset: cases.jsonl`,
+      "cases.jsonl": '{"input": "beside the link"}',
+      "real/base.yaml": `${HEAD}dataset: ./cases.jsonl\nrequirements: {min_accuracy: 0.9}`,
+      "real/cases.jsonl": '{"input": "beside the folder"}',
+      ...files,
+    });
+    symlinkSync(at("real/team"), at("link"), "junction");
+    return at;
+  }
+
+  // Windows cancels `..` before it follows a link.
+  test.skipIf(process.platform === "win32").each([
+    ["what it extends", "extends: ../base.yaml"],
+    ["its dataset", `${HEAD}dataset: ../cases.jsonl`],
+  ])("a contract finds %s as it does by its real path", async (_, text) => {
+    const at = linked({ "real/team/c.yaml": text, "outer.yaml": "extends: link/c.yaml" });
+    expect((await loadContract(at("link/c.yaml"))).hash).toBe((await loadContract(at("real/team/c.yaml"))).hash);
+    expect(await inputsOf(at("link/c.yaml"))).toEqual(["beside the folder"]);
+    expect(await inputsOf(at("outer.yaml"))).toEqual(["beside the folder"]);
+  });
+
+  test("a file that lies only beside the link is found there", async () => {
+    const at = linked({ "real/team/c.yaml": `${HEAD}dataset: ../only.jsonl`, "only.jsonl": '{"input": "only"}' });
+    expect(await inputsOf(at("link/c.yaml"))).toEqual(["only"]);
+  });
+
+  test("a path keeps the link's name, so the hash does not depend on where that points", async () => {
+    const at = linked({ "real/team/c.yaml": `${HEAD}dataset: own.jsonl`, "outer.yaml": "extends: link/c.yaml" });
+    expect((await loadContract(at("outer.yaml"))).contract.dataset).toBe("link/own.jsonl");
+  });
 });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { markAsText, spreadsheetCsv, withoutTextMark } from "../src/reading.js";
+import { markAsText, spreadsheetCsv, withoutTextMark } from "../src/files/table/spreadsheet.js";
 
 describe("a file for a spreadsheet", () => {
   const formulas = ["=1+1", "+49 30", "-2", "@SUM(A1)", "\t=1", " =1", "＝1", "#N/A", "'quoted"];

@@ -1,6 +1,6 @@
-import { isObject, quote } from "./distribution.js";
 import { type Floor, floorsOf } from "./match-route.js";
 import { ACTIONS, type RouteCondition, type RouteSpec } from "./spec.js";
+import { isObject, quote } from "./values.js";
 
 export interface RouteProblem {
   /** Below the list of routes. */

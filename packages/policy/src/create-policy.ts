@@ -1,9 +1,10 @@
 import { type Calibration, calibrate } from "./calibrate.js";
 import { checkRoutes } from "./check-routes.js";
-import { DEFAULT_TOLERANCE, type Probabilities, quote, readDistribution, selectLabel } from "./distribution.js";
+import { DEFAULT_TOLERANCE, type Probabilities, readDistribution, selectLabel } from "./distribution.js";
 import { routeMatcher } from "./match-route.js";
 import type { DecisionRecord } from "./record.js";
 import type { Action, PolicySpec, RouteSpec } from "./spec.js";
+import { quote } from "./values.js";
 
 /** What to do with one answer. `route` is the position of the route that matched, from 0. */
 export type Route<Label extends string = string> = { selected: Label; confidence: number; route: number } & (

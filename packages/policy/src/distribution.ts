@@ -1,3 +1,5 @@
+import { isObject, quote } from "./values.js";
+
 /** Label → probability. Key order means nothing: JavaScript reorders keys such as "10" and "2". */
 export type Probabilities<Label extends string = string> = Readonly<Record<Label, number>>;
 
@@ -5,16 +7,6 @@ export const DEFAULT_TOLERANCE = 0.001;
 
 /** Room for rounding in the sum itself: `Math.abs(0.99 - 1)` is above 0.01. */
 export const SUM_SLACK = 1e-9;
-
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** A value as a message shows it: quoted, and short. */
-export function quote(value: unknown): string {
-  const text = typeof value === "string" || typeof value === "object" ? JSON.stringify(value) : String(value);
-  return text.length > 80 ? `${text.slice(0, 79)}…` : text;
-}
 
 /**
  * The probabilities in the order of `labels`, or a sentence that says why they are no distribution over exactly those

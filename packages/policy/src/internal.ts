@@ -10,3 +10,4 @@ export {
 } from "./distribution.js";
 export { routeMatcher } from "./match-route.js";
 export { ACTIONS } from "./spec.js";
+export { isObject, quote } from "./values.js";

@@ -1,9 +1,8 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import { nameMatcher } from "../files/names.js";
 import type { RowProblem } from "../files/row-errors.js";
-import { quote } from "../messages/quote.js";
 import { didYouMean, notALabel } from "../messages/suggest.js";
 import { canonicalJson, sha256 } from "../support/hash.js";
-import { isObject } from "../support/is-object.js";
 import { LIMITS, nestsTooDeep } from "../support/limits.js";
 
 /** What a model is asked about: text, or a JSON object. */
@@ -27,7 +26,7 @@ export interface Case {
   metadata: Record<string, unknown>;
 }
 
-const CASE_FIELDS = ["input", "expected", "id", "metadata"];
+export const CASE_FIELDS = ["input", "expected", "id", "metadata"];
 const PATH_INTO_LIST = "for a part of a list, set dataset.columns.input to a path such as input.-1.content";
 
 export const isInput = (value: unknown): value is Input => typeof value === "string" || isObject(value);

@@ -1,15 +1,14 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import { fieldReader, fieldsUnder } from "../files/field-path.js";
 import type { JsonRow } from "../files/json/json-rows.js";
 import type { JsonRows } from "../files/rows.js";
 import { DecGuardError } from "../messages/errors.js";
-import { quote } from "../messages/quote.js";
 import { didYouMean, listOf } from "../messages/suggest.js";
 import type { DatasetOptions } from "../schema/dataset.js";
 import { canonicalJson } from "../support/hash.js";
-import { isObject } from "../support/is-object.js";
 import { nestsTooDeep } from "../support/limits.js";
 import { valueFor } from "../support/lookup.js";
-import { isSavedCase } from "./saved-cases.js";
+import { isSavedCase, isSavedFailure } from "./saved-cases.js";
 
 type Fields = Record<string, unknown>;
 
@@ -56,7 +55,7 @@ export class Arranger {
 
   /** A row in DecGuard's own shape, such as one from --save-failures, needs no renaming. */
   isCase(row: Fields): boolean {
-    if (isSavedCase(row)) return true;
+    if (isSavedCase(row) || isSavedFailure(row)) return true;
     const { inputs } = this.roles;
     if (!Object.hasOwn(row, "input") || inputs.some((name) => this.#read(row, name) !== undefined)) return false;
     // Where a path into `input` finds nothing, the whole of it must not stand in for the part.

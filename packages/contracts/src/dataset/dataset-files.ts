@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import type { StatedLayout } from "../files/layout.js";
-import { type LoadedContract, pathFrom } from "../loading/load-contract.js";
+import type { LoadedContract } from "../loading/load-contract.js";
+import { pathFrom } from "../loading/paths.js";
 import type { ResolvedContract } from "../schema/contract.js";
 import { type DatasetOptions, withPathKey } from "../schema/dataset.js";
 import { sha256 } from "../support/hash.js";

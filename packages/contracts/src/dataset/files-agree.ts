@@ -1,10 +1,10 @@
 // What the files of one dataset must have in common, and what they must not.
 
 import { existsSync, realpathSync } from "node:fs";
+import { quote } from "@decguard/policy/internal";
 import { nameMatcher } from "../files/names.js";
 import { isFolder, isParquetFile, partsUnder } from "../files/parquet/parquet-files.js";
 import { DecGuardError } from "../messages/errors.js";
-import { quote } from "../messages/quote.js";
 import { isAnswerField } from "../saved-table.js";
 import type { Case } from "./case.js";
 import type { OnNotice } from "./table-cases.js";

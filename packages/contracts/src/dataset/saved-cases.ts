@@ -1,10 +1,12 @@
+import { isObject } from "@decguard/policy/internal";
 import { type JsonRow, parseJsonRow } from "../files/json/json-rows.js";
 import { fold } from "../files/names.js";
 import { withoutTextMark } from "../files/table/spreadsheet.js";
 import type { CellRow, Table } from "../files/table/table.js";
 import { ANSWER_PREFIX, CASE_COLUMNS, ESCAPE, INPUT_IS_JSON, isAnswerField, isCaseColumn } from "../saved-table.js";
-import { isObject } from "../support/is-object.js";
+import { PROPERTY_NAMES } from "../schema/properties.js";
 import { itemAt } from "../support/lookup.js";
+import { CASE_FIELDS } from "./case.js";
 
 // How the table that `saved-table.ts` writes is read back as a dataset.
 
@@ -16,6 +18,13 @@ export const SAVED_HEADER = new RegExp(`^"?id"?[,;\\t].*\\b${SIGNATURE}\\b`);
 /** Whether a JSON row is one that `--save-cases` wrote. */
 export function isSavedCase(row: Record<string, unknown>): boolean {
   return Object.hasOwn(row, "input") && isObject(row.metadata) && Object.hasOwn(row.metadata, SIGNATURE);
+}
+
+/** Whether a JSON row is one that `--save-failures` wrote: it has a case's fields and no others, and the id of a pair. */
+export function isSavedFailure(row: Record<string, unknown>): boolean {
+  const { id } = row;
+  if (typeof id !== "string" || !PROPERTY_NAMES.some((name) => id.startsWith(`${name}/`))) return false;
+  return Object.keys(row).length === CASE_FIELDS.length && CASE_FIELDS.every((name) => Object.hasOwn(row, name));
 }
 
 export function holdsSavedCases({ columns }: Table): boolean {

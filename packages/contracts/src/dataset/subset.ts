@@ -28,8 +28,8 @@ export function sampleCases(cases: readonly Case[], size: number, seed: number):
     remainder: (members.length * size) % cases.length,
   }));
   const spare = size - strata.reduce((sum, { quota }) => sum + quota, 0);
-  for (const stratum of strata.sort((a, b) => b.remainder - a.remainder || byRank(a, b)).slice(0, spare))
-    stratum.quota++;
+  strata.sort((a, b) => b.remainder - a.remainder || byRank(a, b));
+  for (const stratum of strata.slice(0, spare)) stratum.quota++;
 
   const taken = strata.flatMap(({ members, quota }) => members.sort(byRank).slice(0, quota));
   const ids = new Set(taken.map(({ id }) => id));

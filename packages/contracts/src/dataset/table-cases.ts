@@ -1,3 +1,4 @@
+import { quote } from "@decguard/policy/internal";
 import { fieldsUnder } from "../files/field-path.js";
 import type { JsonRow } from "../files/json/json-rows.js";
 import { lineError } from "../files/row-errors.js";
@@ -7,7 +8,6 @@ import { cellThatSpoilsNumbers } from "../files/table/numbers.js";
 import { withoutTextMark } from "../files/table/spreadsheet.js";
 import type { Table, TableRow } from "../files/table/table.js";
 import { endsInTotal, TOTAL_ROW } from "../files/table/total-row.js";
-import { quote } from "../messages/quote.js";
 import { itemAt } from "../support/lookup.js";
 import { Arranger, type Roles } from "./columns.js";
 import { SAMPLE_WEIGHT } from "./sample-weight.js";

@@ -48,13 +48,21 @@ export function selectionFields(selection: Omit<Selection, "labels">): Omit<Sele
 
 export const DEFAULT_NOUL_LABELS = ["yes", "no"];
 
+type DecisionSection = ParsedContract["decision"];
+
+/** Undefined when the key that holds this type's labels is missing. */
+export function labelsIn(
+  section: Pick<DecisionSection, "type" | "options" | "labels" | "levels">,
+): string[] | undefined {
+  return section[LABELS_KEY[section.type]] ?? (section.type === "noul" ? DEFAULT_NOUL_LABELS : undefined);
+}
+
 export function decisionOf({ decision }: Pick<ParsedContract, "decision">): JudgedDecision {
   const { name, type, description, descriptions } = decision;
-  const labels = decision[LABELS_KEY[type]] ?? (type === "noul" ? DEFAULT_NOUL_LABELS : []);
   return {
     name,
     type,
-    labels,
+    labels: labelsIn(decision) ?? [],
     ...thresholdField(decision),
     ...(description && { description }),
     ...(descriptions && { descriptions }),

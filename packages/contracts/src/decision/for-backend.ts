@@ -1,12 +1,20 @@
-import type { LoadedContract } from "../loading/load-contract.js";
+import type { Calibration } from "@decguard/policy";
+import type { ParsedContract, ResolvedContract } from "../schema/contract.js";
 import { fallbacksOf } from "../schema/policy.js";
-import { calibrationOf } from "./calibration.js";
+import type { JudgedDecision } from "./decision.js";
+
+export type Calibrations = Pick<ParsedContract, "calibration">;
+
+/** `backend` is the name of a declared backend. Any other model, such as one in code, goes by "default". */
+export function calibrationOf({ calibration = {} }: Calibrations, backend: string): Calibration | undefined {
+  return Object.hasOwn(calibration, backend) ? calibration[backend] : undefined;
+}
 
 /**
  * The contract as it judges the answers of one backend. Its decision has that backend's calibration, and for a named
  * fallback its routes are those of `after_fallback`, as they are in the application.
  */
-export function forBackend<Loaded extends Pick<LoadedContract, "contract" | "decision">>(
+export function forBackend<Loaded extends { contract: ResolvedContract; decision: JudgedDecision }>(
   loaded: Loaded,
   backend: string,
 ): Loaded {

@@ -1,5 +1,5 @@
 import type { Probabilities } from "@decguard/policy";
-import { quote } from "../messages/quote.js";
+import { quote } from "@decguard/policy/internal";
 import { notALabel } from "../messages/suggest.js";
 import { itemAt } from "../support/lookup.js";
 

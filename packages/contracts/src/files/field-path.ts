@@ -1,5 +1,4 @@
-import { quote } from "../messages/quote.js";
-import { isObject } from "../support/is-object.js";
+import { isObject, quote } from "@decguard/policy/internal";
 import { parseJsonRow } from "./json/json-rows.js";
 
 const POSITION = /^(?:0|-?[1-9]\d*)$/;

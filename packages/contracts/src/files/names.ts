@@ -5,14 +5,15 @@ export function fold(name: string): string {
   return (text.length > 1000 ? text : text.normalize("NFKC")).toLowerCase();
 }
 
-const FLAGS = new Map([
+/** The two ways in which a data frame writes one boolean. `yes` or `t` may be a label of its own, so they are not here. */
+const BOOLEAN_FORMS = new Map([
   ["true", true],
   ["1", true],
   ["false", false],
   ["0", false],
 ]);
 
-const flagOf = (text: string) => FLAGS.get(withoutZeroFraction(fold(text)));
+const flagOf = (text: string) => BOOLEAN_FORMS.get(withoutZeroFraction(fold(text)));
 
 /**
  * Finds the position of the name that a value in a file means: the exact one, or else the only one that differs just

@@ -1,5 +1,5 @@
+import { quote } from "@decguard/policy/internal";
 import { DecGuardError } from "../messages/errors.js";
-import { quote } from "../messages/quote.js";
 import { didYouMean, listOf } from "../messages/suggest.js";
 import { extensionOf, FORMATS } from "./file-name.js";
 import { type JsonLayoutOptions, laidOutJsonRows } from "./json/json-layout.js";

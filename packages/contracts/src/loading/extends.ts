@@ -1,25 +1,28 @@
 import { realpath } from "node:fs/promises";
-import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import { dirname } from "node:path";
+import { isObject } from "@decguard/policy/internal";
 import { valueAt } from "../files/field-path.js";
 import { DecGuardError, isDecGuardError } from "../messages/errors.js";
 import type { Path } from "../messages/issues.js";
-import { isObject } from "../support/is-object.js";
+import { BUILT_IN_BACKENDS } from "../schema/backend.js";
+import { BUILT_IN_PARAPHRASERS } from "../schema/properties.js";
 import { LIMITS, nestsTooDeep } from "../support/limits.js";
 import { itemAt } from "../support/lookup.js";
-import { isAt, isInsideSetting, places } from "./places.js";
+import { pathFrom, rebased } from "./paths.js";
+import { BACKEND_PLACES, isAt, openMapAround, PARAPHRASER_PLACES, places } from "./places.js";
 import { invalid, readSource, type Source } from "./source.js";
 
-/** One file of a contract, with the folder that its paths start from. */
+/** One file of a contract. */
 interface Layer {
   source: Source;
+  /** Where its paths start, as the contract that was asked for would write it. */
   folder: string;
 }
 
 /** A contract with all that it extends, as one document. `files` are those that it took in. */
 export async function withExtended(source: Source, baseDir: string): Promise<{ source: Source; files: string[] }> {
   if (!isObject(source.value) || !Object.hasOwn(source.value, "extends")) return { source, files: [] };
-  const layers: Layer[] = [];
-  await collect({ source, folder: baseDir }, [], layers, new Set());
+  const layers = await layersOf(source, baseDir);
   const files = layers.slice(0, -1).flatMap((layer) => layer.source.name ?? []);
   return { source: combine(layers, baseDir), files };
 }
@@ -28,30 +31,42 @@ export async function withExtended(source: Source, baseDir: string): Promise<{ s
  * Lists each file after those that it extends. One that is reached twice counts once, where it came first, so that a
  * common ancestor does not undo what a sibling changed.
  */
-async function collect(layer: Layer, chain: readonly string[], layers: Layer[], taken: Set<string>): Promise<void> {
-  const { source, folder } = layer;
-  const refuse = (message: string) => invalid(source, "contract", [{ path: ["extends"], message }]);
-  if (!isObject(source.value)) throw invalid(source, "contract", [{ path: [], message: "expected a map" }]);
-  if (nestsTooDeep(source.value)) throw refuse(`nested more than ${LIMITS.nesting} levels deep`);
-  const parents = [source.value.extends ?? []].flat();
-  const here = source.name === undefined ? chain : [...chain, await realpath(source.name)];
+async function layersOf(root: Source, baseDir: string): Promise<Layer[]> {
+  const layers: Layer[] = [];
+  const taken = new Set<string>();
 
-  for (const parent of parents) {
-    if (typeof parent !== "string" || parent === "") throw refuse("expected a file, or a list of files");
-    const path = isAbsolute(parent) ? parent : join(folder, parent);
-    const extended = await readSource(path).catch((error: unknown) => {
-      if (!isDecGuardError(error)) throw error;
-      throw new DecGuardError("contract", `${error.message}\n  ${source.name ?? "the contract"} extends it`, {
-        cause: error,
-      });
-    });
-    const identity = await realpath(path);
-    if (here.includes(identity)) throw refuse(`${path} leads back to this file, and a contract cannot extend itself`);
-    if (taken.has(identity)) continue;
-    taken.add(identity);
-    await collect({ source: extended, folder: dirname(path) }, here, layers, taken);
+  /** `chain` has the real paths of the files that lead to this one, and its own. */
+  async function collect({ source, folder }: Layer, chain: readonly string[]): Promise<void> {
+    const refuse = (message: string) => invalid(source, "contract", [{ path: ["extends"], message }]);
+    if (!isObject(source.value)) throw invalid(source, "contract", [{ path: [], message: "expected a map" }]);
+    if (nestsTooDeep(source.value)) throw refuse(`nested more than ${LIMITS.nesting} levels deep`);
+
+    for (const parent of [source.value.extends ?? []].flat()) {
+      if (typeof parent !== "string" || parent === "") throw refuse("expected a file, or a list of files");
+      const written = rebased(baseDir, folder, parent);
+      const path = pathFrom(baseDir, written);
+      const extended = await readExtended(path, source);
+      const identity = await realpath(path);
+      if (chain.includes(identity))
+        throw refuse(`${path} leads back to this file, and a contract cannot extend itself`);
+      if (taken.has(identity)) continue;
+      taken.add(identity);
+      await collect({ source: extended, folder: dirname(written) }, [...chain, identity]);
+    }
+    layers.push({ source, folder });
   }
-  layers.push(layer);
+
+  await collect({ source: root, folder: "." }, root.name === undefined ? [] : [await realpath(root.name)]);
+  return layers;
+}
+
+async function readExtended(path: string, { name = "the contract" }: Source): Promise<Source> {
+  try {
+    return await readSource(path);
+  } catch (cause) {
+    if (!isDecGuardError(cause)) throw cause;
+    throw new DecGuardError("contract", `${cause.message}\n  ${name} extends it`, { cause });
+  }
 }
 
 function combine(layers: readonly Layer[], baseDir: string): Source {
@@ -69,11 +84,8 @@ function combine(layers: readonly Layer[], baseDir: string): Source {
   );
   const statesFile = (path: Path) => (layer: Layer) =>
     [path, path.slice(0, -1)].some((at) => isFileOrList(valueAt(layer.source.value, at)));
-  const rebase = (path: Path, written: string) => {
-    const toFolder = relative(baseDir, layers.findLast(statesFile(path))?.folder ?? baseDir);
-    // With forward slashes, so that the contract has one hash on every system.
-    return toFolder === "" || isAbsolute(written) ? written : join(toFolder, written).split(sep).join("/");
-  };
+  const rebase = (path: Path, written: string) =>
+    rebased(baseDir, layers.findLast(statesFile(path))?.folder ?? ".", written);
   const inFile = ({ source }: Layer) => (source === root ? {} : { file: source.name });
   return {
     name: root.name,
@@ -89,27 +101,25 @@ function combine(layers: readonly Layer[], baseDir: string): Source {
 
 type ProviderAt = (path: Path) => unknown;
 
-const PROVIDER_PLACES = places("backend", "backends.*", "properties.paraphrase.source");
-const BUILT_IN_PROVIDERS: unknown[] = ["mock", "http", "systemone", "openai", "recorded", "identity", "file"];
-const [CHECK_PLACE = []] = places("audit.checks.*");
-
 /** Whether `null` at this path is a value to be passed on, and does not remove a key. */
 function takesNull(path: Path, providerAt: ProviderAt): boolean {
-  const place = PROVIDER_PLACES.find((candidate) => isInsideSetting(path, candidate));
-  if (!place) return isInsideSetting(path, CHECK_PLACE);
-  const setting = path[place.length];
-  return (
-    setting === "body" ||
-    setting === "extra_body" ||
-    !BUILT_IN_PROVIDERS.includes(providerAt(path.slice(0, place.length)))
-  );
+  const map = openMapAround(path);
+  if (!map) return false;
+  const setting = path[map.length];
+  return setting === "body" || setting === "extra_body" || !isBuiltIn(map, providerAt(map));
+}
+
+/** Whether the open map at this path holds the settings of one of DecGuard's own providers. */
+function isBuiltIn(map: Path, provider: unknown): boolean {
+  if (isAt(map, BACKEND_PLACES)) return BUILT_IN_BACKENDS.some((name) => name === provider);
+  return isAt(map, PARAPHRASER_PLACES) && BUILT_IN_PARAPHRASERS.some((name) => name === provider);
 }
 
 /** Maps merge, and anything else replaces. */
 function merge(below: unknown, above: unknown, path: Path, layer: { source: Source; providerAt: ProviderAt }): unknown {
   if (!isObject(above)) return above;
   // `dataset: FILE` is short for a map with a path, which the other settings of a dataset are added to.
-  const inherited = isFileOrList(below) && isAt(path, ["dataset"]) ? { path: below } : below;
+  const inherited = isFileOrList(below) && isAt(path, [["dataset"]]) ? { path: below } : below;
   const members = new Map(Object.entries(isObject(inherited) ? inherited : {}));
   for (const [key, value] of Object.entries(above)) {
     const at = [...path, key];
@@ -128,10 +138,9 @@ const isFileOrList = (value: unknown) => typeof value === "string" || Array.isAr
 
 function namesAFile(path: Path, providerAt: ProviderAt): boolean {
   const parent = path.slice(0, -1);
-  if (PROVIDER_PLACES.some((place) => isAt(parent, place))) {
-    return path.at(-1) === "path" && (providerAt(parent) === "recorded" || providerAt(parent) === "file");
-  }
-  return FILE_PLACES.some((place) => isAt(path, place));
+  if (isAt(parent, BACKEND_PLACES)) return path.at(-1) === "path" && providerAt(parent) === "recorded";
+  if (isAt(parent, PARAPHRASER_PLACES)) return path.at(-1) === "path" && providerAt(parent) === "file";
+  return isAt(path, FILE_PLACES);
 }
 
 /** A copy in which every file is named from the folder of the contract that was asked for. */

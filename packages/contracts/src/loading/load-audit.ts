@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
+import { isObject } from "@decguard/policy/internal";
 import { z } from "zod";
-import { DEFAULT_NOUL_LABELS, type Decision, resolveAudit, type Selection } from "../decision/decision.js";
+import { DEFAULT_NOUL_LABELS, type Decision, labelsIn, resolveAudit, type Selection } from "../decision/decision.js";
 import { below } from "../messages/issues.js";
 import { ONLY_FOR_NOUL } from "../rules/rules.js";
 import { type AuditSettings, auditSectionSchema } from "../schema/audit.js";
-import { decisionSchema, decisionType, LABELS_KEY } from "../schema/decision.js";
+import { decisionSchema, decisionType } from "../schema/decision.js";
 import { type Evaluation, evaluationSchema } from "../schema/evaluation.js";
-import { isObject } from "../support/is-object.js";
 import { withExtended } from "./extends.js";
 import type { SettingsOwners } from "./load-contract.js";
 import { normalise } from "./normalise.js";
@@ -58,6 +58,10 @@ const withThreshold = z.object({
     .refine(({ type = "noul" }) => type === "noul", { path: ["threshold"], message: ONLY_FOR_NOUL }),
 });
 
+const { options, labels, levels, name, description, descriptions } = decisionSchema.shape;
+const withWording = z.object({ decision: z.object({ name, description, descriptions }) });
+const withDecision = z.object({ decision: z.object({ type: decisionType, options, labels, levels }) });
+
 type Config = z.output<typeof withoutThreshold> & Partial<z.output<typeof withThreshold>>;
 
 /** Reads the `audit` section of any YAML or JSON file. Of a contract it also reads the decision and a little of `evaluation`. */
@@ -85,15 +89,9 @@ export async function loadAuditSettings(path: string, owners: SettingsOwners = {
   };
 }
 
-const { options, labels, levels, name, description, descriptions } = decisionSchema.shape;
-const withWording = z.object({ decision: z.object({ name, description, descriptions }) });
-const withDecision = z.object({ decision: z.object({ type: decisionType, options, labels, levels }) });
-
 /** Undefined when the file has no `decision`, or means something else by the word. */
 function decisionIn(written: unknown): AuditConfig["decision"] {
   const decision = withDecision.safeParse(written).data?.decision;
-  if (!decision) return undefined;
-  const { type } = decision;
-  const listed = decision[LABELS_KEY[type]] ?? (type === "noul" ? DEFAULT_NOUL_LABELS : undefined);
-  return listed && { type, labels: listed };
+  const listed = decision && labelsIn(decision);
+  return listed && { type: decision.type, labels: listed };
 }

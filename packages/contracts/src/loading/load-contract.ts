@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, join } from "node:path";
+import { dirname } from "node:path";
 import type { z } from "zod";
 import { decisionOf, defaultTolerance, type JudgedDecision, resolveAudit } from "../decision/decision.js";
 import { below, type Issue, type Path } from "../messages/issues.js";
@@ -7,14 +7,11 @@ import type { AuditSettings } from "../schema/audit.js";
 import type { BackendConfig } from "../schema/backend.js";
 import { contractSchema, type ParsedContract, type ResolvedContract } from "../schema/contract.js";
 import type { ParaphraserConfig } from "../schema/properties.js";
-import { contractHash, essentialsOf } from "./contract-hash.js";
+import { type ContractSections, contractHash, essentialsOf, hashOfVariant } from "./contract-hash.js";
 import { withExtended } from "./extends.js";
 import { emptyProperties, normalise } from "./normalise.js";
 import { salvage } from "./salvage.js";
 import { invalid, MOST_SHOWN, objectSource, readSource } from "./source.js";
-
-/** Some sections of a contract. One that is set to undefined is as if it were not written. */
-export type ContractSections = { [Name in keyof ParsedContract]?: ParsedContract[Name] | undefined };
 
 export interface LoadedContract {
   contract: ResolvedContract;
@@ -64,6 +61,7 @@ export async function loadContract(from: string | object, options: LoadOptions =
   const { value: parsed, issues } = salvage(contractSchema, normalise(source));
   if (!parsed || issues.length > MOST_SHOWN) throw invalid(source, "contract", issues);
 
+  // An issue above the path counts, and so does one below it.
   const refused = (...at: Path) => issues.some(({ path }) => at.every((step, i) => (path[i] ?? step) === step));
   const broken = checkRules(parsed, refused);
   const decision = decisionOf(parsed);
@@ -72,7 +70,9 @@ export async function loadContract(from: string | object, options: LoadOptions =
   if (decision.labels.length > 0) {
     for (const [at, settings, review] of openMaps(parsed, options.owners ?? {}, { decision, baseDir, tolerance })) {
       const { issues: found = [], schema } = (await review()) ?? {};
-      for (const issue of below(at, found)) if (!refused(...issue.path)) broken.push(issue);
+      for (const issue of below(at, found)) {
+        if (!refused(...issue.path)) broken.push(issue);
+      }
       if (schema) schemas.set(settings, schema);
     }
   }
@@ -98,19 +98,6 @@ export async function loadContract(from: string | object, options: LoadOptions =
     extended: files,
     emptyProperties: emptyProperties(source),
   };
-}
-
-function hashOfVariant(parsed: ParsedContract, sections: ContractSections, schemas: Map<unknown, z.ZodType>): string {
-  const { schema_version, decision } = parsed;
-  const written = Object.entries({ ...parsed, ...sections }).filter(([, section]) => section !== undefined);
-  const variant = { ...contractSchema.parse({ schema_version, decision }), ...Object.fromEntries(written) };
-  const auditSchema = schemas.get(parsed.audit);
-  return contractHash(essentialsOf(variant, auditSchema ? new Map(schemas).set(variant.audit, auditSchema) : schemas));
-}
-
-/** A path from a contract as the user would type it: absolute only if it, or the contract's path, was. */
-export function pathFrom(baseDir: string, path: string): string {
-  return isAbsolute(path) ? path : join(baseDir, path);
 }
 
 function* openMaps(

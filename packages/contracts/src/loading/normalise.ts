@@ -1,12 +1,9 @@
+import { isObject } from "@decguard/policy/internal";
 import type { Path } from "../messages/issues.js";
 import { PROPERTY_NAMES } from "../schema/properties.js";
-import { isObject } from "../support/is-object.js";
 import { LIMITS, nestsTooDeep } from "../support/limits.js";
-import { isAt, isInsideSetting, places } from "./places.js";
+import { isAt, openMapAround, places } from "./places.js";
 import { invalid, type Source } from "./source.js";
-
-/** The maps whose keys are a provider's, a paraphraser's or a check's own settings. `*` is any one step. */
-const OPEN_PLACES = places("backend", "backends.*", "properties.paraphrase.source", "audit.checks.*");
 
 /** Where a number or a boolean is really text, and so keeps the way it was written: `1.10`, `007`, `True`. */
 const TEXT_PLACES = places(
@@ -50,6 +47,8 @@ const FLAG_PLACES = places(
   "audit.checks.*.blocking",
 );
 
+const PROPERTY_PLACES = PROPERTY_NAMES.map((name) => ["properties", name]);
+
 const FLAG_WORDS = new Map([
   ["yes", true],
   ["on", true],
@@ -78,19 +77,17 @@ export function normalise(source: Source): unknown {
       const entries = Object.entries(value).map(([key, item]) => [key, copyMember(item, [...path, key])]);
       return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
     }
-    if (typeof value === "string" && FLAG_PLACES.some((place) => isAt(path, place))) {
+    if (typeof value === "string" && isAt(path, FLAG_PLACES)) {
       return FLAG_WORDS.get(value.toLowerCase()) ?? value;
     }
-    const isText = TEXT_PLACES.some((place) => isAt(path, place));
-    if (!isText || (typeof value !== "number" && typeof value !== "boolean")) return value;
-    return source.written(path) ?? String(value);
+    if (typeof value !== "number" && typeof value !== "boolean") return value;
+    return isAt(path, TEXT_PLACES) ? (source.written(path) ?? String(value)) : value;
   }
 
   function copyMember(value: unknown, path: Path): unknown {
-    const insideSetting = OPEN_PLACES.some((place) => isInsideSetting(path, place));
-    if (value !== null || insideSetting) return copy(value, path);
+    if (value !== null || openMapAround(path)) return copy(value, path);
     if (source.written(path) !== "") return undefined;
-    return emptyProperties(source).some((name) => isAt(path, ["properties", name])) ? undefined : {};
+    return isAt(path, PROPERTY_PLACES) ? undefined : {};
   }
 
   return copy(source.value, []);

@@ -1,6 +1,6 @@
+import { isObject } from "@decguard/policy/internal";
 import type { z } from "zod";
 import { type Issue, type Path, parseWith } from "../messages/issues.js";
-import { isObject } from "../support/is-object.js";
 
 /**
  * Parses as much of `input` as is valid, so that the rules and the providers can add their findings to the schema's

@@ -1,4 +1,4 @@
-import { isObject } from "../support/is-object.js";
+import { isObject } from "@decguard/policy/internal";
 
 /** What could not be used. Each kind ends a command with exit code 2. Later releases may add kinds. */
 export type ErrorKind = "usage" | "contract" | "data" | "report" | "backend" | "plugin" | "interrupted";

@@ -1,7 +1,6 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import type { z } from "zod";
 import { unescapeKey } from "../schema/values.js";
-import { isObject } from "../support/is-object.js";
-import { quote } from "./quote.js";
 import { didYouMean } from "./suggest.js";
 
 export type Path = readonly (string | number)[];

@@ -1,4 +1,4 @@
-import { quote } from "./quote.js";
+import { quote } from "@decguard/policy/internal";
 
 /** A search for a hint that would take more steps than this is not made, so that an error comes without delay. */
 const MOST_STEPS = 1_000_000;

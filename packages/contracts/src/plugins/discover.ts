@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import Module from "node:module";
 import { basename, dirname, join, resolve } from "node:path";
-import { isObject } from "../support/is-object.js";
+import { isObject } from "@decguard/policy/internal";
 
-export const PLUGIN_GROUPS = ["backends", "paraphrasers", "checks"] as const;
+const PLUGIN_GROUPS = ["backends", "paraphrasers", "checks"] as const;
 export type PluginGroup = (typeof PLUGIN_GROUPS)[number];
 
 /** One entry in an installed package's manifest. It is plain data, so a worker thread can load it too. */

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { quote } from "@decguard/policy/internal";
 import { DecGuardError, messageOf } from "../messages/errors.js";
-import { quote } from "../messages/quote.js";
 import { didYouMean } from "../messages/suggest.js";
 import { discoverPlugins, type PluginEntry, type PluginGroup } from "./discover.js";
 

@@ -1,16 +1,14 @@
 import { gatesIn } from "@decguard/metrics/internal";
-import { checkRoutes } from "@decguard/policy/internal";
-import { calibrationsFit } from "../decision/calibration.js";
+import { checkRoutes, isObject, quote } from "@decguard/policy/internal";
 import { backendsOf, decisionOf } from "../decision/decision.js";
 import { MOST_SHOWN } from "../loading/source.js";
 import { below, type Issue, type Path } from "../messages/issues.js";
-import { quote } from "../messages/quote.js";
 import { listOf, notALabel } from "../messages/suggest.js";
 import type { ParsedContract } from "../schema/contract.js";
 import { LABELS_KEY } from "../schema/decision.js";
 import { PROPERTY_NAMES } from "../schema/properties.js";
-import { isObject } from "../support/is-object.js";
 import { gatesBeyond } from "./answer-needs.js";
+import { calibrationsFit } from "./calibration-rules.js";
 import { gateMaps, gatesCanBeComputed, type Subject } from "./gate-rules.js";
 
 export const ONLY_FOR_NOUL =

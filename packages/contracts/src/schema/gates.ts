@@ -2,12 +2,12 @@ import { type GateKinds, gatesIn, type Metric, type Use } from "@decguard/metric
 import { z } from "zod";
 import { amount, share, textMap } from "./values.js";
 
-function byLabel(limit: z.ZodNumber) {
+function limitByLabel(limit: z.ZodNumber) {
   return z.union([limit, textMap(limit).refine((map) => Object.keys(map).length > 0, "must name a label")]);
 }
 
 type GateShape<U extends Use> = {
-  [Gate in keyof GateKinds<U>]: GateKinds<U>[Gate] extends "by label" ? ReturnType<typeof byLabel> : z.ZodNumber;
+  [Gate in keyof GateKinds<U>]: GateKinds<U>[Gate] extends "by label" ? ReturnType<typeof limitByLabel> : z.ZodNumber;
 };
 
 /** The schema of each gate that the catalogue gives a command. */
@@ -17,7 +17,7 @@ export function catalogueGates<U extends Exclude<Use, "audit">>(use: U): GateSha
     const limit = onChange ? changeLimit(metric) : valueLimit(metric);
     const description = [boundOf(metric, onChange), metric.meaning];
     if (metric.perLabel) description.push("One number for every label, or a map by label.");
-    return [gate, (metric.perLabel ? byLabel(limit) : limit).describe(description.join(" "))];
+    return [gate, (metric.perLabel ? limitByLabel(limit) : limit).describe(description.join(" "))];
   });
   // `GateKinds` names the same gates, by the same rule.
   return Object.fromEntries(schemas) as GateShape<U>;

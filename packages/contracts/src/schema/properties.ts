@@ -21,8 +21,14 @@ function styles<const Style extends string>(...all: [Style, ...Style[]]) {
   return distinct(z.enum(all)).default(all).describe("The styles to try.");
 }
 
-export const paraphraserSchema = z.looseObject({
-  provider: name.default("identity").describe("identity, file, openai, or the name of an installed plugin."),
+/** The registry of `@decguard/fuzz` does not compile unless it has exactly these. */
+export const BUILT_IN_PARAPHRASERS = ["identity", "file", "openai"] as const;
+export type BuiltInParaphraser = (typeof BUILT_IN_PARAPHRASERS)[number];
+
+const paraphraserSchema = z.looseObject({
+  provider: name
+    .default("identity")
+    .describe(`${BUILT_IN_PARAPHRASERS.join(", ")}, or the name of an installed plugin.`),
 });
 
 export const propertiesSchema = z

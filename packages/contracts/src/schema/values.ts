@@ -1,7 +1,6 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import { z } from "zod";
 import { ANSWER_FORMS } from "../decision/answer-form.js";
-import { quote } from "../messages/quote.js";
-import { isObject } from "../support/is-object.js";
 
 export const name = z.string().regex(/^[A-Za-z0-9][A-Za-z0-9_.-]*$/, {
   error: ({ input }) =>

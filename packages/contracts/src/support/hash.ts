@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { isObject } from "./is-object.js";
+import { isObject } from "@decguard/policy/internal";
 
 /** Compact JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {

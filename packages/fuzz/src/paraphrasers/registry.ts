@@ -1,5 +1,11 @@
 import { issuesIn, pluginScrubber } from "@decguard/backends/internal";
-import { findPlugin, messageOf, parseWith, type SettingsReview } from "@decguard/contracts/internal";
+import {
+  type BuiltInParaphraser,
+  findPlugin,
+  messageOf,
+  parseWith,
+  type SettingsReview,
+} from "@decguard/contracts/internal";
 import type { z } from "zod";
 import { file } from "./file.js";
 import { identity } from "./identity.js";
@@ -8,7 +14,7 @@ import type { ParaphraserConfig } from "./paraphraser.js";
 import { openPlugin } from "./plugin.js";
 import type { Source } from "./source.js";
 
-const BUILT_IN = new Map(Object.entries({ identity, file, openai }));
+const BUILT_IN = new Map(Object.entries({ identity, file, openai } satisfies Record<BuiltInParaphraser, unknown>));
 
 /** Each built-in paraphraser's settings, without `provider`. */
 export const paraphraserSchemas: ReadonlyMap<string, z.ZodObject> = new Map(

@@ -1,5 +1,11 @@
 import { dirname, resolve } from "node:path";
-import { backendsOf, type ContractSections, datasetOptions, type LoadedContract } from "@decguard/contracts/internal";
+import {
+  backendsOf,
+  type ContractSections,
+  datasetOptions,
+  type LoadedContract,
+  pathFrom,
+} from "@decguard/contracts/internal";
 import { propertiesRun } from "@decguard/fuzz/internal";
 import type { Origin } from "../documents/origin.js";
 import type { Provenance, TestEvidence } from "../documents/test-report.js";
@@ -47,7 +53,7 @@ function readDatasetOf({ contract, dataset }: Paths, loaded: LoadedContract): bo
   const declared = datasetOptions(loaded.contract).path;
   if (typeof declared !== "string" || dataset.path === null) return false;
   const baseDir = contract.path === null ? loaded.baseDir : dirname(contract.path);
-  return resolve(baseDir, declared) === resolve(dataset.path);
+  return resolve(pathFrom(baseDir, declared)) === resolve(dataset.path);
 }
 
 /** The ways in which the run's contract may have had what the report keeps. Flags leave some of it in doubt. */

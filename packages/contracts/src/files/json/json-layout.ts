@@ -1,7 +1,6 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import { DecGuardError } from "../../messages/errors.js";
-import { quote } from "../../messages/quote.js";
 import { didYouMean, listOf } from "../../messages/suggest.js";
-import { isObject } from "../../support/is-object.js";
 import { LIMITS } from "../../support/limits.js";
 import { fieldReader } from "../field-path.js";
 import { LayoutError, type StatedLayout } from "../layout.js";

@@ -1,5 +1,5 @@
+import { quote } from "@decguard/policy/internal";
 import { messageOf } from "../../messages/errors.js";
-import { quote } from "../../messages/quote.js";
 import { LIMITS } from "../../support/limits.js";
 import { itemAt } from "../../support/lookup.js";
 import { isTooLarge, lineError, ROW_TOO_LARGE, type UnparsedRow } from "../row-errors.js";
@@ -7,7 +7,7 @@ import { LINE_BREAK, peek } from "../text.js";
 import { repeatedKey } from "./repeated-key.js";
 
 const MOST_LEADING_BLANKS = 1024 * 1024;
-const OBJECT_SPANS_LINES = "an object spans several lines; write one object a line, or a list of objects";
+const ONE_OBJECT_A_LINE = "write one object a line, or a list of objects";
 
 /** One value of a JSON file, or why it could not be parsed. `line` is where it starts, from 1. */
 export type JsonRow = { line: number; value: unknown; problem?: undefined } | UnparsedRow;
@@ -31,7 +31,7 @@ export function parseJsonRow(line: number, text: string, ignored?: Fields): Json
   try {
     value = JSON.parse(text);
   } catch (error) {
-    const hint = text.trim() === "{" ? "; write one object a line, or a list of objects" : "";
+    const hint = text.trim() === "{" ? `; ${ONE_OBJECT_A_LINE}` : "";
     // The message quotes the row, which may span lines.
     return { line, problem: `not valid JSON (${messageOf(error).replace(/[\s\p{Cc}]+/gu, " ")})${hint}`, text };
   }
@@ -60,7 +60,7 @@ export async function* jsonLines(
     const rows: JsonRow[] = [];
     for (const part of parts.slice(0, -1)) {
       const row = part.trim();
-      if (row === "{" && !hasRow) throw lineError(path, line, OBJECT_SPANS_LINES);
+      if (row === "{" && !hasRow) throw lineError(path, line, `an object spans several lines; ${ONE_OBJECT_A_LINE}`);
       if (row !== "") rows.push(parseJsonRow(line, part, ignored));
       hasRow ||= row !== "";
       line++;

@@ -1,5 +1,5 @@
+import { quote } from "@decguard/policy/internal";
 import { DecGuardError, messageOf } from "../../messages/errors.js";
-import { quote } from "../../messages/quote.js";
 import { fieldsUnder } from "../field-path.js";
 import type { JsonRow } from "../json/json-rows.js";
 import { NameSearch } from "../name-search.js";

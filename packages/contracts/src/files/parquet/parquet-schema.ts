@@ -1,6 +1,5 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import { type FileMetaData, parquetSchema, type SchemaTree } from "hyparquet";
-import { quote } from "../../messages/quote.js";
-import { isObject } from "../../support/is-object.js";
 import { itemAt } from "../../support/lookup.js";
 import { type Convert, exactConversion, plainValue } from "./parquet-values.js";
 
@@ -69,7 +68,7 @@ function structConversion(node: SchemaTree): Convert {
   const blank: Record<string, unknown> = Object.fromEntries(fields.map(({ name }) => [name, null]));
   const twin = fields.find(({ name }, index) => fields.findIndex((other) => other.name === name) < index);
   return (stored) => {
-    if (twin) throw repeatedKey(twin.name);
+    if (twin) throw repeatedKeyError(twin.name);
     const group = groupIn(stored);
     const struct = { ...blank };
     for (const { name, key, convert } of fields) struct[name] = convert(group[key]);
@@ -82,13 +81,13 @@ function listConversion(listName: string, repeated: SchemaTree): Convert {
   const { name } = repeated.element;
   const isWrapped = repeated.children.length === 1 && name !== "array" && name !== `${listName}_tuple`;
   repeated.element.name = "items";
-  const convertItem = isWrapped ? fieldReader(itemAt(fieldsOf(repeated), 0)) : valueConversion(repeated);
+  const convertItem = isWrapped ? memberConversion(itemAt(fieldsOf(repeated), 0)) : valueConversion(repeated);
   return (stored) => listIn(groupIn(stored).items).map(convertItem);
 }
 
 function mapConversion(repeated: SchemaTree): Convert {
   repeated.element.name = "entries";
-  const readers = fieldsOf(repeated).map(fieldReader);
+  const readers = fieldsOf(repeated).map(memberConversion);
   const readKey = itemAt(readers, 0);
   const readValue = itemAt(readers, 1);
   return (stored) => {
@@ -96,7 +95,7 @@ function mapConversion(repeated: SchemaTree): Convert {
     for (const entry of listIn(groupIn(stored).entries)) {
       const given = readKey(entry);
       const key = typeof given === "string" ? given : JSON.stringify(given);
-      if (Object.hasOwn(map, key)) throw repeatedKey(key);
+      if (Object.hasOwn(map, key)) throw repeatedKeyError(key);
       // Once the key is the map's own, assigning to it does not set a prototype.
       if (key === "__proto__")
         Object.defineProperty(map, key, { enumerable: true, writable: true, configurable: true });
@@ -106,11 +105,11 @@ function mapConversion(repeated: SchemaTree): Convert {
   };
 }
 
-function fieldReader({ key, convert }: ParquetColumn): Convert {
+function memberConversion({ key, convert }: ParquetColumn): Convert {
   return (group) => convert(groupIn(group)[key]);
 }
 
-const repeatedKey = (key: string) => new Error(`the key ${quote(key)} is repeated; keep one of them`);
+const repeatedKeyError = (key: string) => new Error(`the key ${quote(key)} is repeated; keep one of them`);
 
 function groupIn(stored: unknown): Record<string, unknown> {
   if (isObject(stored)) return stored;

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
+import { isObject } from "@decguard/policy/internal";
 import type { SchemaElement, TimeUnit } from "hyparquet";
-import { isObject } from "../../support/is-object.js";
 import { itemAt } from "../../support/lookup.js";
 
 /** Turns a value as it is stored, which is not null, into the one that a JSON file would hold. */

@@ -13,7 +13,8 @@ interface CellOptions {
   compareColumns?: boolean;
 }
 
-const FLAGS = new Map([
+/** What people and databases write in a column that can only be true or false. */
+const FLAG_WORDS = new Map([
   ...["true", "t", "yes", "1"].map((word) => [word, true] as const),
   ...["false", "f", "no", "0"].map((word) => [word, false] as const),
 ]);
@@ -57,7 +58,7 @@ export class TableCells {
     const read = this.text(column);
     return (row) => {
       const cell = read(row);
-      return cell && (FLAGS.get(cell) ?? FLAGS.get(fold(cell)) ?? cell);
+      return cell && (FLAG_WORDS.get(cell) ?? FLAG_WORDS.get(fold(cell)) ?? cell);
     };
   }
 

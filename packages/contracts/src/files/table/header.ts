@@ -1,5 +1,5 @@
+import { quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse/sync";
-import { quote } from "../../messages/quote.js";
 import { itemAt } from "../../support/lookup.js";
 import { fold } from "../names.js";
 import { countLineBreaks } from "../text.js";

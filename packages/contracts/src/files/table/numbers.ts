@@ -1,4 +1,4 @@
-import { quote } from "../../messages/quote.js";
+import { quote } from "@decguard/policy/internal";
 import { itemAt } from "../../support/lookup.js";
 import { lineError } from "../row-errors.js";
 import type { Table } from "./table.js";

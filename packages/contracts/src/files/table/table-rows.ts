@@ -1,7 +1,6 @@
+import { isObject, quote } from "@decguard/policy/internal";
 import { parse } from "csv-parse";
 import { DecGuardError, isDecGuardError } from "../../messages/errors.js";
-import { quote } from "../../messages/quote.js";
-import { isObject } from "../../support/is-object.js";
 import { LIMITS } from "../../support/limits.js";
 import { LayoutError, type StatedLayout } from "../layout.js";
 import { nameMatcher } from "../names.js";

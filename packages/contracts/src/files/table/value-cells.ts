@@ -1,4 +1,4 @@
-import { isObject } from "../../support/is-object.js";
+import { isObject } from "@decguard/policy/internal";
 import { type FieldReader, fieldReader, fieldsUnder } from "../field-path.js";
 import { TableCells } from "./cells.js";
 import type { CellRow } from "./table.js";

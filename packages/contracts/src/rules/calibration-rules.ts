@@ -1,19 +1,11 @@
-import type { Calibration } from "@decguard/policy";
+import { quote } from "@decguard/policy/internal";
+import { ANSWER_FORMS, answerShortfall } from "../decision/answer-form.js";
+import { backendsOf } from "../decision/decision.js";
+import { calibrationOf } from "../decision/for-backend.js";
 import type { Issue } from "../messages/issues.js";
-import { quote } from "../messages/quote.js";
 import { didYouMean, listOf } from "../messages/suggest.js";
-import type { Subject } from "../rules/gate-rules.js";
-import type { ParsedContract } from "../schema/contract.js";
 import { fallbacksOf } from "../schema/policy.js";
-import { ANSWER_FORMS, answerShortfall } from "./answer-form.js";
-import { backendsOf } from "./decision.js";
-
-export type Calibrations = Pick<ParsedContract, "calibration">;
-
-/** `backend` is the name of a declared backend. Any other model, such as one in code, goes by "default". */
-export function calibrationOf({ calibration = {} }: Calibrations, backend: string): Calibration | undefined {
-  return Object.hasOwn(calibration, backend) ? calibration[backend] : undefined;
-}
+import type { Subject } from "./gate-rules.js";
 
 /** The rule that each calibration has a model which it can be applied to. */
 export function* calibrationsFit({ contract, decision, refused }: Subject): Iterable<Issue> {
