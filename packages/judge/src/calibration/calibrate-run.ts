@@ -29,10 +29,10 @@ import {
 } from "../documents/calibration.js";
 import type { Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
-import { mixedModelsOf } from "../gates/served-model.js";
-import { scoringOfRun } from "../golden/scored-cases.js";
-import { calibrationName } from "../origin/calibration-name.js";
-import { ENOUGH_CASES, judgeCalibration } from "./calibration.js";
+import { calibrationName } from "../runs/calibration.js";
+import { mixedModelsOf } from "../runs/caveats.js";
+import { scoringOfRun } from "../runs/scored-cases.js";
+import { ENOUGH_CASES, judgeCalibration } from "./judge.js";
 
 const FOLDS = 5;
 

@@ -3,11 +3,11 @@ import { PairedRate } from "@decguard/metrics/internal";
 import type { CompareEvidence, CompareReport } from "../documents/compare.js";
 import { contractInfo, type Stamp } from "../documents/envelope.js";
 import type { Run } from "../documents/test-report.js";
-import { requireFairSample } from "../threshold/fair-sample.js";
+import { requireFairSample } from "../runs/fair-sample.js";
 import { certifyModels, type Pair } from "./certify.js";
-import { judgeCompare } from "./compare.js";
 import { readEntrants } from "./entrants.js";
 import { followPolicy } from "./follow-policy.js";
+import { judgeCompare } from "./judge.js";
 import { byPrice, measured } from "./models.js";
 
 interface Options {

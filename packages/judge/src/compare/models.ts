@@ -11,7 +11,7 @@ import {
 } from "@decguard/metrics/internal";
 import { lowestFirst } from "@decguard/metrics/internal/figures";
 import type { ComparedRun } from "../documents/compare.js";
-import { scoringOfRun } from "../golden/scored-cases.js";
+import { scoringOfRun } from "../runs/scored-cases.js";
 import type { Attempt, Entrant } from "./entrants.js";
 
 const { macro_f1, ece, latency_p95_ms, cost_per_call } = CATALOGUE;

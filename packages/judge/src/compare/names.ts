@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import { backendsOf, itemAt, type LoadedContract } from "@decguard/contracts/internal";
 import type { Provenance, TestEvidence } from "../documents/test-report.js";
-import { calibrationName } from "../origin/calibration-name.js";
+import { calibrationName } from "../runs/calibration.js";
 
 type Named = Pick<Provenance, "backend" | "path">;
 

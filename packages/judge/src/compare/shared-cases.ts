@@ -5,7 +5,7 @@ import { matchCases } from "../diff/match-cases.js";
 import { jointLabels } from "../diff/other-labels.js";
 import type { ComparedCases } from "../documents/compare.js";
 import type { CaseResult, TestEvidence } from "../documents/test-report.js";
-import { requireSameDecision } from "../same-decision.js";
+import { requireSameDecision } from "../runs/same-decision.js";
 
 type Fault = "edited" | "relabeled";
 

@@ -1,13 +1,13 @@
 import { backendsOf, calibrationOf, givesAtLeast, type LoadedContract } from "@decguard/contracts/internal";
 import type { Gap } from "../documents/origin.js";
 import type { CaseResult, TestEvidence } from "../documents/test-report.js";
-import { caseScorer } from "../golden/scored-cases.js";
-import { underSelection } from "../golden/under-selection.js";
-import { calibrationName } from "../origin/calibration-name.js";
 import { answerGaps } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
-import { requireSameDecision } from "../same-decision.js";
+import { calibrationName } from "../runs/calibration.js";
+import { requireSameDecision } from "../runs/same-decision.js";
+import { caseScorer } from "../runs/scored-cases.js";
+import { underSelection } from "../runs/under-selection.js";
 
 /** The positions that an answer takes in the contract's `policy.routes` and in its `policy.after_fallback`. */
 export interface Routes {

@@ -12,7 +12,7 @@ import {
 } from "@decguard/metrics/internal";
 import { type Comparison, type DiffEvidence, diffMetricsSchema } from "../documents/diff.js";
 import type { CaseResult } from "../documents/test-report.js";
-import { Segments, segmentNamer, segmentSizes } from "../golden/segments.js";
+import { Segments, segmentNamer, segmentSizes } from "../runs/segments.js";
 import type { Match } from "./match-cases.js";
 import { type JointLabels, macroF1OverShared } from "./other-labels.js";
 

@@ -2,7 +2,7 @@ import { answerOf, probabilitiesOf } from "@decguard/backends/internal";
 import { byLabel } from "@decguard/contracts/internal";
 import type { MetricChange } from "../documents/diff.js";
 import type { CaseResult } from "../documents/test-report.js";
-import { type Described, requireSameDecision } from "../same-decision.js";
+import { type Described, requireSameDecision } from "../runs/same-decision.js";
 import type { Pair } from "./match-cases.js";
 
 // How two runs are compared when a label was added to their decision, or taken from it.

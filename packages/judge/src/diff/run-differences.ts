@@ -1,8 +1,8 @@
 import { canonicalJson, differingKeys, listOf } from "@decguard/contracts/internal";
 import type { RunDifference } from "../documents/diff.js";
 import type { TestReport } from "../documents/test-report.js";
-import { calibrationLine } from "../origin/calibration-name.js";
 import { differingSettings } from "../origin/differences.js";
+import { calibrationLine } from "../runs/calibration.js";
 
 type Finder = (baseline: TestReport, candidate: TestReport) => RunDifference[];
 

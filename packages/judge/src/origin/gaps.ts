@@ -12,7 +12,7 @@ import {
 import type { Check } from "../documents/check.js";
 import type { Gap, Margins, Origin } from "../documents/origin.js";
 import type { Provenance } from "../documents/test-report.js";
-import { calibrationName } from "./calibration-name.js";
+import { calibrationName } from "../runs/calibration.js";
 import { differingSettings } from "./differences.js";
 import { timeoutGaps, toleranceGaps } from "./margins.js";
 import { originOf, takenBy } from "./record.js";

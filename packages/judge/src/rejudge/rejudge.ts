@@ -1,13 +1,13 @@
 import type { LoadedContract } from "@decguard/contracts/internal";
-import type { Part, RejudgeContext } from "../contexts.js";
-import { diffUnder, judgeDiff } from "../diff/diff.js";
+import { diffUnder, judgeDiff } from "../diff/diff-runs.js";
 import type { DiffReport } from "../documents/diff.js";
 import type { ProductionReport } from "../documents/production.js";
 import type { TestReport } from "../documents/test-report.js";
-import { judgeTest } from "../golden/test.js";
-import { judgeProduction, productionUnder } from "../production/production.js";
-import { findingsUnder } from "./findings-under.js";
-import { testUnder } from "./test-under.js";
+import type { Part, RejudgeContext } from "../parts.js";
+import { judgeProduction, productionUnder } from "../production/judge.js";
+import { findingsUnder } from "../test-report/findings-under.js";
+import { judgeTest } from "../test-report/judge.js";
+import { testUnder } from "../test-report/rejudge.js";
 
 // A document that is judged by another contract keeps the time of its run, and names the release that judged it.
 

@@ -6,10 +6,10 @@ import { complementOf } from "@decguard/policy/internal";
 import type { Stamp } from "../documents/envelope.js";
 import { provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
 import type { ThresholdEvidence, ThresholdReport, ThresholdSearch } from "../documents/threshold.js";
-import { mixedModelsOf } from "../gates/served-model.js";
-import { calibrationName } from "../origin/calibration-name.js";
-import { requireFairSample } from "./fair-sample.js";
-import { judgeThreshold } from "./threshold.js";
+import { calibrationName } from "../runs/calibration.js";
+import { mixedModelsOf } from "../runs/caveats.js";
+import { requireFairSample } from "../runs/fair-sample.js";
+import { judgeThreshold } from "./judge.js";
 
 interface ErrorGoal {
   maxError: number;

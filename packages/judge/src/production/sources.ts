@@ -1,0 +1,40 @@
+import { listOf } from "@decguard/contracts/internal";
+import { counted } from "@decguard/metrics/internal/figures";
+import { describeOverlap, overlapsIn, unreadFiles } from "@decguard/production/internal";
+import type { Check } from "../documents/check.js";
+import type { ProductionEvidence } from "../documents/production.js";
+import { warning } from "../gates/plain-checks.js";
+
+const MOST_NAMED = 5;
+
+/** Warns of records that a production check may have missed or counted twice. It gives no check when all is well. */
+export function sourceChecks({ dataset, baseline, outcome_join: join }: ProductionEvidence): Check[] {
+  return [
+    ...unreadCheck("unread_files", unreadFiles(dataset)),
+    ...unreadCheck("baseline.unread_files", baseline?.unread_files ?? []),
+    ...repeatCheck(dataset.files),
+    ...(join?.n_joined === 0 && !join.sample?.records.length ? [unjoinedCheck(join.paths)] : []),
+  ];
+}
+
+function unreadCheck(gate: string, paths: string[]): Check[] {
+  if (paths.length === 0) return [];
+  const finding = `${counted(paths.length, "file")} may hold records and went unread: ${listOf(paths, MOST_NAMED)}`;
+  const advice = "name a log like app.jsonl or app.csv, and move other files out of the folder";
+  return [warning(gate, `${finding}; ${advice}`)];
+}
+
+function repeatCheck(files: ProductionEvidence["dataset"]["files"]): Check[] {
+  const repeats = new Map<unknown, string>();
+  for (const overlap of overlapsIn(files)) {
+    if (!repeats.has(overlap.file)) repeats.set(overlap.file, describeOverlap(overlap));
+  }
+  if (repeats.size === 0) return [];
+  const finding = listOf([...repeats.values()], MOST_NAMED);
+  return [warning("repeated_files", `${finding}, so those records count twice; leave a copy out`)];
+}
+
+function unjoinedCheck(paths: string[]): Check {
+  const finding = `no outcome in ${listOf(paths, MOST_NAMED)} has the id of a record that was counted`;
+  return warning("outcomes", `${finding}, so no gate saw them; ids must agree in letter case too`);
+}
