@@ -1,11 +1,10 @@
 import type { Issue, LoadedContract } from "@decguard/contracts/internal";
 import type { Envelope, MergeContext, Part, Parts, RejudgeContext } from "@decguard/judge/internal";
-import type { NamedSections, View } from "@decguard/views/internal";
+import type { View } from "@decguard/views/internal";
 import type { z } from "zod";
 
 /** All that DecGuard can do with one kind of stored document. */
-export interface Kind<Stored, Merged = never, Evidence = object, Sections = NamedSections>
-  extends View<Stored, Sections> {
+export interface Kind<Stored, Merged = never, Evidence = object> {
   /** The field that holds the format's version. It tells this kind from the others, and names its JSON Schema. */
   versionKey: `${string}_version`;
   /** What messages call it, such as `a diff`. */
@@ -19,6 +18,7 @@ export interface Kind<Stored, Merged = never, Evidence = object, Sections = Name
   /** Finds the first fault in the evidence that its schema cannot see. */
   check?(evidence: Evidence, name: string): Issue | undefined;
   judge(evidence: Evidence): Stored;
+  view: View<Stored>;
   /** Judges the same evidence by another contract's gates. */
   rejudge?(part: Part<Stored>, loaded: LoadedContract, context: RejudgeContext): Stored | Promise<Stored>;
   /** Adds up the parts of one run, and judges the whole. */
@@ -26,11 +26,8 @@ export interface Kind<Stored, Merged = never, Evidence = object, Sections = Name
 }
 
 /** Has the compiler check that the members of an entry fit one another. */
-export function defineKind<
-  Stored extends Envelope,
-  Evidence extends object,
-  Sections extends NamedSections,
-  Merged = never,
->(kind: Kind<Stored, Merged, Evidence, Sections>): Kind<Stored, Merged> {
+export function defineKind<Stored extends Envelope, Evidence extends object, Merged = never>(
+  kind: Kind<Stored, Merged, Evidence>,
+): Kind<Stored, Merged> {
   return kind;
 }

@@ -37,26 +37,7 @@ import {
   thresholdSchema,
   verifyTallies,
 } from "@decguard/judge/internal";
-import {
-  auditBriefing,
-  auditView,
-  calibrationBriefing,
-  calibrationView,
-  compareBriefing,
-  compareView,
-  diffBriefing,
-  diffView,
-  productionBriefing,
-  productionView,
-  replayBriefing,
-  replayView,
-  runBriefing,
-  runView,
-  testBriefing,
-  testView,
-  thresholdBriefing,
-  thresholdView,
-} from "@decguard/views/internal";
+import { VIEWS } from "@decguard/views/internal";
 import type { z } from "zod";
 import { defineKind, type Kind } from "./kind.js";
 import { checkRun, checkTest } from "./verify/results.js";
@@ -73,9 +54,7 @@ export const KINDS = {
     judge: judgeTest,
     rejudge: rejudgeTest,
     merge: mergeShards,
-    outline: testView,
-    briefing: testBriefing,
-    page: ({ testPage }, ...input) => testPage(...input),
+    view: VIEWS.test,
   }),
   check: defineKind({
     versionKey: "check_version",
@@ -86,9 +65,7 @@ export const KINDS = {
     judge: judgeProduction,
     rejudge: rejudgeProduction,
     merge: mergePartials,
-    outline: productionView,
-    briefing: productionBriefing,
-    page: ({ productionPage }, report, sections) => productionPage(report, sections),
+    view: VIEWS.check,
   }),
   diff: defineKind({
     versionKey: "diff_version",
@@ -97,9 +74,7 @@ export const KINDS = {
     evidence: diffEvidenceSchema,
     judge: judgeDiff,
     rejudge: rejudgeDiff,
-    outline: diffView,
-    briefing: diffBriefing,
-    page: ({ diffPage }, ...input) => diffPage(...input),
+    view: VIEWS.diff,
   }),
   compare: defineKind({
     versionKey: "compare_version",
@@ -107,9 +82,7 @@ export const KINDS = {
     schema: compareSchema,
     evidence: compareEvidenceSchema,
     judge: judgeCompare,
-    outline: compareView,
-    briefing: compareBriefing,
-    page: ({ comparePage }, report, sections) => comparePage(report, sections),
+    view: VIEWS.compare,
   }),
   replay: defineKind({
     versionKey: "replay_version",
@@ -117,9 +90,7 @@ export const KINDS = {
     schema: replaySchema,
     evidence: replayEvidenceSchema,
     judge: judgeReplay,
-    outline: replayView,
-    briefing: replayBriefing,
-    page: ({ replayPage }, ...input) => replayPage(...input),
+    view: VIEWS.replay,
   }),
   audit: defineKind({
     versionKey: "audit_version",
@@ -127,9 +98,7 @@ export const KINDS = {
     schema: auditReportSchema,
     evidence: auditEvidenceSchema,
     judge: judgeAudit,
-    outline: auditView,
-    briefing: auditBriefing,
-    page: ({ auditPage }, report, sections) => auditPage(report, sections),
+    view: VIEWS.audit,
   }),
   threshold: defineKind({
     versionKey: "threshold_version",
@@ -137,9 +106,7 @@ export const KINDS = {
     schema: thresholdSchema,
     evidence: thresholdEvidenceSchema,
     judge: judgeThreshold,
-    outline: thresholdView,
-    briefing: thresholdBriefing,
-    page: ({ thresholdPage }, report, sections) => thresholdPage(report, sections),
+    view: VIEWS.threshold,
   }),
   calibrate: defineKind({
     versionKey: "calibration_version",
@@ -147,9 +114,7 @@ export const KINDS = {
     schema: calibrationReportSchema,
     evidence: calibrationEvidenceSchema,
     judge: judgeCalibration,
-    outline: calibrationView,
-    briefing: calibrationBriefing,
-    page: ({ calibrationPage }, report, sections) => calibrationPage(report, sections),
+    view: VIEWS.calibrate,
   }),
   run: defineKind({
     versionKey: "run_version",
@@ -158,9 +123,7 @@ export const KINDS = {
     evidence: runEvidenceSchema,
     check: checkRun,
     judge: judgeRun,
-    outline: runView,
-    briefing: runBriefing,
-    page: ({ runPage }, _report, sections) => runPage(sections),
+    view: VIEWS.run,
   }),
 };
 

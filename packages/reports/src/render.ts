@@ -1,15 +1,4 @@
-import {
-  errorSuite,
-  maskAll,
-  maskFor,
-  type Outline,
-  outlineOf,
-  renderJunit,
-  renderMarkdown,
-  renderText,
-  suiteOf,
-  TERMINAL_ROWS,
-} from "@decguard/views/internal";
+import { renderHtml, renderJunit, renderMarkdown, renderRuns, renderText } from "@decguard/views/internal";
 import { type Document, kindOf } from "./kinds.js";
 import { batched, compactJson, jsonPieces } from "./store/serialise.js";
 
@@ -26,27 +15,16 @@ export interface RenderOptions {
 
 type Renderer = (document: Document, options: RenderOptions) => Iterable<string> | Promise<Iterable<string>>;
 
-const MARKDOWN_ROWS = 10;
+const withView = (document: Document, path?: string) => ({ document, view: kindOf(document).view, path });
 
 export const textView = (document: Document, { path, ...terminal }: RenderOptions = {}) =>
-  renderText(outlineOf(document, kindOf(document), { path, rows: TERMINAL_ROWS }), terminal);
-
-function junitSuite(document: Document, subject?: string) {
-  const checks = maskAll(document.checks, maskFor(document));
-  const outline = outlineOf(document, kindOf(document), { rows: 0 });
-  return suiteOf({ ...document, checks }, { ...outline, subject: subject ?? outline.subject });
-}
+  renderText(withView(document, path), terminal);
 
 const RENDERERS: Record<Format, Renderer> = {
   text: (document, options) => [textView(document, options)],
-  markdown: (document, { path }) => [
-    renderMarkdown(outlineOf(document, kindOf(document), { path, rows: MARKDOWN_ROWS })),
-  ],
-  junit: (document) => [renderJunit([junitSuite(document)])],
-  async html(document, { path }) {
-    const { renderHtml } = await import("@decguard/views/internal/html");
-    return [await renderHtml(document, kindOf(document), path)];
-  },
+  markdown: (document, { path }) => [renderMarkdown(withView(document, path))],
+  junit: (document) => [renderJunit(withView(document))],
+  html: async (document, { path }) => [await renderHtml(withView(document, path))],
   *json(document) {
     // Engines such as Spark collect partial tallies line by line.
     yield* "partial" in document && document.partial ? [compactJson(document)] : jsonPieces(document);
@@ -70,21 +48,12 @@ export interface RunOutcome {
 
 /** Several runs in one file, each under its title. */
 export function renderTogether(outcomes: readonly RunOutcome[], format: "markdown" | "junit"): string {
-  if (format === "junit") {
-    return renderJunit(
-      outcomes.flatMap(({ title, document, error }) => [
-        ...(document ? [junitSuite(document, title)] : []),
-        ...(error === undefined ? [] : [errorSuite(title, error)]),
-      ]),
-    );
-  }
-  const outlines = outcomes.flatMap(({ title: subject, document, error, path }): Outline[] => [
-    ...(document ? [{ ...outlineOf(document, kindOf(document), { path, rows: MARKDOWN_ROWS }), subject }] : []),
-    ...(error === undefined
-      ? []
-      : [{ status: "fail" as const, subject, reason: "it could not be evaluated", facts: [error], sections: [] }]),
-  ]);
-  return outlines.map((outline) => renderMarkdown(outline, 1 / outlines.length)).join("\n");
+  const runs = outcomes.map(({ title, document, error, path }) => ({
+    title,
+    shown: document && withView(document, path),
+    error,
+  }));
+  return renderRuns(runs, format);
 }
 
 /** The format that a file's name asks for. */

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import type { Widget } from "../src/html/widgets.js";
+import type { Widget } from "../src/html/charts/widgets.js";
 import { CaseTable } from "./cases/case-table.js";
 import { BoundChart } from "./charts/bound.js";
 import { FitChart } from "./charts/fit.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { changeOf } from "../src/html/change.js";
+import { changeOf } from "../src/html/failures/change.js";
 
 const written = (pieces) => pieces.map(({ text, changed }) => (changed ? `[${text}]` : text)).join("");
 function shown(before, after) {

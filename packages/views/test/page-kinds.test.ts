@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { renderPieces, runAudit, runCalibrate, runCheck } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
-import { timeColumns } from "../src/html/time-columns.js";
+import { timeColumns } from "../src/html/charts/time-columns.js";
 import { shellWord } from "../src/inert.js";
 import { casesOf, contractOf, executablePath, golden, inBrowser, LABELS, made, modelOf } from "./support/pages.js";
 

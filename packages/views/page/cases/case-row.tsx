@@ -1,7 +1,7 @@
 import { counted, figure, fineFigure } from "@decguard/metrics/internal/figures";
 import { useState } from "preact/hooks";
 import { type Answer, type CaseRow, type Cases, PROBABILITY_STEPS } from "../../src/html/cases/data.js";
-import { LONG_WORD, nameParts } from "../../src/html/name-parts.js";
+import { LONG_WORD, nameParts } from "../../src/html/markup/name-parts.js";
 import { printable, shorten } from "../../src/inert.js";
 import { captionOf } from "./controls.js";
 

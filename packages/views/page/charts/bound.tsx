@@ -1,6 +1,6 @@
 import { cutFigure, percent } from "@decguard/metrics/internal/figures";
 import { dot, line, type PlotOptions, ruleX, ruleY, text } from "@observablehq/plot";
-import type { Bound } from "../../src/html/widgets.js";
+import type { Bound } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, DASHED, INK, Legend, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 type Point = Bound["points"][number];

@@ -1,6 +1,6 @@
 import { counted, figure } from "@decguard/metrics/internal/figures";
 import { dot, line, type PlotOptions, rect } from "@observablehq/plot";
-import type { Fit } from "../../src/html/widgets.js";
+import type { Fit } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, DASHED, INK, Legend, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 const describe = ({ predicted, actual }: Fit["means"][number]) =>

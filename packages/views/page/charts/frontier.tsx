@@ -1,6 +1,6 @@
 import { figure, percent } from "@decguard/metrics/internal/figures";
 import { dot, type PlotOptions, ruleX, text } from "@observablehq/plot";
-import type { Frontier } from "../../src/html/widgets.js";
+import type { Frontier } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, INK, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 type Point = Frontier["points"][number];

@@ -1,6 +1,6 @@
 import { figure, percent } from "@decguard/metrics/internal/figures";
 import { line, type PlotOptions, rectY, ruleY } from "@observablehq/plot";
-import type { Histogram } from "../../src/html/widgets.js";
+import type { Histogram } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, INK, Legend, X_AXIS, Y_AXIS } from "./chart.js";
 
 const describe = ({ lower, upper, now, baseline }: Histogram["bins"][number]) =>

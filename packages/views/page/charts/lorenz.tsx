@@ -1,6 +1,6 @@
 import { percent } from "@decguard/metrics/internal/figures";
 import { areaY, line, type PlotOptions } from "@observablehq/plot";
-import type { Lorenz } from "../../src/html/widgets.js";
+import type { Lorenz } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, DASHED, Legend, X_AXIS, Y_AXIS } from "./chart.js";
 
 export function LorenzChart({ points }: Lorenz) {

@@ -1,6 +1,6 @@
 import { counted, figure, range, whole } from "@decguard/metrics/internal/figures";
 import { dot, line, type PlotOptions, rect, rectY, ruleX, ruleY, text } from "@observablehq/plot";
-import type { Reliability } from "../../src/html/widgets.js";
+import type { Reliability } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, DASHED, MUTED, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 type Bin = Reliability["bins"][number];

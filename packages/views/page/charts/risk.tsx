@@ -2,7 +2,7 @@ import { figure, percent, whole } from "@decguard/metrics/internal/figures";
 import { areaY, dot, line, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
 import { useState } from "preact/hooks";
 import { AT_LEAST, type Filter, fragmentOf } from "../../src/html/cases/filter.js";
-import type { Risk, RiskPoint } from "../../src/html/widgets.js";
+import type { Risk, RiskPoint } from "../../src/html/charts/widgets.js";
 import { ACCENT, Chart, DASHED, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 export function RiskChart({ decided, points, step, start }: Risk) {

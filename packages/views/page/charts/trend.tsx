@@ -1,7 +1,7 @@
 import { figure, whole } from "@decguard/metrics/internal/figures";
 import { areaY, dot, line, type PlotOptions, ruleX, ruleY } from "@observablehq/plot";
 import { useState } from "preact/hooks";
-import type { Trend } from "../../src/html/widgets.js";
+import type { Trend } from "../../src/html/charts/widgets.js";
 import { ACCENT, AXIS, Chart, DASHED, INK, PAPER, Y_AXIS } from "./chart.js";
 
 type Series = Trend["series"][number];

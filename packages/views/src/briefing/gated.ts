@@ -2,7 +2,7 @@ import { valueFor } from "@decguard/contracts/internal";
 import { type Check, foundRisk, isBroken, type Verdict } from "@decguard/judge/internal";
 import { restsOnOutcomes } from "@decguard/metrics/internal";
 import { counted, whole } from "@decguard/metrics/internal/figures";
-import { byUrgency, standingOf } from "../blocks.js";
+import { byUrgency, standingOf } from "../outline/blocks.js";
 import { type Briefing, type Reason, type Scope, stated } from "./briefing.js";
 import { plainCheck } from "./plain-check.js";
 import { isAboutErrors, type Subject, subjectsOf } from "./subject.js";

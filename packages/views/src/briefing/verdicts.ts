@@ -10,7 +10,7 @@ import {
   type TestReport,
 } from "@decguard/judge/internal";
 import { counted, whole } from "@decguard/metrics/internal/figures";
-import { conclusion } from "../outlines/diff.js";
+import { conclusion } from "../outline/kinds/diff.js";
 import { type Briefing, contractSources, runSources, type Scope, sentence, stated } from "./briefing.js";
 import { gatedBriefing, gatesRightness } from "./gated.js";
 

@@ -1,11 +1,10 @@
-import type { Envelope } from "@decguard/judge/internal";
 import { printable, shorten } from "../inert.js";
 import { maskAll, maskFor } from "../mask.js";
-import type { View } from "../view.js";
-import { checkRows } from "./checklist.js";
+import type { Shown } from "../view.js";
 import type { CheckRow, Page, PageSection, PlacedSection } from "./page.js";
-import * as pages from "./pages.js";
-import { findingsSection, recordSection } from "./record.js";
+import * as pages from "./pages/index.js";
+import { checkRows } from "./sections/checklist.js";
+import { findingsSection, recordSection } from "./sections/record.js";
 
 /** A page folds its tables, so they can be long. Only a table of more rows than this is cut, and then says so. */
 const ROWS = 20_000;
@@ -15,7 +14,7 @@ const LONGEST_TEXT = 1500;
 
 type Named = PageSection & Pick<PlacedSection, "id">;
 
-export function pageOf<Stored extends Envelope>(document: Stored, view: View<Stored>, path: string | undefined): Page {
+export function pageOf({ document, view, path }: Shown): Page {
   const mask = maskFor(document);
   // Masking comes before any cut: half a card number would no longer be recognised. The second pass is for keys.
   const show = (input: unknown, width = 200) =>

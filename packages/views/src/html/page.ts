@@ -1,8 +1,8 @@
 import type { Check } from "@decguard/judge/internal";
 import type { OpenInterval, Use } from "@decguard/metrics/internal";
 import type { Briefing, Source } from "../briefing/briefing.js";
-import type { Block, Outline, ViewOptions } from "../outline.js";
-import type { Span, Widget } from "./widgets.js";
+import type { Block, Outline, ViewOptions } from "../outline/outline.js";
+import type { Span, Widget } from "./charts/widgets.js";
 
 /** An outline with pictures. */
 export interface Page extends Outline<PlacedSection[]>, Pick<Briefing, "answer" | "limits" | "next"> {

@@ -1,6 +1,6 @@
 import { maskJson, maskPersonalData } from "@decguard/audit/internal";
 import { isObject, itemAt } from "@decguard/contracts/internal";
-import { jsonScript } from "../markup.js";
+import { jsonScript } from "../markup/markup.js";
 import type { CaseData } from "../page.js";
 import { type CaseIndex, distinctly, type Indexed } from "./case-index.js";
 import type { Answer, CaseContent, CaseRow, Cases, LeftOut } from "./data.js";

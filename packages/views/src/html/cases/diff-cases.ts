@@ -1,7 +1,7 @@
 import type { Check, DiffReport } from "@decguard/judge/internal";
 import { MISSING } from "@decguard/metrics/internal";
 import { whole } from "@decguard/metrics/internal/figures";
-import { surestFirst } from "../../outlines/diff.js";
+import { surestFirst } from "../../outline/kinds/diff.js";
 import type { PageOptions, PageSection } from "../page.js";
 import { caseData } from "./case-data.js";
 import { CaseIndex, type FacetOf, inSegment, type Segment, segmentFacets } from "./case-index.js";

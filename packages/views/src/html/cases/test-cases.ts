@@ -13,7 +13,7 @@ import {
 import { binOf, metricsIn, POSITIVE } from "@decguard/metrics/internal";
 import { lowestFirst } from "@decguard/metrics/internal/figures";
 import { printable, shellWord } from "../../inert.js";
-import type { BinFacet } from "../calibration.js";
+import type { BinFacet } from "../charts/calibration.js";
 import type { PageOptions, PageSection } from "../page.js";
 import { caseData } from "./case-data.js";
 import { CaseIndex, type FacetOf, inSegment, type Segment, segmentFacets } from "./case-index.js";

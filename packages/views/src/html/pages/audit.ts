@@ -3,11 +3,11 @@ import { type AuditReport, interval } from "@decguard/judge/internal";
 import { wilsonInterval } from "@decguard/metrics/internal";
 import { figure, percent, range, signed, whole } from "@decguard/metrics/internal/figures";
 import { z } from "zod";
-import { tableSection } from "../../blocks.js";
-import { atFaultFirst, type auditView, labelAbout, mustNameLabels, risksFirst } from "../../outlines/audit.js";
-import { asHalf, markOf, plotted } from "../arrange.js";
-import { bandsSection, fitSection, lorenzSection, reliabilitySection } from "../audit-charts.js";
+import { tableSection } from "../../outline/blocks.js";
+import { atFaultFirst, type auditOutline, labelAbout, mustNameLabels, risksFirst } from "../../outline/kinds/audit.js";
+import { bandsSection, fitSection, lorenzSection, reliabilitySection } from "../charts/audit.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
+import { asHalf, markOf, plotted } from "../sections/arrange.js";
 
 /** The metadata of a finding that compares groups. A custom check's may be anything. */
 const comparisonSchema = z.object({
@@ -24,7 +24,7 @@ const groupSchema = z.looseObject({ n: z.number(), effective_n: z.number().optio
 
 type Comparison = z.output<typeof comparisonSchema> & Pick<Finding, "check"> & { about: string };
 
-type Sections = SectionsOf<typeof auditView>;
+type Sections = SectionsOf<typeof auditOutline>;
 
 export function auditPage({ findings, labels }: AuditReport, { scores, checks, groups }: Sections): Layout<Sections> {
   return {

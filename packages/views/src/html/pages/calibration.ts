@@ -1,10 +1,10 @@
 import { itemAt } from "@decguard/contracts/internal";
 import type { CalibrationFigures, CalibrationReport } from "@decguard/judge/internal";
-import type { calibrationView } from "../../outlines/calibration.js";
-import { reliabilitySections } from "../calibration.js";
+import type { calibrationOutline } from "../../outline/kinds/calibration.js";
+import { reliabilitySections } from "../charts/calibration.js";
 import type { Layout, SectionsOf } from "../page.js";
 
-type Sections = SectionsOf<typeof calibrationView>;
+type Sections = SectionsOf<typeof calibrationOutline>;
 
 export function calibrationPage(report: CalibrationReport, sections: Sections): Layout<Sections> {
   const chartsOf = (calibration: CalibrationFigures, when: string) =>

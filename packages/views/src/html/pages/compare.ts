@@ -1,10 +1,10 @@
 import { allHaveCosts, type CompareReport, certifiedRows, rowName } from "@decguard/judge/internal";
 import { exactPercent } from "@decguard/metrics/internal/figures";
-import type { compareView } from "../../outlines/compare.js";
-import { asHalf, drawn } from "../arrange.js";
+import type { compareOutline } from "../../outline/kinds/compare.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
+import { asHalf, drawn } from "../sections/arrange.js";
 
-type Sections = SectionsOf<typeof compareView>;
+type Sections = SectionsOf<typeof compareOutline>;
 
 export function comparePage(report: CompareReport, sections: Sections): Layout<Sections> {
   const charts = [accuracyChart(report), ...automationChart(report)];

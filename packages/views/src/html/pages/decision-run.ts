@@ -1,8 +1,8 @@
-import type { runView } from "../../outlines/decision-run.js";
-import { plotted } from "../arrange.js";
+import type { runOutline } from "../../outline/kinds/decision-run.js";
 import type { Layout, SectionsOf } from "../page.js";
+import { plotted } from "../sections/arrange.js";
 
-type Sections = SectionsOf<typeof runView>;
+type Sections = SectionsOf<typeof runOutline>;
 
 export function runPage(sections: Sections): Layout<Sections> {
   const answer = sections.answer.map((section) =>

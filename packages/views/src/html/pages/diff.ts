@@ -2,13 +2,13 @@ import { itemAt } from "@decguard/contracts/internal";
 import type { DiffReport, MetricChange } from "@decguard/judge/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import { whole } from "@decguard/metrics/internal/figures";
-import type { diffView } from "../../outlines/diff.js";
-import { failingFirst, linked, markOf, plotted, withColumn, withTable } from "../arrange.js";
-import { diffSegmentTone } from "../broken.js";
+import type { diffOutline } from "../../outline/kinds/diff.js";
 import { type DiffCases, diffCases } from "../cases/diff-cases.js";
 import type { Layout, Mark, PageOptions, PageSection, SectionsOf } from "../page.js";
+import { failingFirst, linked, markOf, plotted, withColumn, withTable } from "../sections/arrange.js";
+import { diffSegmentTone } from "../sections/tones.js";
 
-type Sections = SectionsOf<typeof diffView>;
+type Sections = SectionsOf<typeof diffOutline>;
 
 const deltaMark = ({ delta, interval }: MetricChange) => markOf(delta, interval, 0);
 

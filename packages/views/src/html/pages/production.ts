@@ -1,17 +1,17 @@
 import { givesAtLeast, itemAt } from "@decguard/contracts/internal";
 import { type ProductionReport, placeName, whatChanged } from "@decguard/judge/internal";
 import { figure, percent, signed } from "@decguard/metrics/internal/figures";
-import { note, tableSection } from "../../blocks.js";
-import { byLabelOf, type productionView } from "../../outlines/production.js";
-import { asTiles, drawn, failingFirst, markOf, plotted, withTable } from "../arrange.js";
-import { labelTone } from "../broken.js";
-import { reliabilitySections } from "../calibration.js";
-import { confusionSection, withLabelsLead } from "../confusion.js";
-import { heatSections } from "../heat-map.js";
+import { note, tableSection } from "../../outline/blocks.js";
+import { byLabelOf, type productionOutline } from "../../outline/kinds/production.js";
+import { reliabilitySections } from "../charts/calibration.js";
+import { confusionSection, withLabelsLead } from "../charts/confusion.js";
+import { heatSections } from "../charts/heat-map.js";
+import { trendSection } from "../charts/trend.js";
 import type { Layout, PageSection, SectionsOf } from "../page.js";
-import { trendSection } from "../trend.js";
+import { asTiles, drawn, failingFirst, markOf, plotted, withTable } from "../sections/arrange.js";
+import { labelTone } from "../sections/tones.js";
 
-type Sections = SectionsOf<typeof productionView>;
+type Sections = SectionsOf<typeof productionOutline>;
 
 export function productionPage(report: ProductionReport, sections: Sections): Layout<Sections> {
   const { metrics, partial } = report;

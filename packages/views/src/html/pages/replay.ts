@@ -1,12 +1,12 @@
 import type { ReplayReport } from "@decguard/judge/internal";
 import { whole } from "@decguard/metrics/internal/figures";
-import { note } from "../../blocks.js";
-import type { replayView } from "../../outlines/replay.js";
-import { failingPairsSection } from "../failing-pairs.js";
-import { failureOf, MOST_FAILURES } from "../failures.js";
+import { note } from "../../outline/blocks.js";
+import type { replayOutline } from "../../outline/kinds/replay.js";
+import { failingPairsSection } from "../failures/failing-pairs.js";
+import { failureOf, MOST_FAILURES } from "../failures/failures.js";
 import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
 
-type Sections = SectionsOf<typeof replayView>;
+type Sections = SectionsOf<typeof replayOutline>;
 
 export function replayPage(report: ReplayReport, sections: Sections, options: PageOptions): Layout<Sections> {
   const reproduced = report.outcomes

@@ -2,23 +2,23 @@ import { valueFor } from "@decguard/contracts/internal";
 import { asOriginal, failingPairs } from "@decguard/fuzz/internal";
 import type { TestReport } from "@decguard/judge/internal";
 import { counted, whole } from "@decguard/metrics/internal/figures";
-import { note } from "../../blocks.js";
-import { shrunkOf } from "../../outlines/example.js";
-import { showcase } from "../../outlines/properties.js";
-import type { testView } from "../../outlines/test.js";
-import { asHalf, asTiles, failingFirst, linked, markOf, plotted, withColumn } from "../arrange.js";
-import { labelTone, segmentTone } from "../broken.js";
-import { reliabilitySections, riskSection } from "../calibration.js";
-import { withTileLinks } from "../cases/links.js";
+import { note } from "../../outline/blocks.js";
+import type { testOutline } from "../../outline/kinds/test.js";
+import { shrunkOf } from "../../outline/parts/example.js";
+import { showcase } from "../../outline/parts/properties.js";
+import { pastedReplay, replayLead } from "../../outline/parts/replay-command.js";
 import { testCases } from "../cases/test-cases.js";
-import { confusionSection, withLabelsLead } from "../confusion.js";
-import { failingPairsSection } from "../failing-pairs.js";
-import { failureOf, MOST_FAILURES } from "../failures.js";
+import { reliabilitySections, riskSection } from "../charts/calibration.js";
+import { confusionSection, withLabelsLead } from "../charts/confusion.js";
+import { failingPairsSection } from "../failures/failing-pairs.js";
+import { failureOf, MOST_FAILURES } from "../failures/failures.js";
+import { withTileLinks } from "../markup/links.js";
 import type { Layout, PageBlock, PageOptions, PageSection, SectionsOf } from "../page.js";
-import { pastedReplay, replayLead } from "../replay-command.js";
+import { asHalf, asTiles, failingFirst, linked, markOf, plotted, withColumn } from "../sections/arrange.js";
+import { labelTone, segmentTone } from "../sections/tones.js";
 import { comparisonSections } from "./audit.js";
 
-type Sections = SectionsOf<typeof testView>;
+type Sections = SectionsOf<typeof testOutline>;
 
 const TITLES = { test: "Test report", fuzz: "Fuzz report", all: "Test and fuzz report" };
 /** Shrunk failures come first. Others are added, from among this many, for each property that has no shrunk one. */

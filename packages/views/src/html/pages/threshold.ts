@@ -1,9 +1,9 @@
 import type { ThresholdReport } from "@decguard/judge/internal";
-import type { thresholdView } from "../../outlines/threshold.js";
-import { asHalf, drawn } from "../arrange.js";
+import type { thresholdOutline } from "../../outline/kinds/threshold.js";
 import type { Layout, SectionsOf } from "../page.js";
+import { asHalf, drawn } from "../sections/arrange.js";
 
-type Sections = SectionsOf<typeof thresholdView>;
+type Sections = SectionsOf<typeof thresholdOutline>;
 
 const MOST_POINTS = 500;
 
