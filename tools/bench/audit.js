@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { readAuditTable, runAudit } from "../../packages/audit/dist/internal.js";
+import { openSuite, readAuditTable } from "../../packages/audit/dist/internal.js";
 import { auditSchema, openRows } from "../../packages/contracts/dist/internal.js";
 import { randomStream } from "../../packages/metrics/dist/internal.js";
 
@@ -72,7 +72,8 @@ try {
     for (let round = 0; round < ROUNDS; round++) {
       const [parse] = await timed(() => parseOnly(table));
       const [read, { context }] = await timed(() => readAuditTable(table, settings, folder));
-      const [suite, { incomplete }] = await timed(() => runAudit(context, settings, { baseDir: folder }));
+      const checks = await openSuite(settings, { baseDir: folder });
+      const [suite, { incomplete }] = await timed(() => checks.run(context));
       if (incomplete) throw new Error(incomplete);
       rounds.push({ parse, read, suite, times: suite / parse });
     }

@@ -29,6 +29,12 @@ export const isReserved = (name: string) => RESERVED.includes(name);
 /** What a plugin's check is called in findings and settings. */
 export const pluginCheckName = (name: string, plugin: string) => (isReserved(name) ? `${plugin}:${name}` : name);
 
+/** The name that a check gave itself, which `pluginCheckName` may have put its package's name before. */
+export function declaredName(name: string): string {
+  const last = name.slice(name.lastIndexOf(":") + 1);
+  return isReserved(last) ? last : name;
+}
+
 /** What a standard check is called once it has yielded its name. */
 export const yieldedName = (name: string) => `decguard:${name}`;
 

@@ -1,7 +1,7 @@
 // Unstable: for DecGuard's own packages, which pin each other exactly.
 export { auditBeyond } from "./answer-needs.js";
 export { isStandardAmong } from "./check-names.js";
-export { type Finding, findingSchema, withBlocking } from "./finding.js";
+export { type Finding, type FindingMeasure, findingSchema, measuresOf, withBlocking } from "./finding.js";
 export { planLive } from "./live/plan.js";
 export { planTable, type TableFindings, type TablePlan } from "./live/table-plan.js";
 export { maskJson, maskPersonalData, maskValueOf } from "./personal-data.js";
@@ -11,6 +11,6 @@ export { entryOf } from "./selection.js";
 export { prepareGoldenAudit } from "./sources/golden-run.js";
 export { type AuditTable, readAuditTable } from "./sources/table.js";
 export { isStandard, STANDARD_SETTINGS } from "./standard-settings.js";
-export { customCheckNames, runAudit, standardSettings } from "./suite.js";
+export { openSuite } from "./suite.js";
 export { judgeFinding, judgeFindings } from "./verdict.js";
 export { NOT_RUN } from "./without-model.js";

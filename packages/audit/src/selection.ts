@@ -1,4 +1,5 @@
 import type { AuditSettings } from "@decguard/contracts/internal";
+import { declaredName } from "./check-names.js";
 
 /** A check's entry under `audit.checks`: the two keys that every check has, and its own settings. */
 export function entryOf({ checks }: AuditSettings, name: string) {
@@ -6,9 +7,9 @@ export function entryOf({ checks }: AuditSettings, name: string) {
   return { enabled, blocking, own };
 }
 
-/** Whether the settings have a check run. */
+/** Whether the settings have a check run. In `only`, `feature_drift` also stands for a plugin's `team:feature_drift`. */
 export function isSelected(settings: AuditSettings, name: string, category: string): boolean {
   const { only, require } = settings;
-  const isListed = require.includes(name) || only.length === 0 || only.includes(name) || only.includes(category);
-  return isListed && entryOf(settings, name).enabled;
+  const isListed = only.length === 0 || [name, declaredName(name), category].some((word) => only.includes(word));
+  return (isListed || require.includes(name)) && entryOf(settings, name).enabled;
 }

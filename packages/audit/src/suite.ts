@@ -11,14 +11,13 @@ import {
 import { adapted } from "./adapted-check.js";
 import { type Check, type CheckResult, isCheck } from "./base-check.js";
 import { asStandardChecksRead, yieldedName } from "./check-names.js";
-import type { LiveOutcomes } from "./checks/standard-check.js";
+import type { Shared } from "./checks/standard-check.js";
 import type { GateInput } from "./context/context.js";
 import { withBlocking } from "./finding.js";
 import { type GateReport, ModelGate } from "./model-gate.js";
 import { checkEntries, loadPluginChecks } from "./plugins.js";
 import { gatherCustomChecks, type SuiteOptions } from "./review.js";
 import { entryOf, isSelected } from "./selection.js";
-import type { AuditedRun } from "./statistics/scorecards.js";
 import { withoutModel } from "./without-model.js";
 
 /** An `audit` section can be passed as it is, with its snake_case names. */
@@ -52,7 +51,7 @@ export async function defaultChecks(config: SuiteConfig = {}): Promise<Check[]> 
     ...section,
   });
   if (issues) throw invalid(issues);
-  return buildSuite(settings, { baseDir, onNotice });
+  return (await openSuite(settings, { baseDir, onNotice })).checks();
 }
 
 /** A new instance of every installed check plugin that can be used. */
@@ -63,58 +62,55 @@ export async function discoverPluginChecks(options: Pick<SuiteConfig, "baseDir" 
   return plugins.filter(({ problem }) => !problem).map(({ check }) => check);
 }
 
-export interface AuditOptions extends SuiteOptions {
+interface RunOptions extends SuiteOptions {
   /** For each check. */
   timeoutMs?: number;
-  run?: AuditedRun;
-  /** What came of `planLive`. */
-  live?: LiveOutcomes | undefined;
   /** The answers are on record and their model is not at hand, so a check that asks it is `NOT_RUN`. */
   lacksModel?: boolean;
   signal?: AbortSignal;
   onNotice?(message: string): void;
 }
 
-/** Runs the suite that `settings` describe. It prints nothing. */
-export async function runAudit(
-  context: GateInput,
-  settings: AuditSettings,
-  options: AuditOptions,
-): Promise<GateReport> {
-  const { timeoutMs, signal } = options;
-  const checks = await buildSuite(settings, options);
-  return new ModelGate({ checks, require: settings.require, timeoutMs }).run(context, { signal });
+/** What the standard checks are given besides the context. */
+type Gathered = Pick<Shared, "run" | "live">;
+
+/** The checks that an audit's settings select, with every plugin built and configured. */
+export interface Suite<Settings extends AuditSettings = AuditSettings> {
+  /** The settings as the standard checks read them, which is how `planLive` takes them. */
+  standardSettings: Settings;
+  /** The checks that are other people's code. Only their model calls cannot be counted. */
+  customNames: string[];
+  checks(gathered?: Gathered): Promise<Check[]>;
+  run(context: GateInput, gathered?: Gathered): Promise<GateReport>;
 }
 
-/** The checks of the suite that are other people's code. Only their model calls cannot be counted. */
-export async function customCheckNames(settings: AuditSettings, options: SuiteOptions): Promise<string[]> {
-  const { custom } = await reviewedChecks(settings, options);
-  return configured(custom, settings).flatMap((check) => (isCheck(check) ? check.name : []));
-}
-
-/** The settings that `planLive` takes. Throws on an unknown name or a bad setting. */
-export async function standardSettings<Settings extends AuditSettings>(settings: Settings, options: SuiteOptions) {
-  const { yielding } = await reviewedChecks(settings, options);
-  return asStandardChecksRead(settings, yielding);
-}
-
-async function reviewedChecks(settings: AuditSettings, options: SuiteOptions) {
+/** Throws on an unknown name or a bad setting. */
+export async function openSuite<Settings extends AuditSettings>(
+  settings: Settings,
+  options: RunOptions,
+): Promise<Suite<Settings>> {
+  const { timeoutMs, lacksModel, signal, onNotice } = options;
   const { custom, yielding, issues } = await gatherCustomChecks(settings, options, true);
   if (issues.length > 0) throw invalid(issues);
-  const problems = custom.flatMap(({ problem }) => problem ?? []);
-  return { custom: custom.map(({ check }) => check), yielding, problems };
-}
+  const standardSettings = asStandardChecksRead(settings, yielding);
+  const customChecks = custom.map(({ check }) => check);
+  const selected = configured(customChecks, settings);
 
-async function buildSuite(settings: AuditSettings, options: AuditOptions): Promise<Check[]> {
-  const { custom, yielding, problems } = await reviewedChecks(settings, options);
-  for (const problem of problems) options.onNotice?.(problem);
-  const { standardChecks } = await import("./checks/standard-suite.js");
-  const asRead = asStandardChecksRead(settings, yielding);
-  const standard = configured(standardChecks(asRead, options), asRead).map((check) =>
-    yielding.includes(check.name) ? adapted(check, { name: yieldedName(check.name) }) : check,
-  );
-  const others = configured(custom, settings);
-  return [...standard, ...others.map((check) => (options.lacksModel && isCheck(check) ? withoutModel(check) : check))];
+  async function checks(gathered?: Gathered): Promise<Check[]> {
+    for (const { problem } of custom) if (problem) onNotice?.(problem);
+    const { standardChecks } = await import("./checks/standard-suite.js");
+    const standard = configured(standardChecks(standardSettings, gathered), standardSettings).map((check) =>
+      yielding.includes(check.name) ? adapted(check, { name: yieldedName(check.name) }) : check,
+    );
+    return [...standard, ...selected.map((check) => (lacksModel && isCheck(check) ? withoutModel(check) : check))];
+  }
+
+  async function run(context: GateInput, gathered?: Gathered): Promise<GateReport> {
+    const gate = new ModelGate({ checks: await checks(gathered), require: settings.require, timeoutMs });
+    return gate.run(context, { signal });
+  }
+
+  return { standardSettings, customNames: selected.filter(isCheck).map(({ name }) => name), checks, run };
 }
 
 /** Those of `checks` that the settings select, each as the settings have it. */

@@ -203,6 +203,11 @@ describe("target_leakage", () => {
   test.each([
     ["a date being filled", (label, row) => (label ? day(row) : null), "presence"],
     ["a date that is NA otherwise", (label, row) => (label ? day(row) : "NA"), "presence"],
+    [
+      "a number beside pandas' <NA>",
+      (label, row) => (row % 10 === 3 ? "<NA>" : `${1000 * label + row / 1000}`),
+      "value",
+    ],
     ["a note being filled", (label, row) => (label ? `the file was closed, see ${row}` : ""), "presence"],
     ["a date's value", (label, row) => day(row, 2024 + label), "value"],
     ["a date with the day first", (label, row) => `${1 + (row % 28)}/${1 + (row % 11)}/${2024 + label}`, "value"],
@@ -328,14 +333,23 @@ describe("proxy_correlation", () => {
 });
 
 test.each([
-  [30, false],
-  [3000, true],
-])("a mean that moved by 0.4 sd on %i rows blocks, where feature_drift does: %s", async (rows, blocking) => {
+  [30, "UNCERTAIN"],
+  [3000, "FEATURE_DRIFT_RISK"],
+])("a mean that moved by 0.4 sd on %i rows is %s", async (rows, flag) => {
   const [reference, inputs] = [0, 0.2].map((shift) => times(rows, (row) => ({ x: (row % 2) + shift })));
-  const checks = { feature_drift: { blocking: true, max_psi: 100 } };
-  expect(await audit({ inputs, reference }, { only: ["feature_drift"], checks })).toMatchObject([
-    { flag: "FEATURE_DRIFT_RISK", blocking },
-  ]);
+  expect((await findingOf("feature_drift", { inputs, reference }, { max_psi: 100 })).flag).toBe(flag);
+});
+
+test("feature_drift seldom sees a risk in two small samples of one population, and still finds a large move", async () => {
+  const { normal, pick } = draws("small drift");
+  const sample = (shift = 0) => times(30, () => ({ a: normal() + shift, b: normal(), c: pick(["x", "y", "z"]) }));
+  async function risksAmong(tables, shift) {
+    const context = () => ({ inputs: sample(shift), reference: sample() });
+    const audits = await Promise.all(times(tables, () => audit(context(), { only: ["feature_drift"] })));
+    return audits.filter((findings) => findings.some(({ flag }) => flag === "FEATURE_DRIFT_RISK")).length;
+  }
+  expect(await risksAmong(60, 0)).toBeLessThanOrEqual(5);
+  expect(await risksAmong(5, 1.5)).toBe(5);
 });
 
 test("feature_drift finds a column that emptied and a spread that tripled, each with its PSI", async () => {

@@ -1,4 +1,4 @@
-import { readAuditTable, runAudit } from "@decguard/audit/internal";
+import { openSuite, readAuditTable } from "@decguard/audit/internal";
 import { describe, expect, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
 import { audit, draws, findingOf, settingsOf, times } from "./support.js";
@@ -185,7 +185,8 @@ test.each([
 test("a comparison that was asked for does not pass without a champion or a target", async () => {
   const statusOf = async (context, section) => {
     const settings = settingsOf({ only: ["comparison", "pii_leakage"], ...section });
-    return (await runAudit({ inputs: column(() => "a"), ...context }, settings, { baseDir: "." })).status;
+    const suite = await openSuite(settings, { baseDir: "." });
+    return (await suite.run({ inputs: column(() => "a"), ...context })).status;
   };
   const alone = { ...AMOUNTS, champion: undefined };
   const unlabelled = { ...AMOUNTS, champion: AMOUNTS.predicted, expected: undefined };

@@ -1,6 +1,6 @@
 // Simulated evaluations whose truth is known. The tests run a few of each, and tools/bench/audit-rates.js many.
 import { defaultChecks, ModelGate } from "@decguard/audit";
-import { planLive, runAudit } from "@decguard/audit/internal";
+import { openSuite, planLive } from "@decguard/audit/internal";
 import { auditSchema } from "@decguard/contracts/internal";
 import { randomStream } from "@decguard/metrics/internal";
 
@@ -447,7 +447,8 @@ async function auditLive({ check, model }, table, seed) {
   const answerTo = (input) => ({ value: model(input) });
   const asker = { askAll: async (questions) => questions.map(({ input }) => answerTo(input)) };
   const live = await plan.ask(asker, (row) => answerTo(inputs[row]));
-  return runAudit({ ...table, inputs }, settings, { baseDir: ".", live });
+  const suite = await openSuite(settings, { baseDir: "." });
+  return suite.run({ ...table, inputs }, { live });
 }
 
 export const isRisk = ({ flag }) => flag.endsWith("_RISK");

@@ -186,7 +186,10 @@ describe("a golden run", () => {
 
   test("keeps its unlabelled and errored cases in line", async () => {
     const decide = async () => ({});
-    const contextOf = await prepare(["a", "b"], { protected: ["band"], groups: { band: { from: "age", cuts: [25] } } });
+    const { contextOf } = await prepare(["a", "b"], {
+      protected: ["band"],
+      groups: { band: { from: "age", cuts: [25] } },
+    });
     const context = contextOf([{ approve: 0.25, refuse: 0.7 }, null], decide);
     expect(context).toMatchObject({
       task: "binary",
@@ -213,7 +216,7 @@ describe("a golden run", () => {
   ])(
     "with inputs like %j reads the reference %s like its dataset",
     async (inputs, reference, content, columns, expected) => {
-      const contextOf = await prepare(inputs, { reference }, { [reference]: content }, columns);
+      const { contextOf } = await prepare(inputs, { reference }, { [reference]: content }, columns);
       expect(contextOf([null]).reference).toEqual(expected);
     },
   );

@@ -419,6 +419,8 @@ describe("validation", () => {
     ["type", [{ x: 1 }], [{ x: "n/a" }], null],
   ])("drift in a feature's %s is measured", async (measure, reference, inputs, value) => {
     const finding = await findingOf("feature_drift", { inputs, reference });
-    expect(finding).toMatchObject({ flag: "FEATURE_DRIFT_RISK", metadata: { measure, value } });
+    // On a handful of rows, only a change that no sample could show by chance is sure.
+    const flag = value === null ? "FEATURE_DRIFT_RISK" : "UNCERTAIN";
+    expect(finding).toMatchObject({ flag, metadata: { measure, value } });
   });
 });

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defaultChecks, discoverPluginChecks, ModelGate } from "@decguard/audit";
-import { checksSchema, readAuditTable, reviewAudit, runAudit } from "@decguard/audit/internal";
+import { checksSchema, openSuite, readAuditTable, reviewAudit } from "@decguard/audit/internal";
 import { formatIssue, loadAuditSettings, loadContract } from "@decguard/contracts/internal";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
@@ -33,12 +33,12 @@ const namesOf = (checks) => checks.map(({ name }) => name);
 async function auditIn(files, section, options = {}) {
   const notices = [];
   const settings = settingsOf({ include_plugins: true, ...section });
-  const report = await runAudit(context, settings, {
+  const suite = await openSuite(settings, {
     baseDir: folder(files)(),
     onNotice: (text) => notices.push(text),
     ...options,
   });
-  return { ...report, notices };
+  return { ...(await suite.run(context)), notices };
 }
 
 describe("plugins", () => {
@@ -100,6 +100,12 @@ describe("plugins", () => {
     expect(report).toMatchObject({ status: "fail", notices: [] });
     const alone = await auditIn(named("feature_drift"), { checks: { feature_drift: { enabled: false } } });
     expect(flagsOf(alone)["team:feature_drift"]).toBe("OK");
+  });
+
+  test("only takes in one that has the name of the standard check that it names", async () => {
+    const ranWith = async (name) => Object.keys(flagsOf(await auditIn(named("feature_drift"), { only: [name] })));
+    expect(await ranWith("feature_drift")).toEqual(["feature_drift", "team:feature_drift"]);
+    expect(await ranWith("team:feature_drift")).toEqual(["team:feature_drift"]);
   });
 
   test("one whose name became standard later keeps it and its settings, and the standard check gives way", async () => {
@@ -223,7 +229,8 @@ describe("the lending example", () => {
   test("shows what was planted in it, and runs its plugin", async () => {
     const settings = await loadAuditSettings(example("audit.yaml"), { audit: reviewAudit });
     const { context } = await readAuditTable(example("predictions.csv"), settings, example());
-    const { status, findings } = await runAudit(context, settings, { baseDir: example() });
+    const suite = await openSuite(settings, { baseDir: example() });
+    const { status, findings } = await suite.run(context);
     const risks = findings.filter(({ flag }) => flag.endsWith("_RISK"));
     expect(status).toBe("warn");
     expect(risks.map(({ check, metadata }) => [check, metadata.feature ?? metadata.attribute])).toEqual([

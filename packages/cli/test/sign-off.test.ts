@@ -49,6 +49,10 @@ describe("audit.accepted", () => {
   test.each([
     [{ up_to: 0.6 }, 0, "accepted up to 0.6"],
     [{ up_to: 0.55 }, 1, "it is accepted only up to 0.55, and 0.600 is worse"],
+    [{ up_to: { gap: 0.6, ratio: 0.2 } }, 0, "accepted up to 0.6 in gap and 0.2 in ratio"],
+    [{ up_to: { gap: 0.6, ratio: 0.3 } }, 1, "it is accepted only up to 0.3 in ratio, and 0.250 is worse"],
+    [{ up_to: { ratio: 0.2 } }, 1, "they now stand at { gap: 0.600 }"],
+    [{ up_to: {} }, 1, "up_to must name each measure"],
     [{ attribute: "age" }, 1, "entry 1 (disparate_impact by age) matches nothing"],
     [{ feature: "zip" }, 1, "matches nothing"],
     [{ check: "disparate_impakt" }, 1, "matches nothing: there is no such finding"],
@@ -140,6 +144,38 @@ describe("an acceptance hides nothing that was not reviewed", () => {
     expect(check).toMatchObject({ status, message: expect.stringContaining(message) });
   });
 
+  /** A table in which so many in a hundred of the groups a and b are approved. */
+  const approving = (a, b) =>
+    Array.from({ length: 4000 }, (_, row) => {
+      const [group, rate] = row < 2000 ? ["a", a] : ["b", b];
+      return [group, row % 2, Number(row % 100 < rate)].join();
+    });
+  test.each([
+    ["the ratio alone", [9, 3], undefined, 0.3, "warn"],
+    ["the ratio alone", [9, 3], undefined, { ratio: 0.3 }, "pass"],
+    ["the gap alone", [98, 82], undefined, { ratio: 0.3 }, "warn"],
+    ["the gap and a ratio with a limit of its own", [19, 1], 0.8, 0.2, "warn"],
+    ["the gap and a ratio with a limit of its own", [19, 1], 0.8, { gap: 0.2, ratio: 0.05 }, "pass"],
+  ])("%s, at rates of %j and min_ratio %s, under up_to %j", async (_, [a, b], min_ratio, up_to, status) => {
+    const settings = { protected: ["group"], checks: { disparate_impact: { min_ratio } } };
+    const judged = await checksOf(["group,y,p", ...approving(a, b)], "disparate_impact", { up_to }, settings);
+    expect(judged).toMatchObject([{ status }]);
+  });
+
+  const rowsOf = (count, make) => Array.from({ length: count }, (_, row) => make(row).join());
+  test.each([
+    ["calibration", "deviation", ["y,p", ...rowsOf(2000, (row) => [Number(row % 100 < 8), 0.02])]],
+    ["actual_vs_expected", "band", ["y,p", ...rowsOf(200, (row) => [100.5, row % 2 ? 50.5 : 150.5])]],
+    ["split_overlap", "overlap", ["x,y,p", ...rowsOf(200, (row) => [`a note on the row ${row}`, 1, 1])]],
+    ["feature_drift", "psi", ["z,y,p", ...rowsOf(200, (row) => [row < 20 ? 10 * row + 0.5 : "", 1, 1])]],
+  ])("a plain number does not accept %s for its %s", async (check, measure, rows) => {
+    const trained = ["x,z", ...rowsOf(200, (row) => [`a note on the row ${row}`, row + 0.5])];
+    const reference = folder({ "train.csv": trained.join("\n") })("train.csv");
+    const under = (up_to) => checksOf(rows, check, { up_to }, { reference });
+    expect(await under(100)).toMatchObject([{ message: expect.stringContaining(`stand at { ${measure}: `) }]);
+    expect(await under({ [measure]: 100 })).toMatchObject([{ status: "pass" }]);
+  });
+
   /** The champion is always right, and the challenger is wrong in half the rows of the groups a and b. */
   const RIVALS = Array.from({ length: 600 }, (_, row) => {
     const [group, truth] = ["abc"[row % 3], row % 2];
@@ -159,6 +195,16 @@ describe("an acceptance hides nothing that was not reviewed", () => {
     const checks = { challenger_performance: { guardrails: ["f1"] } };
     const judged = await rivals("challenger_performance", { covers: ["f1"] }, { checks });
     expect(judged.map(({ status }) => status)).toEqual(["fail", "pass"]);
+  });
+
+  test.each([
+    ["challenger_performance", 1, ["pass", "fail"]],
+    ["challenger_performance", { f1: 1 }, ["fail", "pass"]],
+    ["subgroup_regression", 1, ["warn"]],
+    ["subgroup_regression", { accuracy: 1, f1: 1 }, ["pass"]],
+  ])("%s under up_to %j holds each metric to its own bound", async (check, up_to, statuses) => {
+    const checks = { challenger_performance: { guardrails: ["f1"] } };
+    expect((await rivals(check, { up_to }, { checks })).map(({ status }) => status)).toEqual(statuses);
   });
 
   test.each([

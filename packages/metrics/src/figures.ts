@@ -8,6 +8,7 @@ const NONE = "n/a";
 export function figure(value: number | null | undefined): string {
   if (value === null || value === undefined) return NONE;
   const size = Math.abs(value);
+  if (size === Infinity) return value > 0 ? "∞" : "-∞";
   if (size > 1e-12 && size < 0.0005) return value.toPrecision(1);
   return (size <= 1e-12 ? 0 : value).toFixed(size >= 100 ? 0 : size >= 10 ? 1 : 3);
 }
@@ -43,8 +44,10 @@ export function signed(value: number | null | undefined): string {
   return Number(text) > 0 ? `+${text}` : text;
 }
 
+/** Three digits. Floating-point noise is 0%. */
 export function percent(share: number | null): string {
-  return share === null ? NONE : `${Number((share * 100).toPrecision(3))}%`;
+  if (share === null || !Number.isFinite(share)) return figure(share);
+  return `${Math.abs(share) < 1e-9 ? 0 : Number((share * 100).toPrecision(3))}%`;
 }
 
 /** A target as it was given: 0.9995 is 99.95%. */

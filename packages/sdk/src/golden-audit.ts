@@ -1,5 +1,5 @@
 import type { Check } from "@decguard/audit";
-import { type Finding, planLive, prepareGoldenAudit, runAudit, standardSettings } from "@decguard/audit/internal";
+import { type Finding, openSuite, planLive, prepareGoldenAudit } from "@decguard/audit/internal";
 import type { Capabilities, DecisionResult } from "@decguard/backends";
 import {
   type Answer,
@@ -36,6 +36,8 @@ interface AtHand {
 export interface GoldenAudit {
   /** What the standard checks will ask the model. */
   questions: Question[];
+  /** The checks that are other people's code, if the run has a model to offer them. */
+  customChecks: string[];
   run(results: readonly CaseResult[], model?: AtHand): Promise<Finding[]>;
 }
 
@@ -55,12 +57,22 @@ export async function prepareAudit(
 ): Promise<GoldenAudit> {
   const { columns } = datasetOptions(contract);
   const layout = datasetLayout(contract);
-  const contextOf = await prepareGoldenAudit({ decision, cases, settings, baseDir, columns, layout, onNotice });
+  const { labels, contextOf } = await prepareGoldenAudit({
+    decision,
+    cases,
+    settings,
+    baseDir,
+    columns,
+    layout,
+    onNotice,
+  });
   const options = { baseDir, checks, signal, onNotice, lacksModel, timeoutMs: contract.evaluation.timeout_s * 1000 };
   const selection = auditSelection(decision, settings, onNotice);
+  // A shard and `validate` run no check, and so they load no plugin.
+  const liveSuite = live && (await openSuite(settings, options));
   const plan =
-    live &&
-    planLive(contextOf(), await standardSettings(settings, options), {
+    liveSuite &&
+    planLive(contextOf(), liveSuite.standardSettings, {
       ...live,
       decision: { ...decision, ...selection },
       idOf: (row) => itemAt(cases, row).id,
@@ -74,17 +86,18 @@ export async function prepareAudit(
     const predicted = results.map((row) => answerOf(row)?.selected ?? null);
     const isPartial = results.some(({ answer }) => answer);
     const answers = isPartial ? undefined : results.map(({ result }) => (result ? probabilitiesOf(result) : null));
-    const score = caseScorer(decision.labels, contract.policy ?? null);
+    const score = caseScorer(labels, contract.policy ?? null);
     const run = {
       scoring: scoringOfRun(decision, contract.evaluation),
       confidenceLevel: contract.evaluation.confidence_level,
       rowAt: (position: number) => score(itemAt(results, position)),
     };
     const found = model && (await plan?.ask(model.asker, (row) => endOf(itemAt(results, row))));
-    const context = contextOf(answers, decide, predicted);
-    return [...(await runAudit(context, settings, { ...options, run, live: found })).findings];
+    const suite = liveSuite ?? (await openSuite(settings, options));
+    const { findings } = await suite.run(contextOf(answers, decide, predicted), { run, live: found });
+    return findings;
   }
-  return { questions: plan?.questions ?? [], run: findingsOf };
+  return { questions: plan?.questions ?? [], customChecks: liveSuite?.customNames ?? [], run: findingsOf };
 }
 
 /** How the call for a case ended. */

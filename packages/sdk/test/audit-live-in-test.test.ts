@@ -35,6 +35,16 @@ describe("the checks that ask the model, in a test", () => {
     expect(made.calls).toBe(dataset.length);
   });
 
+  test("leave a plugin to be built once", async () => {
+    const at = folder({
+      "c.json": contractOf({ only: [] }),
+      "node_modules/team/package.json": { name: "team", type: "module", decguard: { checks: { nth: "./i.js" } } },
+      "node_modules/team/i.js": `let built = 0;
+        export default class { name = "nth"; n = ++built; run() { return [{ flag: "OK", detail: String(this.n) }]; } }`,
+    });
+    expect((await runTest(at("c.json"), model().options)).findings.at(-1)).toMatchObject({ check: "nth", detail: "1" });
+  });
+
   test("are counted beforehand, and held to maxCalls", async () => {
     const contract = contractOf({ ...rising(), require: ["counterfactual_flip"] });
     const { made, options } = model();

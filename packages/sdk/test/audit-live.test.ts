@@ -202,6 +202,19 @@ describe("asking the model", () => {
     expect(calls()[0]).toMatchObject({ input: { age: ROWS[0].age }, decision: { type: "score", labels: [] } });
   });
 
+  test("it is not sent a data frame's unnamed index, not even by a custom check", async () => {
+    const rows = ROWS.slice(0, 20).map((row, index) => ({ "": index, ...row }));
+    const { audit, calls } = project("age / 100", { rows, audit: { ...BINARY, only: ["asks", ...LIVE] } });
+    const asks = {
+      name: "asks",
+      run: async ({ inputs, decide }) => [{ flag: "OK", detail: (await decide({ ...inputs[0], age: 1 })).selected }],
+    };
+    await audit({ checks: [asks] });
+    expect(new Set(calls().flatMap(({ input }) => Object.keys(input)))).toEqual(
+      new Set(["age", "income", "kids", "sex"]),
+    );
+  });
+
   test("a contract's decision is asked as it is written, whichever label the audit calls positive", async () => {
     const contract = { decision: { name: "repays", type: "noul", labels: ["good", "bad"] } };
     const audit = { ...BINARY, positive: "bad", ...rising({ age: "decreasing" }) };

@@ -89,6 +89,32 @@ test.each([
   expect(await loadReport(JSON.parse(JSON.stringify(audit)))).toEqual(audit);
 });
 
+describe("audit.positive that names the second label", () => {
+  const rows = [
+    ["fraud", "fraud", 1],
+    ["fraud", "ok", 1],
+    ["ok", "ok", 1],
+    ["ok", "ok", 1],
+  ];
+  const seer = { name: "seer", run: ({ favourable }) => [{ flag: "OK", detail: favourable.join() }] };
+  const section = { positive: "ok", only: ["performance_thresholds", "seer"] };
+  const inBoth = (decision) => {
+    const contract = contractOf(decision, { metric: "f1", min_score: 0.5 }, section);
+    return Promise.all([tested, audited].map((run) => run(contract, rows, { checks: [seer] })));
+  };
+
+  test.each([FRAUD, { type: "choice", options: FRAUD.labels }])(
+    "is favourable in a test and a table: %j",
+    async (decision) => {
+      expect((await inBoth(decision)).map(({ findings }) => findings[1].detail)).toEqual(["ok", "ok"]);
+    },
+  );
+
+  test("is the label that f1 is about in both", async () => {
+    expect((await inBoth(FRAUD)).map(measured)).toEqual([0.8, 0.8]);
+  });
+});
+
 describe("the labels of a table", () => {
   const limit = { metric: "ordinal_mae", max_error: 0.6 };
   const skippingTheMiddle = ([one, two, , four, five]) => [

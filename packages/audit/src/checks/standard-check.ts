@@ -1,16 +1,19 @@
 import type { CheckContext, Task } from "../context/context.js";
-import type { Category } from "../finding.js";
+import type { Category, FindingMeasure } from "../finding.js";
 import type { SettingsOf, StandardName } from "../standard-settings.js";
 import type { AuditedRun } from "../statistics/scorecards.js";
+import type { Verdict } from "./verdicts.js";
 
 /** What a standard check found. The suite turns it into a result, and `risk` into the check's own flag. */
 export interface Outcome {
   /** `not_run` is for what the settings ask for and could not be done. It is judged as a risk is. */
-  verdict: "ok" | "risk" | "uncertain" | "skipped" | "not_run";
+  verdict: Verdict | "skipped" | "not_run";
   detail: string;
   metadata?: Record<string, unknown>;
   /** Each thing that is wrong, where there can be several. An acceptance names those that it `covers`. */
   faults?: readonly string[];
+  /** Where the check has several limits, what is held to each. An acceptance bounds them with `up_to`. */
+  measures?: readonly FindingMeasure[] | undefined;
   /** How many rows it rests on. Default all. */
   rows?: number;
   /** A risk that only warns, even where the check blocks. */
@@ -47,14 +50,6 @@ export interface StandardCheck<Name extends StandardName> {
 
 /** The level of every interval: the contract's in the audit of a test, and 95% for a table. */
 export const confidenceLevelOf = ({ run }: Shared) => run?.confidenceLevel ?? 0.95;
-
-export const SEVERITY = { ok: 0, uncertain: 1, risk: 2 };
-
-/** For a measure that is past its limit or not, and surely so or not. */
-export function verdictOf(isPast: boolean, isSure: boolean): keyof typeof SEVERITY {
-  if (!isPast) return "ok";
-  return isSure ? "risk" : "uncertain";
-}
 
 export const CLASSES: Task[] = ["binary", "multiclass"];
 

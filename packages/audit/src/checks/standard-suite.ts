@@ -3,6 +3,7 @@ import type { AuditSettings } from "@decguard/contracts/internal";
 import type { Check } from "../base-check.js";
 import type { CheckContext } from "../context/context.js";
 import { resolveContext } from "../context/resolve-context.js";
+import type { Category } from "../finding.js";
 import { entryOf } from "../selection.js";
 import { isStandard, ownSettings, STANDARD_SETTINGS, type StandardName } from "../standard-settings.js";
 import { NOT_RUN } from "../without-model.js";
@@ -25,7 +26,7 @@ import { performanceThresholds } from "./performance/performance-thresholds.js";
 import { riskDiscrimination } from "./performance/risk-discrimination.js";
 import { piiLeakage } from "./security/pii-leakage.js";
 import { reportInjection } from "./security/report-injection.js";
-import type { Shared, StandardCheck } from "./standard-check.js";
+import type { Outcome, Shared, StandardCheck } from "./standard-check.js";
 import { combinedLeakage } from "./validation/combined-leakage.js";
 import { featureContract } from "./validation/feature-contract.js";
 import { featureDrift } from "./validation/feature-drift.js";
@@ -105,15 +106,28 @@ function standardCheck<Name extends StandardName>(name: Name, given: object, sha
       await setImmediate();
       const resolved = resolveContext(context);
       const outcomes = [run(resolved, settings, shared)].flat();
-      const all = rowsIn(resolved);
-      return outcomes.map(({ verdict, detail, metadata: measured, faults = [], rows = all, warnsOnly }) => {
-        const found = { ...measured, ...(verdict !== "ok" && faults.length > 0 && { faults }) };
-        const measuresRows = verdict !== "skipped" && verdict !== "not_run" && category !== "compliance";
-        const metadata = measuresRows ? { ...found, basis: { n: Math.min(rows, all), of: all } } : found;
-        const result = { check: name, category, flag: flags[verdict], detail, blocking, metadata };
-        return warnsOnly ? { ...result, blocking: false, metadata: { ...metadata, warns_only: true } } : result;
-      });
+      return outcomes.map((outcome) => ({
+        check: name,
+        category,
+        flag: flags[outcome.verdict],
+        detail: outcome.detail,
+        blocking: blocking && !outcome.warnsOnly,
+        metadata: metadataOf(outcome, category, rowsIn(resolved)),
+      }));
     },
+  };
+}
+
+/** What the check measured, and what the gates need to know of it. `all` is the number of rows in the context. */
+function metadataOf(outcome: Outcome, category: Category, all: number): Record<string, unknown> {
+  const { verdict, metadata, faults = [], measures, rows = all, warnsOnly } = outcome;
+  const restsOnRows = verdict !== "skipped" && verdict !== "not_run" && category !== "compliance";
+  return {
+    ...metadata,
+    ...(verdict !== "ok" && faults.length > 0 && { faults }),
+    ...(verdict !== "ok" && measures && { measures }),
+    ...(restsOnRows && { basis: { n: Math.min(rows, all), of: all } }),
+    ...(warnsOnly && { warns_only: true }),
   };
 }
 

@@ -1,19 +1,9 @@
-import type { Feature } from "../statistics/features.js";
-
-/** A rate or a measure, to three decimals. */
-export const fixed = (value: number) => (Number.isFinite(value) ? value.toFixed(3).replace("-0.000", "0.000") : "∞");
+import type { Interval } from "@decguard/metrics/internal";
+import { counted, figure, percent } from "@decguard/metrics/internal/figures";
+import type { Feature } from "../features/features.js";
 
 /** An amount in the user's own unit, to five significant digits. */
-export const figure = (value: number) => String(Number(value.toPrecision(5)));
-
-/** To one decimal, or to one digit where that would turn a small share into 0%. Floating-point noise is 0%. */
-export function percent(share: number): string {
-  const value = Math.abs(share) < 1e-8 ? 0 : share * 100;
-  return Number.isFinite(value) ? `${Number(value < 0.1 ? value.toPrecision(1) : value.toFixed(1))}%` : "∞";
-}
-
-export const counted = (count: number, noun: string) =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+export const inOwnUnit = (value: number) => String(Number(value.toPrecision(5)));
 
 /** What a figure rests on. */
 export const onRows = ({ weights }: { weights?: unknown }, count: number) =>
@@ -44,6 +34,11 @@ export function joined(items: readonly string[], most = 4): string {
 }
 
 /** `0.12 (95% interval 0.1 to 0.14)` */
-export function withInterval(value: number, interval: readonly number[], level: number, show = figure): string {
+export function withInterval(
+  value: number,
+  interval: Interval,
+  level: number,
+  show: (value: number) => string = figure,
+): string {
   return `${show(value)} (${percent(level)} interval ${interval.map(show).join(" to ")})`;
 }

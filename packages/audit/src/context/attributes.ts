@@ -15,7 +15,7 @@ import {
 } from "@decguard/contracts/internal";
 import { MISSING } from "@decguard/metrics/internal";
 import type { Value } from "./context.js";
-import { isBlank, spellingsOf, textOf } from "./labels.js";
+import { isBlank, isMissingMark, spellingsOf, textOf } from "./labels.js";
 import { lineOf, type Origin, readingRows } from "./origin.js";
 
 /** The fields that protected attributes can be taken from. */
@@ -97,7 +97,7 @@ function bands(values: readonly unknown[], cuts: readonly number[], field: strin
   const names = cuts.map((cut, index) => (index === 0 ? `${cut} or under` : `over ${cuts[index - 1]} to ${cut}`));
   return readingRows(origin, (refuse) =>
     numbersOf(values, field, origin).map((number, row) => {
-      if (isBlank(number)) return null;
+      if (isBlank(number) || isMissingMark(number)) return null;
       if (typeof number !== "number")
         return refuse(row, `${field}: ${quote(number)} is not a number, so it has no band`);
       return names[cuts.findIndex((cut) => number <= cut)] ?? `over ${cuts.at(-1)}`;

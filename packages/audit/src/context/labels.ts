@@ -3,6 +3,11 @@ import { fold, groupNames, withoutZeroFraction } from "@decguard/contracts/inter
 export const isBlank = (value: unknown) =>
   value === null || value === undefined || (typeof value === "string" && value.trim() === "");
 
+/** How R, pandas, databases and spreadsheets write that there is no value. */
+const MISSING_MARK = /^\s*(?:#?n\/?a|<na>|nan|null|none)\s*$/i;
+
+export const isMissingMark = (value: unknown) => typeof value === "string" && MISSING_MARK.test(value);
+
 /** By code unit, which is the same on every machine. */
 export const byText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 

@@ -4,8 +4,8 @@ import { DecGuardError, type Input } from "@decguard/contracts";
 import { type AuditSettings, isObject, itemAt, type JudgedDecision, valueFor } from "@decguard/contracts/internal";
 import type { LiveOutcomes } from "../checks/standard-check.js";
 import type { CheckContext, GateInput } from "../context/context.js";
+import { featuresOf } from "../features/features.js";
 import type { AuditTable } from "../sources/table.js";
-import { featuresOf } from "../statistics/features.js";
 import { type Agreement, agreementOf } from "./agreement.js";
 import { cutBy, planLive } from "./plan.js";
 import { drawRows, SAMPLE } from "./sample.js";
@@ -35,7 +35,7 @@ export function planTable(
   model: { decision: JudgedDecision; capabilities: Capabilities; seed: number },
 ): TablePlan {
   const { context } = table;
-  const inputs = withNumbers(context.inputs ?? []);
+  const inputs = withNumbers(context.inputs ?? []).map(withoutIndex);
   const idOf = (row: number) => String(row + 1);
   const plan = planLive({ ...context, inputs }, settings, { ...model, idOf });
   const hasColumn = settings.prediction !== undefined;
@@ -44,7 +44,8 @@ export function planTable(
   const rows = [...wanted].sort((a, b) => a - b);
   const questions = rows.map((row) => ({ caseId: idOf(row), input: itemAt(inputs, row) }));
 
-  async function ask(asker: Asker, decide: CheckContext["decide"], onChanged: () => void): Promise<TableFindings> {
+  async function ask(asker: Asker, askOne: CheckContext["decide"], onChanged: () => void): Promise<TableFindings> {
+    const decide = askOne && ((input: Input) => askOne(withoutIndex(input)));
     const answers = (await asker.askAll(questions)).map((answer) => cutBy(model.decision, answer));
     requireAnswers(answers, (index) => context.placeOf(itemAt(rows, index)));
     const byRow = new Map(rows.map((row, index) => [row, itemAt(answers, index)]));
@@ -56,6 +57,16 @@ export function planTable(
     return { context: table.contextWith({ ...asOutcomes(answers), decide }), live, agreement: undefined };
   }
   return { rows: questions, changed: plan.questions, ask };
+}
+
+/** What the table reader calls a first column that has no name, which is how pandas and R write their row labels. */
+const UNNAMED_INDEX = "column 1";
+
+/** The index helps the checks to tell rows apart, but it is no input of the model. */
+function withoutIndex(input: Input): Input {
+  if (!isObject(input) || !Object.hasOwn(input, UNNAMED_INDEX)) return input;
+  const { [UNNAMED_INDEX]: _, ...features } = input;
+  return features;
 }
 
 /** One `NA` makes a table's column text. A model is sent its numbers as numbers all the same, and null for the rest. */

@@ -5,7 +5,9 @@ import {
   fieldsUnder,
   isInput,
   isObject,
+  isReversed,
   listOf,
+  nameMatcher,
   pathFrom,
   quote,
   type StatedLayout,
@@ -18,7 +20,7 @@ import { readColumns, recordsOf } from "./columns.js";
 import { readModelCard } from "./model-card.js";
 import { weightsOfCases } from "./weights.js";
 
-export interface GoldenAudit {
+interface GoldenRun {
   decision: Decision;
   cases: readonly Case[];
   settings: AuditSettings;
@@ -30,16 +32,22 @@ export interface GoldenAudit {
   onNotice?: ((message: string) => void) | undefined;
 }
 
-/** `answers` has, for each case in order, its validated probabilities (a map or a list), or null for an error. A model that gives no distribution has none. */
-export type ContextOfRun = (
-  answers?: GateInput["probabilities"],
-  decide?: CheckContext["decide"],
-  /** The label that was selected for each case. Default the likeliest. */
-  predicted?: GateInput["predicted"],
-) => CheckContext;
+interface PreparedAudit {
+  /** In the order in which the checks see them. */
+  labels: readonly string[];
+  /**
+   * The context with the model's answers. `probabilities` are validated already, and null for a case that ended in an
+   * error. A model that gives no distribution has none. `predicted` is by default the likeliest label.
+   */
+  contextOf(
+    probabilities?: GateInput["probabilities"],
+    decide?: CheckContext["decide"],
+    predicted?: GateInput["predicted"],
+  ): CheckContext;
+}
 
 /** Reads and checks all that the audit needs besides the model's answers, so that a fault costs no model call. */
-export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfRun> {
+export async function prepareGoldenAudit(audit: GoldenRun): Promise<PreparedAudit> {
   const { decision, cases, settings, baseDir } = audit;
   const inputs = cases.map(({ input }) => input);
   const metadata = cases.map((item) => item.metadata);
@@ -51,29 +59,36 @@ export async function prepareGoldenAudit(audit: GoldenAudit): Promise<ContextOfR
       `audit.weight is not used: no case has a value for ${quote(settings.weight)}, so all weigh the same`,
     );
   }
+  // As in a table, `positive` puts a binary task's labels in order, and is the favourable one of two by default.
+  const isTurned = decision.type === "noul" && isReversed(decision, settings.positive);
+  const labels = isTurned ? decision.labels.toReversed() : decision.labels;
+  const positive = labels.length === 2 ? nameMatcher(labels)(settings.positive) : undefined;
   const known = {
     task: decision.type,
     decisionType: decision.type,
-    labels: decision.labels,
+    labels,
     inputs,
     metadata,
     expected: cases.map(({ expected }) => expected),
     ...attributesOf(settings, fields),
     weights,
     categorical: settings.categorical,
-    favourable: settings.favourable,
+    favourable: settings.favourable ?? positive,
     reference: settings.reference ? await readReference(pathFrom(baseDir, settings.reference), audit) : undefined,
     modelCard: await readModelCard(settings, baseDir),
     placeOf: (row: number) => `case ${JSON.stringify(cases[row]?.id)}`,
   };
   resolveContext(known, fields);
-  // The runner has held each sum to the contract's own tolerance.
-  return (probabilities, decide, predicted) =>
-    resolveContext({ ...known, probabilities, predicted, decide }, { path: "cases" }, Infinity);
+  return {
+    labels,
+    // The runner has held each sum to the contract's own tolerance.
+    contextOf: (probabilities, decide, predicted) =>
+      resolveContext({ ...known, probabilities, predicted, decide }, { path: "cases" }, Infinity),
+  };
 }
 
 /** A reference is laid out like the dataset or, when inputs are objects, may have just their fields as its columns. */
-async function readReference(path: string, { cases, columns = {}, layout }: GoldenAudit): Promise<Input[]> {
+async function readReference(path: string, { cases, columns = {}, layout }: GoldenRun): Promise<Input[]> {
   const { input = "input", expected = "expected", id = "id" } = columns;
   const objects = cases.map((item) => item.input).filter(isObject);
   const fields = fieldsOfRows(path, objects).names;

@@ -1,13 +1,8 @@
 import { fold, nameFinder, quote } from "@decguard/contracts/internal";
-import { conventionalPair, isBlank, labelsIn } from "../context/labels.js";
+import { conventionalPair, isBlank, isMissingMark, labelsIn } from "../context/labels.js";
 import { type Columns, withColumn } from "./columns.js";
 import { probabilityName } from "./probability-columns.js";
 import { type TableSettings, targetCells } from "./table-settings.js";
-
-/** How R, pandas, databases and spreadsheets write that there is no value. */
-const MARK = /^(?:na|<na>|#?n\/a|nan|null|none)$/;
-
-const isMark = (label: string) => MARK.test(fold(label));
 
 /** The table with an empty cell wherever the target or the prediction has a mark such as `NA` that is no label. */
 export function withoutMissingMarks(
@@ -33,8 +28,7 @@ export function withoutMissingMarks(
 /** `NA` may be North America and `None` a severity, so among other words a mark is a label if anything speaks for it. */
 function marksIn(file: Columns, settings: TableSettings): string[] {
   const { prediction, decision, positive, favourable = [] } = settings;
-  const marksOf = (cells: readonly unknown[]) =>
-    labelsIn(cells.filter((cell) => typeof cell === "string" && isMark(cell)));
+  const marksOf = (cells: readonly unknown[]) => labelsIn(cells.filter(isMissingMark));
   const inTarget = marksOf(targetCells(file, settings));
   const inPrediction = marksOf(file.column(prediction));
   const named = [
@@ -47,7 +41,7 @@ function marksIn(file: Columns, settings: TableSettings): string[] {
   const marks = labelsIn(inTarget, inPrediction).filter((mark) => !isNamed(mark));
   if (marks.length === 0) return marks;
 
-  const others = labelsIn(file.column(settings.target ?? prediction)).filter((label) => !isMark(label));
+  const others = labelsIn(file.column(settings.target ?? prediction)).filter((label) => !isMissingMark(label));
   const areNoWords = conventionalPair(others) !== undefined || others.every((label) => /^[\d\s.,e+-]+$/i.test(label));
   if (areNoWords) return marks;
   const isPredicted = nameFinder(inPrediction);

@@ -79,7 +79,7 @@ export async function readAuditTable(
   const unnamed = file.names.filter((name) => !taken.includes(name) && !used.includes(name));
   const others = otherOutputs(unnamed, target, reference?.names);
   const notFeatures = new Set([...taken, ...others]);
-  const featuresOf = (columns: Columns) =>
+  const inputsOf = (columns: Columns) =>
     recordsOf(
       columns,
       columns.names.filter((name) => !notFeatures.has(name)),
@@ -88,14 +88,14 @@ export async function readAuditTable(
   const given = {
     ...outcomes,
     ...attributesOf(settings, file),
-    inputs: featuresOf(file),
+    inputs: inputsOf(file),
     categorical: settings.categorical,
     weights: weight === undefined ? undefined : weightsFrom(file, weight, amounts(file, weight)),
     champion: readChampion(file, reading, outcomes),
     expectedLoss: expectedLoss === undefined ? undefined : amounts(file, expectedLoss),
     attributions: attributions?.contributions,
     favourable: settings.favourable,
-    reference: reference && featuresOf(reference),
+    reference: reference && inputsOf(reference),
     modelCard: await readModelCard(settings, baseDir, cardHash),
     placeOf: (row: number) => `line ${lineOf(file, row)}`,
   };

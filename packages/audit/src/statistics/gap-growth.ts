@@ -1,6 +1,7 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { type Interval, tCritical } from "@decguard/metrics/internal";
 import type { CheckContext } from "../context/context.js";
+import { levelOfEachPair } from "./gap.js";
 import { weightedMoments } from "./weights.js";
 
 /** Something that each row has a value of under two models. */
@@ -40,7 +41,7 @@ export function gapGrowth(
   values: PairedValues,
   level: number,
 ): GapGrowth {
-  const levelOfPair = 1 - (1 - level) / ((groups.length * (groups.length - 1)) / 2);
+  const levelOfPair = levelOfEachPair(groups.length, 1, level);
   const means = groups.map((rows) => pairedMean(context, rows, values, levelOfPair));
   const widest = (side: "before" | "after"): Pair => {
     const descending = means.toSorted((a, b) => b[side] - a[side]);

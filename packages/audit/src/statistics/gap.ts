@@ -1,4 +1,4 @@
-import { holds, type Interval } from "@decguard/metrics/internal";
+import type { Interval } from "@decguard/metrics/internal";
 
 export interface Estimate {
   value: number;
@@ -61,9 +61,14 @@ export function gapBetween(
   return { value: highest.value - lowest.value, interval: [low, high], highest, lowest, surest };
 }
 
-function levelOfEachPair(groups: number, gapsCompared: number, confidenceLevel: number): number {
+/** Bonferroni's correction: the level at which each of so many intervals is taken, so that all hold at once. */
+export function levelOfEach(confidenceLevel: number, intervals: number): number {
+  return intervals <= 1 ? confidenceLevel : 1 - (1 - confidenceLevel) / intervals;
+}
+
+export function levelOfEachPair(groups: number, gapsCompared: number, confidenceLevel: number): number {
   const pairs = (groups * (groups - 1)) / 2;
-  return 1 - (1 - confidenceLevel) / Math.max(1, pairs * gapsCompared);
+  return levelOfEach(confidenceLevel, pairs * gapsCompared);
 }
 
 /**
@@ -90,9 +95,4 @@ export function ratioInterval(rates: readonly Estimate[], gapsCompared: number, 
     }
   }
   return [lowest, highest];
-}
-
-export function gapVerdict([low, high]: Interval, limit: number): "within" | "unsure" | "past" {
-  if (!holds(low, "<=", limit)) return "past";
-  return holds(high, "<=", limit) ? "within" : "unsure";
 }

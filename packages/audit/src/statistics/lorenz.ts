@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import type { Predicted } from "./answers.js";
-import { sumOf } from "./association.js";
+import { exactSum } from "./exact.js";
 
 /** The rows that share one prediction. They make one straight piece of the curve, so their order has no say. */
 interface Piece {
@@ -40,7 +40,7 @@ function drawCurve(rows: readonly Predicted[]) {
     piece = { rows: [], weight: 0, amount: 0, weightBelow, amountBelow };
   }
   const { weightBelow: weight, amountBelow: amount } = piece;
-  const area = sumOf(pieces, (one) => one.weight * (one.amountBelow + one.amount / 2)) / (weight * amount);
+  const area = exactSum(pieces, (one) => one.weight * (one.amountBelow + one.amount / 2)) / (weight * amount);
   return { pieces, weight, amount, area };
 }
 

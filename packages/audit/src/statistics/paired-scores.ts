@@ -9,6 +9,7 @@ import {
 } from "@decguard/metrics/internal";
 import type { CheckContext } from "../context/context.js";
 import { predictedRows } from "./answers.js";
+import { levelOfEach } from "./gap.js";
 import { pairedScore, REGRESSION_SCORES } from "./regression-scores.js";
 import { ScoredTable } from "./scorecards.js";
 import { forEachWeighted } from "./weights.js";
@@ -58,7 +59,7 @@ export function scoreChanges(rivals: Rivals, rows: readonly number[], name: stri
   const { better } = metric;
   if (!metric.perLabel) return [{ ...card.change(metric, level), better }];
   const labels = after.labels.names;
-  const levelOfLabel = 1 - (1 - level) / labels.length;
+  const levelOfLabel = levelOfEach(level, labels.length);
   return labels
     .map((label, position) => ({ ...card.change(metric, levelOfLabel, position), better, label }))
     .filter(({ baseline }) => baseline !== null);

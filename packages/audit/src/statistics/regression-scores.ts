@@ -1,7 +1,7 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { type Change, type Interval, tCritical } from "@decguard/metrics/internal";
 import type { Predicted } from "./answers.js";
-import { sumOf } from "./association.js";
+import { exactSum } from "./exact.js";
 import { giniInfluences, lorenzGini } from "./lorenz.js";
 
 export interface RegressionScore {
@@ -15,10 +15,10 @@ export interface RegressionScore {
 
 type Term = (row: Predicted) => number;
 
-const weightOf = (rows: readonly Predicted[]) => sumOf(rows, ({ weight }) => weight);
+const weightOf = (rows: readonly Predicted[]) => exactSum(rows, ({ weight }) => weight);
 
 function meanOf(rows: readonly Predicted[], term: Term): number {
-  return sumOf(rows, (row) => row.weight * term(row)) / weightOf(rows);
+  return exactSum(rows, (row) => row.weight * term(row)) / weightOf(rows);
 }
 
 function influencesOnMean(rows: readonly Predicted[], term: Term): number[] {
@@ -106,9 +106,9 @@ export function influenceInterval(
   level: number,
 ): Interval | null {
   const total = weightOf(rows);
-  const n = 1 / sumOf(rows, ({ weight }) => (weight / total) ** 2);
+  const n = 1 / exactSum(rows, ({ weight }) => (weight / total) ** 2);
   if (n < 2) return null;
-  const variance = (sumOf(influences, (influence) => influence ** 2) * n) / (n - 1);
+  const variance = (exactSum(influences, (influence) => influence ** 2) * n) / (n - 1);
   const reach = tCritical(level, n - 1) * Math.sqrt(variance);
   return Number.isFinite(reach) ? [value - reach, value + reach] : null;
 }

@@ -1,6 +1,6 @@
 import { type Interval, tCritical } from "@decguard/metrics/internal";
 import type { Predicted } from "./answers.js";
-import { sumOf } from "./association.js";
+import { exactSum } from "./exact.js";
 import { gammaQuantile } from "./gamma.js";
 
 /** What happened on some rows and what was predicted for them, both weighted. */
@@ -23,7 +23,7 @@ const RAREST_EVENT = 100;
 
 export function shapeOf(rows: readonly Predicted[]): TargetShape {
   const largest = rows.reduce((most, { weight, actual }) => Math.max(most, weight * actual), 0);
-  const meanPrediction = sumOf(rows, ({ weight, predicted }) => weight * predicted) / rows.length;
+  const meanPrediction = exactSum(rows, ({ weight, predicted }) => weight * predicted) / rows.length;
   return {
     hasNegatives: rows.some(({ actual }) => actual < 0),
     largest: largest > 0 ? largest : Math.max(1, RAREST_EVENT * meanPrediction),
@@ -37,16 +37,16 @@ export function shapeOf(rows: readonly Predicted[]): TargetShape {
  */
 export function totalsOf(rows: readonly Predicted[], shape: TargetShape, confidenceLevel: number): Totals {
   const n = rows.length;
-  const actual = sumOf(rows, (row) => row.weight * row.actual);
-  const predicted = sumOf(rows, (row) => row.weight * row.predicted);
+  const actual = exactSum(rows, (row) => row.weight * row.actual);
+  const predicted = exactSum(rows, (row) => row.weight * row.predicted);
   if (n < 2) return { actual, predicted, interval: null };
 
   // Residuals are taken from the rows' own ratio, or a bias would pass for noise. That needs predictions of one sign.
   const isScaled = predicted > 0 && rows.every((row) => row.predicted >= 0);
-  const shift = (actual - predicted) / sumOf(rows, ({ weight }) => weight);
+  const shift = (actual - predicted) / exactSum(rows, ({ weight }) => weight);
   const fitted = (row: Predicted) => (isScaled ? (row.predicted * actual) / predicted : row.predicted + shift);
   const residuals = rows.map((row) => row.weight * (row.actual - fitted(row)));
-  const variance = (sumOf(residuals, (residual) => residual ** 2) * n) / (n - 1);
+  const variance = (exactSum(residuals, (residual) => residual ** 2) * n) / (n - 1);
   const t = tCritical(confidenceLevel, n - 1);
   if (shape.hasNegatives) {
     const reach = t * Math.sqrt(variance);

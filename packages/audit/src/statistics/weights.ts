@@ -1,7 +1,7 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { Moments, RateTally, wilsonInterval } from "@decguard/metrics/internal";
 import type { CheckContext } from "../context/context.js";
-import { sumOf } from "./association.js";
+import { exactSum } from "./exact.js";
 import type { Estimate } from "./gap.js";
 
 type Weighted = Pick<CheckContext, "weights">;
@@ -30,7 +30,7 @@ export function forEachWeighted(
   // Shares of the largest weight, whose squares cannot overflow.
   const largest = itemAt(weights, itemAt(ascending, ascending.length - 1));
   const shareOf = (row: number) => itemAt(weights, row) / largest;
-  const scale = sumOf(ascending, shareOf) / sumOf(ascending, (row) => shareOf(row) ** 2);
+  const scale = exactSum(ascending, shareOf) / exactSum(ascending, (row) => shareOf(row) ** 2);
   for (const row of ascending) visit(row, shareOf(row) * scale);
 }
 

@@ -29,7 +29,12 @@ const accepted = z.strictObject({
     .optional()
     .describe("The faults that were reviewed, as the finding's metadata lists them. Any other makes it count again."),
   reason: text.regex(/\S/, "must say why").describe("Why the finding is acceptable. It is shown beside the finding."),
-  up_to: z.number().optional().describe("The finding counts again when its value is worse than this."),
+  up_to: z
+    .union([z.number(), textMap(z.number())])
+    .optional()
+    .describe(
+      "The finding counts again when its value is worse. For a check with several limits: measure → its bound.",
+    ),
   until: z.iso
     .date("must be a date such as 2027-06-30")
     .optional()

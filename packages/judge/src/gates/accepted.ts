@@ -1,7 +1,7 @@
-import { type Finding, NOT_RUN } from "@decguard/audit/internal";
+import { type Finding, type FindingMeasure, measuresOf, NOT_RUN } from "@decguard/audit/internal";
 import { type Acceptance, fold, isObject, quote } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
-import { figureBeside } from "@decguard/metrics/internal/figures";
+import { figure, figureBeside } from "@decguard/metrics/internal/figures";
 import type { Check } from "../documents/check.js";
 
 /** A check that did not do its work has found nothing that a team could have reviewed. */
@@ -23,7 +23,7 @@ export function underAccepted(
   const objections = matching.map((entry) => objectionTo(entry, finding, createdAt));
   const standing = matching.find((_, index) => objections[index] === undefined);
   if (standing) {
-    const message = `accepted${termsOf(standing)}: ${standing.reason} (${stated})`;
+    const message = `accepted${termsOf(standing, finding)}: ${standing.reason} (${stated})`;
     return { ...check, status: "pass", message, accepted: standing.reason };
   }
   return objections.length === 0 ? check : { ...check, message: `${stated}; ${objections[0]}` };
@@ -54,17 +54,46 @@ function isAbout(entry: Acceptance, { check, metadata }: Finding): boolean {
 /** Why an entry that is about a finding does not cover it. */
 function objectionTo(entry: Acceptance, finding: Finding, createdAt: string): string | undefined {
   const { up_to, until } = entry;
-  const { value } = finding.metadata;
   if (UNFINISHED.includes(finding.flag)) return "a check that did not run to its end cannot be accepted";
-  if (value === null) return "a check that measured nothing cannot be accepted";
+  if (finding.metadata.value === null) return "a check that measured nothing cannot be accepted";
   if (until !== undefined && createdAt.slice(0, until.length) > until) return `it was accepted only until ${until}`;
-  const unreviewed = unreviewedFaults(entry, finding);
-  if (unreviewed !== undefined || up_to === undefined) return unreviewed;
-  if (typeof value !== "number") return `it is accepted only up to ${up_to}, and has no value to compare`;
-  const isCovered = holds(value, isWorseWhenLower(finding, value) ? ">=" : "<=", up_to);
-  const shown = Number.isInteger(value) ? value : figureBeside(value, up_to);
-  return isCovered ? undefined : `it is accepted only up to ${up_to}, and ${shown} is worse`;
+  return unreviewedFaults(entry, finding) ?? (up_to === undefined ? undefined : beyondBounds(up_to, finding));
 }
+
+type Bounds = NonNullable<Acceptance["up_to"]>;
+
+/** Why a finding is not within `up_to`. A bound on one measure says nothing of another, so each at fault needs its own. */
+function beyondBounds(upTo: Bounds, finding: Finding): string | undefined {
+  const measures = boundedMeasures(upTo, finding);
+  for (const { name, value, comparison, bound } of measures) {
+    if (bound === undefined || holds(value, comparison, bound)) continue;
+    const terms = `it is accepted only up to ${boundInWords(upTo, name, bound)}`;
+    if (value === null) return `${terms}, and has no value to compare`;
+    return `${terms}, and ${Number.isInteger(value) ? value : figureBeside(value, bound)} is worse`;
+  }
+  const needed = measures.filter(({ needs_bound }) => needs_bound);
+  const hasSomeBound = measures.some(({ bound }) => bound !== undefined);
+  if (hasSomeBound && needed.every(({ bound }) => bound !== undefined)) return undefined;
+  const found = (needed.length > 0 ? needed : measures).map(({ name, value }) => `${name}: ${figure(value)}`);
+  return `to accept it, up_to must name each measure with its bound, and they now stand at { ${found.join(", ")} }`;
+}
+
+/** Each measure of a finding, with the bound that `up_to` puts on it. A plain number is about the main measure alone. */
+function boundedMeasures(upTo: Bounds, finding: Finding) {
+  return (measuresOf(finding) ?? [onlyMeasureOf(finding)]).map((measure) => {
+    if (typeof upTo === "number") return { ...measure, bound: measure.main ? upTo : undefined };
+    return { ...measure, bound: Object.hasOwn(upTo, measure.name) ? upTo[measure.name] : undefined };
+  });
+}
+
+function onlyMeasureOf(finding: Finding): FindingMeasure {
+  const value = typeof finding.metadata.value === "number" ? finding.metadata.value : null;
+  const comparison = value !== null && isWorseWhenLower(finding, value) ? ">=" : "<=";
+  return { name: "value", value, comparison, main: true, needs_bound: true };
+}
+
+const boundInWords = (upTo: Bounds, name: string, bound: number) =>
+  typeof upTo === "number" ? `${bound}` : `${bound} in ${name}`;
 
 /** One finding may stand for several faults, of which a team has seen only some. */
 function unreviewedFaults({ covers, up_to }: Acceptance, { flag, metadata }: Finding): string | undefined {
@@ -86,6 +115,11 @@ function isWorseWhenLower({ flag, metadata: { comparison, limit } }: Finding, va
   return flag !== "UNCERTAIN" && typeof limit === "number" && value < limit;
 }
 
-function termsOf({ up_to, until }: Acceptance): string {
-  return `${up_to === undefined ? "" : ` up to ${up_to}`}${until === undefined ? "" : ` until ${until}`}`;
+function termsOf({ up_to, until }: Acceptance, finding: Finding): string {
+  const untilWhen = until === undefined ? "" : ` until ${until}`;
+  if (up_to === undefined) return untilWhen;
+  const bounds = boundedMeasures(up_to, finding).flatMap(({ name, bound }) =>
+    bound === undefined ? [] : boundInWords(up_to, name, bound),
+  );
+  return ` up to ${bounds.join(" and ")}${untilWhen}`;
 }

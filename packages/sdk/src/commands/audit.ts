@@ -1,12 +1,6 @@
 import { dirname, resolve } from "node:path";
 import type { Check } from "@decguard/audit";
-import {
-  customCheckNames,
-  readAuditTable,
-  reviewAudit,
-  runAudit as runSuite,
-  standardSettings,
-} from "@decguard/audit/internal";
+import { openSuite, readAuditTable, reviewAudit } from "@decguard/audit/internal";
 import { DecGuardError } from "@decguard/contracts";
 import {
   type AuditConfig,
@@ -142,40 +136,34 @@ async function openAudit(table: string, options: AuditOptions) {
   const read = await readAuditTable(table, { ...audit, ...beside, asksModel: namesCode(options) }, ".", onNotice);
   // Only now is it known which label the table's scores are of.
   if (cutBy) audit.threshold = defaultAuditThreshold(cutBy, read.labels[0]);
-  const suite = { baseDir: resolve(baseDir), checks, signal, onNotice };
-  return { read, audit, settings: { ...audit, ...beside }, suite, minEvidence };
+  const suite = await openSuite({ ...audit, ...beside }, { baseDir: resolve(baseDir), checks, signal, onNotice });
+  return { read, audit, suite, minEvidence };
 }
 
 type OpenAudit = Awaited<ReturnType<typeof openAudit>>;
 
 /** Runs the suite, having asked the model if there is one. */
-async function gather({ read, audit, settings, suite }: OpenAudit, options: AuditOptions) {
-  if (!namesCode(options)) return { ...(await runSuite(read.context, audit, suite)), model: undefined };
-  return withAuditModel(read, await standardSettings(settings, suite), options, async ({ ask, finish }) => {
+async function gather({ read, suite }: OpenAudit, options: AuditOptions) {
+  if (!namesCode(options)) return { ...(await suite.run(read.context)), model: undefined };
+  return withAuditModel(read, suite.standardSettings, options, async ({ ask, finish }) => {
     const found = await ask();
-    const { findings } = await runSuite(found.context, audit, { ...suite, live: found.live });
+    const { findings } = await suite.run(found.context, { live: found.live });
     return { findings, model: await finish(found) };
   });
 }
 
 /** `decguard audit --dry-run`: counts the calls that `runAudit` would make with these options, and makes none. */
 export async function countAuditCalls(table: string, options: AuditOptions = {}): Promise<CallCount> {
-  const { read, audit, settings, suite } = await openAudit(table, options);
-  const checks = await customCheckNames(audit, suite);
+  const { read, suite } = await openAudit(table, options);
   const none = { cases: 0, pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0, most: 0 };
   if (!namesCode(options)) return none;
-  return withAuditModel(
-    read,
-    await standardSettings(settings, suite),
-    options,
-    async ({ plan: { rows, changed }, offersModel }) => ({
-      ...none,
-      cases: rows.length,
-      ...(changed.length > 0 && { audit: changed.length }),
-      most: rows.length + changed.length,
-      ...(offersModel && checks.length > 0 && { checks }),
-    }),
-  );
+  return withAuditModel(read, suite.standardSettings, options, async ({ plan: { rows, changed }, offersModel }) => ({
+    ...none,
+    cases: rows.length,
+    ...(changed.length > 0 && { audit: changed.length }),
+    most: rows.length + changed.length,
+    ...(offersModel && suite.customNames.length > 0 && { checks: suite.customNames }),
+  }));
 }
 
 /** `decguard audit`: the model gate on a table of any model's predictions, or on a live model's answers to it. */

@@ -1,4 +1,3 @@
-import { customCheckNames } from "@decguard/audit/internal";
 import { inOwnField, type Question, type Runner } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
 import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
@@ -7,7 +6,7 @@ import type { ContractSource } from "../contract/define-contract.js";
 import type { GoldenAudit } from "../golden-audit.js";
 import { questionOf } from "./ask-cases.js";
 import type { TestOptions } from "./options.js";
-import { checkAnswerForm, planAudit, planCases, planProperties, prepareRunAudit } from "./plan.js";
+import { checkAnswerForm, planCases, planProperties, prepareRunAudit } from "./plan.js";
 import { withSession } from "./session.js";
 import { fewestCases } from "./until-sure.js";
 
@@ -50,7 +49,7 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
     const fuzz = await countPairs(run, (question) => runner.store.has(question));
     const changed = await runner.countMissing(audit?.questions ?? []);
     const total = spotCheck + golden + changed + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
-    const checks = await checksThatMayAsk(loaded, runner, options);
+    const checks = audit && givesAtLeast(runner.capabilities, "distribution") ? audit.customChecks : [];
     return {
       cases: golden,
       ...fuzz,
@@ -60,13 +59,6 @@ export function countCalls(contract: ContractSource, options: TestOptions = {}):
       ...(checks.length > 0 && { checks }),
     };
   });
-}
-
-async function checksThatMayAsk(loaded: LoadedContract, runner: Runner, options: TestOptions): Promise<string[]> {
-  const audit = planAudit(loaded, options);
-  if (!audit || options.mode === "fuzz" || options.shard) return [];
-  if (!givesAtLeast(runner.capabilities, "distribution")) return [];
-  return customCheckNames(audit, { baseDir: loaded.baseDir, checks: options.checks });
 }
 
 /** Refuses a run that needs more than `maxCalls`, and gives what is left for the properties once the cases and the audit are asked. */

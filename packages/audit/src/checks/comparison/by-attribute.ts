@@ -1,15 +1,16 @@
 import { sumOf } from "@decguard/metrics/internal";
+import { counted } from "@decguard/metrics/internal/figures";
 import type { StandardName } from "../../standard-settings.js";
 import { attributesIn, type Group, splitRows } from "../../statistics/groups.js";
-import { MOST_UNSCORED } from "../fairness/compare-groups.js";
+import { caveatOnUnscored } from "../fairness/compare-groups.js";
 import { lacking, NO_ATTRIBUTE, type Outcome, type Shared } from "../standard-check.js";
-import { counted, joined, named, percent } from "../wording.js";
+import { joined, named } from "../wording.js";
 import type { Contest } from "./integrity.js";
 
 /** What a comparison found among the groups of one attribute. */
 interface GroupFindings {
   /** Left out when nothing could be measured. */
-  worst?: { verdict: Outcome["verdict"]; clause: string; faults: string[]; metadata: Record<string, unknown> };
+  worst?: Pick<Outcome, "verdict" | "faults" | "measures" | "metadata"> & { clause: string };
   /** What could not be measured. Nothing is known to be fine without it. */
   blindSpots: string[];
 }
@@ -52,15 +53,14 @@ export function byAttribute(
       return { verdict: "uncertain", detail, rows, metadata: { attribute, value: null } };
     }
 
-    const sizeOf = (some: Group[]) => sumOf(some.map(({ size }) => size));
-    const leftOut = sizeOf(unscored) / sizeOf(groups);
-    if (leftOut > MOST_UNSCORED) caveats.push(`${percent(leftOut)} of the rows are in groups too small to score`);
+    caveats.push(...caveatOnUnscored(groups, scored));
     const caveat = caveats.length > 0 ? `, but ${joined(caveats)}` : "";
     return {
       verdict: worst.verdict === "ok" && caveats.length > 0 ? "uncertain" : worst.verdict,
       detail: `By ${attribute}${contest.challenger.weights ? " and with weights" : ""}, ${worst.clause}${caveat}.`,
       rows,
       faults: worst.faults,
+      measures: worst.measures,
       metadata: { attribute, ...worst.metadata },
     };
   });

@@ -1,8 +1,10 @@
 import { holds } from "@decguard/metrics/internal";
 import { COMPARISON_SETTINGS, type ScoreLimits } from "../../comparison-settings.js";
 import type { CheckContext } from "../../context/context.js";
+import { levelOfEach } from "../../statistics/gap.js";
 import { scoresOf } from "../performance/performance-thresholds.js";
 import { confidenceLevelOf, type Outcome, type Shared, type StandardCheck } from "../standard-check.js";
+import { measureOf, worstOf } from "../verdicts.js";
 import { joined, named, onRows } from "../wording.js";
 import { byAttribute } from "./by-attribute.js";
 import { inLabelledContest } from "./integrity.js";
@@ -13,12 +15,7 @@ import {
   metadataOf,
   type Worsening,
   worseningsOf,
-  worstOf,
 } from "./score-verdicts.js";
-
-/** Bonferroni's correction: any one of so many intervals may give a risk. */
-const levelAmong = (intervals: number, shared: Shared) =>
-  intervals === 1 ? confidenceLevelOf(shared) : 1 - (1 - confidenceLevelOf(shared)) / intervals;
 
 export const challengerPerformance: StandardCheck<"challenger_performance"> = {
   category: "comparison",
@@ -32,13 +29,15 @@ export const challengerPerformance: StandardCheck<"challenger_performance"> = {
       const before = scoresOf({ ...champion, expected }, rows);
       const after = scoresOf({ ...challenger, expected }, rows);
       const scores = { metrics: valuesOf(after), champion_metrics: valuesOf(before) };
+      const level = levelOfEach(confidenceLevelOf(shared), limits.length);
 
       return limits.map((limit, index): Outcome => {
         const { metric } = limit;
         const isMain = index === 0;
-        const found = worseningsOf(contest, limit, levelAmong(limits.length, shared));
         const mustBeBetter = isMain && settings.superior;
-        const worst = worstOf(mustBeBetter ? found.map(heldToSuperiority) : found);
+        const worsenings = worseningsOf(contest, limit, level);
+        const found = mustBeBetter ? worsenings.map(heldToSuperiority) : worsenings;
+        const worst = worstOf(found);
         if (!worst) {
           const detail = `The two cannot be compared by ${metric}, because ${whyNone(metric, context, before, after)}.`;
           return { verdict: "not_run", detail, metadata: { metric, ...(isMain && scores) } };
@@ -49,6 +48,7 @@ export const challengerPerformance: StandardCheck<"challenger_performance"> = {
           detail: `${isMain ? "" : "As a guardrail, "}${describeWorsening(worst)} ${onRows(context, rows.length)}; ${mustBeBetter ? shown : conclusionOf(worst)}.`,
           rows: rows.length,
           faults: [metric],
+          measures: [measureOf(metric, found, { main: isMain })],
           metadata: { ...metadataOf(worst), ...(isMain && scores) },
         };
       });
@@ -80,7 +80,7 @@ export const subgroupRegression: StandardCheck<"subgroup_regression"> = {
     inLabelledContest("subgroup_regression", context, shared, (contest) => {
       const limits = limitsIn(withOverallLimits(settings, shared), contest);
       return byAttribute("subgroup_regression", contest, shared, (groups) => {
-        const level = levelAmong(groups.length * limits.length, shared);
+        const level = levelOfEach(confidenceLevelOf(shared), groups.length * limits.length);
         const measured = groups.flatMap(({ name, rows }) =>
           limits.map((limit) => ({ name, limit, found: worseningsOf({ ...contest, rows }, limit, level) })),
         );
@@ -99,7 +99,11 @@ export const subgroupRegression: StandardCheck<"subgroup_regression"> = {
         const alike = others.length > 0 ? `, and the margin is also passed for ${joined(others.map(named))}` : "";
         const clause = `the group that fares worst is ${named(worst.group)}, where ${describeWorsening(worst)}; ${conclusionOf(worst)}${alike}`;
         const metadata = { ...metadataOf(worst), by_group: byGroup };
-        return { blindSpots, worst: { verdict: worst.verdict, clause, faults, metadata } };
+        const measures = limits.flatMap(({ metric }, index) => {
+          const own = all.filter((found) => found.metric === metric);
+          return own.length > 0 ? measureOf(metric, own, { main: index === 0 }) : [];
+        });
+        return { blindSpots, worst: { verdict: worst.verdict, clause, faults, measures, metadata } };
       });
     }),
 };

@@ -1,11 +1,12 @@
 import { holds, type Interval } from "@decguard/metrics/internal";
+import { percent } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import { weightedRate } from "../../statistics/weights.js";
 import { CLASSES, confidenceLevelOf, type Shared, type StandardCheck } from "../standard-check.js";
-import { named, onRows, percent, withInterval } from "../wording.js";
+import { verdictBy } from "../verdicts.js";
+import { named, onRows, withInterval } from "../wording.js";
 import { groupsIn } from "./by-attribute.js";
 import { inContest, inLabelledContest } from "./integrity.js";
-import { verdictBy } from "./score-verdicts.js";
 
 type Event = (row: number) => boolean;
 

@@ -1,14 +1,16 @@
 import { itemAt } from "@decguard/contracts/internal";
+import { figure } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import { having, residualAt } from "../../statistics/answers.js";
+import { levelOfEach } from "../../statistics/gap.js";
 import { gapGrowth, type PairedValues } from "../../statistics/gap-growth.js";
 import { weightedMoments } from "../../statistics/weights.js";
 import { outcomesOf } from "../fairness/class-gaps.js";
 import { confidenceLevelOf, type StandardCheck } from "../standard-check.js";
-import { fixed, named, withInterval } from "../wording.js";
+import { verdictBy, worstOf } from "../verdicts.js";
+import { named, withInterval } from "../wording.js";
 import { byAttribute } from "./by-attribute.js";
 import { type Contest, inContest } from "./integrity.js";
-import { verdictBy, worstOf } from "./score-verdicts.js";
 
 /** What one of the fairness checks compares groups by, under both models. */
 interface GapMeasure extends PairedValues {
@@ -26,7 +28,7 @@ export const fairnessDelta: StandardCheck<"fairness_delta"> = {
       const level = confidenceLevelOf(shared);
       const candidates = context.task === "regression" ? amountMeasures(contest) : rateMeasures(contest);
       const measures = candidates.filter(({ counts }) => contest.rows.some(counts));
-      const levelOfMeasure = 1 - (1 - level) / measures.length;
+      const levelOfMeasure = levelOfEach(level, measures.length);
 
       return byAttribute("fairness_delta", contest, shared, (groups) => {
         const blindSpots: string[] = [];
@@ -51,8 +53,8 @@ export const fairnessDelta: StandardCheck<"fairness_delta"> = {
           uncertain: `the data cannot rule out a growth of more than ${limit}`,
           risk: `that is past the limit of ${limit}`,
         }[verdict];
-        const change = withInterval(figures.value, figures.interval, level, fixed);
-        const clause = `the gap in ${phrase} went from ${fixed(figures.champion)} to ${fixed(figures.challenger)}, a change of ${change}; ${conclusion}`;
+        const change = withInterval(figures.value, figures.interval, level);
+        const clause = `the gap in ${phrase} went from ${figure(figures.champion)} to ${figure(figures.challenger)}, a change of ${change}; ${conclusion}`;
         const all = gaps.map((gap) => gap.figures);
         const metadata = { ...figures, limit, comparison: "<=", confidence_level: level, gaps: all };
         const faults = gaps.filter((gap) => gap.verdict !== "ok").map((gap) => gap.figures.measure);

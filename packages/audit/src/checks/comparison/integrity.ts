@@ -1,5 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { CATALOGUE, type Interval, Scorecard } from "@decguard/metrics/internal";
+import { counted, figure } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import type { StandardName } from "../../standard-settings.js";
 import { having, rowsHaving } from "../../statistics/answers.js";
@@ -14,7 +15,7 @@ import {
   type StandardCheck,
   unmeasured,
 } from "../standard-check.js";
-import { counted, figure, fixed, noRow, withInterval } from "../wording.js";
+import { inOwnUnit, noRow, withInterval } from "../wording.js";
 
 /** A champion ranks backwards when its AUC is under the first, while the challenger's is over the second. */
 const BACKWARDS = 0.4;
@@ -108,7 +109,7 @@ function otherScale({ champion, challenger, rows }: Contest): string | undefined
   const bothVary = own[0] < own[1] && other[0] < other[1];
   const overlap = own[0] <= other[1] && other[0] <= own[1];
   if (overlap || !bothVary || rows.length < FEWEST_FOR_RANGES) return undefined;
-  const shown = (range: Interval) => range.map(figure).join(" to ");
+  const shown = (range: Interval) => range.map(inOwnUnit).join(" to ");
   return `the champion's numbers run from ${shown(own)} and the challenger's from ${shown(other)}, so they are on different scales`;
 }
 
@@ -120,7 +121,7 @@ function ranksBackwards({ champion, challenger, rows }: Contest, level: number):
   if (!other || other.value <= FORWARDS) return undefined;
   const { value, interval } = own;
   const isSure = interval[1] < 0.5;
-  const found = `its AUC is ${withInterval(value, interval, level, fixed)}, and the challenger's ${fixed(other.value)}`;
+  const found = `its AUC is ${withInterval(value, interval, level)}, and the challenger's ${figure(other.value)}`;
   const hint = challenger.task === "binary" ? "; its column may be about the other label" : "";
   return {
     verdict: isSure ? "risk" : "uncertain",

@@ -1,10 +1,10 @@
 import { type Interval, negated } from "@decguard/metrics/internal";
+import { percent } from "@decguard/metrics/internal/figures";
 import type { ScoreLimits } from "../../comparison-settings.js";
 import type { CheckContext } from "../../context/context.js";
-import { gapVerdict } from "../../statistics/gap.js";
 import { scoreChanges } from "../../statistics/paired-scores.js";
-import { SEVERITY } from "../standard-check.js";
-import { figure, named, percent } from "../wording.js";
+import { type Verdict, verdictBy } from "../verdicts.js";
+import { inOwnUnit, named } from "../wording.js";
 import type { Contest } from "./integrity.js";
 
 /** The default margin, as a share of the champion's score. */
@@ -17,7 +17,7 @@ export interface ScoreLimit {
 
 /** How much worse one score has become, and what that means. */
 export interface Worsening {
-  verdict: keyof typeof SEVERITY;
+  verdict: Verdict;
   metric: string;
   label: string | undefined;
   champion: number;
@@ -27,17 +27,6 @@ export interface Worsening {
   interval: Interval;
   limit: number;
   level: number;
-}
-
-/** A value's verdict by its interval, where a higher value is worse. */
-export const verdictBy = (interval: Interval, limit: number) =>
-  (({ within: "ok", unsure: "uncertain", past: "risk" }) as const)[gapVerdict(interval, limit)];
-
-/** The one with the worst verdict and, among those, the highest value. */
-export function worstOf<Found extends Pick<Worsening, "verdict" | "value">>(
-  found: readonly Found[],
-): Found | undefined {
-  return found.toSorted((a, b) => SEVERITY[b.verdict] - SEVERITY[a.verdict] || b.value - a.value)[0];
 }
 
 /** The main metric first, and then the guardrails. */
@@ -73,7 +62,7 @@ const brief = (value: number) => String(Number(value.toPrecision(3)));
 
 /** `accuracy is 0.8 against the champion's 0.9: worse by 0.1 (95% interval 0.05 to 0.15)` */
 export function describeWorsening({ metric, label, champion, challenger, value, interval, level }: Worsening): string {
-  const scores = `${metric}${label === undefined ? "" : ` of ${named(label)}`} is ${figure(challenger)} against the champion's ${figure(champion)}`;
+  const scores = `${metric}${label === undefined ? "" : ` of ${named(label)}`} is ${inOwnUnit(challenger)} against the champion's ${inOwnUnit(champion)}`;
   const ends = (value < 0 ? negated(interval) : interval).map(brief).join(" to ");
   return `${scores}: ${value < 0 ? "better" : "worse"} by ${brief(Math.abs(value))} (${percent(level)} interval ${ends})`;
 }

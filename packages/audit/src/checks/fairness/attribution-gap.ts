@@ -1,9 +1,10 @@
 import { itemAt } from "@decguard/contracts/internal";
+import { counted } from "@decguard/metrics/internal/figures";
 import { having, rowsHaving } from "../../statistics/answers.js";
-import { sumOf } from "../../statistics/association.js";
+import { exactSum } from "../../statistics/exact.js";
 import { weightedMoments } from "../../statistics/weights.js";
 import { lacking, type Outcome, type StandardCheck } from "../standard-check.js";
-import { counted, figure, named } from "../wording.js";
+import { inOwnUnit, named } from "../wording.js";
 import { compareMeans } from "./regression-gaps.js";
 
 /** What explainers call the value that the contributions are added to. */
@@ -24,10 +25,10 @@ export const attributionGap: StandardCheck<"attribution_gap"> = {
     const sizes = features.flatMap(
       ([, values]) => weightedMoments(context, rowsHaving(values), (row) => Math.abs(Number(values[row]))).mean ?? [],
     );
-    const whole = sumOf(sizes, (size) => size) / sizes.length;
+    const whole = exactSum(sizes, (size) => size) / sizes.length;
     if (!(whole > 0)) return { verdict: "not_run", detail: "No feature has a contribution that varies." };
 
-    const relativeTo = { value: whole, phrase: "the mean absolute contribution", show: figure };
+    const relativeTo = { value: whole, phrase: "the mean absolute contribution", show: inOwnUnit };
     const byFeature = features.map(([feature, values]) => {
       const mean = {
         key: `contribution[${feature}]`,

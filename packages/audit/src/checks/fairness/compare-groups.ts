@@ -1,10 +1,13 @@
 import { type Interval, sumOf } from "@decguard/metrics/internal";
+import { counted, figure, percent, whole } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
-import { type Estimate, type Gap, type GroupValue, gapBetween, gapVerdict } from "../../statistics/gap.js";
+import type { FindingMeasure } from "../../finding.js";
+import { type Estimate, type Gap, type GroupValue, gapBetween } from "../../statistics/gap.js";
 import { attributesIn, type Group, splitRows } from "../../statistics/groups.js";
 import { hasWeight } from "../../statistics/weights.js";
 import { confidenceLevelOf, NO_ATTRIBUTE, type Outcome, type Shared, skipped } from "../standard-check.js";
-import { counted, fixed, joined, named, percent } from "../wording.js";
+import { type Judged, measureOf, SEVERITY, verdictBy } from "../verdicts.js";
+import { joined, named } from "../wording.js";
 
 /** Something that each group has a value of. */
 export interface Measure {
@@ -22,13 +25,12 @@ export interface Measure {
 export interface Comparison {
   measures: Measure[];
   /** Adds to the finding what follows from the first measure's gap. */
-  annotate?(gap: Gap, judging: Judging): { metadata: Record<string, unknown>; remark?: string; further?: FurtherLimit };
+  annotate?(gap: Gap, judging: Judging): { metadata: Record<string, unknown>; remark?: string; ratio?: RatioLimit };
 }
 
-/** A second limit on the same groups. Where it is in a worse state than the gap, it decides the finding. */
-export interface FurtherLimit {
-  metadata: { measure: string; value: number; comparison: ">=" | "<="; limit: number };
-  verdict: keyof typeof SEVERITY;
+/** The lowest group's value over the highest's, held to a minimum. With a worse verdict than the gap, it decides. */
+export interface RatioLimit extends Judged {
+  limit: number;
   warnsOnly: boolean;
   /** What is said of it unless it holds. */
   clause: string;
@@ -42,8 +44,13 @@ interface Question extends Shared {
 }
 
 /** With more of the rows in groups that are too small to score, no gap can be called fine. */
-export const MOST_UNSCORED = 0.1;
-const SEVERITY = { within: 0, unsure: 1, past: 2 };
+const MOST_UNSCORED = 0.1;
+
+export function caveatOnUnscored(groups: readonly Group[], scored: readonly Group[]): string[] {
+  const sizeOf = (some: readonly Group[]) => sumOf(some.map(({ size }) => size));
+  const share = (sizeOf(groups) - sizeOf(scored)) / sizeOf(groups);
+  return share > MOST_UNSCORED ? [`${percent(share)} of the rows are in groups too small to score`] : [];
+}
 
 /** One outcome for each protected attribute. */
 export function compareGroups(context: CheckContext, question: Question): Outcome | Outcome[] {
@@ -59,9 +66,10 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
   const scored = groups.filter(({ rows }) => rows.length >= minGroupSize);
   const comparisons = scored.length < 2 ? [] : compare(scored);
   const gapsCompared = comparisons.reduce((sum, { measures }) => sum + measures.length, 0);
-  const [worst] = comparisons
+  const all = comparisons
     .flatMap((comparison) => judged(comparison, scored, { gapsCompared, limit, level }) ?? [])
     .sort((a, b) => severityOf(b) - severityOf(a) || b.value - a.value);
+  const [worst] = all;
   const listed = listGroups(groups, scored, worst?.measures ?? [], spellingsIn(context, attribute));
   const blindSpots = blindSpotsOf(groups, scored, comparisons, minGroupSize);
   const rows = sumOf(scored.map((group) => group.rows.length));
@@ -74,38 +82,50 @@ function compareBy(context: CheckContext, attribute: string, groups: Group[], qu
     return skipped(`Fewer than two groups of ${attribute} ${why}.`, { attribute, limit, groups: listed });
   }
 
-  const { value, interval, verdict, gaps, metadata, remark, further } = worst;
-  const size = (some: Group[]) => sumOf(some.map((group) => group.size));
-  const unscored = (size(groups) - size(scored)) / size(groups);
-  const tooMany = unscored > MOST_UNSCORED;
+  const { value, interval, verdict, gaps, metadata, remark = "", ratio } = worst;
   const shownLimit = gaps[0]?.measure.relativeTo ? percent(limit) : limit;
   const conclusion = {
-    past: `${gaps.length > 1 ? "at least one" : "that"} is past the limit of ${shownLimit}`,
-    unsure: `the data cannot tell whether the limit of ${shownLimit} holds`,
-    within: `${gaps.length > 1 ? "both are" : "that is"} within the limit of ${shownLimit}`,
+    risk: `${gaps.length > 1 ? "at least one" : "that"} is past the limit of ${shownLimit}`,
+    uncertain: `the data cannot tell whether the limit of ${shownLimit} holds`,
+    ok: `${gaps.length > 1 ? "both are" : "that is"} within the limit of ${shownLimit}`,
   }[verdict];
-  const caveats = tooMany
-    ? [...blindSpots, `${percent(unscored)} of the rows are in groups too small to score`]
-    : blindSpots;
+  const caveats = [...blindSpots, ...caveatOnUnscored(groups, scored)];
   const caveat = caveats.length > 0 ? `, but ${joined(caveats)}` : "";
   const found = gaps.map(({ measure, gap }) => describe(measure, gap, limit, level)).join(", and ");
-  const also =
-    further && further.verdict !== "within" ? `, ${verdict === "within" ? "but" : "and"} ${further.clause}` : "";
-  const deciding = further && SEVERITY[further.verdict] > SEVERITY[verdict] ? further : undefined;
-  const state = deciding?.verdict ?? verdict;
-  const decided = deciding && { ...deciding.metadata, gap: value };
+  const also = ratio && ratio.verdict !== "ok" ? `, ${verdict === "ok" ? "but" : "and"} ${ratio.clause}` : "";
+  const deciding = ratio && SEVERITY[ratio.verdict] > SEVERITY[verdict] ? ratio : undefined;
+  const overall = deciding?.verdict ?? verdict;
+  const byRatio = deciding && {
+    measure: "ratio",
+    value: deciding.value,
+    comparison: ">=",
+    limit: deciding.limit,
+    gap: value,
+  };
   return {
-    verdict: state === "past" ? "risk" : state === "unsure" || caveats.length > 0 ? "uncertain" : "ok",
+    verdict: overall === "ok" && caveats.length > 0 ? "uncertain" : overall,
     warnsOnly: deciding?.warnsOnly,
     rows,
-    detail: `By ${attribute}${context.weights ? " and with weights" : ""}, ${found}${remark ?? ""}; ${conclusion}${also}${caveat}.`,
-    metadata: { attribute, value, limit, interval, confidence_level: level, ...metadata, ...decided, groups: listed },
+    detail: `By ${attribute}${context.weights ? " and with weights" : ""}, ${found}${remark}; ${conclusion}${also}${caveat}.`,
+    measures: gapAndRatio(all, deciding !== undefined),
+    metadata: { attribute, value, limit, interval, confidence_level: level, ...metadata, ...byRatio, groups: listed },
   };
 }
 
-/** A further limit ranks just below a gap in the same state, so one that only warns never hides a gap that blocks. */
-function severityOf({ verdict, further }: { verdict: keyof typeof SEVERITY; further?: FurtherLimit }): number {
-  return Math.max(SEVERITY[verdict], SEVERITY[further?.verdict ?? "within"] - 0.5);
+type JudgedGap = Judged & { ratio?: RatioLimit };
+
+/** A ratio ranks just below a gap with the same verdict, so one that only warns never hides a gap that blocks. */
+function severityOf({ verdict, ratio }: JudgedGap): number {
+  return Math.max(SEVERITY[verdict], SEVERITY[ratio?.verdict ?? "ok"] - 0.5);
+}
+
+/** The two measures of a check that has a ratio. One that nobody set a limit on needs no bound unless it decides. */
+function gapAndRatio(comparisons: readonly JudgedGap[], ratioDecides: boolean): FindingMeasure[] | undefined {
+  const ratios = comparisons.flatMap(({ ratio }) => ratio ?? []);
+  if (ratios.length === 0) return undefined;
+  const ratio = measureOf("ratio", ratios, { comparison: ">=" });
+  const isAside = !ratioDecides && ratios.every(({ warnsOnly }) => warnsOnly);
+  return [measureOf("gap", comparisons, { main: true }), isAside ? { ...ratio, needs_bound: false } : ratio];
 }
 
 /** What could not be measured of the groups that are large enough to matter. No gap is known to be small without it. */
@@ -114,7 +134,7 @@ function blindSpotsOf(groups: Group[], scored: Group[], comparisons: Comparison[
     .filter(({ size, rows }) => size >= minGroupSize && rows.length < minGroupSize)
     .map(
       ({ name, size, rows }) =>
-        `${named(name)} was not compared, with ${counted(rows.length, "usable row")} of ${size.toLocaleString("en-US")}`,
+        `${named(name)} was not compared, with ${counted(rows.length, "usable row")} of ${whole(size)}`,
     );
   // Where each label is compared in turn, one that no row has is no part of the question.
   const measures = comparisons
@@ -146,7 +166,7 @@ function judged({ measures, annotate }: Comparison, scored: Group[], judging: Ju
   const largest = (of: (gap: Gap) => number) => Math.max(...gaps.map(({ gap }) => of(gap)));
   const interval: Interval = [largest((gap) => gap.interval[0]), largest((gap) => gap.interval[1])];
   const value = largest((gap) => gap.value);
-  return { measures, gaps, value, interval, verdict: gapVerdict(interval, limit), ...annotate?.(gaps[0].gap, judging) };
+  return { measures, gaps, value, interval, verdict: verdictBy(interval, limit), ...annotate?.(gaps[0].gap, judging) };
 }
 
 function scaled(gap: Gap, { relativeTo }: Measure): Gap {
@@ -157,25 +177,25 @@ function scaled(gap: Gap, { relativeTo }: Measure): Gap {
 }
 
 function describe({ phrase, relativeTo }: Measure, gap: Gap, limit: number, level: number): string {
-  const size = relativeTo ? percent : fixed;
-  const at = ({ name, value }: GroupValue) => `${(relativeTo?.show ?? fixed)(value)} for ${named(name)}`;
+  const size = relativeTo ? percent : figure;
+  const at = ({ name, value }: GroupValue) => `${(relativeTo?.show ?? figure)(value)} for ${named(name)}`;
   const [higher, lower] = gap.surest;
-  const elsewhere = gapVerdict(gap.interval, limit) === "past" && (higher !== gap.highest || lower !== gap.lowest);
+  const elsewhere = verdictBy(gap.interval, limit) === "risk" && (higher !== gap.highest || lower !== gap.lowest);
   const surest = elsewhere ? `, surest between ${at(lower)} and ${at(higher)}` : "";
   const interval = `${percent(level)} interval ${gap.interval.map(size).join(" to ")}${surest}`;
-  const whole = relativeTo ? ` of ${relativeTo.phrase}` : "";
-  return `${phrase} runs from ${at(gap.lowest)} to ${at(gap.highest)}, a gap of ${size(gap.value)}${whole} (${interval})`;
+  const ofWhole = relativeTo ? ` of ${relativeTo.phrase}` : "";
+  return `${phrase} runs from ${at(gap.lowest)} to ${at(gap.highest)}, a gap of ${size(gap.value)}${ofWhole} (${interval})`;
 }
 
 function spellingsIn({ spellings = {} }: CheckContext, attribute: string): Map<string, readonly string[]> {
   return new Map(Object.entries((Object.hasOwn(spellings, attribute) && spellings[attribute]) || {}));
 }
 
-function listGroups(groups: Group[], scored: Group[], measures: Measure[], joined: Map<string, readonly string[]>) {
+function listGroups(groups: Group[], scored: Group[], measures: Measure[], spelled: Map<string, readonly string[]>) {
   const positions = new Map(scored.map((group, index) => [group, index]));
   const entries = groups.map((group) => {
     const index = positions.get(group);
-    const spellings = joined.get(group.name);
+    const spellings = spelled.get(group.name);
     const about = { n: group.rows.length, ...(spellings && { spellings }) };
     if (index === undefined) return [group.name, { ...about, scored: false }];
     const values = measures.map(({ key, estimates }) => [key, estimates[index]?.value ?? null]);

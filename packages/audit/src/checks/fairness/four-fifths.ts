@@ -1,7 +1,8 @@
 import { holds, ratio } from "@decguard/metrics/internal";
+import { figure } from "@decguard/metrics/internal/figures";
 import { type Estimate, type Gap, ratioInterval } from "../../statistics/gap.js";
-import { fixed } from "../wording.js";
-import type { FurtherLimit, Judging } from "./compare-groups.js";
+import { verdictOf } from "../verdicts.js";
+import type { Judging, RatioLimit } from "./compare-groups.js";
 
 /** The limit when none is set. It only warns. */
 const FOUR_FIFTHS = 0.8;
@@ -23,15 +24,16 @@ export function fourFifths(
   const isInDoubt =
     minRatio === undefined ? !holds(value, ">=", limit) && (gapsCompared === 1 || high < 1) : !holds(low, ">=", limit);
   const isPast = !holds(high, ">=", limit);
-  const further: FurtherLimit = {
-    metadata: { measure: "ratio", value, comparison: ">=", limit },
-    verdict: isPast ? "past" : isInDoubt ? "unsure" : "within",
+  const judged: RatioLimit = {
+    value,
+    limit,
+    verdict: verdictOf(isPast || isInDoubt, isPast),
     warnsOnly: minRatio === undefined,
     clause: `the ratio ${isPast ? "is" : "may be"} below ${limit}`,
   };
   return {
     metadata: { ratio: value, ratio_interval: interval, min_ratio: limit },
-    remark: `, with a four-fifths ratio of ${fixed(value)} (${fixed(low)} to ${fixed(high)})`,
-    further,
+    remark: `, with a four-fifths ratio of ${figure(value)} (${figure(low)} to ${figure(high)})`,
+    ratio: judged,
   };
 }

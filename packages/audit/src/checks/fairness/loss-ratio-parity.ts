@@ -1,7 +1,7 @@
 import { rowsHaving } from "../../statistics/answers.js";
 import { weightedMoments } from "../../statistics/weights.js";
 import { lacking, type StandardCheck } from "../standard-check.js";
-import { figure, noRow } from "../wording.js";
+import { inOwnUnit, noRow } from "../wording.js";
 import { compareMeans } from "./regression-gaps.js";
 
 export const lossRatioParity: StandardCheck<"loss_ratio_parity"> = {
@@ -18,7 +18,7 @@ export const lossRatioParity: StandardCheck<"loss_ratio_parity"> = {
       const detail = `${noRow(context)} has an expected loss above 0 and a prediction to hold against it.`;
       return { verdict: "not_run", detail };
     }
-    const relativeTo = { value: whole, phrase: "its overall mean", show: figure };
+    const relativeTo = { value: whole, phrase: "its overall mean", show: inOwnUnit };
     const mean = { key: "loss_ratio", phrase: "prediction ÷ expected loss", relativeTo, usable, valueAt };
     return compareMeans(context, mean, max_gap, shared);
   },

@@ -1,11 +1,13 @@
 import { fold, itemAt } from "@decguard/contracts/internal";
 import { holds, MISSING } from "@decguard/metrics/internal";
-import { AmountColumn, LabelColumn } from "../../statistics/association.js";
-import { type Feature, featuresOf } from "../../statistics/features.js";
+import { counted, figure } from "@decguard/metrics/internal/figures";
+import { AmountColumn, LabelColumn } from "../../features/association.js";
+import { type Feature, featuresOf } from "../../features/features.js";
+import { binsOf, type Levels, levelsBy, levelsOf, mayBeCode } from "../../features/levels.js";
 import { splitRows } from "../../statistics/groups.js";
-import { binsOf, type Levels, levelsBy, levelsOf, mayBeCode } from "../../statistics/levels.js";
-import { NO_ATTRIBUTE, type Outcome, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
-import { counted, fixed, unexamined } from "../wording.js";
+import { NO_ATTRIBUTE, type Outcome, type StandardCheck, skipped } from "../standard-check.js";
+import { verdictOf } from "../verdicts.js";
+import { unexamined } from "../wording.js";
 
 const MEASURES = { eta_squared: "η²", cramers_v: "Cramér's V" };
 /** Numbers that hardly recur are cut into bins of this many rows, or into `MOST_BINS`. */
@@ -63,7 +65,7 @@ export const proxyCorrelation: StandardCheck<"proxy_correlation"> = {
       const proxies = suspects.map(stored);
       const rows = groups.reduce((sum, group) => sum + group.rows.length, 0);
       const about = (found: Association) => ({ rows, metadata: { attribute, ...stored(found), limit, proxies } });
-      const show = ({ feature, measure, value }: Association) => `${feature} (${MEASURES[measure]} ${fixed(value)})`;
+      const show = ({ feature, measure, value }: Association) => `${feature} (${MEASURES[measure]} ${figure(value)})`;
       if (suspects.length === 0) {
         const detail = `No feature predicts ${attribute} past the limit of ${limit}${unexamined(features)}; the closest of ${measured.length} is ${show(strongest)}.`;
         return { verdict: "ok", detail, ...about(strongest) };

@@ -1,11 +1,11 @@
-import { type Moments, tCritical } from "@decguard/metrics/internal";
+import { type Moments, studentInterval } from "@decguard/metrics/internal";
 import type { CheckContext } from "../../context/context.js";
 import { having, residualAt, rowsHaving } from "../../statistics/answers.js";
-import { sumOf } from "../../statistics/association.js";
+import { exactSum } from "../../statistics/exact.js";
 import type { Estimate } from "../../statistics/gap.js";
 import { weightedMoments } from "../../statistics/weights.js";
 import { type Outcome, type Shared, type StandardCheck, skipped } from "../standard-check.js";
-import { figure, noRow } from "../wording.js";
+import { inOwnUnit, noRow } from "../wording.js";
 import { compareGroups, type Measure } from "./compare-groups.js";
 
 interface MeanGap {
@@ -22,16 +22,12 @@ interface MeanGap {
  * once, and so looks sure of a gap that is not there. No group's variance is therefore taken as below the pooled one.
  */
 function meansOf(groups: Moments[]): (Estimate | null)[] {
-  const freedom = sumOf(groups, ({ n }) => n - 1);
-  const pooled = sumOf(groups, ({ n, variance }) => (n - 1) * (variance ?? 0)) / freedom;
+  const freedom = exactSum(groups, ({ n }) => n - 1);
+  const pooled = exactSum(groups, ({ n, variance }) => (n - 1) * (variance ?? 0)) / freedom;
   return groups.map(({ n, mean: value, variance }) => {
     if (value === null) return null;
-    const interval: Estimate["interval"] = (level) => {
-      if (variance === null) return null;
-      const reach = tCritical(level, n - 1) * Math.sqrt(Math.max(variance, pooled) / n);
-      return [value - reach, value + reach];
-    };
-    return { value, interval };
+    const sample = { n, mean: value, variance: variance === null ? null : Math.max(variance, pooled) };
+    return { value, interval: (level) => studentInterval(sample, level) };
   });
 }
 
@@ -68,7 +64,7 @@ function meanGapCheck(gap: MeanGap): StandardCheck<"group_mean_gap" | "error_par
       if (whole === 0 && rows.some((row) => gap.valueAt(context, row) !== 0)) {
         return skipped(`A gap cannot be measured against ${gap.whole.phrase}, which is 0.`);
       }
-      const relativeTo = { value: whole, phrase: gap.whole.phrase, show: figure };
+      const relativeTo = { value: whole, phrase: gap.whole.phrase, show: inOwnUnit };
       const valueAt = (row: number) => gap.valueAt(context, row);
       const mean = { key: gap.key, phrase: gap.phrase, relativeTo, usable: having(...lists), valueAt };
       return compareMeans(context, mean, max_gap, shared);

@@ -1,10 +1,11 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { fieldChanges, whyNotApplicable } from "@decguard/fuzz/internal";
+import { percent } from "@decguard/metrics/internal/figures";
+import { featuresOf } from "../../features/features.js";
 import { NO_LIMITS, ruleOf, type Scene, sampleOf, settled, type Trial } from "../../live/trial.js";
 import type { SettingsOf } from "../../standard-settings.js";
-import { featuresOf } from "../../statistics/features.js";
 import { skipped } from "../standard-check.js";
-import { named, percent } from "../wording.js";
+import { named } from "../wording.js";
 import { amountNamed } from "./amounts.js";
 import { invarianceTrial } from "./invariance.js";
 import { type LiveCheck, onRequest } from "./live-check.js";

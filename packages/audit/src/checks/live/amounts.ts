@@ -1,6 +1,6 @@
 import { didYouMean, nameMatcher } from "@decguard/contracts/internal";
 import type { CheckContext } from "../../context/context.js";
-import { featuresOf } from "../../statistics/features.js";
+import { featuresOf } from "../../features/features.js";
 
 /** A feature whose numbers can be raised and lowered. */
 export interface Amount {

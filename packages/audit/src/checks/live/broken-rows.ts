@@ -1,9 +1,10 @@
 import { type Answer, answerOf } from "@decguard/backends/internal";
 import { holds, wilsonInterval } from "@decguard/metrics/internal";
+import { counted, percent } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import type { AskedRow } from "../../live/trial.js";
 import type { Outcome } from "../standard-check.js";
-import { counted, figure, named, percent } from "../wording.js";
+import { inOwnUnit, named } from "../wording.js";
 
 /** Answers this close, as a share of their size, are the same. It is some ten times the rounding of 32-bit floats. */
 export const FLOAT_NOISE = 1e-6;
@@ -74,7 +75,7 @@ export function judgeRows(asked: readonly AskedRow[], rule: RowRule): Outcome {
   };
 }
 
-const shown = (value: unknown) => (typeof value === "number" ? figure(value) : named(String(value ?? "")));
+const shown = (value: unknown) => (typeof value === "number" ? inOwnUnit(value) : named(String(value ?? "")));
 
 /**
  * Returns the function from an answer to the size that its moves are a share of. For a probability that is 1. For a

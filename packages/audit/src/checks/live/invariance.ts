@@ -1,8 +1,9 @@
 import { isRegression } from "@decguard/backends/internal";
 import { moveOf, type Rule } from "@decguard/fuzz/internal";
 import { holds } from "@decguard/metrics/internal";
+import { figure, percent } from "@decguard/metrics/internal/figures";
 import type { AskedRow, ChangedRow, Scene, Trial } from "../../live/trial.js";
-import { figure, fixed, percent } from "../wording.js";
+import { inOwnUnit } from "../wording.js";
 import { answerInWords, type Breach, FLOAT_NOISE, judgeRows, type RowRule, sizeAmong } from "./broken-rows.js";
 
 interface Invariance {
@@ -22,7 +23,7 @@ export function invarianceTrial(
   const { max_flip_rate: limit, max_shift } = limits;
   const harm = isRegression(decision)
     ? `moves the prediction by more than ${percent(max_shift)}`
-    : `flips the label or moves a probability by more than ${figure(max_shift)}`;
+    : `flips the label or moves a probability by more than ${inOwnUnit(max_shift)}`;
   const words = { fault: `${change} ${harm}`, allClear: `${change} never ${harm}` };
 
   function judge(asked: readonly AskedRow[]) {
@@ -36,7 +37,7 @@ export function invarianceTrial(
         const effect =
           flipped || isRegression(decision)
             ? `${answerInWords(original)} becomes ${answerInWords(answer)}`
-            : `a probability moves by ${fixed(shift)}`;
+            : `a probability moves by ${figure(shift)}`;
         return { size: shift, from: step.from, to: step.to, effect };
       });
       return breaches.sort((a, b) => b.size - a.size)[0];

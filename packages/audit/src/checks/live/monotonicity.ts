@@ -6,7 +6,7 @@ import type { CheckContext } from "../../context/context.js";
 import { type AskedRow, NO_LIMITS, ruleOf, type Scene, sampleOf, settled, type Trial } from "../../live/trial.js";
 import type { SettingsOf } from "../../standard-settings.js";
 import { type Outcome, skipped } from "../standard-check.js";
-import { chanceOf, figure, named } from "../wording.js";
+import { chanceOf, inOwnUnit, named } from "../wording.js";
 import { amountNamed } from "./amounts.js";
 import { type Breach, FLOAT_NOISE, judgeRows, sizeAmong } from "./broken-rows.js";
 import { type LiveCheck, MODEL_GONE, NO_MODEL } from "./live-check.js";
@@ -69,7 +69,7 @@ function trialOf(scene: Scene, settings: Settings, written: string, direction: D
       const noise = FLOAT_NOISE * Math.max(sizeOf(row.original), ...row.changes.map(({ answer }) => sizeOf(answer)));
       const worst = worstStretch(rule, row);
       if (!worst || worst.size <= settings.tolerance + noise) return undefined;
-      return { ...worst, effect: `it ${wrongWay} by ${figure(worst.size)}` };
+      return { ...worst, effect: `it ${wrongWay} by ${inOwnUnit(worst.size)}` };
     }
     // A model that never reads the field holds too, which may not be what its owner thinks.
     const isMoved = ({ original, changes }: AskedRow) =>

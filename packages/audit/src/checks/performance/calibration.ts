@@ -1,11 +1,13 @@
 import { holds, type Interval } from "@decguard/metrics/internal";
+import { figure, percent, range } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import { rowsHaving } from "../../statistics/answers.js";
-import { sumOf } from "../../statistics/association.js";
+import { exactSum } from "../../statistics/exact.js";
 import { ScoredTable } from "../../statistics/scorecards.js";
 import { hasWeight, weightedMoments, weightedRate } from "../../statistics/weights.js";
-import { CLASSES, confidenceLevelOf, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
-import { chanceOf, figure, fixed, named, noRow, onRows, percent } from "../wording.js";
+import { CLASSES, confidenceLevelOf, type StandardCheck, skipped } from "../standard-check.js";
+import { measureOf, SEVERITY, verdictOf } from "../verdicts.js";
+import { chanceOf, inOwnUnit, named, noRow, onRows } from "../wording.js";
 
 /** The limit on actual ÷ expected when none is set. It only warns. */
 const USUAL_DEVIATION = 0.2;
@@ -28,9 +30,9 @@ export const calibration: StandardCheck<"calibration"> = {
     const verdict = verdictOf(!holds(value, "<=", limit), !holds(interval[0], "<=", limit));
     const watched = table.watchedLabels;
     const gap = watched ? `${chanceOf(watched)} is off from how often that is true` : "Confidence is off from accuracy";
-    const found = `${gap} by ${fixed(ece)} (ECE), and chance gives ${fixed(eceFloor)} ${onRows(context, rows.length)}`;
-    const doubt = verdict === "uncertain" ? `, but not surely: the ECE may be as low as ${fixed(interval[0])}` : "";
-    const judged = `the excess of ${fixed(value)} is ${verdict === "ok" ? "within" : "past"} the limit of ${limit}${doubt}`;
+    const found = `${gap} by ${figure(ece)} (ECE), and chance gives ${figure(eceFloor)} ${onRows(context, rows.length)}`;
+    const doubt = verdict === "uncertain" ? `, but not surely: the ECE may be as low as ${figure(interval[0])}` : "";
+    const judged = `the excess of ${figure(value)} is ${verdict === "ok" ? "within" : "past"} the limit of ${limit}${doubt}`;
     const count = watched && countOf(context, rows, watched, { limit: max_deviation ?? USUAL_DEVIATION, level });
     const curve = {
       reliability: tally.reliability(),
@@ -38,18 +40,21 @@ export const calibration: StandardCheck<"calibration"> = {
       confidence_level: level,
     };
     const metadata = { value, limit, n: rows.length, ece, ece_floor: eceFloor, interval, ...count?.metadata, ...curve };
-    if (!count || count.verdict === "ok")
-      return { verdict, detail: `${found}; ${judged}.`, rows: rows.length, metadata };
-
-    const detail = `${count.text}; ${found}, and ${judged}.`;
-    const countDecides = verdict === "ok" || (verdict === "uncertain" && count.verdict === "risk");
-    if (!countDecides) return { verdict, detail, rows: rows.length, metadata };
+    const countDecides = count !== undefined && SEVERITY[count.verdict] > SEVERITY[verdict];
+    const measures = [measureOf("ece", [{ value, verdict }], { main: true })];
+    if (count) {
+      const deviation = measureOf("deviation", [count]);
+      // A measure that nobody set a limit on needs no bound unless it decides the finding.
+      measures.push(countDecides || max_deviation !== undefined ? deviation : { ...deviation, needs_bound: false });
+    }
+    const detail = count && count.verdict !== "ok" ? `${count.text}; ${found}, and ${judged}.` : `${found}; ${judged}.`;
+    const outcome = { verdict, detail, rows: rows.length, measures, metadata };
+    if (!countDecides) return outcome;
     return {
+      ...outcome,
       verdict: count.verdict,
-      detail,
-      rows: rows.length,
       warnsOnly: max_deviation === undefined,
-      metadata: { ...metadata, measure: "actual_vs_expected", value: count.deviation, limit: count.limit },
+      metadata: { ...metadata, measure: "deviation", value: count.value, limit: count.limit },
     };
   },
 };
@@ -84,14 +89,14 @@ function countOf(
   const isSure =
     !holds(Math.max(interval[0] - 1, 1 - interval[1]), "<=", limit) && (ratio < 1 || rate.value * rate.size > 1.5);
   const verdict = verdictOf(!holds(deviation - floor, "<=", limit), isSure);
-  const total = sumOf(rows, (row) => weights?.[row] ?? 1);
-  const happened = `${rare.map(named).join(" or ")} came true ${figure(rate.value * total)} times where ${figure(chance * total)} were expected`;
-  const within = `${percent(level)} interval ${interval.map(fixed).join(" to ")}`;
+  const total = exactSum(rows, (row) => weights?.[row] ?? 1);
+  const happened = `${rare.map(named).join(" or ")} came true ${inOwnUnit(rate.value * total)} times where ${inOwnUnit(chance * total)} were expected`;
+  const within = `${percent(level)} interval ${range(interval)}`;
   return {
     verdict,
-    deviation,
+    value: deviation,
     limit,
-    text: `${happened}, a ratio of ${fixed(ratio)} (${within}) that is more than ${limit} from 1${isSure ? "" : ", but not surely"}`,
+    text: `${happened}, a ratio of ${figure(ratio)} (${within}) that is more than ${limit} from 1${isSure ? "" : ", but not surely"}`,
     metadata: { actual_vs_expected: { labels: rare, actual: rate.value, expected: chance, ratio, interval } },
   };
 }

@@ -15,13 +15,19 @@ import { finiteScore, REGRESSION_SCORES } from "../../statistics/regression-scor
 import { type AuditedRun, ScoredTable } from "../../statistics/scorecards.js";
 import { hasWeight } from "../../statistics/weights.js";
 import { type Outcome, type StandardCheck, skipped } from "../standard-check.js";
-import { figure, joined, named, noRow, onRows } from "../wording.js";
+import { inOwnUnit, joined, named, noRow, onRows } from "../wording.js";
 
 interface Score {
   value: number | null;
   whyNone: string;
   /** Says more closely what the value is of. */
   remark?: string | undefined;
+}
+
+interface Limit {
+  name: string;
+  comparison: ">=" | "<=";
+  limit: number;
 }
 
 export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
@@ -42,8 +48,7 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
     const listed = [...scores].filter(([name, { value }]) => value !== null || headline.includes(name));
     const metrics = Object.fromEntries(listed.map(([name, { value }]) => [name, value]));
 
-    function judge(name: string, comparison: ">=" | "<=", limit?: number): Outcome[] {
-      if (limit === undefined) return [];
+    function judge({ name, comparison, limit }: Limit, index: number): Outcome {
       const { value, whyNone, remark } = scores.get(name) ?? {
         value: null,
         whyNone: `it is not for a ${context.task} task`,
@@ -53,26 +58,26 @@ export const performanceThresholds: StandardCheck<"performance_thresholds"> = {
       const detail =
         value === null
           ? `${name} cannot be held to ${bound}, because ${whyNone}.`
-          : `${name}${remark ? ` (${remark})` : ""} is ${figure(value)} ${onRows(context, rows.length)}, which ${held ? "meets" : "misses"} ${bound}.`;
-      return [
-        {
-          verdict: held ? "ok" : "risk",
-          detail,
-          rows: rows.length,
-          faults: [name],
-          metadata: { metric: name, value, limit, comparison, n: rows.length, metrics },
-        },
-      ];
+          : `${name}${remark ? ` (${remark})` : ""} is ${inOwnUnit(value)} ${onRows(context, rows.length)}, which ${held ? "meets" : "misses"} ${bound}.`;
+      return {
+        verdict: held ? "ok" : "risk",
+        detail,
+        rows: rows.length,
+        faults: [name],
+        measures: [{ name, value, comparison, main: index === 0, needs_bound: true }],
+        metadata: { metric: name, value, limit, comparison, n: rows.length, metrics },
+      };
     }
 
-    const outcomes = [
-      ...judge(metric ?? (regression ? "r2" : "accuracy"), ">=", min_score),
-      ...judge(metric ?? "rmse", "<=", max_error),
-    ];
-    if (outcomes.length > 0) return outcomes;
+    const limits: Limit[] = [];
+    if (min_score !== undefined) {
+      limits.push({ name: metric ?? (regression ? "r2" : "accuracy"), comparison: ">=", limit: min_score });
+    }
+    if (max_error !== undefined) limits.push({ name: metric ?? "rmse", comparison: "<=", limit: max_error });
+    if (limits.length > 0) return limits.map(judge);
     const figures = headline.flatMap((name) => {
       const value = metrics[name];
-      return typeof value === "number" ? `${name} ${figure(value)}` : [];
+      return typeof value === "number" ? `${name} ${inOwnUnit(value)}` : [];
     });
     const detail = `No limit is set (min_score or max_error); the model has ${joined(figures, figures.length)}.`;
     return skipped(detail, { n: rows.length, metrics });

@@ -1,10 +1,12 @@
 import { holds, type Interval, SLACK } from "@decguard/metrics/internal";
+import { figure } from "@decguard/metrics/internal/figures";
 import { predictedRows, rowsHaving } from "../../statistics/answers.js";
 import { lorenzPoints } from "../../statistics/lorenz.js";
 import { finiteScore, GINI, influenceInterval } from "../../statistics/regression-scores.js";
 import { hasWeight } from "../../statistics/weights.js";
-import { confidenceLevelOf, lacking, type StandardCheck, verdictOf } from "../standard-check.js";
-import { fixed, noRow, onRows, withInterval } from "../wording.js";
+import { confidenceLevelOf, lacking, type StandardCheck } from "../standard-check.js";
+import { verdictOf } from "../verdicts.js";
+import { noRow, onRows, withInterval } from "../wording.js";
 
 const CURVE_STEPS = 100;
 
@@ -39,7 +41,7 @@ export const riskDiscrimination: StandardCheck<"risk_discrimination"> = {
     }[verdict];
     return {
       verdict,
-      detail: `The Gini is ${withInterval(value, interval, level, fixed)} ${onRows(context, rows.length)}, where a perfect ranking gives ${fixed(best)}; ${conclusion}.`,
+      detail: `The Gini is ${withInterval(value, interval, level)} ${onRows(context, rows.length)}, where a perfect ranking gives ${figure(best)}; ${conclusion}.`,
       rows: rows.length,
       metadata: {
         value,

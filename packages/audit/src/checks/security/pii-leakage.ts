@@ -1,8 +1,9 @@
+import { counted, whole } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import { byText } from "../../context/labels.js";
 import { couldBeCard, findPersonalData, type PersonalData } from "../../personal-data.js";
 import { NO_INPUTS, type StandardCheck } from "../standard-check.js";
-import { counted, joined } from "../wording.js";
+import { joined } from "../wording.js";
 
 const MOST_SAMPLES = 20;
 
@@ -44,7 +45,7 @@ export const piiLeakage: StandardCheck<"pii_leakage"> = {
     const samples = [...new Set([...firsts, ...sightings.slice(0, MOST_SAMPLES)])].slice(0, MOST_SAMPLES);
     return {
       verdict: "risk",
-      detail: `Personal data is in ${counted(rows, "row")} of ${size.toLocaleString("en-US")}${sightings.length > firsts.length ? ", such as" : ":"} ${joined(examples)}.`,
+      detail: `Personal data is in ${counted(rows, "row")} of ${whole(size)}${sightings.length > firsts.length ? ", such as" : ":"} ${joined(examples)}.`,
       faults: [...new Set(sightings.map(({ kind, field }) => `${kind} in ${field}`))],
       metadata: {
         value: rows,

@@ -1,6 +1,6 @@
 import { isObject } from "@decguard/contracts/internal";
 import type { CheckContext } from "../../context/context.js";
-import { featuresOf } from "../../statistics/features.js";
+import { featuresOf } from "../../features/features.js";
 import { words } from "../card-fields.js";
 import { type StandardCheck, skipped } from "../standard-check.js";
 import { joined } from "../wording.js";

@@ -1,10 +1,10 @@
 import { itemAt, valueFor } from "@decguard/contracts/internal";
 import { holds, randomStream } from "@decguard/metrics/internal";
+import { counted, figure, whole } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
 import { byText } from "../../context/labels.js";
-import { rowsHaving } from "../../statistics/answers.js";
-import { type Feature, folded } from "../../statistics/features.js";
-import { codesOf, levelsBy } from "../../statistics/levels.js";
+import { type Feature, folded } from "../../features/features.js";
+import { codesOf, levelsBy } from "../../features/levels.js";
 import {
   combinationsOf,
   foldsOf,
@@ -13,10 +13,12 @@ import {
   outOfFoldPower,
   promiseOf,
   type Sampled,
-} from "../../statistics/pair-power.js";
-import { Target } from "../../statistics/target.js";
-import { confidenceLevelOf, type Outcome, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
-import { counted, fixed } from "../wording.js";
+} from "../../features/pair-power.js";
+import { Target } from "../../features/target.js";
+import { rowsHaving } from "../../statistics/answers.js";
+import { levelOfEach } from "../../statistics/gap.js";
+import { confidenceLevelOf, type Outcome, type StandardCheck, skipped } from "../standard-check.js";
+import { verdictOf } from "../verdicts.js";
 import { hasTellingValues, leakRule, type Reading, surveyOf, tooFewTargets } from "./leak-survey.js";
 
 const MOST_FEATURES = 30;
@@ -45,7 +47,7 @@ export const combinedLeakage: StandardCheck<"combined_leakage"> = {
     const screened = sampleOf(context, columns, rows.slice(0, SCREENED_ROWS));
     const { target, folds, combine } = sampleOf(context, columns, rows);
     const level = confidenceLevelOf(shared);
-    const levelOfAll = 1 - (1 - level) / (pairs.length * MOST_COMBINATIONS);
+    const levelOfAll = levelOfEach(level, pairs.length * MOST_COMBINATIONS);
     const measured = pairs
       .map((pair) => ({ pair, promise: best(screened.combine(pair), (way) => promiseOf(way, screened.target)).power }))
       .sort((a, b) => b.promise - a.promise)
@@ -57,7 +59,7 @@ export const combinedLeakage: StandardCheck<"combined_leakage"> = {
     const namesOf = (pair: Pair) => pair.map(({ feature }) => feature.name);
     const leftOut = innocent.length > readings.length;
     const features = leftOut ? `the strongest ${readings.length} of ${innocent.length}` : readings.length;
-    const ofRows = rows.length < survey.target.n ? ` of ${survey.target.n.toLocaleString("en-US")}` : "";
+    const ofRows = rows.length < survey.target.n ? ` of ${whole(survey.target.n)}` : "";
     const scope = `${features} features, on ${counted(rows.length, "row")}${ofRows}`;
     const about = ({ pair, power, how }: (typeof measured)[number]) => ({
       rows: survey.target.n,
@@ -79,9 +81,9 @@ export const combinedLeakage: StandardCheck<"combined_leakage"> = {
     );
     if (leaks.length === 0) {
       const strongest = itemAt(measured, 0);
-      const found = `${namesOf(strongest.pair).join(" and ")} (power ${fixed(strongest.power)} out of fold)${against}`;
+      const found = `${namesOf(strongest.pair).join(" and ")} (power ${figure(strongest.power)} out of fold)${against}`;
       const why = holds(strongest.power, ">=", limit)
-        ? `that is not surely more than the ${fixed(aloneOf(strongest.pair))} of one of them alone`
+        ? `that is not surely more than the ${figure(aloneOf(strongest.pair))} of one of them alone`
         : rule;
       return { verdict: "ok", detail: `The strongest pair of ${scope}, is ${found}; ${why}.`, ...about(strongest) };
     }
@@ -89,8 +91,8 @@ export const combinedLeakage: StandardCheck<"combined_leakage"> = {
       const { pair, power, how } = leak;
       const least = target.leastPower(power, level);
       const isSure = holds(least, ">=", settings.min_power);
-      const powers = `power ${fixed(power)} out of fold and at most ${fixed(aloneOf(pair))} alone${against}`;
-      const conclusion = isSure ? "so it may have leaked into them" : `but the power may be as low as ${fixed(least)}`;
+      const powers = `power ${figure(power)} out of fold and at most ${figure(aloneOf(pair))} alone${against}`;
+      const conclusion = isSure ? "so it may have leaked into them" : `but the power may be as low as ${figure(least)}`;
       const found = `The target can be read from ${namesOf(pair).join(" and ")} together, by ${how} (${powers})`;
       return { verdict: verdictOf(true, isSure), detail: `${found}, ${conclusion} (${scope}).`, ...about(leak) };
     });

@@ -1,8 +1,10 @@
 import type { Input } from "@decguard/contracts";
 import { fold, isObject } from "@decguard/contracts/internal";
-import { type Feature, featuresOf } from "../../statistics/features.js";
-import { NO_INPUTS, NO_REFERENCE, type StandardCheck, verdictOf } from "../standard-check.js";
-import { counted, joined } from "../wording.js";
+import { counted } from "@decguard/metrics/internal/figures";
+import { type Feature, featuresOf } from "../../features/features.js";
+import { NO_INPUTS, NO_REFERENCE, type StandardCheck } from "../standard-check.js";
+import { verdictOf } from "../verdicts.js";
+import { joined } from "../wording.js";
 
 /** How often chance may leave any of the fields empty on one side, and have that taken for a fault. */
 const RISK = 0.01;

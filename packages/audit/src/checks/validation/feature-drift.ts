@@ -1,17 +1,13 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { holds, type Moments, Spread, stabilityOf, tvDistance, zCritical } from "@decguard/metrics/internal";
+import { holds, type Moments, Spread, stabilityOf, tCritical, tvDistance } from "@decguard/metrics/internal";
+import { counted, figure, percent } from "@decguard/metrics/internal/figures";
+import { type Feature, featuresOf, folded } from "../../features/features.js";
 import type { SettingsOf } from "../../standard-settings.js";
-import { momentsOf, steady } from "../../statistics/association.js";
-import { type Feature, featuresOf, folded } from "../../statistics/features.js";
-import {
-  confidenceLevelOf,
-  NO_REFERENCE,
-  SEVERITY,
-  type StandardCheck,
-  skipped,
-  verdictOf,
-} from "../standard-check.js";
-import { counted, fixed, joined, percent } from "../wording.js";
+import { momentsOf, steady } from "../../statistics/exact.js";
+import { levelOfEach } from "../../statistics/gap.js";
+import { confidenceLevelOf, NO_REFERENCE, type StandardCheck, skipped } from "../standard-check.js";
+import { measureOf, SEVERITY, type Verdict, verdictOf } from "../verdicts.js";
+import { joined } from "../wording.js";
 
 interface Shift {
   feature: string;
@@ -19,9 +15,7 @@ interface Shift {
   /** Infinite when there is no scale to measure a change on. */
   value: number;
   limit: number;
-  verdict: keyof typeof SEVERITY;
-  /** Two samples of these sizes from one population could differ as much. */
-  mayBeChance?: boolean;
+  verdict: Verdict;
 }
 
 /** One feature in the inputs or in the reference, in the form in which it is compared. */
@@ -64,7 +58,7 @@ export const featureDrift: StandardCheck<"feature_drift"> = {
     const stored = ({ feature, measure, value, limit }: Shift) => ({ feature, measure, value, limit });
     const drifted = moved.map(({ shift }) => stored(shift));
     const show = ({ measure, value, limit }: Shift) =>
-      `${MOVED[measure](fixed(value))}${measure === "type" ? "" : `, limit ${limit}`}`;
+      `${MOVED[measure](figure(value))}${measure === "type" ? "" : `, limit ${limit}`}`;
     if (moved.length === 0) {
       const { shift, figures } = furthest;
       const detail = `Of ${counted(compared.length, "feature")}, none moved past its limit; the nearest is ${shift.feature} (${show(shift)}).`;
@@ -72,13 +66,11 @@ export const featureDrift: StandardCheck<"feature_drift"> = {
     }
     return moved.map(({ shift, shifts, figures, changes }) => {
       const how = shifts.filter(({ verdict }) => verdict !== "ok").map(show);
-      const verb = shift.verdict === "risk" ? "moved" : "may have moved";
-      const mayBeChance = shift.verdict === "risk" && shifts.every((one) => one.verdict !== "risk" || one.mayBeChance);
-      const doubt = mayBeChance ? "; on so few rows that may be chance" : "";
+      const lead = shift.verdict === "risk" ? shift.feature : `These rows cannot tell whether ${shift.feature}`;
       return {
         verdict: shift.verdict,
-        warnsOnly: mayBeChance,
-        detail: `${shift.feature} ${verb} away from the reference (${how.join("; ")}): ${joined(changes)}${doubt}.`,
+        detail: `${lead} moved away from the reference (${how.join("; ")}): ${joined(changes)}.`,
+        measures: shifts.map((one, index) => measureOf(one.measure, [one], { main: index === 0 })),
         metadata: { ...stored(shift), ...figures, drifted },
       };
     });
@@ -99,51 +91,52 @@ interface Question extends SettingsOf<"feature_drift"> {
   level: number;
 }
 
-/** Every way in which a feature may have moved, the worst first. */
+/** Every way in which a feature may have moved, with PSI last, and the worst of them as `shift`. */
 function compare(past: Feature, present: Feature, question: Question) {
   const form = formOf(past, present, question);
   const before = sampleOf(past, form, question.before);
   const now = sampleOf(present, form, question.now);
   if (form === "presence" && past.rows.length === before.size && present.rows.length === now.size) return undefined;
   const feature = present.name;
-  const shifts: Shift[] = [];
-  function add(measure: Shift["measure"], value: number, limit: number, mayBeChance: boolean): void {
-    shifts.push({ feature, measure, value, limit, verdict: holds(value, "<=", limit) ? "ok" : "risk", mayBeChance });
-  }
-  const spreads = { reference: spreadOf(before), inputs: spreadOf(now) };
-  const stability = stabilityOf(spreads.inputs, spreads.reference, question.level);
+  const stability = stabilityOf(spreadOf(now), spreadOf(before), question.level);
   if (!stability) throw new RangeError(`${feature} has no rows on one side`);
-  if (form === "type") add("type", Infinity, 0, false);
-  if (form === "mix")
-    add("mix", mixShift(before, now), question.max_tv_distance, stability.psi <= stability.mostByChance);
-  const sizes = form === "mean" || form === "length" ? { form, before: numbersOf(before), now: numbersOf(now) } : null;
-  if (sizes) {
-    const shift = meanShift(sizes.before, sizes.now);
-    const standardError = Math.sqrt(1 / before.values.length + 1 / now.values.length);
-    const mostByChance = zCritical(1 - (1 - question.level) / question.features) * standardError;
-    add(sizes.form, shift, question.max_mean_shift, shift <= mostByChance);
-  }
-
   const psi = steady(stability.psi);
   const floor = steady(stability.floor);
+  const isBeyondChance = psi > stability.mostByChance;
+
+  const shifts: Shift[] = [];
+  function add(measure: Shift["measure"], value: number, limit: number, isSure: boolean): void {
+    shifts.push({ feature, measure, value, limit, verdict: verdictOf(!holds(value, "<=", limit), isSure) });
+  }
+  let deviations: number[] = [];
+  if (form === "type") add("type", Infinity, 0, true);
+  if (form === "mix") add("mix", mixShift(before, now), question.max_tv_distance, isBeyondChance);
+  if (form === "mean" || form === "length") {
+    const sides = [numbersOf(before), numbersOf(now)] as const;
+    const isSure = meansDiffer(...sides, levelOfEach(question.level, question.features));
+    add(form, meanShift(...sides), question.max_mean_shift, isSure);
+    if (form === "mean") deviations = sides.map(({ variance }) => Math.sqrt(variance ?? 0));
+  }
+
   const limit = question.max_psi;
   const value = Math.max(0, psi - floor);
-  const isPast = !holds(value, "<=", limit) && psi > stability.mostByChance;
+  const isWithin = holds(value, "<=", limit);
+  const isPast = !isWithin && isBeyondChance;
   const isSure = isPast && !holds((stability.interval?.[0] ?? 0) - floor, "<=", limit);
   // A PSI past the limit that chance explains is not shown as the nearest, unless there is no other.
-  if (isPast || holds(value, "<=", limit) || shifts.length === 0)
+  if (isPast || isWithin || shifts.length === 0) {
     shifts.push({ feature, measure: "psi", value, limit, verdict: verdictOf(isPast, isSure) });
+  }
 
   const empty = [before, now].map(({ values, size }) => 1 - values.length / size);
-  const deviations =
-    sizes?.form === "mean" ? [sizes.before, sizes.now].map(({ variance }) => Math.sqrt(variance ?? 0)) : [];
-  const changes = [`PSI is ${fixed(psi)}`];
+  const changes = [`PSI is ${figure(psi)}`];
   if (empty[0] !== empty[1]) changes.push(`empty cells went from ${empty.map(percent).join(" to ")}`);
   const [was = 0, is = 0] = deviations;
-  if (Math.max(was, is) > NOTABLE_SPREAD * Math.min(was, is))
-    changes.push(`the standard deviation is ${was > 0 ? `${fixed(is / was)} times what it was` : "no longer 0"}`);
+  if (Math.max(was, is) > NOTABLE_SPREAD * Math.min(was, is)) {
+    changes.push(`the standard deviation is ${was > 0 ? `${figure(is / was)} times what it was` : "no longer 0"}`);
+  }
   const figures = { psi, psi_floor: floor, empty, ...(was > 0 && { spread_ratio: steady(is / was) }) };
-  return { shift: itemAt(shifts.sort(worstFirst), 0), shifts, figures, changes };
+  return { shift: itemAt(shifts.toSorted(worstFirst), 0), shifts, figures, changes };
 }
 
 type Form = "mean" | "length" | "mix" | "type" | "presence";
@@ -170,11 +163,25 @@ function spreadOf({ values, size }: Sample): Spread {
 
 const numbersOf = ({ values }: Sample) => momentsOf(values.map(Number));
 
+function distanceBetween(reference: Moments, inputs: Moments): number {
+  if (reference.mean === null || inputs.mean === null) throw new RangeError("a feature has no mean on one side");
+  return Math.abs(inputs.mean - reference.mean);
+}
+
 /** In standard deviations of the reference or, where that is constant, of the inputs. */
 function meanShift(reference: Moments, inputs: Moments): number {
-  if (reference.mean === null || inputs.mean === null) throw new RangeError("a feature has no mean on one side");
-  const distance = Math.abs(inputs.mean - reference.mean);
+  const distance = distanceBetween(reference, inputs);
   return distance === 0 ? 0 : steady(distance / Math.sqrt(reference.variance || inputs.variance || 0));
+}
+
+/** Student's test of whether two means are further apart than those of two samples from one population would be. */
+function meansDiffer(reference: Moments, inputs: Moments, level: number): boolean {
+  const freedom = reference.n + inputs.n - 2;
+  if (freedom < 1) return false;
+  const scatterOf = ({ n, variance }: Moments) => (n - 1) * (variance ?? 0);
+  const pooled = (scatterOf(reference) + scatterOf(inputs)) / freedom;
+  const standardError = Math.sqrt(pooled * (1 / reference.n + 1 / inputs.n));
+  return distanceBetween(reference, inputs) > tCritical(level, freedom) * standardError;
 }
 
 /** Empty cells are a category of their own. */

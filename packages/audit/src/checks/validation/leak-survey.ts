@@ -1,11 +1,11 @@
+import { figure, percent } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
+import { type Feature, featuresOf } from "../../features/features.js";
+import { levelsBy, levelsOf, mayBeCode } from "../../features/levels.js";
+import { FEWEST_OF_A_LABEL, FEWEST_ROWS, Target } from "../../features/target.js";
 import type { SettingsOf } from "../../standard-settings.js";
 import { rowsHaving } from "../../statistics/answers.js";
-import { type Feature, featuresOf } from "../../statistics/features.js";
-import { levelsBy, levelsOf, mayBeCode } from "../../statistics/levels.js";
-import { FEWEST_OF_A_LABEL, FEWEST_ROWS, Target } from "../../statistics/target.js";
 import { type Outcome, skipped } from "../standard-check.js";
-import { fixed, percent } from "../wording.js";
 
 /** How well one feature predicts the target, read in the way that gives the most away. */
 export interface Reading {
@@ -50,7 +50,7 @@ export function leakRule({ modelPower }: Survey, { min_power, min_share_of_model
   const share = modelPower === null ? "" : ` and ${percent(min_share_of_model)} of the model's`;
   return {
     limit: Math.max(min_power, min_share_of_model * (modelPower ?? 0)),
-    against: modelPower === null ? "" : `, against the model's ${fixed(modelPower)}`,
+    against: modelPower === null ? "" : `, against the model's ${figure(modelPower)}`,
     rule: `a leak starts at ${min_power}${share}`,
   };
 }

@@ -1,12 +1,13 @@
 import { fold, itemAt } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
+import { counted, percent } from "@decguard/metrics/internal/figures";
 import type { CheckContext } from "../../context/context.js";
-import { steady, sumOf } from "../../statistics/association.js";
-import { chanceOfAny, chanceOfRepeat, coincidenceChances, type Field } from "../../statistics/coincidence.js";
-import { type Feature, featuresOf, folded } from "../../statistics/features.js";
-import { fingerprintsOf } from "../../statistics/fingerprints.js";
-import { NO_INPUTS, SEVERITY, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
-import { counted, percent } from "../wording.js";
+import { chanceOfAny, chanceOfRepeat, coincidenceChances, type Field } from "../../features/coincidence.js";
+import { type Feature, featuresOf, folded } from "../../features/features.js";
+import { fingerprintsOf } from "../../features/fingerprints.js";
+import { exactSum, steady } from "../../statistics/exact.js";
+import { NO_INPUTS, type StandardCheck, skipped } from "../standard-check.js";
+import { measureOf, SEVERITY, verdictOf } from "../verdicts.js";
 
 /** Chance explains a count up to this many standard deviations above its mean. */
 const DEVIATIONS = 3;
@@ -44,15 +45,16 @@ export const splitOverlap: StandardCheck<"split_overlap"> = {
         ? overlap.share > 0
         : SEVERITY[overlap.verdict] >= SEVERITY[repeated.verdict]);
     const { verdict, value, limit } = overlapDecides ? overlap : repeated;
+    const measures = [measureOf("repeated", [repeated], { main: true })];
+    if (overlap) measures.push(measureOf("overlap", [overlap]));
     const unseen = reference
       ? "the reference has no field in common with them"
       : "there is no reference to look for them in";
     return {
       verdict: verdict === "ok" && reference && !overlap ? "uncertain" : verdict,
       detail: `Of ${counted(n, "input")}, ${repeated.text}${overlap ? ` and ${overlap.text}` : `; ${unseen}`}.`,
-      faults: Object.entries({ repeated, overlap }).flatMap(([name, part]) =>
-        part && part.verdict !== "ok" ? name : [],
-      ),
+      faults: measures.filter(({ needs_bound }) => needs_bound).map(({ name }) => name),
+      measures,
       metadata: {
         value,
         limit,
@@ -133,7 +135,7 @@ function shared([ours = [], theirs]: number[][]): number {
 function correctionOf(keys: number[][], chances: number[][]): number {
   const fewestToTell = 5;
   const ratios = keys.flatMap((side, index) => {
-    const expected = sumOf(itemAt(chances, index), (chance) => chanceOfRepeat(chance, side.length));
+    const expected = exactSum(itemAt(chances, index), (chance) => chanceOfRepeat(chance, side.length));
     return expected < fewestToTell ? [] : (repeatsAmong(side) + 1) / (expected + 1);
   });
   return ratios.length === 0 ? 1 : Math.min(2, Math.max(...ratios));
@@ -152,12 +154,12 @@ const isWithin = ({ count, n, limit }: Found) => holds(count / n, "<=", limit);
 function judged(found: Found, chancesAt?: (times: number) => number[]) {
   const { what, count, n, limit } = found;
   const share = count / n;
-  const byChance = chancesAt ? steady(sumOf(chancesAt(1), (chance) => chance) / n) : null;
+  const byChance = chancesAt ? steady(exactSum(chancesAt(1), (chance) => chance) / n) : null;
   const value = Math.max(0, share - (byChance ?? 0));
   function exceeds(times: number): boolean {
     const chances = chancesAt?.(times) ?? [];
-    const variance = sumOf(chances, (chance) => chance * (1 - chance));
-    return count - 0.5 > sumOf(chances, (chance) => chance) + DEVIATIONS * Math.sqrt(variance);
+    const variance = exactSum(chances, (chance) => chance * (1 - chance));
+    return count - 0.5 > exactSum(chances, (chance) => chance) + DEVIATIONS * Math.sqrt(variance);
   }
   const isPast = !holds(value, "<=", limit);
   const verdict = verdictOf(isPast && exceeds(1), exceeds(MARGIN));

@@ -1,7 +1,9 @@
 import { holds } from "@decguard/metrics/internal";
-import { featuresOf } from "../../statistics/features.js";
-import { confidenceLevelOf, type Outcome, type StandardCheck, skipped, verdictOf } from "../standard-check.js";
-import { counted, fixed, unexamined } from "../wording.js";
+import { counted, figure } from "@decguard/metrics/internal/figures";
+import { featuresOf } from "../../features/features.js";
+import { confidenceLevelOf, type Outcome, type StandardCheck, skipped } from "../standard-check.js";
+import { verdictOf } from "../verdicts.js";
+import { unexamined } from "../wording.js";
 import { leakRule, type Reading, surveyOf, tooFewTargets } from "./leak-survey.js";
 
 /** A power from here up is a copy of the target. */
@@ -24,7 +26,7 @@ export const targetLeakage: StandardCheck<"target_leakage"> = {
     const suspects = readings.filter(({ power }) => holds(power, ">=", limit));
     const leaks = suspects.map(({ feature, power }) => ({ feature: feature.name, power }));
     const show = ({ feature, by, power }: Reading) =>
-      `${by === "presence" ? `whether ${feature.name} is filled` : feature.name} (power ${fixed(power)})`;
+      `${by === "presence" ? `whether ${feature.name} is filled` : feature.name} (power ${figure(power)})`;
     const least = ({ power }: Reading) => target.leastPower(power, confidenceLevelOf(shared));
     const about = (reading: Reading) => ({
       rows: target.n,
@@ -50,7 +52,7 @@ export const targetLeakage: StandardCheck<"target_leakage"> = {
       const isSure = isCopy(reading) || holds(least(reading), ">=", settings.min_power);
       const conclusion = isSure
         ? "so it may have leaked into the inputs"
-        : `but these rows cannot tell that from chance: the power may be as low as ${fixed(least(reading))}`;
+        : `but these rows cannot tell that from chance: the power may be as low as ${figure(least(reading))}`;
       const detail = `The target can be read from ${show(reading)} alone${against}, ${conclusion}.`;
       return { verdict: verdictOf(true, isSure), detail, ...about(reading) };
     });

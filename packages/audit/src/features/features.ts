@@ -1,6 +1,6 @@
 import type { Input } from "@decguard/contracts";
 import { canonicalJson, fold, isObject, itemAt } from "@decguard/contracts/internal";
-import { byText, isBlank, isFraction } from "../context/labels.js";
+import { byText, isBlank, isFraction, isMissingMark } from "../context/labels.js";
 import { timesOf } from "./dates.js";
 
 /** A column keeps only its filled cells, so that a field which few rows have costs little. */
@@ -27,7 +27,10 @@ const WHOLE_INPUT = "input";
 /** Several checks read the same frozen list. */
 const known = new WeakMap<readonly Input[], Feature[]>();
 
-/** The fields of inputs as columns, by name. A nested field is `outer.inner`. Those in `categorical` are categories, whatever they hold. */
+/**
+ * The fields of inputs as columns, in the order of their names. A nested field is called `outer.inner`. Those in
+ * `categorical` are categories, whatever they hold.
+ */
 export function featuresOf(inputs: readonly Input[] = [], categorical: readonly string[] = []): Feature[] {
   const features = known.get(inputs) ?? [...columnsOf(inputs)].map(([name, cells]) => featureOf(name, cells, inputs));
   known.set(inputs, features);
@@ -112,12 +115,12 @@ function columnOf<Kind, Value>(
   };
 }
 
-/** Marks for no value, and what a division by zero leaves in a data frame or a spreadsheet. */
-const NO_VALUE = /^\s*(?:#?n\/?a|nan|nat|null|none|[?-]|[+-]?inf(?:inity)?|#(?:div\/0|value|num|ref)!)\s*$/i;
+/** What else leaves a feature without a value: a missing date, a dash, or what is left of a division by zero. */
+const NO_VALUE = /^\s*(?:nat|[?-]|[+-]?inf(?:inity)?|#(?:div\/0|value|num|ref)!)\s*$/i;
 const NUMERAL = /^\s*-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e[+-]?\d{1,2})?\s*$/i;
 
 const isGap = (value: unknown) =>
-  typeof value === "string" ? NO_VALUE.test(value) : value === Infinity || value === -Infinity;
+  typeof value === "string" ? isMissingMark(value) || NO_VALUE.test(value) : value === Infinity || value === -Infinity;
 const isNumeral = (value: unknown) => isNumber(value) || (typeof value === "string" && NUMERAL.test(value));
 
 function withoutGaps({ rows, cells }: Filled<unknown>): Filled<unknown> {
@@ -137,7 +140,8 @@ const areCodes = (distinct: string[]) =>
 
 /** Values that hardly recur are no categories. Values of four words or more need less to count as text. */
 function isFreeText(distinct: string[], rows: number): boolean {
-  const [mostlyUnique, many] = [distinct.length * 2 > rows, distinct.length > FEW_VALUES];
+  const mostlyUnique = distinct.length * 2 > rows;
+  const many = distinct.length > FEW_VALUES;
   const sentences = distinct.filter((text) => text.split(/\s+/, 4).length === 4);
   return sentences.length * 2 > distinct.length ? mostlyUnique || many : mostlyUnique && many;
 }

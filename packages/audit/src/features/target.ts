@@ -1,7 +1,8 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { wilsonInterval } from "@decguard/metrics/internal";
 import type { CheckContext } from "../context/context.js";
-import { AmountColumn, aucOf, correlation, LabelColumn, momentsOf, sumOf } from "./association.js";
+import { exactSum, momentsOf } from "../statistics/exact.js";
+import { AmountColumn, aucOf, correlation, LabelColumn } from "./association.js";
 import { type Levels, levelsBy } from "./levels.js";
 
 /** Below these, some feature fits the target by chance. */
@@ -43,7 +44,7 @@ export class Target {
       this.#column = new LabelColumn(expected);
       const { sizes } = this.#column;
       this.evidence = Math.min(n, 2 * (n - sizes.reduce((most, size) => Math.max(most, size), 0)));
-      this.bits = sumOf(sizes, (size) => size * Math.log2(n / size));
+      this.bits = exactSum(sizes, (size) => size * Math.log2(n / size));
     }
   }
 
@@ -72,11 +73,7 @@ export class Target {
     if (targets.length < this.n && (targets.length * 2 < this.n || !this.isEnough(targets))) return null;
     if (this.task === "regression") return correlation(numbers, targets.map(Number));
     if (this.task === "multiclass") return root(new AmountColumn(numbers).etaSquared(levelsBy(targets), true));
-    const auc = aucOf(
-      [...numbers.keys()],
-      (index) => itemAt(numbers, index),
-      (index) => targets[index] === this.#positive,
-    );
+    const auc = aucOf(numbers, (index) => targets[index] === this.#positive);
     return auc === null ? null : Math.abs(2 * auc - 1);
   }
 
@@ -92,5 +89,5 @@ export class Target {
 function rowsBehindVariance(values: readonly number[]): number {
   const { mean, variance } = momentsOf(values);
   if (mean === null || !variance) return 0;
-  return (3 * (values.length - 1) ** 2) / sumOf(values, (value) => ((value - mean) ** 2 / variance) ** 2);
+  return (3 * (values.length - 1) ** 2) / exactSum(values, (value) => ((value - mean) ** 2 / variance) ** 2);
 }

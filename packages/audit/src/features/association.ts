@@ -1,26 +1,10 @@
 import { itemAt } from "@decguard/contracts/internal";
-import { addAt, areaUnderRoc, ExactRanking, ExactSum, Moments } from "@decguard/metrics/internal";
-import { chiSquaredQuantile } from "./gamma.js";
+import { addAt, areaUnderRoc, ExactRanking, ExactSum } from "@decguard/metrics/internal";
+import { exactSum, momentsOf, steady } from "../statistics/exact.js";
+import { chiSquaredQuantile } from "../statistics/gamma.js";
 import { codesOf, countsOf, type Levels } from "./levels.js";
 
 // Each measure runs from 0 to 1, and is null when a column does not vary.
-
-type Rows = readonly number[];
-
-/** Drops the last digits, in which a change of unit would show. */
-export const steady = (value: number) => Math.round(value * 1e9) / 1e9;
-
-export function momentsOf(values: Iterable<number>): Moments {
-  const moments = new Moments();
-  for (const value of values) moments.add(value);
-  return moments;
-}
-
-export function sumOf<Item>(items: Iterable<Item>, term: (item: Item) => number): number {
-  const sum = new ExactSum();
-  for (const item of items) sum.add(term(item));
-  return sum.value;
-}
 
 /** Numbers to hold other columns against. A row that is null is left out. Each measure reads only the listed rows. */
 export class AmountColumn {
@@ -44,12 +28,12 @@ export class AmountColumn {
     if (mean === null || !this.#variance) return null;
     const listed = levels.map((level) => {
       const rows = level.filter((row) => this.#values[row] !== null);
-      return { size: rows.length, excess: sumOf(rows, (row) => Number(this.#values[row]) - mean) };
+      return { size: rows.length, excess: exactSum(rows, (row) => Number(this.#values[row]) - mean) };
     });
-    const rest = { size: n - sumOf(listed, ({ size }) => size), excess: -sumOf(listed, ({ excess }) => excess) };
+    const rest = { size: n - exactSum(listed, ({ size }) => size), excess: -exactSum(listed, ({ excess }) => excess) };
     const all = [...listed, rest].filter(({ size }) => size > 0);
     if (all.length < 2 || all.length === n) return null;
-    const share = sumOf(all, ({ size, excess }) => excess ** 2 / size) / (this.#variance * (n - 1));
+    const share = exactSum(all, ({ size, excess }) => excess ** 2 / size) / (this.#variance * (n - 1));
     return steady(adjusted ? Math.max(0, 1 - ((1 - share) * (n - 1)) / (n - all.length)) : share);
   }
 }
@@ -70,7 +54,7 @@ export class LabelColumn {
       .slice(1)
       .map((code) => code - 1);
     this.sizes = countsOf(this.#codes.filter((code) => code >= 0));
-    this.#n = sumOf(this.sizes, (size) => size);
+    this.#n = exactSum(this.sizes, (size) => size);
   }
 
   /**
@@ -117,16 +101,13 @@ export function correlation(first: readonly number[], second: readonly number[])
   const { mean: xMean, variance: xVariance } = momentsOf(first);
   const { mean: yMean, variance: yVariance } = momentsOf(second);
   if (xMean === null || yMean === null || !xVariance || !yVariance) return null;
-  const products = sumOf(first.keys(), (row) => (itemAt(first, row) - xMean) * (itemAt(second, row) - yMean));
+  const products = exactSum(first.keys(), (row) => (itemAt(first, row) - xMean) * (itemAt(second, row) - yMean));
   return steady(Math.abs(products / (first.length - 1) / Math.sqrt(xVariance) / Math.sqrt(yVariance)));
 }
 
-export function aucOf(
-  rows: Rows,
-  scoreAt: (row: number) => number,
-  isPositive: (row: number) => boolean,
-): number | null {
+/** The area under the ROC curve of scores, given whether each is that of a positive. */
+export function aucOf(scores: readonly number[], isPositive: (index: number) => boolean): number | null {
   const tally = new ExactRanking();
-  for (const row of rows) tally.add(scoreAt(row), isPositive(row));
+  for (const [index, score] of scores.entries()) tally.add(score, isPositive(index));
   return areaUnderRoc(tally.steps())?.value ?? null;
 }

@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { addAt, sumOf } from "@decguard/metrics/internal";
-import { steady } from "./association.js";
+import { steady } from "../statistics/exact.js";
 import { binsOf, codesOf, countsOf, jointCodes, levelsBy } from "./levels.js";
 import type { Target } from "./target.js";
 
