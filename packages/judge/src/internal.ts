@@ -2,7 +2,7 @@
 
 export { judgeAudit } from "./audit.js";
 export { calibrateRun } from "./calibration/calibrate-run.js";
-export { flawOfFit, judgeCalibration } from "./calibration/judge.js";
+export { judgeCalibration } from "./calibration/judge.js";
 export { certifiedRows, points } from "./compare/checks.js";
 export { compareRuns } from "./compare/compare-runs.js";
 export { judgeCompare } from "./compare/judge.js";

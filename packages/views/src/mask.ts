@@ -1,18 +1,24 @@
-import { maskPersonalData } from "@decguard/audit/internal";
+import { maskJson, maskPersonalData } from "@decguard/audit/internal";
 import { type Envelope, holdsPersonalData } from "@decguard/judge/internal";
+import { shorten } from "./inert.js";
 
-/** What a view may show of a text from `document`. */
-export function maskFor(document: Envelope): (text: string) => string {
+/** How a view shows what users wrote. Personal data is masked if the document's audit found any. */
+export interface Masking {
+  mask(text: string): string;
+  /** Any value as masked text of at most `width` characters. */
+  show(input: unknown, width?: number): string;
+}
+
+export function maskFor(document: Envelope): Masking["mask"] {
   return holdsPersonalData(document) ? maskPersonalData : (text) => text;
 }
 
-/** A copy with every string masked: ids, segments and messages can hold personal data too. */
-export function maskAll<Value>(value: Value, mask: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(value), (_, member: unknown) => {
-    if (typeof member === "string") return mask(member);
-    if (!Number.isInteger(member)) return member;
-    // A card number may have been stored as a number.
-    const masked = mask(String(member));
-    return masked === String(member) ? member : masked;
-  });
+export function maskingFor(document: Envelope, usualWidth: number): Masking {
+  const isMasked = holdsPersonalData(document);
+  function show(input: unknown, width = usualWidth): string {
+    // Masking comes before the cut: half a card number would no longer be recognised.
+    const masked = isMasked ? maskJson(input) : input;
+    return shorten(typeof input === "string" ? String(masked) : JSON.stringify(masked), width);
+  }
+  return { mask: maskFor(document), show };
 }

@@ -1,6 +1,6 @@
 import type { Envelope } from "@decguard/judge/internal";
 import type { Briefing } from "./briefing/briefing.js";
-import type { Layout, PageOptions } from "./html/page.js";
+import type { Layout } from "./html/page.js";
 import type * as Pages from "./html/pages/index.js";
 import type { NamedSections, Outline, ViewOptions } from "./outline/outline.js";
 
@@ -11,7 +11,7 @@ export interface View<Stored, Sections = NamedSections> {
   /** What the first screen of the HTML page says. */
   briefing(document: Stored): Briefing;
   /** Lays out the HTML page. `pages` is handed in so that it is loaded only when a page is asked for. */
-  page(pages: typeof Pages, document: Stored, sections: Sections, options: PageOptions): Layout<Sections>;
+  page(pages: typeof Pages, document: Stored, sections: Sections, options: ViewOptions): Layout<Sections>;
 }
 
 /** A document with all that it takes to show it. */

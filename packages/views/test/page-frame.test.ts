@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import { renderPieces } from "@decguard/reports";
-import { CallableBackend, runAudit, runDiff } from "@decguard/sdk";
+import { CallableBackend, runAudit, runCompare, runDiff } from "@decguard/sdk";
 import axe from "axe-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { everyDocument } from "../../../test/support/documents.js";
@@ -148,6 +148,18 @@ describe("the first screen", () => {
     const { text, document } = await firstScreen(make);
     expect(document.status).toBe(status);
     expect(text).toMatch(words);
+  });
+
+  test("gives the most important reasons, each on another topic", async () => {
+    // The model is mostly right, but never for the label 10, and it cannot read capitals.
+    const dataset = casesOf(LABELS, 600).map((item, n) => (n % 3 === 2 ? { ...item, input: `ticket ${n - 2}` } : item));
+    const min_recall = { billing: 0.95, shipping: 0.95, 10: 0.95 };
+    const settings = { requirements: { min_accuracy: 0.7, min_recall, max_ece: 0.01 } };
+    const { text, document } = await firstScreen((output) => golden(output, { mode: "all", dataset, settings }));
+    expect(document.checks.filter(({ status, uncertain }) => status === "fail" && !uncertain)).toHaveLength(6);
+    expect(text).toMatch(
+      /Why For 10, [^.]+ is 0%.* The share of right answers is 57.* In the test letter_case .* 3 failures\./,
+    );
   });
 });
 
@@ -308,6 +320,27 @@ describe.skipIf(!executablePath)("in a browser", () => {
     const lefts = await summary.locator("bdi").evaluateAll((all) => all.map((bdi) => bdi.getBoundingClientRect().left));
     expect(lefts).toHaveLength(2);
     expect(lefts[0]).toBeLessThan(lefts[1]);
+  });
+
+  test("right-to-left names leave a cascade's first model on the left in a chart", async () => {
+    const compare = async (output, at) => {
+      const priced = (cost, every) => {
+        const model = modelOf(LABELS, every);
+        return new CallableBackend(async (request) => ({
+          ...(await model.predict(request)),
+          metadata: { usage: { cost } },
+        }));
+      };
+      await golden(at("קטן.json"), { backend: priced(0.001, 7) });
+      await golden(at("גדול.json"), { backend: priced(0.01, 1000) });
+      return runCompare([at("קטן.json"), at("גדול.json")], { maxError: 0.3, output });
+    };
+    const { page } = await open(compare, tab);
+    const label = page.locator(".chart text", { hasText: "→" }).first();
+    const [first, second] = await label.evaluate((text) =>
+      ["קטן", "גדול"].map((name) => text.getExtentOfChar(text.textContent.indexOf(name)).x),
+    );
+    expect(first).toBeLessThan(second);
   });
 
   test("doubled spaces stay visible", async () => {

@@ -6,9 +6,8 @@ import { describe, expect, test } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 import { timeColumns } from "../src/html/charts/time-columns.js";
 import { shellWord } from "../src/inert.js";
-import { casesOf, contractOf, executablePath, golden, inBrowser, LABELS, made, modelOf } from "./support/pages.js";
+import { BIN, casesOf, contractOf, executablePath, golden, inBrowser, LABELS, made, modelOf } from "./support/pages.js";
 
-const BIN = fileURLToPath(new URL("../../cli/bin/decguard.js", import.meta.url));
 const DAY = 86_400_000;
 
 /** 14 days, of which the 4th and the 5th have no record. From the 10th on, `it` is right for half of its records. */

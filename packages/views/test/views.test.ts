@@ -1,7 +1,12 @@
-import { CallableBackend, runTest } from "@decguard/sdk";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { CallableBackend, runCompare, runTest } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
 import { everyDocument } from "../../../test/support/documents.js";
+import { folder, jsonLines } from "../../../test/support/folder.js";
 import { contract, keywords, leaning, runRows, scripted, TICKETS, times, view } from "../../../test/support/models.js";
+import { BIN, casesOf, contractOf, golden, LABELS, modelOf } from "./support/pages.js";
 
 const [B, S] = ["billing", "shipping"];
 
@@ -68,6 +73,16 @@ test("a card number is masked before an input is shortened", async () => {
   expect(await view(report)).not.toContain("4111 1111");
 });
 
+test("so is one in a key of the input", async () => {
+  const input = { [`${"word ".repeat(8)}4111 1111 1111 1111`]: "charged", from: "jo.bloggs@example.com" };
+  const report = await runTest(contract({ audit: { include_plugins: false } }), {
+    dataset: [{ input, expected: S }],
+    backend: new CallableBackend(() => leaning(B)),
+  });
+  expect(await view(report)).toContain('{"word word');
+  expect(await view(report)).not.toContain("4111 1111");
+});
+
 test("a shrunk piece of a card number, which no longer looks like one, is hidden too", async () => {
   const backend = new CallableBackend(({ input }) => leaning(input.includes("4556 7375") ? B : S));
   const source = contract({ audit: {}, properties: { whitespace: { edits: 9, samples: 9, max_flip_rate: 0 } } });
@@ -117,6 +132,31 @@ test("a shrunk failure shows both sides and how to replay it", async () => {
       "    replay   decguard replay 'my fuzz.json' --id letter_case/t0/0",
     ].join("\n"),
   );
+});
+
+test("the replay command of the terminal and of Markdown works with no decguard on PATH", () => {
+  const properties = { letter_case: { styles: ["upper"], max_flip_rate: 0 } };
+  const at = folder({
+    "contract.json": JSON.stringify(contractOf(["a", "b"], { dataset: "cases.jsonl", properties })),
+    "cases.jsonl": jsonLines([{ input: "ticket", expected: "a" }]),
+    "model.mjs": "export default ({ input }) => (/[a-z]/.test(input) ? { a: 1, b: 0 } : { a: 0, b: 1 });",
+  });
+  const options = { cwd: at("."), env: { PATH: `${dirname(process.execPath)}:/usr/bin:/bin` }, encoding: "utf8" };
+  const words = ["fuzz", "contract.json", "--module", "./model.mjs", "-o", "r.json", "-o", "r.md"];
+  const [, command] = /replay {3}(.*)/.exec(spawnSync(process.execPath, [BIN, ...words], options).stdout);
+  expect(readFileSync(at("r.md"), "utf8")).toContain(`replay: \` ${command} \``);
+  expect(spawnSync("bash", ["-c", command], options).stdout).toContain("1 of 1 failure reproduced");
+});
+
+test("a model's name keeps its spelling at the start of a sentence", async () => {
+  const at = folder();
+  await golden(at("small.json"), { backend: modelOf(LABELS, 1000) });
+  await golden(at("large.json"), { labels: [...LABELS, "other"], dataset: casesOf(LABELS, 120) });
+  const compared = await runCompare([at("small.json"), at("large.json")]);
+  expect(await view(compared, "markdown")).toContain("**small is the best model");
+  const page = await view(compared, "html");
+  expect(page).toContain("<dd>small is the best model");
+  expect(page).toContain("<dd>small and large choose among different labels");
 });
 
 test("the change in a long input is in sight, as is a change to the labels", async () => {

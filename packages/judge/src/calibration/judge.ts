@@ -22,7 +22,7 @@ export function judgeCalibration(evidence: CalibrationEvidence): CalibrationRepo
 }
 
 /** Why the likelihood has no best temperature. Such a fit can show a large gain, and is still not to be used. */
-export function flawOfFit(evidence: CalibrationEvidence): string | undefined {
+function flawOfFit(evidence: CalibrationEvidence): string | undefined {
   const { temperature } = fitOf(evidence).fit;
   if (temperature >= HIGHEST_TEMPERATURE) {
     return `no temperature fits: it runs to its limit of ${HIGHEST_TEMPERATURE}, as the probabilities say little of the right label, or the opposite; check that the labels are not mixed up`;

@@ -1,7 +1,7 @@
 import { counted, figure, fineFigure } from "@decguard/metrics/internal/figures";
 import { useState } from "preact/hooks";
 import { type Answer, type CaseRow, type Cases, PROBABILITY_STEPS } from "../../src/html/cases/data.js";
-import { LONG_WORD, nameParts } from "../../src/html/markup/name-parts.js";
+import { LONG_WORD, nameParts, RIGHT_TO_LEFT_RUN } from "../../src/html/markup/words.js";
 import { printable, shorten } from "../../src/inert.js";
 import { captionOf } from "./controls.js";
 
@@ -41,11 +41,16 @@ const textOf = (value: unknown, indent?: number) =>
 const brief = (value: unknown, part: keyof typeof WIDTHS) => printable(shorten(textOf(value), WIDTHS[part]));
 /** All of a value, on its own lines. */
 const inFull = (value: unknown) => textOf(value, 2).split("\n").map(printable).join("\n");
-const breakable = (text: string) =>
+const withBreaks = (text: string) =>
   nameParts(text).map((part, index) => [
     index > 0 && <wbr />,
     LONG_WORD.test(part) ? <span class="long">{part}</span> : part,
   ]);
+/** A right-to-left label must not change places with the confidence that follows it. */
+const breakable = (text: string) =>
+  text
+    .split(RIGHT_TO_LEFT_RUN)
+    .map((part, index) => (index % 2 === 1 ? <bdi>{withBreaks(part)}</bdi> : withBreaks(part)));
 
 interface Props {
   row: CaseRow;
@@ -135,7 +140,7 @@ function Distribution({ row, steps, labels }: { row: CaseRow; steps: number[]; l
         {(isWhole ? all : first).map(({ label, p }) => (
           <li>
             <span>
-              <bdi>{breakable(printable(label))}</bdi> <small>{rolesOf(label).join(", ")}</small>
+              <bdi>{withBreaks(printable(label))}</bdi> <small>{rolesOf(label).join(", ")}</small>
             </span>
             <span class="number">{fineFigure(p)}</span>
             <svg aria-hidden="true">

@@ -9,6 +9,7 @@ import {
   SEARCH,
   valuesOf,
 } from "../../src/html/cases/filter.js";
+import { isolated } from "../../src/html/markup/words.js";
 import { shorten } from "../../src/inert.js";
 import type { Finder } from "./finder.js";
 import type { SetFilter } from "./use-filter.js";
@@ -111,7 +112,7 @@ function Choice({ facet, place, finder, filter, setFilter }: Props & { facet: Fa
           (value, position) =>
             (counts.has(position) || position === current) && (
               <option key={value} value={position}>
-                {`${shorten(captionOf(facet, position) ?? value, LONGEST_CAPTION)} (${whole(counts.get(position) ?? 0)})`}
+                {`${isolated(shorten(captionOf(facet, position) ?? value, LONGEST_CAPTION))} (${whole(counts.get(position) ?? 0)})`}
               </option>
             ),
         )}

@@ -1,6 +1,7 @@
 import { figure, percent } from "@decguard/metrics/internal/figures";
 import { dot, type PlotOptions, ruleX, text } from "@observablehq/plot";
 import type { Frontier } from "../../src/html/charts/widgets.js";
+import { isolated } from "../../src/html/markup/words.js";
 import { ACCENT, Chart, INK, PAPER, X_AXIS, Y_AXIS } from "./chart.js";
 
 type Point = Frontier["points"][number];
@@ -12,7 +13,7 @@ const WIDEST_LINEAR = 30;
 
 export function FrontierChart({ points, quality, hasCosts }: Frontier) {
   const describe = ({ name, value, price }: Point) =>
-    `${name}: ${quality} ${percent(value)}${hasCosts ? `, ${figure(price)} per 1,000` : ""}`;
+    `${isolated(name)}: ${quality} ${percent(value)}${hasCosts ? `, ${figure(price)} per 1,000` : ""}`;
   const prices = points.map(({ price }) => price);
   const cheapest = Math.min(...prices);
   const dearest = Math.max(...prices);
@@ -20,7 +21,14 @@ export function FrontierChart({ points, quality, hasCosts }: Frontier) {
   const middle = isLog ? Math.sqrt(cheapest * dearest) : (cheapest + dearest) / 2;
   const named = points.filter(({ isBeaten }) => !isBeaten || points.length <= MOST_NAMED);
   const place = { x: "price", y: "value" } as const;
-  const label = { ...place, text: "name", dy: -10, fill: INK, stroke: PAPER, fontWeight: 600 } as const;
+  const label = {
+    ...place,
+    text: ({ name }: Point) => isolated(name),
+    dy: -10,
+    fill: INK,
+    stroke: PAPER,
+    fontWeight: 600,
+  } as const;
   const options = (): PlotOptions => ({
     height: 340,
     x: hasCosts

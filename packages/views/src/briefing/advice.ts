@@ -1,21 +1,27 @@
 // The briefings of the documents that give advice. None of them says that a model may ship.
+
 import {
   type CalibrationReport,
   type Check,
   type CompareReport,
-  flawOfFit,
   isBroken,
   type RunReport,
   type ThresholdReport,
 } from "@decguard/judge/internal";
 import { exactPercent, percent } from "@decguard/metrics/internal/figures";
-import { type Briefing, contractSources, runSources, sentence, stated } from "./briefing.js";
+import { isSoundFit, isWorthTrying } from "../outline/kinds/calibration.js";
+import { type Briefing, contractSources, type Reason, runSources, sentence, stated } from "./briefing.js";
 
 const ONLY_ADVICE = "This is advice. Whether the model may ship is for decguard test to say.";
 
-/** These checks are worded for a reader already. A model's name keeps its spelling. */
-const inTheirOwnWords = (checks: readonly Check[]) =>
-  checks.map((check) => ({ check, text: check.gate === "choice" ? `${check.message}.` : sentence(check.message) }));
+/** These checks are worded for a reader already. One that opens with any of `names` keeps its spelling. */
+function inTheirOwnWords(checks: readonly Check[], names: readonly string[] = []): Reason[] {
+  const opensWithName = (message: string) => names.some((name) => message.startsWith(`${name} `));
+  return checks.map((check) => ({
+    check,
+    text: opensWithName(check.message) ? `${check.message}.` : sentence(check.message),
+  }));
+}
 
 export function compareBriefing(report: CompareReport): Briefing {
   const { status, checks, cheapest_tied: chosen, max_error, runs } = report;
@@ -34,7 +40,10 @@ export function compareBriefing(report: CompareReport): Briefing {
   }
   return {
     answer,
-    why: inTheirOwnWords(checks),
+    why: inTheirOwnWords(
+      checks,
+      runs.map(({ name }) => name),
+    ),
     limits: [ONLY_ADVICE],
     next,
     sources: [...contractSources(report.contract), ...runs.flatMap(({ name, source }) => runSources(source, name))],
@@ -66,18 +75,19 @@ export function thresholdBriefing(report: ThresholdReport): Briefing {
 
 export function calibrationBriefing(report: CalibrationReport): Briefing {
   const { status, recommended, checks, before, after, source } = report;
-  const isSound = flawOfFit(report) === undefined;
-  const isWorthTrying = isSound && after.nll < before.nll;
   const gap = `The gap between how sure the model is and how often it is right goes from ${percent(before.ece)} to ${percent(after.ece)}.`;
   const hasNoGain = checks.some((check) => check.gate === "gain" && isBroken(check));
 
   let answer = status === "pass" ? "Use this calibration." : "This calibration helps, but read the warnings first.";
   let next = "Paste the lines below into the contract, and certify any threshold again.";
   if (!recommended) {
-    answer = isWorthTrying ? "Do not use this calibration yet." : "Do not use this calibration.";
-    next = isWorthTrying ? "Label more cases, and calibrate again." : "Leave the contract as it is.";
+    answer = isWorthTrying(report) ? "Do not use this calibration yet." : "Do not use this calibration.";
+    next = isWorthTrying(report) ? "Label more cases, and calibrate again." : "Leave the contract as it is.";
   }
-  const own = stated(isSound && gap, hasNoGain && "These cases do not show that the probabilities get better.");
+  const own = stated(
+    isSoundFit(report) && gap,
+    hasNoGain && "These cases do not show that the probabilities get better.",
+  );
   const warnings = checks.filter((check) => isBroken(check) && check.gate !== "gain");
   return {
     answer,

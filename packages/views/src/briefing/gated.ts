@@ -1,11 +1,11 @@
 import { valueFor } from "@decguard/contracts/internal";
 import { type Check, foundRisk, isBroken, type Verdict } from "@decguard/judge/internal";
-import { restsOnOutcomes } from "@decguard/metrics/internal";
 import { counted, whole } from "@decguard/metrics/internal/figures";
-import { byUrgency, standingOf } from "../outline/blocks.js";
+import { standingOf } from "../outline/checks.js";
 import { type Briefing, type Reason, type Scope, stated } from "./briefing.js";
+import { mostImportantFirst, topicOf } from "./importance.js";
 import { plainCheck } from "./plain-check.js";
-import { isAboutErrors, type Subject, subjectsOf } from "./subject.js";
+import { isAboutErrors, isAboutRightness, type Subject, subjectsOf } from "./subject.js";
 
 const MOST_REASONS = 3;
 
@@ -27,7 +27,7 @@ export interface Wording {
 export function gatedBriefing(verdict: Verdict, scope: Scope, wording: Wording): Omit<Briefing, "sources"> {
   const { checks } = verdict;
   const subjects = subjectsOf(checks, scope);
-  const broken = byUrgency(checks.filter(isBroken));
+  const broken = mostImportantFirst(checks.filter(isBroken), subjects);
   const [worst] = broken;
   const { unproven, afterPass } = wording;
   const steps = stated(worst && remedyFor(worst, valueFor(subjects, worst), wording), unproven?.next);
@@ -50,12 +50,13 @@ function answerOf({ status, exit_code, checks }: Verdict, { stop, go, unproven }
   return accepted > 0 ? `${go}, with ${counted(accepted, "accepted risk")}.` : `${go}, as far as these checks go.`;
 }
 
-/** `broken` comes with the most urgent first. A warning is no reason for a failure, so it is then only counted. */
+/** `broken` comes with the most important first. A warning is no reason for a failure, so it is then only counted. */
 function reasonsFor(broken: Check[], subjects: Map<Check, Subject>, scope: Scope): Reason[] {
   const worst = broken.filter(({ status }) => status === broken[0]?.status);
-  // One audit check can have many findings, which would crowd out the other checks.
-  const firsts = new Map(worst.toReversed().map((check) => [check.gate, check]));
-  const shown = worst.filter((check) => firsts.get(check.gate) === check).slice(0, MOST_REASONS);
+  // A limit on every segment, or an audit check with many findings, would crowd out the other topics.
+  const gates = firstOfEach(worst, ({ gate }) => gate);
+  const topics = firstOfEach(gates, (check) => topicOf(check, valueFor(subjects, check)));
+  const shown = [...new Set([...topics, ...gates])].slice(0, MOST_REASONS);
   const rest = broken.filter((check) => !shown.includes(check));
   const failed = rest.filter(({ status }) => status === "fail").length;
   const warned = rest.length - failed;
@@ -64,6 +65,11 @@ function reasonsFor(broken: Check[], subjects: Map<Check, Subject>, scope: Scope
     ...shown.map((check) => ({ check, text: plainCheck(check, valueFor(subjects, check), scope) })),
     ...(rest.length > 0 ? [{ text: `Besides that, the checks below have ${more.join(" and ")}.` }] : []),
   ];
+}
+
+function firstOfEach(checks: readonly Check[], keyOf: (check: Check) => string): Check[] {
+  const firsts = new Map(checks.toReversed().map((check) => [keyOf(check), check]));
+  return checks.filter((check) => firsts.get(keyOf(check)) === check);
 }
 
 function allHold(checks: readonly Check[]): string {
@@ -103,10 +109,7 @@ function remedyFor(check: Check, subject: Subject, { afterFail }: Wording): stri
 
 /** Whether some check that was decided holds the answers against the truth. */
 export function gatesRightness(checks: readonly Check[], scope: Scope): boolean {
-  return [...subjectsOf(checks, scope)].some(([{ status }, subject]) => {
-    if (status === "skipped") return false;
-    if (subject.kind === "finding") return subject.finding.check === "performance_thresholds";
-    // A model that is always wrong and says so is well calibrated.
-    return subject.kind === "metric" && restsOnOutcomes(subject.metric) && subject.metric.section !== "calibration";
-  });
+  return [...subjectsOf(checks, scope)].some(
+    ([{ status }, subject]) => status !== "skipped" && isAboutRightness(subject),
+  );
 }

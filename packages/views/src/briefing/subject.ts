@@ -1,7 +1,7 @@
 import type { Finding } from "@decguard/audit/internal";
 import { PROPERTY_NAMES, type PropertyName } from "@decguard/contracts/internal";
 import { type Check, isOfProperty } from "@decguard/judge/internal";
-import { CATALOGUE, gatesIn, type Metric, metricsIn, type Use } from "@decguard/metrics/internal";
+import { CATALOGUE, gatesIn, type Metric, metricsIn, restsOnOutcomes, type Use } from "@decguard/metrics/internal";
 import type { Scope } from "./briefing.js";
 
 /** What a check is about. */
@@ -48,3 +48,10 @@ export function metricsByName(use: Use): Map<string, { metric: Metric; isChange:
 }
 
 export const isAboutErrors = (subject: Subject) => subject.kind === "metric" && subject.metric === CATALOGUE.error_rate;
+
+/** Whether it holds the answers against the truth. */
+export function isAboutRightness(subject: Subject): boolean {
+  if (subject.kind === "finding") return subject.finding.check === "performance_thresholds";
+  // A model that is always wrong and says so is well calibrated.
+  return subject.kind === "metric" && restsOnOutcomes(subject.metric) && subject.metric.section !== "calibration";
+}

@@ -1,6 +1,6 @@
 import type { Check } from "@decguard/judge/internal";
 import { inertLine } from "../inert.js";
-import { maskAll, maskFor } from "../mask.js";
+import { maskFor } from "../mask.js";
 import { outlineOf } from "../outline/outline-of.js";
 import type { Shown } from "../view.js";
 
@@ -21,21 +21,22 @@ interface Suite {
 export function suiteOf(shown: Shown): Suite {
   const { document } = shown;
   const { subject, extent, reason, facts, findings = [] } = outlineOf(shown, 0);
+  const mask = maskFor(document);
   const outcomeOf = ({ status }: Check): Outcome => {
     if (status === "fail" || (status === "warn" && document.fail_on_warn)) return "failure";
     return status === "skipped" ? "skipped" : "system-out";
   };
   // Dashboards track a test by its name, and one audit check can have several findings.
   const uses = new Map<string, number>();
-  function nameOf({ gate }: Check): string {
+  function nameOf(gate: string): string {
     const use = (uses.get(gate) ?? 0) + 1;
     uses.set(gate, use);
     return use === 1 ? gate : `${gate} (${use})`;
   }
-  const cases = maskAll(document.checks, maskFor(document)).map((check) => ({
-    name: nameOf(check),
+  const cases = document.checks.map((check) => ({
+    name: nameOf(mask(check.gate)),
     outcome: outcomeOf(check),
-    message: check.status === "warn" ? `WARN: ${check.message}` : check.message,
+    message: (check.status === "warn" ? "WARN: " : "") + mask(check.message),
   }));
   if (extent) cases.unshift({ name: "cases", outcome: "system-out", message: `stopped early, after ${extent}` });
   // A dashboard must not show green for a run that has no verdict.

@@ -1,5 +1,5 @@
 import { inertLine, shorten } from "../inert.js";
-import { standingOf, withSkipsJoined } from "../outline/blocks.js";
+import { standingOf, withSkipsJoined } from "../outline/checks.js";
 import { type Block, headingOf, type Outline } from "../outline/outline.js";
 
 /** A pull request comment holds 65,536 characters. */
@@ -16,7 +16,7 @@ function outlineText(outline: Outline, room: number): string {
   const { status, reason, facts, sections } = outline;
   const parts = [
     `## ${MARKS[status]} ${status.toUpperCase()}: ${text(headingOf(outline))}`,
-    `**${text(reason.charAt(0).toUpperCase() + reason.slice(1))}**`,
+    `**${text(reason)}**`,
     facts.map((fact) => `- ${text(fact)}`).join("\n"),
     ...sections.flatMap(({ title, blocks }) => [`### ${text(title)}`, ...blocks.map(blockText)]),
   ].filter(Boolean);

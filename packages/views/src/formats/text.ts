@@ -1,6 +1,6 @@
 import { itemAt } from "@decguard/contracts/internal";
 import { inertLine, printable, shorten } from "../inert.js";
-import { standingOf, withSkipsJoined } from "../outline/blocks.js";
+import { standingOf, withSkipsJoined } from "../outline/checks.js";
 import { type Block, headingOf, type Outline } from "../outline/outline.js";
 
 const STYLES = { bold: 1, dim: 2, fail: 31, pass: 32, warn: 33, partial: 36, skipped: 2 };

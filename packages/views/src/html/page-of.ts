@@ -1,5 +1,5 @@
 import { printable, shorten } from "../inert.js";
-import { maskAll, maskFor } from "../mask.js";
+import { maskingFor } from "../mask.js";
 import type { Shown } from "../view.js";
 import type { CheckRow, Page, PageSection, PlacedSection } from "./page.js";
 import * as pages from "./pages/index.js";
@@ -10,16 +10,13 @@ import { findingsSection, recordSection } from "./sections/record.js";
 const ROWS = 20_000;
 const EXAMPLES = 25;
 const MOST_COLUMNS_IN_HALF = 6;
+const INPUT_WIDTH = 200;
 const LONGEST_TEXT = 1500;
 
 type Named = PageSection & Pick<PlacedSection, "id">;
 
 export function pageOf({ document, view, path }: Shown): Page {
-  const mask = maskFor(document);
-  // Masking comes before any cut: half a card number would no longer be recognised. The second pass is for keys.
-  const show = (input: unknown, width = 200) =>
-    shorten(mask(typeof input === "string" ? input : JSON.stringify(maskAll(input, mask))), width);
-  const options = { path, rows: ROWS, examples: EXAMPLES, show, mask };
+  const options = { path, rows: ROWS, examples: EXAMPLES, ...maskingFor(document, INPUT_WIDTH) };
   const outline = view.outline(document, options);
   const layout = view.page(pages, document, outline.sections, options);
   const { why, sources, scope, ...briefing } = view.briefing(document);
@@ -41,7 +38,7 @@ export function pageOf({ document, view, path }: Shown): Page {
     stamp: `${document.created_at.slice(0, 16).replace("T", " ")} UTC · version ${document.decguard_version}`,
     sections: pairedUp(sections.map((section) => withChecks(section, [...rows.values()]))),
   };
-  return cleanStrings(page, (text) => shorten(printable(show(text, LONGEST_TEXT)), LONGEST_TEXT));
+  return cleanStrings(page, (text) => shorten(printable(options.show(text, LONGEST_TEXT)), LONGEST_TEXT));
 }
 
 /** The sections that have something to show, in a row, each with an id. */
@@ -74,7 +71,7 @@ function pairedUp(sections: PlacedSection[]): PlacedSection[] {
   });
 }
 
-/** Every string of the page passes here. Unlike `maskAll` it leaves numbers alone, which here are counts and times. */
+/** Every string of the page passes here. */
 function cleanStrings(page: Page, clean: (text: string) => string): Page {
   function cleanMember(this: { kind?: unknown }, _key: string, value: unknown): unknown {
     if (typeof value !== "string") return value;

@@ -1,7 +1,7 @@
 import type { Check } from "@decguard/judge/internal";
 import type { OpenInterval, Use } from "@decguard/metrics/internal";
 import type { Briefing, Source } from "../briefing/briefing.js";
-import type { Block, Outline, ViewOptions } from "../outline/outline.js";
+import type { Block, Outline } from "../outline/outline.js";
 import type { Span, Widget } from "./charts/widgets.js";
 
 /** An outline with pictures. */
@@ -190,8 +190,4 @@ export interface Failure {
 export interface Drawn {
   kind: "widget";
   widget: Widget;
-}
-
-export interface PageOptions extends ViewOptions {
-  mask(text: string): string;
 }

@@ -1,4 +1,5 @@
 import type { Check, Status } from "@decguard/judge/internal";
+import type { Masking } from "../mask.js";
 
 /**
  * What a view says about a document, apart from how it looks. Every string is plain text that may come from a user,
@@ -10,7 +11,7 @@ export interface Outline<Sections = Section[]> {
   subject: string;
   /** How much of it was, if not all: `312 of 10,000 cases`. */
   extent?: string | undefined;
-  /** Why the status is what it is, in a sentence. */
+  /** Why the status is what it is, in a sentence. It may open with a name, so no format capitalises it. */
   reason: string;
   /** What was run, on what. */
   facts: string[];
@@ -56,13 +57,11 @@ export type Block =
 
 export const TERMINAL_ROWS = 5;
 
-export interface ViewOptions {
+export interface ViewOptions extends Masking {
   /** Where the document is stored, for commands that a view suggests. */
   path?: string;
   /** The most rows in a table. */
   rows: number;
   /** The most entries that take several lines each, such as shrunk failures. Default `rows`. */
   examples?: number;
-  /** A user's input as a view may show it: on one line, short, and with personal data masked if any was found. */
-  show(input: unknown, width?: number): string;
 }

@@ -1,11 +1,13 @@
 // Small runs to make pages of, and a browser to open them in.
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { CallableBackend, runDiff, runTest } from "@decguard/sdk";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, onTestFinished } from "vitest";
 import { folder } from "../../../../test/support/folder.js";
+
+export const BIN = fileURLToPath(new URL("../../../cli/bin/decguard.js", import.meta.url));
 
 /** Where a program is installed, if it is. */
 export const onPath = (program) =>

@@ -2,7 +2,8 @@ import type { Check, DiffReport } from "@decguard/judge/internal";
 import { MISSING } from "@decguard/metrics/internal";
 import { whole } from "@decguard/metrics/internal/figures";
 import { surestFirst } from "../../outline/kinds/diff.js";
-import type { PageOptions, PageSection } from "../page.js";
+import type { ViewOptions } from "../../outline/outline.js";
+import type { PageSection } from "../page.js";
 import { caseData } from "./case-data.js";
 import { CaseIndex, type FacetOf, inSegment, type Segment, segmentFacets } from "./case-index.js";
 import type { CaseContent, OutcomeTone } from "./data.js";
@@ -23,7 +24,7 @@ const ofKind = (...kinds: Changed["kind"][]) => kinds.map((kind): Condition => [
 export type DiffCases = ReturnType<typeof diffCases>;
 
 /** The table of a diff's changed cases, and the links into it. */
-export function diffCases(diff: DiffReport, { path }: PageOptions) {
+export function diffCases(diff: DiffReport, { path }: ViewOptions) {
   const { changes, counts, segments } = diff;
   const labels = [...new Set([...diff.candidate.contract.labels, ...diff.baseline.contract.labels])];
   // A diff from 0.1.0 does not say which segments a case is in.

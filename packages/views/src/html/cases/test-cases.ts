@@ -12,9 +12,10 @@ import {
 } from "@decguard/judge/internal";
 import { binOf, metricsIn, POSITIVE } from "@decguard/metrics/internal";
 import { lowestFirst } from "@decguard/metrics/internal/figures";
-import { printable, shellWord } from "../../inert.js";
+import type { ViewOptions } from "../../outline/outline.js";
+import { commandOf } from "../../outline/parts/commands.js";
 import type { BinFacet } from "../charts/calibration.js";
-import type { PageOptions, PageSection } from "../page.js";
+import type { PageSection } from "../page.js";
 import { caseData } from "./case-data.js";
 import { CaseIndex, type FacetOf, inSegment, type Segment, segmentFacets } from "./case-index.js";
 import { type CaseContent, PROBABILITY_STEPS } from "./data.js";
@@ -32,7 +33,7 @@ const WRONG: Condition = ["outcome", "wrong"];
 const SCORED: Filter = [WRONG, ["outcome", "right"]];
 
 /** The table of a test report's cases, and the links into it. */
-export function testCases(report: TestReport, { mask, path }: PageOptions) {
+export function testCases(report: TestReport, { mask, path }: ViewOptions) {
   const { results, contract, metrics, backend } = report;
   const isMasked = holdsPersonalData(report);
   const { score } = scoringOf(report);
@@ -43,7 +44,7 @@ export function testCases(report: TestReport, { mask, path }: PageOptions) {
     isMasked,
   );
   const elsewhere = path
-    ? `decguard report ${shellWord(printable(mask(path)))} --save-cases cases.csv writes every case.`
+    ? `${commandOf(["report", mask(path), "--save-cases", "cases.csv"])} writes every case.`
     : "A run with --save-cases cases.csv writes every case.";
   const section: PageSection = {
     title: "Cases",

@@ -1,17 +1,16 @@
-import type { Input } from "@decguard/contracts";
 import type { BothAnswered } from "@decguard/fuzz/internal";
 import { printable } from "../../inert.js";
 import { tableSection } from "../../outline/blocks.js";
+import type { ViewOptions } from "../../outline/outline.js";
 import { answerChange, type Example, exampleLines } from "../../outline/parts/example.js";
 import { fragmentOf, ID } from "../cases/filter.js";
-import type { CaseLink, PageOptions, PageSection } from "../page.js";
+import type { CaseLink, PageSection } from "../page.js";
 import { linked } from "../sections/arrange.js";
 
-export interface FailingPair {
+interface FailingPair {
   id: string;
+  /** Before any shrinking. */
   example: Example & BothAnswered;
-  /** The case's input, before any change or shrinking. */
-  input: Input;
   /** Set where the page has a table of cases. */
   caseId?: string;
 }
@@ -20,10 +19,10 @@ export interface FailingPair {
 export function failingPairsSection(
   pairs: readonly FailingPair[],
   labels: readonly string[],
-  options: PageOptions,
+  options: ViewOptions,
 ): PageSection[] {
-  const changeIn = ({ example, input }: FailingPair) =>
-    exampleLines("input", example, { input, labels }, options)
+  const changeIn = ({ example }: FailingPair) =>
+    exampleLines("input", example, { input: example.original_input, labels }, options)
       .map(([name, text], line) => (line === 0 ? text : `${name} ${text}`))
       .join("; ")
       // A page marks doubled spaces, and those around the arrow are no part of the input.

@@ -3,8 +3,9 @@ import { probabilitiesOf } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
 import type { BothAnswered, Pair } from "@decguard/fuzz/internal";
 import { counted, figure } from "@decguard/metrics/internal/figures";
+import type { ViewOptions } from "../../outline/outline.js";
 import { answerChange, type Example, veilFor } from "../../outline/parts/example.js";
-import type { Failure, PageOptions } from "../page.js";
+import type { Failure } from "../page.js";
 import { changeOf } from "./change.js";
 
 export const MOST_FAILURES = 60;
@@ -27,7 +28,7 @@ const SIZES = {
   full: "the full example",
 };
 
-export function failureOf(example: Failing, { id, input, labels, size }: Origin, options: PageOptions): Failure {
+export function failureOf(example: Failing, { id, input, labels, size }: Origin, options: ViewOptions): Failure {
   const { original_result, result, violations } = example;
   const veil = veilFor(input, options);
   const p = (side: DecisionResult | undefined, label: string) => (side && probabilitiesOf(side)[label]) ?? 0;

@@ -7,7 +7,8 @@ import { headerMarkup, navigationMarkup } from "./header.js";
 import { heatMarkup } from "./heat-map.js";
 import { linkMarkup } from "./links.js";
 import { breakable, type Content, jsonScript, type Markup, markup } from "./markup.js";
-import { matrixMarkup, tableMarkup } from "./table.js";
+import { matrixMarkup } from "./matrix.js";
+import { tableMarkup } from "./table.js";
 
 export function bodyMarkup(page: Page): Markup {
   const glossary = new Glossary(page.use);
@@ -50,12 +51,16 @@ function blockMarkup(block: PlacedBlock, glossary: Glossary): Content {
     case "failure":
       return failureMarkup(block);
     case "cases":
-      return markup`<div class="widget" data-widget="cases">${block}
-        <noscript><p class="note">This part needs JavaScript.</p></noscript></div>`;
+      return widgetMarkup("cases", block);
     case "widget":
-      return markup`<div class="widget" data-widget="${block.widget.kind}">${jsonScript(block.widget)}
-        <noscript><p class="note">This part needs JavaScript.</p></noscript></div>`;
+      return widgetMarkup(block.widget.kind, jsonScript(block.widget));
   }
+}
+
+/** The place where the page's script draws `data`. */
+function widgetMarkup(kind: string, data: Markup): Markup {
+  return markup`<div class="widget" data-widget="${kind}">${data}
+    <noscript><p class="note">This part needs JavaScript.</p></noscript></div>`;
 }
 
 function tilesMarkup({ tiles }: Tiles, glossary: Glossary): Markup {

@@ -1,4 +1,4 @@
-import { LONG_WORD, nameParts } from "./name-parts.js";
+import { LONG_WORD, nameParts, RIGHT_TO_LEFT_RUN } from "./words.js";
 
 /** HTML in which every text has been escaped. */
 export interface Markup {
@@ -22,9 +22,6 @@ function htmlOf(content: Content): string {
 const NAMED: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 const entity = (char: string) => NAMED[char] ?? `&#${char.charCodeAt(0)};`;
 
-const RIGHT_TO_LEFT = "[\\u0590-\\u08ff\\ufb1d-\\ufdff\\ufe70-\\ufefc\\u{10800}-\\u{10fff}\\u{1e800}-\\u{1efff}]";
-/** From one right-to-left letter to the last one before an arrow or a Latin letter. */
-const RIGHT_TO_LEFT_RUN = new RegExp(`(${RIGHT_TO_LEFT}(?:[^→A-Za-z]*${RIGHT_TO_LEFT})?)`, "u");
 const SPACES = /( {2,})/;
 
 /** Cuts a text at a pattern with one group, and marks up the matches and what lies between them. */

@@ -3,8 +3,9 @@ import type { DiffReport, MetricChange } from "@decguard/judge/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import { whole } from "@decguard/metrics/internal/figures";
 import type { diffOutline } from "../../outline/kinds/diff.js";
+import type { ViewOptions } from "../../outline/outline.js";
 import { type DiffCases, diffCases } from "../cases/diff-cases.js";
-import type { Layout, Mark, PageOptions, PageSection, SectionsOf } from "../page.js";
+import type { Layout, Mark, PageSection, SectionsOf } from "../page.js";
 import { failingFirst, linked, markOf, plotted, withColumn, withTable } from "../sections/arrange.js";
 import { diffSegmentTone } from "../sections/tones.js";
 
@@ -15,7 +16,7 @@ const deltaMark = ({ delta, interval }: MetricChange) => markOf(delta, interval,
 const CHANCE = "An interval that crosses the upright line may be chance.";
 const TONES = { better: "pass", worse: "fail" } as const;
 
-export function diffPage(diff: DiffReport, sections: Sections, options: PageOptions): Layout<Sections> {
+export function diffPage(diff: DiffReport, sections: Sections, options: ViewOptions): Layout<Sections> {
   const cases = diffCases(diff, options);
   return {
     title: "Diff",

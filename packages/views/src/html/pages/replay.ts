@@ -2,13 +2,14 @@ import type { ReplayReport } from "@decguard/judge/internal";
 import { whole } from "@decguard/metrics/internal/figures";
 import { note } from "../../outline/blocks.js";
 import type { replayOutline } from "../../outline/kinds/replay.js";
+import type { ViewOptions } from "../../outline/outline.js";
 import { failingPairsSection } from "../failures/failing-pairs.js";
 import { failureOf, MOST_FAILURES } from "../failures/failures.js";
-import type { Layout, PageBlock, PageOptions, SectionsOf } from "../page.js";
+import type { Layout, PageBlock, SectionsOf } from "../page.js";
 
 type Sections = SectionsOf<typeof replayOutline>;
 
-export function replayPage(report: ReplayReport, sections: Sections, options: PageOptions): Layout<Sections> {
+export function replayPage(report: ReplayReport, sections: Sections, options: ViewOptions): Layout<Sections> {
   const reproduced = report.outcomes
     .filter((outcome) => outcome.reproduced)
     .sort((a, b) => Number(b.reduced?.failed ?? false) - Number(a.reduced?.failed ?? false));
@@ -20,7 +21,7 @@ export function replayPage(report: ReplayReport, sections: Sections, options: Pa
   });
   if (reproduced.length > blocks.length)
     blocks.push(note(`and ${whole(reproduced.length - blocks.length)} more, in the table below`));
-  const pairs = reproduced.map(({ id, full }) => ({ id, example: full, input: full.original_input }));
+  const pairs = reproduced.map(({ id, full }) => ({ id, example: full }));
   return {
     title: "Replay",
     sections: {

@@ -23,6 +23,14 @@ export function asTiles({ title, blocks, items, intervalName }: FiguresSection):
   };
 }
 
+export function withTileLinks(section: PageSection, linkFor: (metric: string) => CaseLink | undefined): PageSection {
+  const blocks = section.blocks.map((block): PageBlock => {
+    if (block.kind !== "tiles") return block;
+    return { ...block, tiles: block.tiles.map((tile) => ({ ...tile, cases: linkFor(tile.name) })) };
+  });
+  return { ...section, blocks };
+}
+
 /** The section with a change to its table. */
 export function withTable<Whole extends PageSection>(section: Whole, change: (table: Table) => Partial<Table>): Whole {
   const blocks = section.blocks.map((block) => (block.kind === "table" ? { ...block, ...change(block) } : block));

@@ -3,7 +3,7 @@ import { type Check, isBroken } from "@decguard/judge/internal";
 import type { Scope } from "../../briefing/briefing.js";
 import { auditMeaning } from "../../briefing/plain-check.js";
 import { isAboutErrors, type Subject, subjectsOf } from "../../briefing/subject.js";
-import { byUrgency, standingOf } from "../../outline/blocks.js";
+import { byUrgency, standingOf } from "../../outline/checks.js";
 import type { CheckRow, Layout, Link, PlacedSection } from "../page.js";
 import { comparesGroups } from "./record.js";
 

@@ -3,7 +3,9 @@ import type { Envelope } from "@decguard/judge/internal";
 import { figure, whole } from "@decguard/metrics/internal/figures";
 import type { Source } from "../../briefing/briefing.js";
 import { note, tableSection } from "../../outline/blocks.js";
-import type { PageOptions, PageSection } from "../page.js";
+import type { ViewOptions } from "../../outline/outline.js";
+import { isClear, risksFirst } from "../../outline/parts/protected-groups.js";
+import type { PageSection } from "../page.js";
 
 /** What was judged, exactly enough for a printout to be matched with its files. */
 export function recordSection(document: Envelope, sources: Source[]): PageSection {
@@ -16,7 +18,7 @@ export function recordSection(document: Envelope, sources: Source[]): PageSectio
 export const comparesGroups = ({ category, metadata }: Finding) => category === "fairness" && "groups" in metadata;
 
 /** What each of the other findings has measured, unless it is clean. Definite ones come first. */
-export function findingsSection(findings: readonly Finding[], { show }: PageOptions): PageSection[] {
+export function findingsSection(findings: readonly Finding[], { show }: ViewOptions): PageSection[] {
   function written(value: unknown): string {
     // A larger whole number may be a card's, which is masked only as it was stored.
     if (typeof value === "number" && value < 1e9) return Number.isInteger(value) ? whole(value) : figure(value);
@@ -28,12 +30,9 @@ export function findingsSection(findings: readonly Finding[], { show }: PageOpti
     Object.entries(metadata)
       .flatMap(([name, value]) => (isPlain(value) ? `${name} ${written(value)}` : []))
       .join(" · ");
-  const doubt = ({ flag }: Finding) => Number(flag === "UNCERTAIN");
   return tableSection("Findings", {
     head: ["check", "flag", "measured"],
-    items: findings
-      .filter((finding) => finding.flag !== "OK" && finding.flag !== "NOT_APPLICABLE" && !comparesGroups(finding))
-      .sort((a, b) => doubt(a) - doubt(b)),
+    items: risksFirst(findings).filter((finding) => !isClear(finding) && !comparesGroups(finding)),
     row: (finding) => [finding.check, finding.flag, details(finding)],
   });
 }

@@ -1,16 +1,9 @@
 import { OWN_CODE, recordedCode } from "@decguard/backends/internal";
 import { UNEQUAL_WEIGHTS } from "@decguard/contracts/internal";
-import {
-  CALIBRATION_METRICS,
-  type CalibrationReport,
-  calibrationLine,
-  fitOf,
-  flawOfFit,
-} from "@decguard/judge/internal";
+import { CALIBRATION_METRICS, type CalibrationReport, calibrationLine, fitOf } from "@decguard/judge/internal";
 import { counted, fineFigure, percent, range } from "@decguard/metrics/internal/figures";
-import { note, section, tableSection } from "../blocks.js";
+import { note, section, tableSection, yaml, yamlText } from "../blocks.js";
 import { runLine, thresholdFact } from "../parts/provenance.js";
-import { yaml, yamlText } from "../parts/threshold-snippet.js";
 
 export function calibrationOutline(report: CalibrationReport) {
   const { source } = report;
@@ -40,9 +33,14 @@ function fitFacts(report: CalibrationReport): string[] {
   ].filter((fact) => fact !== false);
 }
 
+/** The check `fit` is there only when no temperature fits. */
+export const isSoundFit = ({ checks }: CalibrationReport) => !checks.some(({ gate }) => gate === "fit");
+
 /** A gain that may be chance is still worth trying on other cases. A loss, or a fit that is unsound, is not. */
+export const isWorthTrying = (report: CalibrationReport) => isSoundFit(report) && report.after.nll < report.before.nll;
+
 function snippetSection(report: CalibrationReport) {
-  if (flawOfFit(report) !== undefined || report.after.nll >= report.before.nll) return [];
+  if (!isWorthTrying(report)) return [];
   const { backend, fit } = fitOf(report);
   const bias = fit.bias === undefined ? "" : `, bias: ${fit.bias}`;
   return section(

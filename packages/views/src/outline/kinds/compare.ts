@@ -8,7 +8,8 @@ import {
   points,
 } from "@decguard/judge/internal";
 import { counted, figure, percent, range, whole } from "@decguard/metrics/internal/figures";
-import { checksSection, note, section, tableSection } from "../blocks.js";
+import { note, section, tableSection } from "../blocks.js";
+import { checksSection } from "../checks.js";
 import type { ViewOptions } from "../outline.js";
 import { automationSection, contractPolicySection, guaranteeSection } from "../parts/compare-policies.js";
 import { pasteSection } from "../parts/compare-snippets.js";

@@ -1,7 +1,8 @@
 import { type DiffReport, differsBeyondChance, type MetricChange, thresholdsOf } from "@decguard/judge/internal";
 import { metricsIn } from "@decguard/metrics/internal";
 import { counted, figure, lowestFirst, percent, range, signed, whole } from "@decguard/metrics/internal/figures";
-import { checksReason, checksSection, note, tableSection } from "../blocks.js";
+import { note, tableSection } from "../blocks.js";
+import { checksReason, checksSection } from "../checks.js";
 import type { ViewOptions } from "../outline.js";
 import { answerText } from "../parts/example.js";
 import { joinedFact } from "../parts/joined-groups.js";

@@ -1,4 +1,3 @@
-import { valueAt } from "@decguard/contracts/internal";
 import {
   type Check,
   describeChange,
@@ -6,11 +5,13 @@ import {
   outcomeDoubt,
   type ProductionReport,
 } from "@decguard/judge/internal";
-import { CATALOGUE, changeNameIn, holds, type Metric, metricsIn } from "@decguard/metrics/internal";
-import { counted, figure, percent, range, signed, whole } from "@decguard/metrics/internal/figures";
-import { checksReason, checksSection, type FigureRow, figuresSection, note, tableSection } from "../blocks.js";
+import { holds, type Metric } from "@decguard/metrics/internal";
+import { counted, figure, range, whole } from "@decguard/metrics/internal/figures";
+import { type FigureRow, figuresSection, tableSection } from "../blocks.js";
+import { checksReason, checksSection } from "../checks.js";
 import type { ViewOptions } from "../outline.js";
 import { badRecordFacts, badRecordSections } from "../parts/bad-records.js";
+import { driftSection } from "../parts/drift.js";
 import { joinedFact } from "../parts/joined-groups.js";
 import { confusionsSection, labelsSection } from "../parts/labels.js";
 import { metricRows } from "../parts/metric-rows.js";
@@ -18,7 +19,6 @@ import { outcomeFacts } from "../parts/outcomes.js";
 import { historyView } from "../parts/production-history.js";
 import { judgedByFact, thresholdFact } from "../parts/provenance.js";
 import { segmentStatuses, WORST_FIRST } from "../parts/segment-status.js";
-import { stabilityRows, unmeasuredFeaturesNote } from "../parts/stability.js";
 
 type Group = ProductionReport["segments"][number];
 
@@ -152,32 +152,4 @@ function metricsSection(report: ProductionReport) {
     ["total_cost", cost.total],
   ];
   return figuresSection("Metrics", { rows, intervals, level: evaluation.confidence_level });
-}
-
-function driftSection(report: ProductionReport) {
-  const { drift, evaluation } = report;
-  if (!drift) return [];
-  const rows: FigureRow[] = [
-    ...metricsIn("drift").flatMap((metric): FigureRow[] => {
-      const name = changeNameIn(metric, "drift");
-      const value = valueAt(drift, [name]);
-      const [low = 0, high = 0] = drift.intervals[name] ?? [];
-      const hasSurelyMoved = (low > 0 || (high !== null && high < 0)) && !metric.quietIn?.includes("check");
-      const isShown = metric === CATALOGUE.accuracy || metric === CATALOGUE.ece || hasSurelyMoved;
-      return isShown && typeof value === "number" ? [[name, value]] : [];
-    }),
-    ["confidence_tv_distance", drift.confidence_tv_distance, `mean confidence ${signed(drift.confidence_mean_delta)}`],
-    ["label_tv_distance", drift.label_tv_distance],
-    ...stabilityRows(drift),
-    ["estimated_accuracy", drift.estimated_accuracy, "from confidence alone; assumes that calibration has held"],
-  ];
-  return figuresSection(
-    "Drift from the baseline",
-    { rows, intervals: drift.intervals, level: evaluation.confidence_level },
-    Boolean(drift.unestimated_share && drift.estimated_accuracy !== null) &&
-      note(
-        `the estimate counts as wrong the ${percent(drift.unestimated_share)} at confidences that the baseline lacks`,
-      ),
-    unmeasuredFeaturesNote(report),
-  );
 }

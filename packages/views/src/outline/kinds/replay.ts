@@ -1,6 +1,7 @@
 import type { ReplayReport } from "@decguard/judge/internal";
 import { counted, whole } from "@decguard/metrics/internal/figures";
-import { checksSection, note, section } from "../blocks.js";
+import { note, section } from "../blocks.js";
+import { checksSection } from "../checks.js";
 import type { Block, ViewOptions } from "../outline.js";
 import { answerChange, exampleLines } from "../parts/example.js";
 import { backendLine } from "../parts/provenance.js";

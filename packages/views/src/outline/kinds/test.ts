@@ -1,11 +1,10 @@
 import { hasUnequalWeights, listOf, UNEQUAL_WEIGHTS } from "@decguard/contracts/internal";
 import { casesAsked, keysWithoutValues, type TestReport } from "@decguard/judge/internal";
-import { counted, whole } from "@decguard/metrics/internal/figures";
-import { checksReason, checksSection } from "../blocks.js";
+import { counted, percent, whole } from "@decguard/metrics/internal/figures";
+import { checksReason, checksSection } from "../checks.js";
 import { TERMINAL_ROWS, type ViewOptions } from "../outline.js";
 import { breakdownSections } from "../parts/breakdowns.js";
 import { cacheFact } from "../parts/cache-use.js";
-import { earlyStopFacts } from "../parts/early-stop.js";
 import {
   breakdownFacts,
   errorsSection,
@@ -17,8 +16,8 @@ import {
 import { joinedFact } from "../parts/joined-groups.js";
 import { confusionsSection, labelsSection } from "../parts/labels.js";
 import { failuresSection, noiseFact, pairErrorsSection, propertiesSection } from "../parts/properties.js";
+import { groupsSection, joinedGroups } from "../parts/protected-groups.js";
 import { calibrationFact, judgedByFact, runLine, thresholdFact } from "../parts/provenance.js";
-import { groupsSection, joinedGroups } from "./audit.js";
 
 export function testOutline(report: TestReport, options: ViewOptions) {
   const { status, contract, checks, shard, mode, findings = [] } = report;
@@ -89,5 +88,14 @@ function usageFacts({ usage }: TestReport): string[] {
   return [
     ...(spent.length > 0 ? [spent.join(", ")] : []),
     ...(versions.length > 1 ? [`more than one model version answered: ${listOf(versions, 5)}`] : []),
+  ];
+}
+
+function earlyStopFacts({ until_sure, evaluation }: TestReport): string[] {
+  if (!until_sure) return [];
+  const risk = percent(1 - evaluation.confidence_level);
+  return [
+    `stopped early (seed ${until_sure.seed}): the chance that the full run decides any gate on an estimate otherwise is at most ${risk}`,
+    "only the checks carry that guarantee; all other figures describe the cases asked",
   ];
 }

@@ -9,10 +9,9 @@ import {
   rowName,
 } from "@decguard/judge/internal";
 import { whole } from "@decguard/metrics/internal/figures";
-import { note, section } from "../blocks.js";
+import { note, section, yaml, yamlText } from "../blocks.js";
 import type { Block, Section } from "../outline.js";
 import { worthiestFirst } from "./compare-policies.js";
-import { yaml, yamlText } from "./threshold-snippet.js";
 
 /** The models that a row asks. */
 interface Stages {

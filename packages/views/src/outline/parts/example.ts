@@ -1,8 +1,16 @@
-import { answerOf, type BackendInfo, recordedCode } from "@decguard/backends/internal";
+import { answerOf } from "@decguard/backends/internal";
 import type { Input } from "@decguard/contracts";
-import { listOf } from "@decguard/contracts/internal";
-import { type BothAnswered, originalAnswerOf, type Pair, type Reduced, reducedOf } from "@decguard/fuzz/internal";
-import { shellWord, spelled } from "../../inert.js";
+import { listOf, valueFor } from "@decguard/contracts/internal";
+import {
+  asOriginal,
+  type BothAnswered,
+  originalAnswerOf,
+  type Pair,
+  type Reduced,
+  reducedOf,
+} from "@decguard/fuzz/internal";
+import type { TestReport } from "@decguard/judge/internal";
+import { spelled } from "../../inert.js";
 import type { ViewOptions } from "../outline.js";
 
 /** Both sides of a pair. */
@@ -28,6 +36,15 @@ export function answerChange(example: BothAnswered): string {
 export function shrunkOf(pair: Pair): Reduced | undefined {
   const reduced = reducedOf(pair);
   return reduced?.failed ? reduced : undefined;
+}
+
+/** Returns the function that gives both sides of a pair before any shrinking. Its original is the case's own input. */
+export function fullExamples({ results }: TestReport) {
+  const rows = new Map(results.map((row) => [row.case_id, row]));
+  return (pair: Pair) => {
+    const row = valueFor(rows, pair.case_id);
+    return { ...pair, original_input: row.input, ...asOriginal(row) };
+  };
 }
 
 const WIDTH = 70;
@@ -67,26 +84,6 @@ export function exampleLines(
     lines.push(["note", "the change is inside masked text"]);
   if (moved.length > 0) lines.push(["labels", `${among(whole.labels)}  →  ${among(labels)}`]);
   return lines;
-}
-
-interface Replay {
-  path: string;
-  id: string;
-  backend: BackendInfo;
-  /** What starts DecGuard, already quoted for a shell. Default its name. */
-  program?: string;
-}
-
-const LONGEST_ID = 300;
-
-/** Replays one pair. If its id is masked, or cannot be written in a command, it replays every failing one. */
-export function replayCommand({ path, id, backend, program = "decguard" }: Replay, { show }: ViewOptions): string {
-  const canBeWritten = show(id, LONGEST_ID) === id && !/[\0\p{Cs}]/u.test(id);
-  const words = ["replay", path.replace(/^-/, "./-"), ...(canBeWritten ? ["--id", id] : [])];
-  const code = recordedCode(backend);
-  if (code) words.push(`--${code.kind}`, code.value);
-  if (code && backend.answers) words.push("--answers", backend.answers);
-  return [program, ...words.map(shellWord)].join(" ");
 }
 
 const WORD = /[\p{L}\p{N}]+/gu;

@@ -1,5 +1,6 @@
 import { quote } from "@decguard/contracts/internal";
 import type { LabelFigures } from "@decguard/judge/internal";
+import { sumOf } from "@decguard/metrics/internal";
 import { figure, whole } from "@decguard/metrics/internal/figures";
 import { tableSection } from "../blocks.js";
 
@@ -30,7 +31,7 @@ export function confusionsSection({ confusion }: LabelFigures, most: number) {
 /** What a model that ignores its input would score: accuracy means little without it. */
 export function commonestLabelRemark({ per_label }: LabelFigures): string {
   const supports = Object.entries(per_label).map(([label, { support }]) => ({ label, support }));
-  const total = supports.reduce((sum, { support }) => sum + support, 0);
+  const total = sumOf(supports.map(({ support }) => support));
   const [commonest] = supports.sort((a, b) => b.support - a.support);
   return commonest && total > 0
     ? `always ${quote(commonest.label)} would give ${figure(commonest.support / total)}`

@@ -2,7 +2,8 @@ import { valueAt } from "@decguard/contracts/internal";
 import type { Check, LabelFigures, TestMetrics } from "@decguard/judge/internal";
 import { CATALOGUE, type Metric, nameIn, placeIn } from "@decguard/metrics/internal";
 import { figure } from "@decguard/metrics/internal/figures";
-import { type FigureRow, MOST_CHECKS_IN_FULL } from "../blocks.js";
+import type { FigureRow } from "../blocks.js";
+import { MOST_CHECKS_IN_FULL } from "../checks.js";
 import { commonestLabelRemark } from "./labels.js";
 
 interface Stored {

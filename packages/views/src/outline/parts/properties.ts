@@ -1,9 +1,10 @@
-import { asOriginal, failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
+import { failingPairs, type Pair, type PropertySummary } from "@decguard/fuzz/internal";
 import { type Check, isOfProperty, type TestReport, worstStatus } from "@decguard/judge/internal";
 import { counted, figure, signed, whole } from "@decguard/metrics/internal/figures";
 import { note, section, tableSection } from "../blocks.js";
 import type { Block, ViewOptions } from "../outline.js";
-import { answerChange, exampleLines, replayCommand, shrunkOf } from "./example.js";
+import { replayCommand } from "./commands.js";
+import { answerChange, exampleLines, fullExamples, shrunkOf } from "./example.js";
 
 export function noiseFact({ properties }: TestReport): string[] {
   const noise = properties?.noise ?? properties?.noise_partial;
@@ -91,18 +92,20 @@ export function showcase(failing: readonly Pair[], most: number): Pair[] {
     .map(({ pair }) => pair);
 }
 
-export function failuresSection({ results, contract, properties, backend }: TestReport, options: ViewOptions) {
-  const failing = properties ? failingPairs(properties) : [];
+export function failuresSection(report: TestReport, options: ViewOptions) {
+  const { contract, properties } = report;
+  if (!properties) return [];
+  const failing = failingPairs(properties);
+  const fullOf = fullExamples(report);
   const shown = showcase(failing, options.examples ?? options.rows);
-  const entries = shown.flatMap((pair): Block[] => {
-    const row = results.find(({ case_id }) => case_id === pair.case_id);
-    if (!row) return [];
+  const entries = shown.map((pair): Block => {
+    const full = fullOf(pair);
     const reduced = shrunkOf(pair);
-    const example = reduced ?? { ...pair, original_input: row.input, ...asOriginal(row) };
+    const example = reduced ?? full;
     const lines = exampleLines(
       reduced ? (reduced.exhausted ? "smaller" : "minimal") : "change",
       example,
-      { input: row.input, labels: contract.labels },
+      { input: full.original_input, labels: contract.labels },
       options,
     );
     const broken = example.violations.map(
@@ -111,8 +114,9 @@ export function failuresSection({ results, contract, properties, backend }: Test
     if (broken.length > 0) lines.push(["breaks", broken.join("; ")]);
     if (reduced?.exhausted)
       lines.push(["note", "the budget ran out before shrinking was done; see fuzz.max_minimize_calls"]);
-    if (options.path) lines.push(["replay", replayCommand({ path: options.path, id: pair.id, backend }, options)]);
-    return [{ kind: "entry", heading: `${pair.id}   ${answerChange(example)}`, lines }];
+    const command = replayCommand(report, pair.id, options);
+    if (command) lines.push(["replay", command]);
+    return { kind: "entry", heading: `${pair.id}   ${answerChange(example)}`, lines };
   });
   const rest = failing.length - shown.length;
   const keep = options.path ? "" : "; -o report.json keeps them for decguard replay";

@@ -1,7 +1,7 @@
 import { itemAt } from "@decguard/contracts/internal";
 import type { ThresholdReport } from "@decguard/judge/internal";
 import { POSITIVE } from "@decguard/metrics/internal";
-import { note, section } from "../blocks.js";
+import { note, section, yaml, yamlText } from "../blocks.js";
 import type { Block, Section } from "../outline.js";
 
 // Every threshold is written in full here: a rounded one would take other answers than those that were tested.
@@ -70,14 +70,4 @@ function route(conditions: string, action: string): string {
 function policy(routes: string[], otherwise: string): Block {
   const entries = [...routes, `{ action: ${otherwise} }`].map((entry) => `    - ${entry}`);
   return yaml(["policy:", "  routes:", ...entries]);
-}
-
-export function yaml(lines: string[]): Block {
-  return { kind: "code", language: "yaml", text: lines.join("\n") };
-}
-
-/** Quoted, unless every reader of YAML takes it for this text. */
-export function yamlText(label: string): string {
-  const isPlain = /^[a-z][\w-]*$/i.test(label) && !/^(y|n|yes|no|on|off|true|false|null)$/i.test(label);
-  return isPlain ? label : JSON.stringify(label);
 }
