@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { headingOf } from "../outline/outline.js";
+import { pageAssets } from "../page-assets.js";
 import type { Shown } from "../view.js";
-import { pageAssets } from "./assets.js";
 import { bodyMarkup } from "./markup/body.js";
 import { markup } from "./markup/markup.js";
 import { pageOf } from "./page-of.js";
