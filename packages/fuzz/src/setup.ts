@@ -12,7 +12,7 @@ import {
 } from "@decguard/contracts/internal";
 import { isSent } from "./fields.js";
 import type { Rule } from "./judge/rule.js";
-import { propertyOf } from "./properties/table.js";
+import { changesText, propertyOf } from "./properties/table.js";
 
 /** A case and how the model answered it. A report's `results` have this shape. */
 export interface AnsweredCase extends Answered {
@@ -60,9 +60,8 @@ export function whyNotApplicable(rule: Rule, { seesLabels, seesInput, seesFields
 function fieldsChanged({ property, settings, textField }: Rule): string[] {
   // Asking again changes no field.
   if ("source" in settings && settings.source.provider === "identity") return [];
-  const { changes, fieldsOf, editsText } = propertyOf(property);
-  const named = [...(fieldsOf?.(settings) ?? [])];
-  if (textField !== undefined && (changes === "text" || editsText?.(settings))) named.push(textField);
+  const named = [...(propertyOf(property).fieldsOf?.(settings) ?? [])];
+  if (textField !== undefined && changesText(property, settings)) named.push(textField);
   return named;
 }
 

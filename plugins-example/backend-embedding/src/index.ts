@@ -2,6 +2,7 @@ import {
   type BackendConfig,
   type BackendContext,
   type BackendMetadata,
+  type Decision,
   DecisionBackend,
   type DecisionRequest,
   type HealthStatus,
@@ -10,8 +11,6 @@ import {
 } from "@decguard/backends";
 import { z } from "zod";
 import { encoder } from "./encoder.js";
-
-type Decision = BackendContext["decision"];
 
 const settingsSchema = z.strictObject({
   /** Multiplies the similarities before the softmax. It changes confidence, never the selected label. */

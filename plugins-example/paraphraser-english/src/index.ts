@@ -27,11 +27,10 @@ export class EnglishParaphraser implements Paraphraser {
 
   constructor(synonyms: readonly (readonly string[])[] = []) {
     for (const group of [...PHRASES, ...synonyms]) {
-      for (const phrase of group)
-        this.#others.set(
-          keyOf(phrase),
-          group.filter((other) => other !== phrase),
-        );
+      for (const phrase of group) {
+        const others = group.filter((other) => other !== phrase);
+        this.#others.set(keyOf(phrase), others);
+      }
     }
     const longestFirst = [...this.#others.keys()].sort((a, b) => b.length - a.length);
     const literals = longestFirst.map((key) => key.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replaceAll("'", "['’]"));

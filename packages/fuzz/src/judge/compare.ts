@@ -1,4 +1,4 @@
-import { distributionOf, type ModelAnswer } from "@decguard/backends/internal";
+import { distributionOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
 import { itemAt } from "@decguard/contracts/internal";
 import { jsDivergence, maxAbsDelta, tvDistance } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
@@ -18,7 +18,7 @@ export interface Sides {
 }
 
 export function sidesOf(rule: Rule, original: ModelAnswer, changed: ModelAnswer): Sides {
-  if (!("probabilities" in original && "probabilities" in changed)) return partialSidesOf(rule, original, changed);
+  if (!(hasDistribution(original) && hasDistribution(changed))) return partialSidesOf(rule, original, changed);
   const { property, labels } = rule;
   const after = distributionOf(changed, labels);
   return { before: distributionOf(original, labels), after: propertyOf(property).align?.(after) ?? after };

@@ -1,7 +1,6 @@
 import { answerOf } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import type { PropertyName } from "@decguard/contracts/internal";
-import { quote } from "@decguard/contracts/internal";
+import { type PropertyName, quote } from "@decguard/contracts/internal";
 import { isAnswered, reducedOf, repeatedAnswers } from "../answers.js";
 import { sameInput } from "../fields.js";
 import { pairId } from "../plan.js";

@@ -66,15 +66,18 @@ export function judgeReduced(rule: Rule, reduced: Reduced, full: ModelAnswer): R
 
 type Placed = [answer: ModelAnswer, path: Path];
 
+const REPEAT_LISTS = ["original", "changed", "original_answers", "changed_answers"] as const;
+
 /** Every answer in the block, with its path there. One answer may stand in several places. */
 export function* answersIn(block: PropertiesBlock): Iterable<Placed> {
   for (const [index, probe] of block.probes.entries()) yield* answersAt(["probes", index], probe);
   for (const [index, pair] of block.pairs.entries()) {
     const { repeats, reduced, reduced_partial } = pair;
     yield* answersAt(["pairs", index], pair);
-    for (const list of repeats ? (["original", "changed", "original_answers", "changed_answers"] as const) : []) {
-      for (const [nth, again] of repeats?.[list]?.entries() ?? [])
+    for (const list of REPEAT_LISTS) {
+      for (const [nth, again] of repeats?.[list]?.entries() ?? []) {
         yield [again, ["pairs", index, "repeats", list, nth]];
+      }
     }
     if (reduced) yield* answersAt(["pairs", index, "reduced"], reduced);
     if (reduced_partial) yield* answersAt(["pairs", index, "reduced_partial"], reduced_partial);

@@ -6,7 +6,7 @@ import {
   type PropertyName,
   settingsFor,
 } from "@decguard/contracts/internal";
-import { propertyOf } from "../properties/table.js";
+import { changesText, propertyOf } from "../properties/table.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import type { AnsweredCase } from "../setup.js";
 import { storedConfig } from "./with-limits.js";
@@ -49,7 +49,6 @@ export function unfitPairs(
 function dependsOn(key: string, name: PropertyName, block: PropertiesBlock, cases: readonly AnsweredCase[]): boolean {
   if (key === "confirm_repeats") return block.pairs.some(({ property, repeats }) => property === name && repeats);
   if (key !== "text_field") return true;
-  const swapsTerms = name === "counterfactual" && block.config.counterfactual?.terms !== undefined;
-  const editsText = propertyOf(name).changes === "text" || swapsTerms;
-  return editsText && cases.some(({ input }) => typeof input !== "string");
+  const settings = block.config[name];
+  return settings !== undefined && changesText(name, settings) && cases.some(({ input }) => typeof input !== "string");
 }

@@ -1,4 +1,4 @@
-import { distributionOf, type ModelAnswer } from "@decguard/backends/internal";
+import { distributionOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
 import { itemAt } from "@decguard/contracts/internal";
 import { holds } from "@decguard/metrics/internal";
 import { selectLabel } from "@decguard/policy/internal";
@@ -87,7 +87,7 @@ const CONFIDENCE_LOSS = 0.1;
 
 /** Whether a shortened input is still the same case to the model. */
 export function keepsAnswer({ labels, threshold }: Rule, full: ModelAnswer, shortened: ModelAnswer): boolean {
-  if (!("probabilities" in full && "probabilities" in shortened)) {
+  if (!(hasDistribution(full) && hasDistribution(shortened))) {
     const isAsSure = full.confidence === null || holds(shortened.confidence, ">=", full.confidence - CONFIDENCE_LOSS);
     return shortened.selected === full.selected && isAsSure;
   }

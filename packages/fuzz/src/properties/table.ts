@@ -1,4 +1,4 @@
-import type { PropertyName } from "@decguard/contracts/internal";
+import type { PropertyName, PropertySettings } from "@decguard/contracts/internal";
 import { counterfactual } from "./counterfactual.js";
 import { injection } from "./injection.js";
 import { inversion } from "./inversion.js";
@@ -36,4 +36,10 @@ const PROPERTIES: { [Name in PropertyName]: Property<Name> } = {
 
 export function propertyOf<Name extends PropertyName>(name: Name): Property<Name> {
   return PROPERTIES[name];
+}
+
+/** Whether the property edits the text under these settings, and so depends on `fuzz.text_field`. */
+export function changesText(name: PropertyName, settings: PropertySettings): boolean {
+  const { changes, editsText } = propertyOf(name);
+  return changes === "text" || editsText?.(settings) === true;
 }

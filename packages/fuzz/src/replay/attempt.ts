@@ -20,7 +20,7 @@ interface Asked {
 }
 
 /** Asks both sides of an example, and `times` more if they fail. Its verdict is that of the first answers. */
-export async function askAgain(
+export async function askBothSides(
   asker: Asker,
   rule: Rule,
   times: number,

@@ -2,9 +2,9 @@ import type { Asker, CallError } from "@decguard/backends/internal";
 import type { Evaluation, Properties } from "@decguard/contracts/internal";
 import { textOf } from "../fields.js";
 import type { Rule } from "../judge/rule.js";
-import { gather } from "../paraphrasers/gather.js";
+import { type Gathered, gather } from "../paraphrasers/gather.js";
 import { openSource } from "../paraphrasers/registry.js";
-import { changesOf, type Paraphrases } from "../plan.js";
+import { changesOf } from "../plan.js";
 import type { PropertiesBlock } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { AnsweredCase } from "../setup.js";
@@ -48,23 +48,17 @@ export async function remakeParaphrases(
 async function paraphrasesFor(
   unmade: readonly Chosen[],
   { seed, fuzz }: PropertiesBlock,
-  { properties: { paraphrase: settings }, evaluation, baseDir, asker, signal }: Paraphrasing,
-): Promise<{ of?: Paraphrases; failures: Map<string, string> }> {
-  if (!settings)
-    return { failures: new Map(unmade.map(({ pair }) => [pair.case_id, "the contract has no paraphraser"])) };
-  const source = await openSource(settings.source, baseDir);
+  paraphrasing: Paraphrasing,
+): Promise<Gathered> {
+  const settings = paraphrasing.properties.paraphrase;
+  if (!settings) {
+    const failures = new Map(unmade.map(({ pair }) => [pair.case_id, "the contract has no paraphraser"]));
+    return { of: () => [], failures };
+  }
+  const source = await openSource(settings.source, paraphrasing.baseDir);
   if (source.free) return { of: source.paraphrases(settings.samples), failures: new Map() };
   const texts = new Map(
     unmade.map(({ original }) => [original.case_id, textOf(original.input, fuzz.text_field) ?? ""]),
   );
-  const { steps, failures } = await gather(source, texts, {
-    settings,
-    seed,
-    asker,
-    signal,
-    concurrency: evaluation.max_concurrency,
-    timeoutS: evaluation.timeout_s,
-    onGathered: () => {},
-  });
-  return { of: ({ case_id }) => steps.get(case_id) ?? [], failures };
+  return gather(source, texts, { ...paraphrasing, settings, seed });
 }

@@ -13,7 +13,6 @@ import {
 } from "@decguard/contracts/internal";
 import { reducedOf } from "../answers.js";
 import { failingPairs } from "../failures.js";
-import { inconsistent } from "../judge/consistency.js";
 import type { Rule } from "../judge/rule.js";
 import { openSource, paraphraserSchemas } from "../paraphrasers/registry.js";
 import { changesOf, type Paraphrases, pairId } from "../plan.js";
@@ -21,7 +20,7 @@ import type { PropertiesBlock } from "../schema/block.js";
 import type { Pair } from "../schema/pair.js";
 import type { ReplayOutcome } from "../schema/replay.js";
 import { type AnsweredCase, type Context, rulesOf, whyNotApplicable } from "../setup.js";
-import { askAgain, type Sent, unasked, weighRepeats } from "./attempt.js";
+import { askBothSides, type Sent, unasked, weighRepeats } from "./attempt.js";
 import { type Paraphrasing, remakeParaphrases } from "./remake-paraphrases.js";
 
 export interface Replay extends Context, Paraphrasing {
@@ -38,21 +37,10 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
   const rules = rulesOf(block.config, block.fuzz, replay.decision);
   const cases = new Map(replay.cases.map((original) => [original.case_id, original]));
   const chosen = choose(block, replay.ids).map((pair) => {
-    const rule = rules.get(pair.property);
-    const original = cases.get(pair.case_id);
-    if (!rule || !original) throw inconsistent("pairs", `${quote(pair.id)} has no property or no case`);
-    const blind = whyNotApplicable(rule, replay.capabilities);
-    if (blind) throw new DecGuardError("backend", `cannot replay ${quote(pair.id)}: ${blind}`);
-    const [beyond] = [
-      ...thresholdsBeyond(replay.decision, null, replay.capabilities, "the backend"),
-      ...limitsBeyond(rule.settings, replay.capabilities, "the backend"),
-    ];
-    if (beyond) {
-      throw new DecGuardError(
-        "backend",
-        `cannot replay ${quote(pair.id)}: ${formatPath(beyond.path)} ${beyond.message}`,
-      );
-    }
+    const rule = valueFor(rules, pair.property);
+    const original = valueFor(cases, pair.case_id);
+    const obstacle = whyNotReplayable(rule, replay);
+    if (obstacle) throw new DecGuardError("backend", `cannot replay ${quote(pair.id)}: ${obstacle}`);
     return { pair, rule, original };
   });
   const paraphrases = await freeParaphrases(block, replay.baseDir);
@@ -60,7 +48,7 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
 
   const asked = await mapConcurrently(chosen, LANES, async ({ pair, rule, original }) => {
     const attempt = (input: Input, example: Sent) =>
-      askAgain(replay.asker, rule, block.fuzz.confirm_repeats, original, input, example);
+      askBothSides(replay.asker, rule, block.fuzz.confirm_repeats, original, input, example);
     const { example = pair, error } = remade.get(pair) ?? {};
     const full = error ? unasked(original.input, pair, error) : await attempt(original.input, example);
     const smallest = reducedOf(pair);
@@ -70,16 +58,10 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
     const own = asked.filter(({ pair }) => pair.property === property);
     const rule = valueFor(rules, property);
     const tests = Math.max(evaluated, own.length);
-    weighRepeats(
-      rule,
-      own.map(({ full }) => full),
-      tests,
-    );
-    weighRepeats(
-      rule,
-      own.flatMap(({ reduced }) => reduced ?? []),
-      tests,
-    );
+    const fullExamples = own.map(({ full }) => full);
+    const reducedExamples = own.flatMap(({ reduced }) => reduced ?? []);
+    weighRepeats(rule, fullExamples, tests);
+    weighRepeats(rule, reducedExamples, tests);
   }
 
   return asked.map(({ pair, rule, original, ...both }) => {
@@ -101,6 +83,15 @@ export async function replayPairs(block: PropertiesBlock, replay: Replay): Promi
       ...(reduced && { reduced }),
     };
   });
+}
+
+/** The backend of a replay may see less, or say less, than the one that made the report. */
+function whyNotReplayable(rule: Rule, { decision, capabilities }: Replay): string | undefined {
+  const [beyond] = [
+    ...thresholdsBeyond(decision, null, capabilities, "the backend"),
+    ...limitsBeyond(rule.settings, capabilities, "the backend"),
+  ];
+  return whyNotApplicable(rule, capabilities) ?? (beyond && `${formatPath(beyond.path)} ${beyond.message}`);
 }
 
 function choose(block: PropertiesBlock, ids: readonly string[] = []): Pair[] {

@@ -11,18 +11,24 @@ import type { Session } from "./session.js";
 export async function repeatFailures(session: Session, failing: readonly Pair[]): Promise<void> {
   const times = session.run.fuzz.confirm_repeats;
   const questions: Question[] = [];
-  const add = (more: Question[]) => questions.push(...more) - times;
   /** Where in `questions` the repeats of each original, and of each pair's two sides, start. */
   const originals = new Map<string, number>();
   const starts = new Map<Pair, [original: number, changed: number]>();
+
+  /** Adds the repeats of one side, and returns where they start. */
+  function add(question: Question, side: "original" | "changed"): number {
+    const start = questions.length;
+    questions.push(...repeatsOf(question, side, times));
+    return start;
+  }
 
   for (const pair of failing) {
     const { rule, original } = session.originOf(pair);
     const { case_id: caseId, input } = original;
     if (questions.length + (originals.has(caseId) ? 1 : 2) * times > session.callsLeft) break;
-    const start = originals.get(caseId) ?? add(repeatsOf({ caseId, input }, "original", times));
+    const start = originals.get(caseId) ?? add({ caseId, input }, "original");
     originals.set(caseId, start);
-    starts.set(pair, [start, add(repeatsOf({ caseId, ...applySteps(input, pair.steps, rule) }, "changed", times))]);
+    starts.set(pair, [start, add({ caseId, ...applySteps(input, pair.steps, rule) }, "changed")]);
   }
 
   const answers = await session.askAll("repeats", questions);

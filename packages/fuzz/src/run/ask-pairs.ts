@@ -62,7 +62,7 @@ async function paraphrase(
   session: Session,
   settings: PropertySettings<"paraphrase">,
 ): Promise<{ of: Paraphrases; failures: Map<string, PairError> }> {
-  const { cases, fuzz, baseDir, asker, signal, evaluation, onParaphrased = () => {} } = session.run;
+  const { cases, fuzz, baseDir } = session.run;
   const failures = new Map<string, PairError>();
   const source = await openSource(settings.source, baseDir);
   if (source.free) return { of: source.paraphrases(settings.samples), failures };
@@ -76,15 +76,7 @@ async function paraphrase(
     else texts.set(original.case_id, text);
   }
   session.begin("paraphrasing", texts.size);
-  const gathered = await gather(source, texts, {
-    settings,
-    seed: fuzz.seed,
-    asker,
-    signal,
-    concurrency: evaluation?.max_concurrency ?? 4,
-    timeoutS: evaluation?.timeout_s ?? 300,
-    onGathered: onParaphrased,
-  });
+  const gathered = await gather(source, texts, { ...session.run, settings, seed: fuzz.seed });
   for (const [id, message] of gathered.failures) failures.set(id, { kind: "paraphrase_error", message });
-  return { of: ({ case_id }) => gathered.steps.get(case_id) ?? [], failures };
+  return { of: gathered.of, failures };
 }

@@ -5,7 +5,7 @@ import type { FuzzPlan } from "../count.js";
 import type { Rule } from "../judge/rule.js";
 import { type AnsweredCase, rulesOf } from "../setup.js";
 
-export type FuzzPhase = "paraphrasing" | "pairs" | "repeats" | "shrinking";
+type FuzzPhase = "paraphrasing" | "pairs" | "repeats" | "shrinking";
 
 export interface FuzzRun extends FuzzPlan {
   cases: readonly AnsweredCase[];
@@ -14,8 +14,8 @@ export interface FuzzRun extends FuzzPlan {
   maxCalls?: number | undefined;
   /** Whether the asker has a question's answer from an earlier run, so that it takes nothing from `maxCalls`. */
   isFree?: ((question: Question) => boolean) | undefined;
-  /** For a paid paraphraser: calls in flight (default 4), and seconds for one (default 300). */
-  evaluation?: Pick<Evaluation, "max_concurrency" | "timeout_s">;
+  /** For a paid paraphraser: calls in flight, and seconds for one. */
+  evaluation: Pick<Evaluation, "max_concurrency" | "timeout_s">;
   signal?: AbortSignal | undefined;
   /** Threads for shrinking. Default up to 4. The result is the same with any number. */
   workers?: number | undefined;
