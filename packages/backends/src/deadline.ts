@@ -3,6 +3,7 @@ import { BackendTimeout } from "./errors.js";
 
 /** Loading a model is no part of a call, and has a limit of its own. */
 export const LOAD_TIMEOUT_S = 120;
+export const CLOSE_TIMEOUT_S = 3;
 
 export const tooLate = (seconds: number) =>
   new BackendTimeout(`no answer within ${seconds} s; the limit is evaluation.timeout_s`);

@@ -1,5 +1,8 @@
+import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, type Evaluation, sha256 } from "@decguard/contracts/internal";
 import type { BackendInfo, Health } from "./backend-info.js";
+import { CLOSE_TIMEOUT_S, withDeadline } from "./deadline.js";
+import { BackendTimeout } from "./errors.js";
 import type { Price } from "./price.js";
 import type { Scrub } from "./redact.js";
 import type { Capabilities, DecisionRequest } from "./request.js";
@@ -51,6 +54,28 @@ export interface Driver {
 /** A hash that differs between two configurations whose answers could. No credential from the environment is in it. */
 export function fingerprintOf(driver: Driver): string {
   return sha256(canonicalJson(driver.fingerprint?.() ?? driver.identity()));
+}
+
+const LONGEST_MESSAGE = 2000;
+
+/** A backend's words with no credential in them, and of a length that a report can hold for every case. */
+export function printable(driver: Driver, message: string): string {
+  const scrubbed = driver.scrub?.(message) ?? message;
+  return scrubbed.length > LONGEST_MESSAGE ? `${scrubbed.slice(0, LONGEST_MESSAGE)}…` : scrubbed;
+}
+
+export function throwIfUnusable(driver: Driver): void {
+  const why = driver.whyUnusable?.();
+  if (why) throw new DecGuardError("backend", printable(driver, why));
+}
+
+/** Rejects if closing fails or hangs. */
+export async function closeDriver(driver: Driver): Promise<void> {
+  try {
+    await withDeadline(CLOSE_TIMEOUT_S, undefined, () => driver.close?.());
+  } catch (error) {
+    throw error instanceof BackendTimeout ? new Error(`close() took more than ${CLOSE_TIMEOUT_S} s`) : error;
+  }
 }
 
 export const SEES_ALL: Capabilities = Object.freeze({ seesLabels: true, seesInput: true });

@@ -2,15 +2,14 @@
 
 export type { AnyBackend } from "./backend.js";
 export { type BackendInfo, backendInfoSchema, healthSchema } from "./backend-info.js";
-export { closeDriver } from "./close.js";
 export { withDeadline } from "./deadline.js";
-export type { Driver } from "./driver.js";
+export { closeDriver, type Driver } from "./driver.js";
 export { commandDriver } from "./own-code/command-driver.js";
 export { scriptsOf } from "./own-code/command-scripts.js";
-export { commandScrubber, environmentScrubber } from "./own-code/command-text.js";
 export { findModule } from "./own-code/load-module.js";
 export { moduleDriver } from "./own-code/module-driver.js";
 export { OWN_CODE, recordedCode } from "./own-code/own-code.js";
+export { commandScrubber, environmentScrubber } from "./own-code/secrets.js";
 export { loadBackendPlugin } from "./plugin.js";
 export { OPENAI_URL } from "./providers/openai.js";
 export { throwIfDeclined } from "./providers/openai-chat.js";

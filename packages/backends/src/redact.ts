@@ -14,7 +14,7 @@ const SECRET_NAME =
 export const isSecretName = (name: string) => SECRET_NAME.test(name);
 
 /** A shorter value, such as a version in a header, turns up by chance in any text. */
-const SHORTEST_SECRET = 4;
+export const SHORTEST_SECRET = 4;
 
 /** Finds each secret as it is, in the encodings in which servers echo it, and cut short by an ellipsis. */
 export function scrubber(secrets: readonly string[]): Scrub {

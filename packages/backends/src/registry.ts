@@ -11,8 +11,7 @@ import {
 import type { z } from "zod";
 import { adopt } from "./adopt.js";
 import type { BackendContext } from "./backend.js";
-import { closeDriver } from "./close.js";
-import type { Driver } from "./driver.js";
+import { closeDriver, type Driver } from "./driver.js";
 import { host } from "./host-pool.js";
 import { OWN_CODE } from "./own-code/own-code.js";
 import { instantiate } from "./plugin.js";

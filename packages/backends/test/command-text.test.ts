@@ -1,8 +1,9 @@
 import { chmodSync, writeFileSync } from "node:fs";
-import { commandScrubber, scriptsOf } from "@decguard/backends/internal";
+import { commandDriver, commandScrubber, scriptsOf } from "@decguard/backends/internal";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { folder } from "../../../test/support/folder.js";
 import { isBrokenReply } from "../src/own-code/output-line.js";
+import { TEAM } from "./support.js";
 
 describe.skipIf(process.platform === "win32")("the scripts of a command", () => {
   function enterProject() {
@@ -53,10 +54,23 @@ test.each([
   ["m --user=bob:hunter2", "m --user=bob:[redacted]"],
   ["m --password hunter\\ two x", "m --password [redacted] x"],
   ["m pg://bob:hun@ter2@db/x", "m pg://bob:[redacted]@db/x"],
+  ["m --password 1 --workers 1", "m --password [redacted] --workers 1"],
+  ["TOKEN=a.c m --api-key='x' abc x", "TOKEN=[redacted] m --api-key='[redacted]' abc x"],
+  ["m -u bob:pw pg://bob:p@db redis://:r@db", "m -u bob:[redacted] pg://bob:[redacted]@db redis://:[redacted]@db"],
+  [
+    "m -H 'Authorization: Bearer ab' 'Uid=ab;Pwd=ab'",
+    "m -H 'Authorization: Bearer [redacted]' 'Uid=ab;Pwd=[redacted]'",
+  ],
   ["docker run -u 1000:1000 m", "docker run -u 1000:1000 m"],
   ["python -u model.py", "python -u model.py"],
 ])("%s is recorded as %s", (command, recorded) => {
   expect(commandScrubber(command)(command)).toBe(recorded);
+});
+
+test("commands that differ in a short value are different models, though both are redacted", () => {
+  const [english, german] = ["m --code en", "m --code de"].map((command) => commandDriver(command, { decision: TEAM }));
+  expect(english.describe()).toEqual(german.describe());
+  expect(english.identity()).not.toEqual(german.identity());
 });
 
 test.each([

@@ -162,3 +162,20 @@ test("a changed request that was journaled under its case's id is not asked agai
   const resumed = await run(MOCK, path, true, variants);
   expect([resumed.counts.asked, resumed.answers]).toEqual([0, first.answers]);
 });
+
+test("an unknown line about one request is passed over, and any other refuses the journal", async () => {
+  const path = folder()("journal");
+  await run(MOCK, path, false);
+  appendFileSync(path, '{"key":"k","of_a_later_release":1}\n');
+  expect((await run(MOCK, path, true)).counts.asked).toBe(0);
+  appendFileSync(path, '{"withdrawn_by_a_later_release":["k"]}\n');
+  await expect(run(MOCK, path, true)).rejects.toThrow("upgrade DecGuard");
+});
+
+test("an answer that is long, or holds a Unicode line separator, is read back", async () => {
+  const path = folder()("journal");
+  const backend = { predict: () => ({ probabilities: SURE, metadata: { note: "é\u2028".repeat(30_000) } }) };
+  const first = await run(backend, path, false);
+  const resumed = await run(backend, path, true);
+  expect([resumed.counts.asked, resumed.answers]).toEqual([0, first.answers]);
+});

@@ -142,12 +142,12 @@ describe.skipIf(process.platform === "win32")("--command", { timeout: 60_000 }, 
   });
 
   test.each([
-    ["never JSON", "{'probabilities': {'a': 1, 'b': 0}}"],
-    ["indented", JSON.stringify({ probabilities: { a: 1, b: 0 } }, null, 2)],
-  ])("a command whose replies are %s is given up", async (_, reply) => {
+    ["never JSON", "{'probabilities': {'a': 1, 'b': 0}}", "and no reply"],
+    ["indented", JSON.stringify({ probabilities: { a: 1, b: 0 } }, null, 2), "write it with no indent"],
+  ])("a command whose replies are %s is given up", async (_, reply, advice) => {
     const at = project({ each: `print(${JSON.stringify(`${reply}\n`)})` });
     const { code, stderr } = await decguard(["test", ...COMMAND], { cwd: at() });
-    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining("and no reply") });
+    expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining(advice) });
     expect(pidsIn(at)).toHaveLength(2);
   });
 

@@ -1,5 +1,5 @@
 // Release 0.1.0 sent a changed request under its case's own id. Its answers are kept, since they were paid for.
-import { isObject, optionName } from "@decguard/contracts/internal";
+import { isObject } from "@decguard/contracts/internal";
 import { type Document, isDocumentKind } from "@decguard/reports";
 import type { DocumentOptions } from "./options.js";
 
@@ -12,9 +12,4 @@ export function noteSharedIdsInReport(stored: unknown, fresh: Document, name: st
   if (!isObject(stored) || stored.judge_version !== 1 || !isDocumentKind(fresh, "test")) return;
   if (fresh.backend.provider === "mock" || !fresh.properties?.summaries.some(({ evaluated }) => evaluated > 0)) return;
   onNotice?.(`${name} holds ${DOUBT}; if yours does, run the properties again`);
-}
-
-/** For a journal of 0.1.0 that pairs were answered from. */
-export function noteSharedIdsInJournal(path: string, onNotice: OnNotice): void {
-  onNotice?.(`${path} may hold ${DOUBT}; if yours does, run again without ${optionName("resume")}`);
 }

@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { randomStream } from "@decguard/metrics/internal";
 import { CallableBackend, countCalls, loadReport, renderPieces, runMerge, runTest } from "@decguard/sdk";
 import { describe, expect, test, vi } from "vitest";
@@ -250,6 +250,29 @@ test("of two copied caches that disagree, the earlier is not used", async () => 
   await run({ dataset: casesOf(5) });
   cpSync(at("other"), at("cache"), { recursive: true });
   expect((await run({ spotCheck: 0 })).calls).toBe(55);
+});
+
+test("the answers of a model that has changed stay out of use when their file is renamed", async () => {
+  const { run, at, model } = await setUp();
+  await run();
+  const [old] = readdirSync(at("cache"));
+  model.answer = () => yes(0.85, { model_version: "2" });
+  // No request is in both files, so only the record of the change tells against the old one.
+  await run({ dataset: casesOf(5) });
+  const fresh = readdirSync(at("cache")).find((name) => name !== old);
+  const [header, change] = readFileSync(at(`cache/${fresh}`), "utf8").split("\n");
+  writeFileSync(at(`cache/${fresh}`), `${header}\n${change}\n`);
+  renameSync(at(`cache/${old}`), at(`cache/${old.replace(".jsonl", " (1).jsonl")}`));
+  expect((await run({ spotCheck: 0 })).calls).toBe(60);
+});
+
+test("a line that may withdraw answers, and that this release does not know, keeps the cache out of use", async () => {
+  const { run, at } = await setUp();
+  await run();
+  const [name] = readdirSync(at("cache"));
+  appendFileSync(at(`cache/${name}`), '{"withdrawn_by_a_later_release":true}\n');
+  const { calls, notices } = await run({ spotCheck: 0 });
+  expect([calls, notices]).toEqual([60, [expect.stringContaining("upgrade DecGuard")]]);
 });
 
 test("a folder that cannot be used costs no call, and its settings need it", async () => {

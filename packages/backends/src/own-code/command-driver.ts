@@ -6,8 +6,8 @@ import { replyReader, replySchema } from "../providers/http-reply.js";
 import { isRegression } from "../request.js";
 import { CommandPool } from "./command-pool.js";
 import { scriptsOf } from "./command-scripts.js";
-import { commandScrubber } from "./command-text.js";
 import type { CodeContext } from "./own-code.js";
+import { commandScrubber, longSecretScrubber } from "./secrets.js";
 
 const SELECTED = { field: "selected", otherField: "probabilities", advice: "check --answers" };
 
@@ -30,7 +30,11 @@ export function commandDriver(command: string, context: CodeContext): Driver {
   );
   const read = replyReader(replySchema.parse({ answers }), decision.labels, { ownShape: false });
   const redacted = scrub(command);
-  const identity = { command: redacted, scripts: scriptsOf(command).map(({ hash }) => hash) };
+  // A short value, as in `--code en`, may well choose the model, so another one makes this another command.
+  const identity = {
+    command: longSecretScrubber(command)(command),
+    scripts: scriptsOf(command).map(({ hash }) => hash),
+  };
 
   return {
     capabilities: { ...SEES_ALL, ...answersUnlessDefault({ answers }) },

@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, type Stats, statSync } from "node:fs";
 import { delimiter, dirname, extname, relative, resolve } from "node:path";
+import { sourceHash } from "./own-code.js";
 import { unescaped, wordsOf } from "./shell-words.js";
-import { sourceHash } from "./source-hash.js";
 
 /** Other files that a command names, such as its log, may change while its answers do not. */
 const SCRIPT = /\.(py|[cm]?[jt]s|r|rb|jl|pl|php|lua|go|java|sh)$/i;

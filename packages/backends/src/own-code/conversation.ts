@@ -209,7 +209,7 @@ export class Conversation {
 
   #noReplyIn(line: string): string {
     const { scrub, replyFields } = this.settings;
-    const advice = /^\s+"/.test(line) ? "; write it with no indent" : "";
+    const advice = /^"[^"]*":/.test(line) ? "; write it with no indent" : "";
     return `the command printed ${quote(scrub(line))} and no reply, which is one line of JSON with "${replyFields[0]}"${advice}`;
   }
 }

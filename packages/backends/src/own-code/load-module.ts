@@ -4,7 +4,7 @@ import { bundledError, fileFault, isObject, listOf, messageOf, quote } from "@de
 import { isBackend } from "../adopt.js";
 import type { AnyBackend } from "../backend.js";
 import { CallableBackend, type PartialDecideFunction } from "../callable.js";
-import { environmentScrubber } from "./command-text.js";
+import { environmentScrubber } from "./secrets.js";
 
 /** One export of a user's file. It is plain data, so a worker thread can load it too. */
 export interface ModuleTarget {

@@ -5,11 +5,10 @@ import { adopt } from "../adopt.js";
 import { LOAD_TIMEOUT_S } from "../deadline.js";
 import type { Driver } from "../driver.js";
 import { host } from "../host-pool.js";
-import { environmentScrubber } from "./command-text.js";
 import { folderKeeper } from "./folder-keeper.js";
 import { findModule, moduleBackend } from "./load-module.js";
-import type { CodeContext } from "./own-code.js";
-import { sourceHash } from "./source-hash.js";
+import { type CodeContext, sourceHash } from "./own-code.js";
+import { environmentScrubber } from "./secrets.js";
 
 /** `--module FILE[#export]`. The `Runner` that is given the driver closes it. */
 export async function moduleDriver(specifier: string, { workers, answers, signal }: CodeContext): Promise<Driver> {

@@ -51,7 +51,12 @@ export function distributionOver(probabilities: unknown, names: readonly string[
 }
 
 /** A server that names its `choice` beside the probabilities must agree with them. */
-export function requireTopChoice(choice: unknown, names: string[], distribution: number[], tolerance: number): void {
+export function requireTopChoice(
+  choice: unknown,
+  names: readonly string[],
+  distribution: number[],
+  tolerance: number,
+): void {
   if (choice === undefined || choice === null) return;
   const chosen = distribution[names.indexOf(String(choice))];
   if (chosen === undefined) throw new InvalidResponse(`the choice ${quote(choice)} is not one of the labels`);

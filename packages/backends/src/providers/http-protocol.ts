@@ -9,7 +9,7 @@ export const PROTOCOL = "decguard.http/0.1";
 export function protocolRequest(
   { caseId, decision: shown, input }: DecisionRequest,
   model: string | null,
-  names: readonly string[] = shown.labels,
+  names: readonly string[],
 ): object {
   const described = Object.entries(shown.descriptions ?? {});
   const renamed = described.map(([label, meaning]) => [itemAt(names, shown.labels.indexOf(label)), meaning]);

@@ -164,12 +164,10 @@ function answerReader(settings: ReplySettings, labels: readonly string[]): Reply
 /** Returns a function that finds one part of an answer, and throws if it is not there. */
 function partReader(settings: ReplySettings, place: Place, part: string): (json: unknown) => unknown {
   const find = pointerReader(settings[place]);
-  const hints = [
-    ...(isMoved(settings, place)
-      ? []
-      : [`if ${place === "probabilities_at" ? "they are" : "it is"} elsewhere, set ${place}`]),
-    ...(place === "probabilities_at" ? [PARTIAL_ANSWERS_HINT] : []),
-  ];
+  const isDistribution = place === "probabilities_at";
+  const hints: string[] = [];
+  if (!isMoved(settings, place)) hints.push(`if ${isDistribution ? "they are" : "it is"} elsewhere, set ${place}`);
+  if (isDistribution) hints.push(PARTIAL_ANSWERS_HINT);
   return (json) => {
     const found = find(json);
     if (found !== undefined) return found;

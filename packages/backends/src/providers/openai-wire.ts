@@ -2,7 +2,7 @@
 
 import type { Input } from "@decguard/contracts";
 import type { JsonResponse } from "../transport/endpoint.js";
-import { usageFigure } from "../usage.js";
+import { usageFigures } from "../usage.js";
 import { member } from "./answer-shapes.js";
 
 export interface OpenAiSettings {
@@ -22,16 +22,9 @@ export const textOf = (input: Input) => (typeof input === "string" ? input : JSO
 /** What a response says of the call, for a result's metadata. */
 export function callFacts({ json, headers }: JsonResponse) {
   const usage = member(json, "usage");
-  const reported = { metadata: { usage } };
   return {
     request_id: member(json, "id") ?? headers["x-request-id"],
     upstream_provider: member(json, "provider") ?? undefined,
-    usage: usage
-      ? {
-          input_tokens: usageFigure(reported, "input_tokens"),
-          output_tokens: usageFigure(reported, "output_tokens"),
-          cost: usageFigure(reported, "cost"),
-        }
-      : undefined,
+    usage: usage ? usageFigures({ metadata: { usage } }) : undefined,
   };
 }

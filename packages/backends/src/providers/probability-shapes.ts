@@ -34,7 +34,10 @@ export function probabilitiesReader(settings: Settings, labels: readonly string[
     }
     if (labels_at !== undefined) return fromParallelLists(found, pointer, labels_at, reading);
     if (typeof found === "number" && shown.type === "noul") return fromPositive(found, shown);
-    if (isObject(found)) return fromMap(found, pointer, reading);
+    if (isObject(found)) {
+      refuseTwoLists(found, pointer, reading);
+      return mapped.size === 0 ? found : keyedOnce(Object.entries(found).map(([name, p]) => [rename(name), p]));
+    }
     if (!Array.isArray(found)) return found;
     if (found.some(isObject)) return fromItems(found, reading);
     const names = positions?.map((position) => shownLabelAt(shown, position)) ?? (order ? shown.labels : undefined);
@@ -42,15 +45,15 @@ export function probabilitiesReader(settings: Settings, labels: readonly string[
   };
 }
 
-function fromMap(found: Record<string, unknown>, pointer: string, reading: Reading) {
-  const entries = Object.entries(found);
-  const numbers = entries.find(([, value]) => Array.isArray(value) && value.every((p) => typeof p === "number"));
-  const listed = numbers && labelListIn(pointer, reading);
-  if (listed) {
-    const settings = `probabilities_at: ${pointerTo(pointer, numbers[0])} and labels_at: ${listed.pointer}`;
-    throw new InvalidResponse(`the answer has its labels and their probabilities in two lists; set ${settings}`);
-  }
-  return keyedOnce(entries.map(([name, p]) => [reading.rename(name), p]));
+/** An object that has the labels in one list and their probabilities in another is no map from one to the other. */
+function refuseTwoLists(found: Record<string, unknown>, pointer: string, reading: Reading): void {
+  const isNumbers = (value: unknown) => Array.isArray(value) && value.every((p) => typeof p === "number");
+  const numbersKey = Object.keys(found).find((key) => isNumbers(found[key]));
+  if (numbersKey === undefined) return;
+  const listed = labelListIn(pointer, reading);
+  if (!listed) return;
+  const settings = `probabilities_at: ${pointerTo(pointer, numbersKey)} and labels_at: ${listed.pointer}`;
+  throw new InvalidResponse(`the answer has its labels and their probabilities in two lists; set ${settings}`);
 }
 
 const ITEM_SHAPES = [

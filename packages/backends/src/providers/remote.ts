@@ -68,7 +68,8 @@ export function* checkUnsentLabels({ label_map = {} }: Renaming, { type }: Decis
 /** Returns a function that gives the shown labels the backend's names, except those that fuzzing has reworded. */
 export function labelNamer({ label_map = {} }: Renaming, { labels }: Decision) {
   const theirs = new Map(Object.entries(label_map).map(([theirs, ours]) => [ours, theirs]));
-  return (shown: ShownDecision): string[] =>
+  if (theirs.size === 0) return (shown: ShownDecision) => shown.labels;
+  return (shown: ShownDecision): readonly string[] =>
     shown.labels.map((label, index) => {
       const isReworded = label !== itemAt(labels, itemAt(shown.positions, index));
       return (!isReworded && theirs.get(label)) || label;

@@ -9,7 +9,7 @@ import { checkHosted, checkUnsentLabels, descriptionOf, hostedSchema, labelNamer
 interface Asked {
   shown: ShownDecision;
   /** The shown labels as the server is told them. */
-  names: string[];
+  names: readonly string[];
 }
 
 interface QuestionType {
@@ -59,7 +59,7 @@ const QUESTION_TYPES: Record<DecisionType, QuestionType> = {
 
 function distributionIn(
   { probabilities = null }: Record<string, unknown>,
-  keys: string[],
+  keys: readonly string[],
   tolerance: number,
 ): number[] {
   if (probabilities === null)

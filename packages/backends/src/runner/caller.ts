@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { DecGuardError } from "@decguard/contracts";
-import type { Driver } from "../driver.js";
+import { type Driver, printable, throwIfUnusable } from "../driver.js";
 import { callErrorOf, ownTimeOf, statusOf, timedOut } from "../errors.js";
 import { type ReplyRules, readReply } from "../read-reply.js";
 import { keepText } from "../redact.js";
@@ -13,10 +12,8 @@ import type { Question } from "./question.js";
 import { decisionPresenter, requestNamer } from "./requests.js";
 import { Slots } from "./slots.js";
 
-const LONGEST_MESSAGE = 2000;
-
 /** Is told how a call ended, before the next call may start. */
-export type OnEnded = (outcome: Outcome) => void;
+type OnEnded = (outcome: Outcome) => void;
 
 /** Makes a run's calls, within its concurrency, rate and budget, and turns whatever comes of each into an answer. */
 export class Caller {
@@ -66,17 +63,6 @@ export class Caller {
     await this.#watch?.checkEnd();
   }
 
-  throwIfUnusable(): void {
-    const why = this.driver.whyUnusable?.();
-    if (why) throw new DecGuardError("backend", this.printable(why));
-  }
-
-  /** A backend's words with no credential in them, and of a length that a report can hold for every case. */
-  printable(message: string): string {
-    const scrubbed = this.driver.scrub?.(message) ?? message;
-    return scrubbed.length > LONGEST_MESSAGE ? `${scrubbed.slice(0, LONGEST_MESSAGE)}…` : scrubbed;
-  }
-
   async #send(question: Question, onEnded: OnEnded | undefined): Promise<Outcome> {
     const { signal } = this;
     if (this.#pace) await this.#pace();
@@ -94,9 +80,9 @@ export class Caller {
       answer = readReply(reply, { caseId: question.caseId, decision }, this.#replyRules());
     } catch (thrown) {
       signal.throwIfAborted();
-      if (this.#watch) this.throwIfUnusable();
+      if (this.#watch) throwIfUnusable(this.driver);
       const { kind, message } = callErrorOf(thrown);
-      answer = { error: { kind, message: this.printable(message) } };
+      answer = { error: { kind, message: printable(this.driver, message) } };
       status = statusOf(thrown);
       // Rounded up, because a timer counts whole milliseconds and may fire a fraction of one early.
       if (timedOut(thrown)) answer.latency_ms = Math.ceil(ownTimeOf(thrown) ?? performance.now() - start);

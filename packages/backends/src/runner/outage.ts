@@ -62,15 +62,13 @@ export class OutageWatch {
   }
 
   /** Makes the call, unless the backend turns out to be gone. */
-  async guard(call: () => Promise<Outcome>): Promise<Outcome> {
-    while (this.#inquiry || this.#isSuspicious()) {
-      // An inquiry that rejects stays, so that no call starts after it.
-      this.#inquiry ??= this.#inquire().then(() => {
-        this.#inquiry = undefined;
-      });
-      await this.#inquiry;
-    }
-    return this.#inFlight.track(call);
+  guard(call: () => Promise<Outcome>): Promise<Outcome> {
+    if (!this.#inquiry && !this.#isSuspicious()) return this.#inFlight.track(call);
+    // An inquiry that rejects stays, so that no call starts after it.
+    this.#inquiry ??= this.#inquire().then(() => {
+      this.#inquiry = undefined;
+    });
+    return this.#inquiry.then(() => this.guard(call));
   }
 
   /** Every call is noted, probes too. */

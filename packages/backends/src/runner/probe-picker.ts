@@ -20,9 +20,9 @@ export class ProbePicker {
   }
 
   /** The batch's questions start in their order. */
-  async follow<Result>(asking: Promise<Result>): Promise<Result> {
+  async follow<Result>(question: Question, ask: (question: Question) => Promise<Result>): Promise<Result> {
     this.#started++;
-    const result = await asking;
+    const result = await ask(question);
     this.#ended++;
     return result;
   }

@@ -1,22 +1,17 @@
 import { setMaxListeners } from "node:events";
 import { DecGuardError } from "@decguard/contracts";
-import { answersUnlessDefault, mapConcurrently, sha256 } from "@decguard/contracts/internal";
+import { answersUnlessDefault, sha256 } from "@decguard/contracts/internal";
 import { adopt, isBackend } from "../adopt.js";
 import type { AnyBackend } from "../backend.js";
 import type { BackendInfo, Health } from "../backend-info.js";
-import { closeDriver } from "../close.js";
-import { type Driver, fingerprintOf } from "../driver.js";
+import { closeDriver, type Driver, fingerprintOf, printable, throwIfUnusable } from "../driver.js";
 import { callErrorOf, statusOf } from "../errors.js";
-import { withPrice } from "../price.js";
 import type { Capabilities } from "../request.js";
 import type { Answer } from "../result.js";
-import { reselectIn } from "../select.js";
 import { AnswerStore } from "../store/answer-store.js";
-import { spotCheck } from "../store/spot-check.js";
-import { Caller } from "./caller.js";
-import type { AnswerSource, RunnerOptions } from "./options.js";
-import { isRetryable, type Outcome } from "./outage.js";
-import { ProbePicker } from "./probe-picker.js";
+import { Answerer } from "./answerer.js";
+import type { RunnerOptions } from "./options.js";
+import { isRetryable } from "./outage.js";
 import type { Asker, Question } from "./question.js";
 
 /** The one door to the model. It owns the backend that it is given: `close` it, whatever happened. */
@@ -25,17 +20,13 @@ export class Runner implements Asker {
   readonly store: AnswerStore;
   readonly #driver: Driver;
   readonly #options: RunnerOptions;
-  readonly #caller: Caller;
-  readonly #picker = new ProbePicker();
+  readonly #answerer: Answerer;
   readonly #asked: Map<string, Promise<Answer>> | undefined;
-  /** Answers that a probe or a spot check got before their question's turn, by key. */
-  readonly #early = new Map<string, Answer>();
   /** Aborts with the error that ends the run. */
   readonly #stop = new AbortController();
   readonly #interrupt = () => this.#stop.abort(new DecGuardError("interrupted", "interrupted"));
-  #retryable = 0;
-  #replacedTimeouts = 0;
   #prepared: Promise<void> | undefined;
+  #isPrepared = false;
   #closed: Promise<void> | undefined;
 
   constructor(backend: AnyBackend | Driver, options: RunnerOptions) {
@@ -46,12 +37,7 @@ export class Runner implements Asker {
     this.#options = options;
     this.capabilities = this.#driver.capabilities;
     this.store = new AnswerStore(this.#driver, options);
-    this.#caller = new Caller(this.#driver, options, this.#stop.signal, {
-      backendName: () => this.describe().name,
-      hasAnswer: () => this.#picker.answered.length > 0,
-      probes: () => this.#probes(),
-      retract: (questions) => this.store.retract(questions),
-    });
+    this.#answerer = new Answerer(this.#driver, options, this.store, this.#stop);
     this.#asked = options.askOnce ? new Map() : undefined;
     setMaxListeners(0, this.#stop.signal);
     if (options.signal?.aborted) this.#interrupt();
@@ -60,12 +46,12 @@ export class Runner implements Asker {
 
   /** Calls made to the model, answers taken from the journal, and calls that a resumed run would make again. */
   get counts(): { asked: number; resumed: number; retryable: number } {
-    return { asked: this.#caller.calls, resumed: this.store.resumed, retryable: this.#retryable };
+    return { asked: this.#answerer.calls, resumed: this.store.resumed, retryable: this.#answerer.retryable };
   }
 
   /** How many of the answers so far stand in for an attempt that timed out before the run was resumed. */
   get replacedTimeouts(): number {
-    return this.#replacedTimeouts;
+    return this.#answerer.replacedTimeouts;
   }
 
   /** The report's `backend` block. A backend may know more once it has been asked. */
@@ -75,6 +61,11 @@ export class Runner implements Asker {
 
   fingerprint(): string {
     return fingerprintOf(this.#driver);
+  }
+
+  /** Throws what would stop a run before its first call, such as a missing credential. It asks the model nothing. */
+  async checkReady(): Promise<void> {
+    await this.#driver.prepare?.(this.#stop.signal);
   }
 
   /** The report's `health` block. Rejects when the backend is unhealthy. */
@@ -88,7 +79,7 @@ export class Runner implements Asker {
       health = { status: "unhealthy", detail: callErrorOf(error).message };
     }
     signal.throwIfAborted();
-    const detail = health.detail && this.#caller.printable(health.detail);
+    const detail = health.detail && printable(this.#driver, health.detail);
     if (health.status !== "unhealthy") return { status: health.status, ...(detail && { detail }) };
     throw new DecGuardError(
       "backend",
@@ -101,37 +92,10 @@ export class Runner implements Asker {
    * and this resolves to what has changed.
    */
   async checkCache(questions: readonly Question[]): Promise<string | undefined> {
-    const { cache, evaluation } = this.#options;
-    if (!this.store.cache || !cache?.spotCheck) return undefined;
+    const calls = this.#options.cache?.spotCheck;
+    if (!this.store.cache || !calls) return undefined;
     await this.#prepare();
-    this.store.open();
-    const cached = this.store.cachedAmong(questions);
-    if (cached.size === 0) {
-      // Nothing can vouch for what else it holds, such as the candidates of shrinking.
-      this.store.cache.answers.clear();
-      return undefined;
-    }
-    const outcomes = new Map<Question, Outcome>();
-    const paid: Outcome[] = [];
-    const askAgain = async (question: Question) => {
-      const outcome = await this.#stoppingOnError(() => this.#caller.call(question));
-      outcomes.set(question, outcome);
-      paid.push(outcome);
-      return outcome.answer;
-    };
-    const change = await spotCheck(cached, cache.spotCheck, (some) =>
-      mapConcurrently(some, evaluation.max_concurrency, askAgain),
-    );
-    if (change) this.store.retire();
-    for (const outcome of paid) {
-      // After a change the fresh answers are the first of the run. Otherwise the cached ones stand, so that a rerun
-      // gives the same report.
-      const isKept = change !== undefined && !outcome.answer.error && outcomes.get(outcome.question) === outcome;
-      if (isKept) this.#keep(outcome);
-      const answer = this.#deliver(outcome.question, outcome.answer, isKept ? "model" : "probe");
-      if (isKept) this.#early.set(this.store.keyOf(outcome.question), answer);
-    }
-    return change;
+    return this.#answerer.checkCache(questions, calls);
   }
 
   ask(question: Question): Promise<Answer> {
@@ -142,12 +106,8 @@ export class Runner implements Asker {
     return answer;
   }
 
-  async askAll(questions: readonly Question[]): Promise<Answer[]> {
-    this.#picker.beginBatch(questions);
-    const lanes = this.#options.evaluation.max_concurrency;
-    const answers = await mapConcurrently(questions, lanes, (question) => this.#picker.follow(this.ask(question)));
-    await this.#stoppingOnError(() => this.#caller.checkEnd());
-    return answers;
+  askAll(questions: readonly Question[]): Promise<Answer[]> {
+    return this.#answerer.answerBatch(questions, (question) => this.ask(question));
   }
 
   async remember<Value>(key: string, compute: () => Promise<Value>): Promise<Value> {
@@ -160,7 +120,7 @@ export class Runner implements Asker {
     // What is on record under a key was written by the same `compute`.
     if (journal.values.has(hashed)) return journal.values.get(hashed) as Value;
     const value = await compute().catch((thrown) => {
-      if (isRetryable(callErrorOf(thrown), statusOf(thrown))) this.#retryable++;
+      if (isRetryable(callErrorOf(thrown), statusOf(thrown))) this.#answerer.retryable++;
       throw thrown;
     });
     journal.keepValue(hashed, value);
@@ -188,12 +148,12 @@ export class Runner implements Asker {
     // Whoever asked may have caught the error that ended the run, as an audit's check does.
     this.#stop.signal.throwIfAborted();
     await this.close();
-    this.#caller.throwIfUnusable();
+    throwIfUnusable(this.#driver);
   }
 
   /** Call this once the report is written. The journal stays if a resumed run has a use for it. */
   removeJournal(): void {
-    this.store.journal?.removeIfSpent(this.#retryable);
+    this.store.journal?.removeIfSpent(this.#answerer.retryable);
   }
 
   /** Never rejects. Calls still in flight are given up. */
@@ -209,84 +169,14 @@ export class Runner implements Asker {
       try {
         await close();
       } catch (error) {
-        this.#options.onNotice?.(`could not close the backend: ${this.#caller.printable(callErrorOf(error).message)}`);
+        this.#options.onNotice?.(`could not close the backend: ${printable(this.#driver, callErrorOf(error).message)}`);
       }
     }
   }
 
-  async #answer(question: Question): Promise<Answer> {
-    await this.#prepare();
-    return this.#stoppingOnError(async () => {
-      this.#stop.signal.throwIfAborted();
-      this.store.open();
-      const early = this.#takeEarly(question);
-      if (early) return early;
-      const stored = this.store.take(question);
-      if (stored) return this.#deliver(question, stored.answer, stored.source);
-      const { answer } = await this.#caller.call(question, this.#keep);
-      return this.#deliver(question, answer, "model");
-    });
-  }
-
-  #takeEarly(question: Question): Answer | undefined {
-    if (this.#early.size === 0) return undefined;
-    const key = this.store.keyOf(question);
-    const answer = this.#early.get(key);
-    this.#early.delete(key);
-    return answer;
-  }
-
-  readonly #keep = ({ question, answer, status }: Outcome): void => {
-    if (answer.error && isRetryable(answer.error, status)) this.#retryable++;
-    else this.store.keep(question, answer);
-    if ("latency_ms" in answer) this.store.journal?.noteTimeout(this.store.keyOf(question));
-  };
-
-  /** The store holds answers from before the price and the threshold, so that it outlasts a change of either. */
-  #deliver(question: Question, given: Answer, source: AnswerSource): Answer {
-    const { decision, onAnswer } = this.#options;
-    const priced = withPrice(given, this.#driver.price);
-    const answer = decision.threshold === undefined && !decision.calibration ? priced : reselectIn(priced, decision);
-    if (!answer.error) this.#picker.noteAnswered(question);
-    if (source !== "probe" && !("latency_ms" in answer) && this.store.timedOutBefore(question))
-      this.#replacedTimeouts++;
-    onAnswer?.(answer, source, question);
-    return answer;
-  }
-
-  /** Requests that have been answered before or, while there are none, questions that are still to come. */
-  #probes(): (() => Promise<Answer>)[] {
-    const { maxCalls = Infinity } = this.#options;
-    const answered = this.#picker.withAnswer((question) => this.store.hasAnswer(question));
-    if (answered.length === 0) {
-      const unasked = this.#picker.unasked().filter((question) => !this.store.has(question));
-      return unasked.map((question) => async () => {
-        const { answer } = await this.#caller.callOutOfTurn(question, this.#keep);
-        this.#early.set(this.store.keyOf(question), this.#deliver(question, answer, "model"));
-        return answer;
-      });
-    }
-    // Asking again is an extra call, which must not take the place of one that the batch needs.
-    const needed = this.#caller.calls + this.#picker.callsToCome((question) => !this.store.has(question));
-    return answered.slice(0, Math.max(0, maxCalls - needed)).map((question) => async () => {
-      const { answer } = await this.#caller.callOutOfTurn(question);
-      return this.#deliver(question, answer, "probe");
-    });
-  }
-
-  /** What goes wrong here ends the whole run, and every question then rejects with the same reason. */
-  async #stoppingOnError<Result>(work: () => Promise<Result>): Promise<Result> {
-    try {
-      return await work();
-    } catch (error) {
-      this.#stop.abort(error);
-      throw this.#stop.signal.reason;
-    }
-  }
-
-  /** Throws what would stop a run before its first call, such as a missing credential. It asks the model nothing. */
-  async checkReady(): Promise<void> {
-    await this.#driver.prepare?.(this.#stop.signal);
+  #answer(question: Question): Promise<Answer> {
+    if (this.#isPrepared) return this.#answerer.answer(question);
+    return this.#prepare().then(() => this.#answerer.answer(question));
   }
 
   /** A failure is not kept: an application may set a missing credential and ask again. */
@@ -296,6 +186,7 @@ export class Runner implements Asker {
       await this.#driver.prepare?.(this.#stop.signal);
       await this.store.read();
       this.#stop.signal.throwIfAborted();
+      this.#isPrepared = true;
     };
     this.#prepared ??= prepare().catch((error) => {
       this.#prepared = undefined;

@@ -1,11 +1,14 @@
 // The one format that paid answers are kept in: JSON Lines under a header. A journal is one such file, and a cache is
 // a folder of them. A file is only ever added to, so a crash can tear its last line and nothing else.
+//
+// Releases share these files, so the format grows by two rules. A line with a `key` is about one request, and a reader
+// that does not know it asks that request again. Any other line may withdraw answers, so a reader that does not know it
+// must not use the file. A change that fits neither takes another `FORMAT`.
 
-import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { appendFileSync, closeSync, createReadStream, fstatSync, mkdirSync, openSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
-import { fileFault } from "@decguard/contracts/internal";
+import { fileFault, isObject } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { decisionResultSchema, failedCallSchema, partialAnswerSchema } from "../result.js";
 
@@ -17,7 +20,8 @@ const headerSchema = z.object({
   backend: z.string(),
   /** A journal of 0.1.0 has none. */
   fingerprint: z.string().optional(),
-  /** A file of a cache has the time at which its run began. */
+  /** A file of a cache has an id, which a copy under another name keeps, and the time at which its run began. */
+  id: z.string().optional(),
   created_at: z.iso.datetime().optional(),
 });
 
@@ -36,36 +40,43 @@ const entrySchema = z.union([
   z.strictObject({ key: z.string(), value: z.unknown() }),
   /** The keys of earlier errors that turned out to be an outage's, and not the model's. */
   z.strictObject({ ask_again: z.array(z.string()) }),
-  /** The files of a cache that hold the answers of a model which has changed since. */
+  /** The ids of a cache's files that hold the answers of a model which has changed since. */
   z.strictObject({ replaces: z.array(z.string()) }),
 ]);
 
 export type Header = Omit<z.output<typeof headerSchema>, "format">;
 export type Entry = z.output<typeof entrySchema>;
 
-/** What a file holds. It is "empty" if not even its header is whole, and "foreign" if it starts with something else. */
+/** What a file holds. It is "empty" if not even its header is whole, and "foreign" if this release cannot use it. */
 export async function readAnswerFile(
   path: string,
 ): Promise<{ header: Header; entries: Entry[] } | "empty" | "foreign"> {
   const entries: Entry[] = [];
   let header: Header | undefined;
-  const file = await open(path);
-  try {
-    for await (const line of file.readLines()) {
-      const value = parseLine(line);
-      if (value === undefined) continue;
+  for await (const lines of linesOf(path)) {
+    for (const value of lines.map(parseLine).filter(isObject)) {
       if (header) {
         const entry = entrySchema.safeParse(value).data;
         if (entry) entries.push(entry);
+        else if (!("key" in value)) return "foreign";
       } else {
         header = headerSchema.safeParse(value).data;
         if (!header) return "foreign";
       }
     }
-  } finally {
-    await file.close();
   }
   return header ? { header, entries } : "empty";
+}
+
+/** Only a line feed ends a line. Newer versions of `readline` also break at U+2028, which JSON leaves unescaped. */
+async function* linesOf(path: string): AsyncGenerator<string[]> {
+  let unfinished = "";
+  for await (const text of createReadStream(path, "utf8")) {
+    const lines = `${unfinished}${text}`.split("\n");
+    unfinished = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [unfinished];
 }
 
 function parseLine(line: string): unknown {

@@ -7,7 +7,7 @@ import { questionHasher } from "../runner/requests.js";
 import { Cache, type CachedAnswer } from "./cache.js";
 import { Journal } from "./journal.js";
 
-export interface StoredAnswer {
+interface StoredAnswer {
   answer: Answer;
   source: "journal" | "cache";
 }
@@ -38,7 +38,7 @@ export class AnswerStore {
     if (!options.cache) return;
     const refusal = whyNotCached(driver, options.cache.key);
     if (refusal) notify(refusal);
-    else this.cache = new Cache(options.cache);
+    else this.cache = new Cache(options.cache, notify);
   }
 
   /** Equal for equal questions. */
@@ -97,7 +97,7 @@ export class AnswerStore {
     const recorded = this.inJournal(question);
     if (recorded) {
       this.resumed++;
-      this.journal?.unused.delete(this.keyOf(question));
+      this.journal?.noteUsed(this.keyOf(question), question);
       if (!this.inCache(question)) this.#keepInCache(question, recorded);
       return { answer: recorded, source: "journal" };
     }
@@ -153,6 +153,7 @@ export class AnswerStore {
     if (!this.journal && !this.cache) return;
     const { decision, evaluation } = this.#options;
     const { answers } = answersUnlessDefault(this.#driver.capabilities);
+    // Stored files hold these hashes. A new setting must stay out of them while it has its default.
     const identity = [this.#driver.identity(), evaluation.probability_tolerance, ...(answers ? [answers] : [])];
     const header = { backend: sha256(canonicalJson(identity)), fingerprint: fingerprintOf(this.#driver) };
     await this.journal?.read(header);

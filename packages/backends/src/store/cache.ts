@@ -22,7 +22,7 @@ export interface CachedAnswer {
 }
 
 interface CacheFile {
-  name: string;
+  id: string;
   paidAt: number;
   entries: Entry[];
 }
@@ -38,12 +38,15 @@ export class Cache {
   #header: Header = { backend: "" };
   /** How the names begin of the files that are about this model and this decision. No other file is read. */
   #prefix = "";
-  #ownFile = "";
-  #filesRead: string[] = [];
+  readonly #ownId = randomUUID();
+  #idsRead: string[] = [];
   #writer: AnswerWriter | undefined;
   #isEmpty = true;
 
-  constructor(options: CacheOptions) {
+  constructor(
+    options: CacheOptions,
+    readonly notify: (notice: string) => void,
+  ) {
     this.#options = options;
   }
 
@@ -51,22 +54,21 @@ export class Cache {
   async read(header: Header, decision: unknown): Promise<void> {
     const { folder, key = null } = this.#options;
     this.#header = header;
-    this.#prefix = `${sha256(canonicalJson([header, decision, key])).slice(0, 32)}-`;
-    this.#ownFile = `${this.#prefix}${randomUUID()}.jsonl`;
+    this.#prefix = `${sha256(canonicalJson([header.backend, header.fingerprint, decision, key])).slice(0, 32)}-`;
     const files = await this.#readFiles().catch((cause) => {
       throw new DecGuardError("usage", `cannot read the cache ${folder}: ${fileFault(cause)}`, { cause });
     });
     const replaced = new Set(files.flatMap(({ entries }) => entries.flatMap(replacedBy)));
-    const current = files.filter(({ name }) => !replaced.has(name));
-    this.#filesRead = files.map(({ name }) => name);
+    const current = files.filter(({ id }) => !replaced.has(id));
+    this.#idsRead = files.map(({ id }) => id);
     for (const file of current.toSorted((one, other) => other.paidAt - one.paidAt)) this.#addEarlier(file);
   }
 
   /** The runner opens the cache before the first call, so that an unwritable folder costs nothing. */
   open(): AnswerWriter {
     this.#writer ??= new AnswerWriter(
-      join(this.#options.folder, this.#ownFile),
-      { ...this.#header, created_at: new Date().toISOString() },
+      join(this.#options.folder, `${this.#prefix}${this.#ownId}.jsonl`),
+      { ...this.#header, id: this.#ownId, created_at: new Date().toISOString() },
       "cache",
     );
     return this.#writer;
@@ -79,13 +81,13 @@ export class Cache {
 
   /** The model has changed, so neither this run nor a later one may use what has been read. No file is removed. */
   retire(): void {
-    this.open().append({ replaces: this.#filesRead });
+    this.open().append({ replaces: this.#idsRead });
     this.#isEmpty = false;
     this.answers.clear();
   }
 
   retireOwnFile(): void {
-    this.#writer?.append({ replaces: [this.#ownFile] });
+    this.#writer?.append({ replaces: [this.#ownId] });
   }
 
   close(): void {
@@ -115,10 +117,17 @@ export class Cache {
     const names = await readdir(folder).catch((error) => orNothing(error, []));
     const files: CacheFile[] = [];
     for (const name of names.filter((found) => found.startsWith(this.#prefix) && found.endsWith(".jsonl")).sort()) {
+      const path = join(folder, name);
       // Another run removes its file at its end if it wrote nothing there.
-      const file = await readAnswerFile(join(folder, name)).catch((error) => orNothing(error, "empty" as const));
-      if (typeof file === "string" || file.header.created_at === undefined) continue;
-      files.push({ name, paidAt: Date.parse(file.header.created_at), entries: file.entries });
+      const file = await readAnswerFile(path).catch((error) => orNothing(error, "empty" as const));
+      if (file === "empty") continue;
+      if (file === "foreign" || file.header.id === undefined || file.header.created_at === undefined) {
+        // It may say that the answers in the other files are out of date.
+        const advice = "upgrade DecGuard, or empty the folder";
+        this.notify(`no cached answer is used, because ${path} is damaged or from a later release; ${advice}`);
+        return [];
+      }
+      files.push({ id: file.header.id, paidAt: Date.parse(file.header.created_at), entries: file.entries });
     }
     return files;
   }

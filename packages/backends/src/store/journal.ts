@@ -2,6 +2,7 @@ import { existsSync, renameSync } from "node:fs";
 import { DecGuardError } from "@decguard/contracts";
 import { fileFault, optionName } from "@decguard/contracts/internal";
 import type { Answer } from "../result.js";
+import type { Question } from "../runner/question.js";
 import { AnswerWriter, cannotWrite, type Entry, type Header, readAnswerFile } from "./answer-file.js";
 
 export interface JournalOptions {
@@ -21,12 +22,12 @@ export class Journal {
   readonly unused = new Set<string>();
   /** The keys of the calls that timed out in an earlier run. They have no answer on record for that attempt. */
   readonly timedOut = new Set<string>();
-  /** Whether release 0.1.0 began the journal that is being resumed. */
-  isFromFirstRelease = false;
   readonly #path: string;
   readonly #resume: boolean;
   #header: Header = { backend: "" };
   #continues = false;
+  /** Release 0.1.0 began the journal, and the user has yet to be told what that means for changed requests. */
+  #owesSharedIdNotice = false;
   #writer: AnswerWriter | undefined;
   /** How many answers and values are on record, apart from this run's errors. */
   #kept = 0;
@@ -46,11 +47,12 @@ export class Journal {
     if (!this.#resume) return;
     if (!existsSync(this.#path)) return this.notify(`there is no journal at ${this.#path}; starting afresh`);
     const file = await readAnswerFile(this.#path).catch((error) => this.#refuse(fileFault(error)));
-    if (file === "foreign") this.#refuse("it is not a journal of this version of DecGuard");
+    if (file === "foreign")
+      this.#refuse("it is not a journal of this version of DecGuard; if a later one wrote it, upgrade DecGuard");
     if (file !== "empty") {
       this.#requireSameBackend(file.header);
       for (const entry of file.entries) this.#readEntry(entry);
-      this.isFromFirstRelease = file.header.fingerprint === undefined;
+      this.#owesSharedIdNotice = file.header.fingerprint === undefined;
       this.#continues = true;
     }
     for (const key of [...this.answers.keys(), ...this.values.keys()]) this.unused.add(key);
@@ -66,6 +68,15 @@ export class Journal {
     }
     this.#writer ??= new AnswerWriter(this.#path, this.#header, "journal");
     return this.#writer;
+  }
+
+  /** Notes that an answer on record has been used. Release 0.1.0 sent a changed request under its case's own id. */
+  noteUsed(key: string, { variant, repeat }: Question): void {
+    this.unused.delete(key);
+    if (!this.#owesSharedIdNotice || !(variant || repeat)) return;
+    this.#owesSharedIdNotice = false;
+    const doubt = "pairs that 0.1.0 sent under their case's own id, so a server that caches by id passed them untried";
+    this.notify(`${this.#path} may hold ${doubt}; if yours does, run again without ${optionName("resume")}`);
   }
 
   keep(key: string, answer: Answer): void {

@@ -10,7 +10,6 @@ import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../files/o
 import { type Lock, withOutputLocks } from "../files/output-lock.js";
 import { casesFile, checkCasesFile, saveCases } from "../files/save-cases.js";
 import { decider } from "../model/decider.js";
-import { noteSharedIdsInJournal } from "../shared-ids.js";
 import { askCases } from "../test-run/ask-cases.js";
 import { callsForProperties, questionsToCheck, type Run } from "../test-run/count-calls.js";
 import type { TestOptions } from "../test-run/options.js";
@@ -71,7 +70,7 @@ export interface FinishedRun {
 }
 
 export function runLeavingJournal(contract: ContractSource, options: TestOptions, lock: Lock): Promise<FinishedRun> {
-  return withSession(contract, options, async ({ loaded, runner, meter, journalPath, spending }) => {
+  return withSession(contract, options, async ({ loaded, runner, meter, spending }) => {
     const { mode = "test", checkHealth = true, saveFailures } = options;
     const plan = await planRun(loaded, runner, options);
     const { cases, dataset, shard, fuzzPlan, auditSettings, audit } = plan;
@@ -90,7 +89,6 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
     const { replacedTimeouts } = runner;
     // A shard may hold only cases that the model fails on, so short of an outage this is left to the merge.
     if (!shard || runner.counts.retryable === results.length) requireAnyAnswer(results);
-    const resumedCases = runner.counts.resumed;
     const properties =
       fuzzPlan &&
       (await runProperties({
@@ -105,8 +103,6 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
         onPhase: meter.begin,
         onParaphrased: meter.step,
       }));
-    if (journalPath && runner.store.journal?.isFromFirstRelease && runner.counts.resumed > resumedCases)
-      noteSharedIdsInJournal(journalPath, options.onNotice);
     if (audit) meter.begin("audit", audit.questions.length || null);
     // An audit needs every case, so for shards it is left to the merge.
     const findings =

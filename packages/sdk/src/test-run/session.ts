@@ -18,7 +18,6 @@ interface Session {
   loaded: LoadedContract;
   runner: Runner;
   meter: ProgressMeter;
-  journalPath: string | undefined;
   spending: Spending;
 }
 
@@ -71,7 +70,6 @@ export async function withSession<T>(
       loaded: { ...loaded, contract: { ...contract, evaluation } },
       runner,
       meter,
-      journalPath: journal?.path,
       spending,
     });
   } catch (error) {
