@@ -160,6 +160,24 @@ test("a saved failure keeps its label and id where only those columns are rename
   expect(await load({ "d.jsonl": jsonLines([failure]) }, options)).toEqual([failure]);
 });
 
+test.each([
+  [columns, { text: "bad", Label: "neg" }, '"Label" is spelled "label"'],
+  [{ input: ["text", "label"] }, { "text ": "bad", label: "neg" }, '"text " is spelled "text"'],
+])("a JSON row that spells a named field in another way is refused: %#", async (columns, row, why) => {
+  expect(await refusal({ "d.jsonl": jsonLines([ROWS[0], row]) }, { columns })).toContain(`d.jsonl:2: the field ${why}`);
+});
+
+test.each([
+  ["label, text\npos, good\nneg, bad\n", [expect.stringContaining('each cell of "text" starts with a space')]],
+  ["label,text\npos, good\nneg,bad\n", []],
+])("an input keeps its spaces, with a note if one follows every separator: %#", async (content, expected) => {
+  const loaded = await contract({ dataset: { path: "d.csv", columns } }, folder({ "d.csv": content })());
+  const notes = [];
+  const { cases } = await loadDataset(loaded, undefined, (note) => notes.push(note));
+  expect(cases[0].input).toBe(" good");
+  expect(notes).toEqual(expected);
+});
+
 describe("two fields of one name", () => {
   const byTier = { evaluation: { segment_by: ["tier"] } };
 

@@ -1,6 +1,7 @@
 import { isObject, quote } from "@decguard/policy/internal";
 import { fieldReader, fieldsUnder } from "../files/field-path.js";
 import type { JsonRow } from "../files/json/json-rows.js";
+import { fold } from "../files/names.js";
 import type { JsonRows } from "../files/rows.js";
 import { DecGuardError } from "../messages/errors.js";
 import { didYouMean, listOf } from "../messages/suggest.js";
@@ -98,7 +99,15 @@ export class Arranger {
   #take(row: Fields, name: string): unknown {
     const value = this.#read(row, name);
     if (value !== undefined) this.#unseen.delete(name);
+    else if (this.roles.named.includes(name)) this.#refuseOtherSpelling(row, name);
     return value;
+  }
+
+  /** A row with `Label` among rows with `label` would otherwise be read as unlabelled. */
+  #refuseOtherSpelling(row: Fields, name: string): void {
+    const other = Object.keys(row).find((key) => fold(key) === fold(name) && !this.roles.all.has(key));
+    if (other === undefined) return;
+    this.#problem ??= `the field ${quote(other)} is spelled ${quote(name)} in dataset.columns; use one spelling`;
   }
 
   #takeCell(row: Fields, name: string): unknown {

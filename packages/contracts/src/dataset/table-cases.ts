@@ -43,6 +43,11 @@ export async function* tableCases(table: Table, roles: Roles, onNotice: OnNotice
     return values;
   }
   const inputColumns = [...new Set(roles.inputs.map(columnOf))].map((name) => ({ name, values: inputValues(name) }));
+  const padded = inputColumns.find(({ values }) => allStartWithSpace(values));
+  if (padded) {
+    const why = `each cell of ${quote(padded.name)} starts with a space, which the model gets too`;
+    onNotice?.(`${table.path}: ${why}; remove the spaces after the separators`);
+  }
   const readers = table.columns.map((name) => ({ name, read: cells.text(name) }));
   const arranger = new Arranger(roles);
   yield rows.map((row, index) => {
@@ -54,6 +59,12 @@ export async function* tableCases(table: Table, roles: Roles, onNotice: OnNotice
   });
   const paths = roles.named.filter((name) => !cells.has(name));
   arranger.requireSeen(table.path, paths);
+}
+
+/** Whether a column of text was typed with a space after each separator, as in `7, gold, yes`. */
+function allStartWithSpace(values: readonly unknown[]): boolean {
+  const texts = values.filter((value) => typeof value === "string");
+  return texts.length > 1 && texts.every((text) => text.startsWith(" "));
 }
 
 /** `decguard sample` marks the cells that a spreadsheet would not leave as text. */
