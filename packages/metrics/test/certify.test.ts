@@ -194,6 +194,17 @@ describe("a cut for recall", () => {
     expect(cut(tied, 0, [0.2, 0.3 - 0.1])).toMatchObject({ threshold: 0.2, errors: 1, accepted: 101 });
   });
 
+  test("after a refusal, offers only a target whose cut leaves an answer out", () => {
+    const cases = { own: [0, 0, 0, ...hundredths(17)], others: [0, 0.5], unanswered: 0 };
+    const under = (maxMissed) => certifyRecall(cases, { maxMissed, confidenceLevel: 0.95 });
+    // Of 20 cases missed at a rate of 0.34, at most 3 are missed with a chance of 0.054, and at 0.35 with 0.044.
+    expect(under(0.1).certifiable_target).toBe(0.35);
+    expect(under(0.34).threshold).toBe(0);
+    expect(under(0.35).threshold).toBe(0.01);
+    expect(cut([0, 0, 0]).certifiable_target).toBeNull();
+    expect(cut([0.4, 0.4, 0.4], 0, [0.4, 0.9]).certifiable_target).toBeNull();
+  });
+
   test("takes 29 cases at least", () => {
     expect(cut(hundredths(28))).toMatchObject({ reason: { cases_needed: 29 }, certifiable_target: 0.11 });
     expect(cut(hundredths(29)).threshold).toBe(0.01);

@@ -6,7 +6,7 @@ export { type History, historyOf } from "./changes/history.js";
 export { recordsAfterOutcomes } from "./changes/late-outcomes.js";
 export { type PlacedSeries, seriesOf } from "./changes/series.js";
 export { PACES } from "./changes/stretches.js";
-export { type Baseline, baselineOf, baselineOfRows, segmentKeysOf } from "./drift/baseline.js";
+export { type Baseline, baselineOf, baselineOfRows, isOwnBaseline, segmentKeysOf } from "./drift/baseline.js";
 export { Drift } from "./drift/drift.js";
 export { type SegmentDrifts, segmentDrifts } from "./drift/segment-drift.js";
 export type { NoStability, Stabilities } from "./drift/stability.js";

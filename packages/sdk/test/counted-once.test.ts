@@ -96,6 +96,45 @@ describe("merge counts each file once", () => {
   });
 });
 
+describe("the same records in another format", () => {
+  const row = (n) => [(500 + n) / 1000, (500 - n) / 1000, 0];
+  const rows = (from, to) => Array.from({ length: to - from }, (_, n) => row(from + n));
+  const asJson = (some) =>
+    jsonLines(
+      some.map(([billing, shipping, technical]) =>
+        record("billing", { probabilities: { billing, shipping, technical } }),
+      ),
+    );
+  const asTable = (some) => `p_billing,p_shipping,p_technical,outcome\n${some.map((p) => `${p},billing`).join("\n")}`;
+  const logs = () =>
+    folder({
+      "log.jsonl": asJson(rows(0, 200)),
+      "export.csv": asTable(rows(0, 200).reverse()),
+      "next.csv": asTable(rows(1, 201)),
+    });
+
+  test("are a warning, in one check and in a merge", async () => {
+    const at = logs();
+    const dataset = [at("log.jsonl"), at("export.csv")];
+    for (const report of [await runCheck(under(), { dataset }), await merge(...dataset.map((path) => part(path)))]) {
+      const { message } = checkOf(await loadReport(report), "repeated_files");
+      expect(message).toMatch(/export\.csv has the same answers as .*log\.jsonl/);
+    }
+    expect((await runCheck(under(), { dataset: [at("log.jsonl"), at("next.csv")] })).status).toBe("pass");
+  });
+
+  test("are no baseline for themselves, nor is their report", async () => {
+    const at = logs();
+    const source = under({ requirements: { max_accuracy_drop: 0.1 } });
+    const against = (baseline) => runCheck(source, { dataset: at("log.jsonl"), baseline });
+    const sound = await against(at("next.csv"));
+    expect(sound.status).toBe("pass");
+    for (const baseline of [at("log.jsonl"), at("export.csv"), sound]) {
+      expect(checkOf(await against(baseline), "baseline.same_records").status).toBe("warn");
+    }
+  });
+});
+
 describe("merged parts were read alike", () => {
   const logs = () =>
     folder({

@@ -343,3 +343,27 @@ describe("outcomes that are no fair sample", () => {
     expect((await checkWith((id) => id < 200 || id % 4 > 0)).status).toBe("pass");
   });
 });
+
+describe("a sample that lost its weights", () => {
+  const without = (line) => line.split(",").toSpliced(3, 1).join(",");
+  const rewrite = ({ output }, lines) => writeFileSync(output, lines.join("\n"));
+
+  it("is refused, whether they were renamed or deleted, under any seed and sorted by a segment", async () => {
+    const sample = await drawn(log, { seed: 5, size: 40 });
+    const rows = sample.rows.map(sample.labelled);
+    const byLocale = rows.toSorted((a, b) => a.split(",")[2].localeCompare(b.split(",")[2]));
+    const renamed = [sample.header.replace("decguard_weight", "w"), ...rows];
+    for (const lines of [renamed, [sample.header, ...byLocale].map(without)]) {
+      rewrite(sample, lines);
+      await expect(sample.check()).rejects.toThrow(
+        /to-label.csv: these rows are a sample .* decguard_weight is missing/,
+      );
+    }
+  });
+
+  it("serves as plain outcomes if they were all equal", async () => {
+    const sample = await drawn(log, { uniform: true });
+    rewrite(sample, [sample.header, ...sample.rows.map(sample.labelled)].map(without));
+    expect(await sample.check()).toMatchObject({ status: "pass", outcome_join: { n_joined: 300 } });
+  });
+});

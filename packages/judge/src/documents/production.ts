@@ -71,7 +71,9 @@ const fileSchema = z.strictObject({
   path: z.string(),
   bytes: count,
   n_records: count,
-  fingerprint: z.strictObject({ bytes: count, checksums: z.string(), varied: z.boolean() }).optional(),
+  fingerprint: z
+    .strictObject({ bytes: count, checksums: z.string(), varied: z.boolean(), records: count.optional() })
+    .optional(),
 });
 
 const badRecordsSchema = z.strictObject({

@@ -1,6 +1,6 @@
 import { listOf } from "@decguard/contracts/internal";
 import { counted } from "@decguard/metrics/internal/figures";
-import { describeOverlap, overlapsIn, unreadFiles } from "@decguard/production/internal";
+import { describeOverlap, isOwnBaseline, overlapsIn, unreadFiles } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import type { ProductionEvidence } from "../documents/production.js";
 import { warning } from "../gates/plain-checks.js";
@@ -8,11 +8,14 @@ import { warning } from "../gates/plain-checks.js";
 const MOST_NAMED = 5;
 
 /** Warns of records that a production check may have missed or counted twice. It gives no check when all is well. */
-export function sourceChecks({ dataset, baseline, outcome_join: join }: ProductionEvidence): Check[] {
+export function sourceChecks({ dataset, baseline, outcome_join: join, tallies }: ProductionEvidence): Check[] {
   return [
     ...unreadCheck("unread_files", unreadFiles(dataset)),
     ...unreadCheck("baseline.unread_files", baseline?.unread_files ?? []),
     ...repeatCheck(dataset.files),
+    ...(baseline && baseline.kind !== "test_report" && isOwnBaseline(tallies, baseline.tallies)
+      ? [ownBaselineCheck()]
+      : []),
     ...(join?.n_joined === 0 && !join.sample?.records.length ? [unjoinedCheck(join.paths)] : []),
   ];
 }
@@ -32,6 +35,11 @@ function repeatCheck(files: ProductionEvidence["dataset"]["files"]): Check[] {
   if (repeats.size === 0) return [];
   const finding = listOf([...repeats.values()], MOST_NAMED);
   return [warning("repeated_files", `${finding}, so those records count twice; leave a copy out`)];
+}
+
+function ownBaselineCheck(): Check {
+  const finding = "the baseline has exactly the answers of the records that are checked, so no drift can show";
+  return warning("baseline.same_records", `${finding}; give the records or the report of an earlier period`);
 }
 
 function unjoinedCheck(paths: string[]): Check {

@@ -58,10 +58,14 @@ export function certifyRecall(cases: RecallCases, { maxMissed, confidenceLevel }
   });
 
   const chosen = curve.find((point) => point.certified);
+  // A looser target is worth offering only if its cut can leave an answer out.
+  const lowestAnswer = cases.others.length > 0 ? numberAt(all, 0) : 0;
+  const firstUseful = own.findIndex((probability) => Math.min(probability, 1) - SLACK > lowestAnswer);
+  const isWorthOffering = (target: number) => firstUseful >= 0 && allows(unanswered + firstUseful, target);
   return {
     ...chosenPoint(chosen),
     reason: chosen ? null : explainRefusal(n === 0 ? 0 : unanswered / n, maxMissed, risk),
-    certifiable_target: chosen ? null : lowestCertifiable(maxMissed, (target) => allows(unanswered, target)),
+    certifiable_target: chosen ? null : lowestCertifiable(maxMissed, isWorthOffering),
     curve,
   };
 }

@@ -1,4 +1,10 @@
-import { type Answering, answersUnlessDefault, itemAt, type JudgedDecision } from "@decguard/contracts/internal";
+import {
+  type Answering,
+  answersUnlessDefault,
+  canonicalJson,
+  itemAt,
+  type JudgedDecision,
+} from "@decguard/contracts/internal";
 import { Breakdown, LATENCY, Scorecard, type Scored, type Scoring, storeScorecard } from "@decguard/metrics/internal";
 import type { LabelledSample } from "../outcomes/labelled-sample.js";
 import { BadRow } from "../records/fields.js";
@@ -38,6 +44,26 @@ export function baselineOf(
 /** The keys that a baseline has segments for. */
 export function segmentKeysOf({ segments = [] }: Pick<Baseline, "segments">): string[] {
   return [...new Set(segments.map(({ key }) => key))];
+}
+
+/** With this many distinct confidences and latencies, no two logs have the same exact sums by chance. */
+const FEWEST_TELLING_BUCKETS = 20;
+const FEWEST_TELLING_RECORDS = 100;
+
+/** Whether a baseline seems to be today's own records, under whatever name and in whatever format. */
+export function isOwnBaseline(today: Baseline, baseline: Baseline): boolean {
+  const { counts, confidence, latency_ms: latency } = today.overall;
+  const areVaried = confidence.histogram.buckets.length + latency.histogram.buckets.length >= FEWEST_TELLING_BUCKETS;
+  if (!areVaried && counts.total < FEWEST_TELLING_RECORDS) return false;
+  // Outcomes may have been joined to only one side, so they are compared only where the answers say too little.
+  const marksOf = ({ selected, overall }: Baseline) =>
+    canonicalJson([
+      selected,
+      overall.confidence,
+      overall.latency_ms,
+      areVaried || [overall.correct, overall.calibration],
+    ]);
+  return marksOf(today) === marksOf(baseline);
 }
 
 /** A case of a golden run, with what a segment key is looked up in. */

@@ -11,8 +11,8 @@ import type { DatasetFile } from "./dataset.js";
 export interface Overlap {
   file: DatasetFile;
   twin: DatasetFile;
-  /** Whether `file` is `twin` with more records at its end. */
-  grown: boolean;
+  /** `file` has the bytes of `twin`, has those and more at its end, or has its records in another format or order. */
+  kind: "copy" | "grown" | "converted";
 }
 
 interface Part {
@@ -29,7 +29,7 @@ export function* overlapsIn(files: readonly DatasetFile[]): Generator<Overlap> {
   for (const alike of groupBy(printed, ({ print }) => `${print.bytes} ${print.checksums}`).values()) {
     for (const [twin, { file, print }] of pairsOf(alike)) {
       // Two small partitions that came through a pipe can be alike and still be two.
-      if (print.varied || !isPipe(file) || !isPipe(twin.file)) yield { file, twin: twin.file, grown: false };
+      if (print.varied || !isPipe(file) || !isPipe(twin.file)) yield { file, twin: twin.file, kind: "copy" };
     }
   }
   const byLastingStart = groupBy(printed, ({ print }) => lastingStartOf(print));
@@ -37,19 +37,31 @@ export function* overlapsIn(files: readonly DatasetFile[]): Generator<Overlap> {
     for (const twin of startsOf(print).flatMap((start) => byLastingStart.get(start) ?? [])) {
       if (twin.print.bytes >= print.bytes) continue;
       // Logs whose records are all alike begin alike too, so there the path has to agree as well.
-      if (twin.print.varied || mayBeOnePath(file, twin.file)) yield { file, twin: twin.file, grown: true };
+      if (twin.print.varied || mayBeOnePath(file, twin.file)) yield { file, twin: twin.file, kind: "grown" };
+    }
+  }
+  const summed = printed.filter(({ print }) => print.records !== undefined);
+  for (const alike of groupBy(summed, ({ print }) => print.records).values()) {
+    for (const [twin, { file, print }] of pairsOf(alike)) {
+      if (print.checksums !== twin.print.checksums) yield { file, twin: twin.file, kind: "converted" };
     }
   }
 }
 
-export function describeOverlap({ file, twin, grown }: Overlap): string {
-  if (grown && file.path === twin.path) return `${nameOf(file)} was read before and after it grew`;
-  return `${nameOf(file)} ${grown ? "begins with the records of" : "has the same content as"} ${nameOf(twin)}`;
+const RELATIONS = {
+  copy: "has the same content as",
+  grown: "begins with the records of",
+  converted: "has the same answers as",
+};
+
+export function describeOverlap({ file, twin, kind }: Overlap): string {
+  if (kind === "grown" && file.path === twin.path) return `${nameOf(file)} was read before and after it grew`;
+  return `${nameOf(file)} ${RELATIONS[kind]} ${nameOf(twin)}`;
 }
 
 /**
  * Throws when two parts counted the same file. Left to the verdict, which warns of them, are what one part counted
- * twice by itself and files of unrelated names that only begin alike.
+ * twice by itself, files of unrelated names that only begin alike, and files that agree only in their answers.
  */
 export function requireCountedOnce(parts: readonly Part[]): void {
   // Each file is copied, as one part may be given twice.
@@ -57,12 +69,13 @@ export function requireCountedOnce(parts: readonly Part[]): void {
   // Pipes come last, so that the message names two files where it can.
   const files = [...partOf.keys()].sort((a, b) => Number(isPipe(a)) - Number(isPipe(b)));
   for (const overlaps of [overlapsIn(files), overlapsWithoutFingerprints(partOf)]) {
-    for (const { file, twin, grown } of overlaps) {
+    for (const { file, twin, kind } of overlaps) {
       const part = valueFor(partOf, file);
       const other = valueFor(partOf, twin);
-      if (part === other || (grown && !mayBeOneLog(file, twin))) continue;
-      const which = file.path === twin.path && !grown ? nameOf(file) : describeOverlap({ file, twin, grown });
-      const advice = grown ? "keep only the later part" : "leave one out";
+      const isSure = kind === "copy" || (kind === "grown" && mayBeOneLog(file, twin));
+      if (part === other || !isSure) continue;
+      const which = file.path === twin.path && kind === "copy" ? nameOf(file) : describeOverlap({ file, twin, kind });
+      const advice = kind === "grown" ? "keep only the later part" : "leave one out";
       throw new DecGuardError("report", `${part.name} counts the same files as ${other.name}: ${which}; ${advice}`);
     }
   }
@@ -84,7 +97,7 @@ function* overlapsWithoutFingerprints(partOf: Map<DatasetFile, Part>): Generator
       if (file.fingerprint && twin.fingerprint) continue;
       const ours = ownTallies(file);
       const theirs = ownTallies(twin);
-      if (ours && theirs ? ours === theirs : mayBeOnePath(file, twin)) yield { file, twin, grown: false };
+      if (ours && theirs ? ours === theirs : mayBeOnePath(file, twin)) yield { file, twin, kind: "copy" };
     }
   }
 }

@@ -1,9 +1,11 @@
-import { isObject, SAMPLE_WEIGHT } from "@decguard/contracts/internal/reading";
+import { DecGuardError } from "@decguard/contracts";
+import { isObject, SAMPLE_WEIGHT, withoutTextMark } from "@decguard/contracts/internal/reading";
 import { whole } from "@decguard/metrics/internal/figures";
 import { BadRow, isOurs, joinKey, labelReader, OTHER_NAMES, readFlag, readName, wrongType } from "../records/fields.js";
 import type { RecordRules } from "../records/record.js";
 import { forEachRow, type Layout, type RowSource } from "../records/rows.js";
 import { LARGEST_SAMPLE } from "../sample/draw.js";
+import { areInWeightedOrder, IDS_TO_TELL_ORDER } from "../sample/order.js";
 import type { SampleRow } from "./labelled-sample.js";
 import { OutcomeIndex } from "./outcome-index.js";
 
@@ -19,12 +21,14 @@ export async function readOutcomes(source: RowSource, layout: Layout, rules: Rec
   const index = new OutcomeIndex(labels);
   const readLabel = labelReader(labels);
   const sample: SampleRow[] = [];
+  const firstIds: string[] = [];
   let isSample: boolean | undefined;
   await forEachRow(source, layout, (row) => {
     if (!isObject(row)) throw wrongType("this outcome", row, "an object");
     if (!isOurs(row.decision, name, rules.skipOthers)) return;
     const id = readName("id", row.id);
     if (id === undefined) throw new BadRow(`no id; an outcome is joined to its record by id; ${OTHER_NAMES}`);
+    if (firstIds.length < IDS_TO_TELL_ORDER) firstIds.push(withoutTextMark(String(id)));
     const weight = readWeight(row[SAMPLE_WEIGHT]);
     isSample ??= weight !== undefined;
     if (isSample !== (weight !== undefined)) {
@@ -43,6 +47,11 @@ export async function readOutcomes(source: RowSource, layout: Layout, rules: Rec
     if (entry >= LARGEST_SAMPLE) throw new BadRow(`a sample has at most ${whole(LARGEST_SAMPLE)} ids`);
     sample[entry] = { id: joinKey(id), weight: weight + (sample[entry]?.weight ?? 0) };
   });
+  if (!isSample && areInWeightedOrder(firstIds)) {
+    const problem = `these rows are a sample that favours doubtful answers, and its ${SAMPLE_WEIGHT} is missing`;
+    const advice = "put that column back under its name; drawing with the same log, size and seed gives it again";
+    throw new DecGuardError("data", `${source.path}: ${problem}, so every figure would be biased; ${advice}`);
+  }
   return { index, sample: isSample ? sample : undefined };
 }
 

@@ -1,5 +1,6 @@
 import { crc32 } from "node:zlib";
-import { sumOf } from "@decguard/metrics/internal";
+import { mixBits, sumOf } from "@decguard/metrics/internal";
+import type { Logged } from "../records/record.js";
 import { joinCrcs } from "./crc-join.js";
 
 /**
@@ -13,6 +14,11 @@ export interface Fingerprint {
   checksums: string;
   /** Whether its first lines are so many and so unlike that no other log would begin with them by chance. */
   varied: boolean;
+  /**
+   * A checksum of its counted records, which is the same in any format and order. It is left out when they are so
+   * few or so alike that another log could give it by chance.
+   */
+  records?: number | undefined;
 }
 
 /** What one piece of a file adds to the fingerprint. It can be posted from a worker. */
@@ -21,16 +27,35 @@ export interface PieceSums {
   shares: { blockEnd: number; bytes: number; crc: number }[];
   /** Its share of the file's first bytes, a character for each. */
   head: string;
+  /** The sum of its records' hashes. */
+  records: number;
+  /** A bit for each kind of record that it has. A record's kind is the lowest bits of its hash. */
+  kinds: number;
 }
 
 const FIRST_BLOCK_BYTES = 64;
 const CHECKSUM_DIGITS = 8;
 const HEAD_BYTES = 4096;
 const FEWEST_VARIED_LINES = 8;
+/** It takes about 50 distinct records to show this many kinds. */
+const KINDS = 16;
+const EVERY_KIND = 2 ** KINDS - 1;
+/** Sums of hashes start again from here, so that they stay exact. */
+const SUM_LIMIT = 2 ** 52;
+
+const wrapped = (sum: number) => (sum < SUM_LIMIT ? sum : sum - SUM_LIMIT);
+
+/** Only what every format keeps goes into the hash: numbers in single precision, and the time in seconds. */
+export function sumRecord(sums: PieceSums, { selected, confidence = 0, latency = 0, time = 0 }: Logged): void {
+  const ofAnswer = mixBits(mixBits(selected) ^ (Math.fround(confidence) * 2 ** 30));
+  const hash = mixBits(mixBits(ofAnswer ^ (Math.fround(latency) * 2 ** 10)) ^ (time / 1000)) >>> 0;
+  sums.records = wrapped(sums.records + hash);
+  sums.kinds |= 1 << (hash % KINDS);
+}
 
 /** Sums the bytes of a piece as they are read. */
 export class PieceSummer {
-  readonly sums: PieceSums = { shares: [], head: "" };
+  readonly sums: PieceSums = { shares: [], head: "", records: 0, kinds: 0 };
   #position: number;
 
   /** `start` is the piece's place in its file. */
@@ -70,10 +95,12 @@ export function fingerprintOf(pieces: readonly PieceSums[]): Fingerprint {
     const before = blocks.get(blockEnd);
     blocks.set(blockEnd, before === undefined ? crc : joinCrcs(before, crc, bytes));
   }
+  const hasEveryKind = pieces.reduce((all, { kinds }) => all | kinds, 0) === EVERY_KIND;
   return {
     bytes: sumOf(shares.map((share) => share.bytes)),
     checksums: [...blocks.values()].map((crc) => crc.toString(16).padStart(CHECKSUM_DIGITS, "0")).join(""),
     varied: isVaried(pieces.map((piece) => piece.head).join("")),
+    ...(hasEveryKind && { records: pieces.reduce((sum, { records }) => wrapped(sum + records), 0) }),
   };
 }
 

@@ -12,7 +12,7 @@ import { Draw, type DrawSettings } from "../sample/draw.js";
 import { type GateNames, partsForGates } from "../tallies/kept-parts.js";
 import { type LeftOut, LogTally } from "../tallies/log-tally.js";
 import { BAD_BYTES, MarkingDecoder, NOT_UTF8 } from "./bad-bytes.js";
-import { PieceSummer, type PieceSums } from "./fingerprint.js";
+import { PieceSummer, type PieceSums, sumRecord } from "./fingerprint.js";
 import { type Block, linesOf } from "./lines.js";
 import type { Piece } from "./pieces.js";
 import { bytesOf, openStream, type StreamOptions } from "./streams.js";
@@ -184,6 +184,7 @@ export class PieceCounter {
     if (reason) return void this.#leaveOut(reason, reading);
     if (joined === true) reading.joined++;
     else if (joined) reading.sampled.push(joined);
+    sumRecord(reading.sums, record);
     this.draw?.offer(record);
     this.tally.add(record);
   }

@@ -2,7 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { quote } from "@decguard/contracts/internal/reading";
 import { CONFIDENCE, rakedTo, type Scorecard, scaledTo } from "@decguard/metrics/internal";
 import type { Candidate, DrawSettings } from "./draw.js";
-import { lottery } from "./lottery.js";
+import { shuffled } from "./order.js";
 
 /** A record to label. */
 export interface PickedRecord extends Candidate {
@@ -24,9 +24,7 @@ export function picksAmong(leaders: readonly Candidate[], log: Scorecard, settin
   // A uniform sample keeps equal weights, so that it can serve as a fair golden dataset.
   const meanConfidence = uniform ? null : log.tally(CONFIDENCE).amounts.mean;
   const fitted = meanConfidence === null ? scaledTo(log.rows, weighted) : rakedTo(log.rows, meanConfidence, weighted);
-  // In an order of its own, so that the top of the file is as good a sample as the bottom.
-  const placeOf = lottery("sample order", seed);
-  return fitted.sort((a, b) => placeOf(a.id) - placeOf(b.id));
+  return shuffled(fitted, seed);
 }
 
 function requireDistinctIds(drawn: readonly Candidate[]): void {
