@@ -6,6 +6,12 @@ export class SparseCounts {
   /** Of all keys together. */
   total = 0;
 
+  static from(entries: Iterable<readonly [key: number, count: number]>): SparseCounts {
+    const counts = new SparseCounts();
+    for (const [key, count] of entries) counts.add(key, count);
+    return counts;
+  }
+
   add(key: number, count = 1): void {
     this.total += count;
     const known = this.#counts.get(key);

@@ -7,12 +7,16 @@ const MOST_COSTLY_CELLS = 32;
 /** Merging a cell into its groups costs about what counting this many records in it saves. */
 const RECORDS_TO_PAY_OFF = 500;
 
-/** A record's value for each segment key. */
-export type Combination = readonly (string | undefined)[];
+export interface Combination {
+  /** A record's value for each segment key. */
+  segments: readonly (string | undefined)[];
+  /** The name of its window, where records are divided by that too. */
+  window: string | undefined;
+}
 
 interface Branch {
   next: Map<string | undefined, Branch>;
-  tally?: Scorecard;
+  tally: Scorecard | undefined;
 }
 
 /**
@@ -22,7 +26,7 @@ interface Branch {
 export class Combinations {
   readonly #create: () => Scorecard;
   readonly #most: number;
-  #root: Branch = { next: new Map() };
+  #root: Branch = { next: new Map(), tally: undefined };
   #cells: [Combination, Scorecard][] = [];
 
   constructor(scoring: Scoring, parts: readonly Part[]) {
@@ -31,20 +35,13 @@ export class Combinations {
   }
 
   /** The combination's tally, or undefined when there is no room for another. */
-  find(combination: Combination): Scorecard | undefined {
-    let branch = this.#root;
-    for (const value of combination) {
-      let next = branch.next.get(value);
-      if (!next) {
-        if (this.#cells.length === this.#most) return undefined;
-        next = { next: new Map() };
-        branch.next.set(value, next);
-      }
-      branch = next;
-    }
+  find({ segments, window }: Combination): Scorecard | undefined {
+    let branch = window === undefined ? this.#root : this.#branchOf(this.#root, window);
+    for (const value of segments) branch &&= this.#branchOf(branch, value);
+    if (!branch) return undefined;
     if (!branch.tally) {
       branch.tally = this.#create();
-      this.#cells.push([combination, branch.tally]);
+      this.#cells.push([{ segments, window }, branch.tally]);
     }
     return branch.tally;
   }
@@ -58,8 +55,16 @@ export class Combinations {
   /** Hands over all cells and starts afresh. */
   empty(): [Combination, Scorecard][] {
     const cells = this.#cells;
-    this.#root = { next: new Map() };
+    this.#root = { next: new Map(), tally: undefined };
     this.#cells = [];
     return cells;
+  }
+
+  #branchOf({ next }: Branch, value: string | undefined): Branch | undefined {
+    const known = next.get(value);
+    if (known || this.#cells.length === this.#most) return known;
+    const branch = { next: new Map(), tally: undefined };
+    next.set(value, branch);
+    return branch;
   }
 }

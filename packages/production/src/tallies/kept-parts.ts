@@ -70,5 +70,5 @@ export function partsForGates(gates: GateNames, decision: Pick<Scoring, "type">)
 /** For adding up stored tallies: a merge then drops whatever one of them lacks. */
 export function everyPart(decision: Pick<Scoring, "type">): KeptParts {
   const parts = [...ALWAYS_STORED, ...partsFor(metricsIn("check"), decision), ACTION_OUTCOMES, ...SPREADS.values()];
-  return { overall: parts, segments: [...parts, SELECTED], windows: parts };
+  return { overall: [...parts, SELECTED], segments: [...parts, SELECTED], windows: parts };
 }

@@ -1,12 +1,12 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, LIMITS, quote } from "@decguard/contracts/internal/reading";
 import {
-  addAt,
   Breakdown,
   type Group,
   MISSING,
   restoreScorecard,
   Scorecard,
+  SparseCounts,
   type StoredScorecard,
   storeScorecard,
   sumOf,
@@ -17,7 +17,7 @@ import { type Window, windowNamer, windowNumber } from "../records/time.js";
 import { scoringOf, type TallySettings } from "../settings.js";
 import { type Combination, Combinations } from "./combinations.js";
 import type { KeptParts } from "./kept-parts.js";
-import { restoreSegment, type StoredSegment, storeSegment } from "./segment-tally.js";
+import { restoreSegment, SELECTED, type StoredSegment, storeSegment } from "./segment-tally.js";
 import { type StoredTimeline, Timeline } from "./timeline.js";
 
 /** Why a record was read and not counted. `no_timestamp` is only with a time range, where it cannot be placed. */
@@ -49,7 +49,6 @@ export function recordsIn({ overall, left_out: leftOut }: Tallies): number {
 export class LogTally {
   readonly leftOut: LeftOut = { other_decisions: 0, before_since: 0, after_until: 0, no_timestamp: 0 };
   readonly #settings: TallySettings;
-  readonly #selected: number[];
   readonly #overall: Scorecard;
   readonly #segments: Breakdown<Scorecard>[];
   readonly #windows:
@@ -63,7 +62,7 @@ export class LogTally {
   #latestWindow = -Infinity;
 
   constructor(settings: TallySettings, parts: KeptParts) {
-    const { decision, segments, window } = settings;
+    const { segments, window } = settings;
     const scoring = scoringOf(settings);
     const most = whole(LIMITS.segmentGroups);
     const breakdown = (key: string, kept: KeptParts["overall"], tooMany: string) =>
@@ -74,7 +73,6 @@ export class LogTally {
       });
 
     this.#settings = settings;
-    this.#selected = decision.labels.map(() => 0);
     this.#overall = new Scorecard(scoring, parts.overall);
     this.#cells = new Combinations(scoring, parts.overall);
     this.#datedCells = new Combinations(scoring, parts.overall);
@@ -91,14 +89,13 @@ export class LogTally {
   }
 
   add(record: Logged): void {
-    const { selected, segments = [], time } = record;
+    const { segments = [], time } = record;
     const windows = this.#windows;
-    addAt(this.#selected, selected, 1);
     if (windows) {
       const number = time === undefined ? undefined : windowNumber(windows.window, time);
       const name = number === undefined ? MISSING : windows.nameOf(number);
       if (number !== undefined && number > this.#latestWindow) this.#beginWindow(number);
-      const isCounted = this.#addToCell(this.#datedCells, [...segments, name], record);
+      const isCounted = this.#addToCell(this.#datedCells, { segments, window: name }, record);
       if (!isCounted) {
         this.#addToGroups(segments, record);
         windows.breakdown.tally(name).add(record);
@@ -113,8 +110,9 @@ export class LogTally {
   merge(other: Tallies): void {
     const { scoring } = this.#overall;
     for (const reason of LEFT_OUT_REASONS) this.leftOut[reason] += other.left_out[reason];
-    for (const [label, count] of other.selected.entries()) addAt(this.#selected, label, count);
-    this.#overall.merge(restoreScorecard(other.overall, scoring));
+    const overall = restoreScorecard(other.overall, scoring);
+    overall.restore(SELECTED, SparseCounts.from(other.selected.entries()));
+    this.#overall.merge(overall);
     for (const segment of other.segments) {
       const { key, value, tally } = restoreSegment(segment, scoring);
       const breakdown = itemAt(this.#segments, this.#settings.segments.indexOf(key));
@@ -136,7 +134,7 @@ export class LogTally {
     return {
       settings: this.#settings,
       left_out: { ...this.leftOut },
-      selected: [...this.#selected],
+      selected: this.#settings.decision.labels.map((_, label) => this.#overall.tally(SELECTED).get(label)),
       overall: storeScorecard(this.#overall),
       segments: this.#segments.flatMap((breakdown) => breakdown.groups().map(storeSegment)),
       windows: this.#windows ? stored(this.#windows.breakdown) : [],
@@ -144,9 +142,10 @@ export class LogTally {
     };
   }
 
-  #addToGroups(segments: Combination, record: Logged): void {
-    if (this.#addToCell(this.#cells, segments, record)) return;
-    for (const card of this.#scorecardsOf(segments)) card.add(record);
+  #addToGroups(segments: Combination["segments"], record: Logged): void {
+    const combination = { segments, window: undefined };
+    if (this.#addToCell(this.#cells, combination, record)) return;
+    for (const card of this.#scorecardsOf(combination)) card.add(record);
   }
 
   /** False when the combination has no cell, and there is no room for one. */
@@ -170,10 +169,8 @@ export class LogTally {
     }
   }
 
-  /** A window's name may follow the segments' values. */
-  #scorecardsOf(combination: Combination): Scorecard[] {
-    const cards = [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.tally(combination[index]))];
-    const window = combination[this.#segments.length];
+  #scorecardsOf({ segments, window }: Combination): Scorecard[] {
+    const cards = [this.#overall, ...this.#segments.map((breakdown, index) => breakdown.tally(segments[index]))];
     return window === undefined || !this.#windows ? cards : [...cards, this.#windows.breakdown.tally(window)];
   }
 }

@@ -29,10 +29,6 @@ export function storeSegment({ key, value, tally }: Group<Scorecard>): StoredSeg
 
 export function restoreSegment({ key, value, tally, selected }: StoredSegment, scoring: Scoring): Group<Scorecard> {
   const card = restoreScorecard(tally, scoring);
-  if (selected) {
-    const counts = new SparseCounts();
-    for (const [label, count] of selected) counts.add(label, count);
-    card.restore(SELECTED, counts);
-  }
+  if (selected) card.restore(SELECTED, SparseCounts.from(selected));
   return { key, value, tally: card };
 }

@@ -48,18 +48,27 @@ function tooMany(limit: number, what: string): DecGuardError {
 export class Series {
   readonly #cells = new Map<number, StoredCell>();
   readonly #room: Room;
+  /** The cell of the last record, which in a log that is in order of time is that of the next one too. */
+  #latest: StoredCell | undefined;
+  /** Sums that `#latest` has yet to get. Its list cannot hold a large number without allocating for each change. */
+  #confidence = 0;
+  #squaredConfidence = 0;
 
   constructor(room = new Room()) {
     this.#room = room;
   }
 
   add(window: number, { selected, correct, confidence = 0 }: Logged): void {
-    const cell = this.#cellAt(window);
+    if (this.#latest?.[0] !== window) {
+      this.#settle();
+      this.#latest = this.#cellAt(window);
+    }
+    const cell = this.#latest;
     cell[1]++;
     if (correct !== undefined) cell[2]++;
     if (correct) cell[3]++;
-    cell[4] += Math.round(confidence * MILLION);
-    cell[5] += Math.round(confidence * confidence * MILLION);
+    this.#confidence += Math.round(confidence * MILLION);
+    this.#squaredConfidence += Math.round(confidence * confidence * MILLION);
     this.#countAnswer(cell, selected, 1);
   }
 
@@ -79,7 +88,16 @@ export class Series {
 
   /** The cells themselves: a copy would double the memory. */
   toJSON(): StoredCell[] {
+    this.#settle();
     return [...this.#cells.values()].sort((a, b) => a[0] - b[0]);
+  }
+
+  #settle(): void {
+    if (!this.#latest) return;
+    this.#latest[4] += this.#confidence;
+    this.#latest[5] += this.#squaredConfidence;
+    this.#confidence = 0;
+    this.#squaredConfidence = 0;
   }
 
   #cellAt(window: number): StoredCell {
