@@ -331,9 +331,12 @@ describe.skipIf(!executablePath)("in a browser", () => {
           metadata: { usage: { cost } },
         }));
       };
-      await golden(at("קטן.json"), { backend: priced(0.001, 7) });
-      await golden(at("גדול.json"), { backend: priced(0.01, 1000) });
-      return runCompare([at("קטן.json"), at("גדול.json")], { maxError: 0.3, output });
+      await golden(at("small.json"), { backend: priced(0.001, 7) });
+      await golden(at("large.json"), { backend: priced(0.01, 1000) });
+      const compared = await runCompare([at("small.json"), at("large.json")], { maxError: 0.12 });
+      // The command gives models plain names, but a page must not count on that.
+      const renamed = JSON.stringify(compared).replaceAll("small", "קטן").replaceAll("large", "גדול");
+      return stored(JSON.parse(renamed))(output);
     };
     const { page } = await open(compare, tab);
     const label = page.locator(".chart text", { hasText: "→" }).first();
@@ -341,6 +344,17 @@ describe.skipIf(!executablePath)("in a browser", () => {
       ["קטן", "גדול"].map((name) => text.getExtentOfChar(text.textContent.indexOf(name)).x),
     );
     expect(first).toBeLessThan(second);
+  });
+
+  test("a right-to-left label stays on the left of its confidence in the table of cases", async () => {
+    const { page } = await open((output, at) => diff(output, at, { labels: ["חיוב", "משלוח", "شحن"] }), tab);
+    const cell = page.locator('.case [data-head="candidate"]').first();
+    const [label, confidence] = await cell.evaluate(({ children, lastChild }) => {
+      const range = document.createRange();
+      range.selectNode(lastChild);
+      return [children[0], range].map((part) => part.getBoundingClientRect().left);
+    });
+    expect(label).toBeLessThan(confidence);
   });
 
   test("doubled spaces stay visible", async () => {
