@@ -1,12 +1,14 @@
 import type * as sdkModule from "@decguard/sdk";
 import type { Document, DocumentOptions, Format } from "@decguard/sdk";
+import type * as sdkInternals from "@decguard/sdk/internal";
 import { Command, Option } from "clipanion";
 import { UsageError } from "./errors.js";
 import { choiceFlag, numberFlag } from "./flags.js";
 import type { Host } from "./host.js";
-import { ProgressDisplay } from "./progress.js";
+import { withProgress } from "./progress.js";
 
-export type Sdk = typeof sdkModule;
+/** The SDK takes most of the start-up time, so `main` loads it only for a command that runs, and hands it on. */
+export type Sdk = typeof sdkModule & typeof sdkInternals;
 
 export type ExitCodeRule = (documents: readonly Document[]) => number;
 
@@ -20,7 +22,11 @@ export abstract class BaseCommand extends Command {
 
 const FORMATS = ["text", "json", "markdown", "junit", "html"] as const;
 
-export const jsonAmong = (outputs: readonly string[]) => outputs.find((path) => !/\.(md|xml|html)$/i.test(path));
+/** `path` is where the document's JSON can be found. */
+export async function showDocument(sdk: Sdk, host: Host, document: Document, format: Format, path: string | undefined) {
+  const pieces = await sdk.renderPieces(document, format, { colour: host.colour, width: host.width, path });
+  for (const piece of pieces) await host.out(piece);
+}
 
 /** A command that makes a document, shows it and exits with its code. */
 export abstract class DocumentCommand extends BaseCommand {
@@ -34,8 +40,8 @@ export abstract class DocumentCommand extends BaseCommand {
   abstract make(sdk: Sdk, options: DocumentOptions, host: Host): Promise<Document>;
 
   /** Where the JSON of the document can be found, for the commands that a view suggests. */
-  protected storedAt(): string | undefined {
-    return jsonAmong(this.output);
+  protected storedAt(sdk: Sdk): string | undefined {
+    return sdk.jsonOutput({ output: this.output });
   }
 
   protected chosenFormat(): Format {
@@ -61,22 +67,16 @@ export abstract class DocumentCommand extends BaseCommand {
   async run(sdk: Sdk, host: Host): Promise<number> {
     const format = this.chosenFormat();
     const exitCodeOf = this.exitCodeRule();
-    const show = async (document: Document) => {
-      const options = { colour: host.colour, width: host.width, path: this.storedAt() };
-      for (const piece of await sdk.renderPieces(document, format, options)) await host.out(piece);
-    };
-
-    const progress = new ProgressDisplay(host);
+    const show = (document: Document) => showDocument(sdk, host, document, format, this.storedAt(sdk));
     const { output, failOnWarn } = this;
-    const options = { output, failOnWarn, signal: host.signal, onProgress: progress.update, onNotice: progress.notice };
-    const document = await this.make(sdk, options, host)
-      .finally(() => progress.close())
-      .catch(async (error: unknown) => {
-        // The run may have been paid for, so its result is shown even though it could not be saved.
-        if (error instanceof sdk.NotSavedError) await show(error.document);
-        throw error;
-      });
-    await show(document);
-    return exitCodeOf([document]);
+    try {
+      const document = await withProgress(host, (watch) => this.make(sdk, { output, failOnWarn, ...watch }, host));
+      await show(document);
+      return exitCodeOf([document]);
+    } catch (error) {
+      // The run may have been paid for, so its result is shown even though it could not be saved.
+      if (error instanceof sdk.NotSavedError) await show(error.document);
+      throw error;
+    }
   }
 }

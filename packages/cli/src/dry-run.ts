@@ -1,11 +1,11 @@
 import type { CallCount } from "@decguard/sdk";
 import type { TestPlan } from "@decguard/sdk/internal";
 import type { Sdk } from "./command.js";
-import { inertLines } from "./errors.js";
 import type { Host } from "./host.js";
+import { inertLines } from "./lines.js";
 
 /** Prints the model calls that each run would make. */
-export async function countCalls({ combinations }: TestPlan, sdk: Sdk, host: Host, format: string): Promise<number> {
+export async function showCounts({ combinations }: TestPlan, sdk: Sdk, host: Host, format: string): Promise<number> {
   for (const { contract, title, options } of combinations) {
     const calls = await sdk.countCalls(contract, options);
     const heading = combinations.length > 1 ? `${title}: ` : "";
@@ -24,8 +24,9 @@ interface Wording {
 export async function showCount(calls: CallCount, host: Host, format: string, wording: Wording): Promise<void> {
   const { heading = "", cases = "the cases", untilSure } = wording;
   const isUpperBound = calls.most > calls.cases + (calls.spotCheck ?? 0) + (calls.audit ?? 0) || untilSure;
+  const total = `${isUpperBound ? "up to " : ""}${calls.most} model calls`;
   const lines = [
-    `${heading}${isUpperBound ? "up to " : ""}${calls.most} model calls${calls.checks ? ", and any that checks make" : ""}; none was made`,
+    `${heading}${total}${calls.checks ? ", and any that checks make" : ""}; none was made`,
     calls.spotCheck && `  ${calls.spotCheck} to spot-check the cache; if the model has changed, all is asked anew`,
     `  ${calls.cases} for ${cases}${untilSure ? ", if the run does not stop early" : ""}`,
     calls.pairs > 0 && `  ${calls.pairs} for the properties`,

@@ -1,13 +1,8 @@
-import { inertLine } from "@decguard/views/internal/inert";
+import { inertLines } from "./lines.js";
 
 /** A mistake on the command line. */
 export class UsageError extends Error {
   override readonly name = "UsageError";
-}
-
-/** Lines for a terminal. A message can hold a user's text or a plugin's. */
-export function inertLines(text: string): string {
-  return `${text.split("\n").map(inertLine).join("\n")}\n`;
 }
 
 export function errorText(error: unknown): string {

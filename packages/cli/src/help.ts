@@ -1,5 +1,5 @@
 import type { Cli, CommandClass } from "clipanion";
-import { fieldLines } from "./fields.js";
+import { fieldLines } from "./lines.js";
 
 const EXIT_CODES = "Exit codes: 0 the contract holds, 1 the model broke it, 2 it could not be evaluated.\n";
 

@@ -18,11 +18,9 @@ export async function main(argv: string[], host: Host): Promise<number> {
     }
     const command = await parse(argv);
     await host.watchSignals?.();
-    // The SDK takes most of the start-up time, so help and usage errors do without it.
-    const sdk = await import("@decguard/sdk");
-    const { environmentScrubber, withFlagNames } = await import("@decguard/sdk/internal");
-    host.scrubCrashesWith?.((text) => environmentScrubber()(text));
-    return await withFlagNames(argv, () => command.run(sdk, host));
+    const sdk = { ...(await import("@decguard/sdk")), ...(await import("@decguard/sdk/internal")) };
+    host.scrubCrashesWith?.((text) => sdk.environmentScrubber()(text));
+    return await sdk.withFlagNames(argv, () => command.run(sdk, host));
   } catch (error) {
     // Whoever stopped the run has said why.
     if (!host.signal.aborted) host.err(errorText(error));
@@ -57,7 +55,7 @@ async function parse(argv: string[]): Promise<BaseCommand> {
   const cli = cliFor(name);
   let problem = `it takes ${synopsis(cli, commandNamed(name))}`;
   try {
-    const command = cli.process(withNegativeSeed(argv));
+    const command = cli.process(withNegativeValues(argv));
     if (command instanceof commandNamed(name) && !command.help) return command;
   } catch (error) {
     // Only these of Clipanion's messages name the mistake. The others list every way to call the command.
@@ -70,8 +68,10 @@ async function parse(argv: string[]): Promise<BaseCommand> {
   throw new UsageError(mistyped ? `${mistyped}\n  ${help}` : `${problem}; ${help}`);
 }
 
-/** Clipanion takes the `-3` of `--seed -3` for a flag. */
-function withNegativeSeed(argv: string[]): string[] {
-  const at = argv.findIndex((word, index) => word === "--seed" && /^-\d/.test(argv[index + 1] ?? ""));
-  return at < 0 ? argv : argv.toSpliced(at, 2, `--seed=${argv[at + 1]}`);
+/** Clipanion takes the `-3` of `--seed -3` for a flag, so it is given `--seed=-3`. */
+function withNegativeValues(argv: string[]): string[] {
+  const at = beforeSeparator(argv).findIndex(
+    (word, index) => /^--[\w-]+$/.test(word) && /^-\.?\d/.test(argv[index + 1] ?? ""),
+  );
+  return at < 0 ? argv : withNegativeValues(argv.toSpliced(at, 2, `${argv[at]}=${argv[at + 1]}`));
 }

@@ -1,6 +1,7 @@
 import type { Progress } from "@decguard/sdk";
-import { inertLines } from "./errors.js";
+import type { Watch } from "@decguard/sdk/internal";
 import type { Host } from "./host.js";
+import { inertLines } from "./lines.js";
 
 const BAR_WIDTH = 24;
 const EVERY_MS = { terminal: 100, log: 10_000 };
@@ -9,8 +10,21 @@ export function showNotice(host: Host, message: string): void {
   host.err(inertLines(`note: ${message}`));
 }
 
+/** Shows the progress of `work` until it ends. `reset` makes room for output, before another run begins. */
+export async function withProgress<Result>(
+  host: Host,
+  work: (watch: Watch, reset: () => void) => Promise<Result>,
+): Promise<Result> {
+  const display = new ProgressDisplay(host);
+  try {
+    return await work({ signal: host.signal, onProgress: display.update, onNotice: display.notice }, display.reset);
+  } finally {
+    display.close();
+  }
+}
+
 /** Shows a run's progress and notices on standard error: a bar on a terminal, and otherwise a line every ten seconds. */
-export class ProgressDisplay {
+class ProgressDisplay {
   #latest?: Progress;
   /** When the phase began, and how much of it was done by then. */
   #start = { at: 0, done: 0 };
@@ -36,11 +50,10 @@ export class ProgressDisplay {
     showNotice(this.host, message);
   };
 
-  /** Makes room for output, before another run begins. */
-  reset(): void {
+  readonly reset = (): void => {
     this.#clear();
     this.#latest = undefined;
-  }
+  };
 
   close(): void {
     clearInterval(this.#timer);

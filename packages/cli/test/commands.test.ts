@@ -264,6 +264,8 @@ describe("a usage error exits with 2, with a message and no output", () => {
     ["check CONTRACT", "--dataset"],
     ["run CONTRACT", "give the input"],
     ["run CONTRACT { --input-json", "not valid JSON"],
+    ['run CONTRACT {"a":{"b":1,"b":2}} --input-json', 'the key "b" is repeated'],
+    ["test CONTRACT --seed -1 --max-cost -.5", "--max-cost takes a number of 0 or more, not -0.5"],
     ["run CONTRACT 7 --input-json", "text or an object"],
     ["export CONTRACT --check", "--check needs"],
     ["audit t.csv --task ranking", "--task takes"],

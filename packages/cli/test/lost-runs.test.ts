@@ -150,6 +150,8 @@ describe("no paid answer is overwritten", () => {
     const second = await decguard(words);
     expect([second.code, requests.length]).toEqual([2, 101]);
     expect(second.stderr).toContain(`another run is writing ${at("r.json")}`);
+    const third = await decguard(words.toSpliced(1, 0, "-o", at("first.json")));
+    expect(third.stderr).toContain(`another run is writing ${at("r.json")}`);
 
     first.child.kill("SIGKILL");
     await first.ended;

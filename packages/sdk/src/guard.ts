@@ -8,7 +8,7 @@ import type { ContractSource } from "./contract/define-contract.js";
 import { policySpec, requirePolicy } from "./contract/policy-spec.js";
 import { declaredName, type ModelOptions, openModel } from "./model/open-model.js";
 import { CODE_OPTIONS, namesCode } from "./model/own-code.js";
-import { anyValue, checkSharedOptions, type OptionSchema } from "./option-schema.js";
+import { anyValue, checkSharedOptions, type OptionSchema, usageError } from "./option-schema.js";
 
 // Node 20 has this symbol. Declaring it keeps these types valid in a project whose `lib` lacks `esnext.disposable`.
 declare global {
@@ -62,12 +62,12 @@ export class DecGuard<Label extends string = string> {
   /** With a contract from `defineContract`, each answer has its labels as literal types. */
   static async fromContract<Label extends string = string>(
     source: ContractSource<Label>,
-    given: GuardOptions = {},
+    options: GuardOptions = {},
   ): Promise<DecGuard<Label>> {
     // Programs hand it the options of other functions, in which `workers` means something else.
-    const options = namesCode(given) ? given : { ...given, workers: undefined };
-    checkSharedOptions(options, GUARD_OPTIONS);
-    const { runner, policy } = await openGuarded(source, options);
+    const own = namesCode(options) ? options : { ...options, workers: undefined };
+    checkSharedOptions(own, GUARD_OPTIONS);
+    const { runner, policy } = await openGuarded(source, own);
     return new DecGuard(runner, policy);
   }
 
@@ -127,7 +127,7 @@ export async function openGuarded(
 }
 
 export async function askOne(runner: Runner, input: Input, caseId: string = randomUUID()): Promise<DecisionResult> {
-  if (!isInput(input)) throw new DecGuardError("usage", "the input must be text or an object");
+  if (!isInput(input)) throw usageError("the input must be text or an object");
   const shortfall = answerShortfall("distribution", runner.capabilities, "the backend");
   if (shortfall) throw new DecGuardError("backend", `routing a decision at run time ${shortfall}`);
   const { result, error } = await runner.ask({ caseId, input });

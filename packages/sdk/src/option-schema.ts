@@ -1,6 +1,8 @@
 import { DecGuardError } from "@decguard/contracts";
 import { didYouMean, optionName, quote } from "@decguard/contracts/internal";
 
+export const usageError = (message: string) => new DecGuardError("usage", message);
+
 /** Throws if the value is out of bounds. `name` is the option's name for the message. */
 type Rule<Value> = (value: Value, name: string) => void;
 
@@ -14,7 +16,7 @@ export type OptionSchema<Options> = { [Key in keyof Required<Options>]: Rule<Opt
 export function checkOptions<Options extends object>(options: Options, schema: NoInfer<OptionSchema<Options>>): void {
   const known = Object.keys(schema);
   const unknown = Object.keys(options).find((key) => !known.includes(key));
-  if (unknown !== undefined) throw new DecGuardError("usage", `unknown option ${unknown}${didYouMean(unknown, known)}`);
+  if (unknown !== undefined) throw usageError(`unknown option ${unknown}${didYouMean(unknown, known)}`);
   for (const key in schema) schema[key](options[key], optionName(key));
 }
 
@@ -44,21 +46,21 @@ export function wholeNumber(least = -Infinity, most = Infinity): Rule<number | u
   return (value, name) => {
     if (value === undefined || (Number.isSafeInteger(value) && value >= least && value <= most)) return;
     const bounds = most < Infinity ? ` from ${least} to ${most}` : least > -Infinity ? ` of ${least} or more` : "";
-    throw new DecGuardError("usage", `${name} takes a whole number${bounds}, not ${value}`);
+    throw usageError(`${name} takes a whole number${bounds}, not ${value}`);
   };
 }
 
 export function zeroOrMore(value: number | undefined, name: string): void {
   if (value === undefined || (Number.isFinite(value) && value >= 0)) return;
-  throw new DecGuardError("usage", `${name} takes a number of 0 or more, not ${value}`);
+  throw usageError(`${name} takes a number of 0 or more, not ${value}`);
 }
 
 export function someText(value: string | undefined, name: string): void {
   if (value === undefined || (typeof value === "string" && value.trim() !== "")) return;
-  throw new DecGuardError("usage", `${name} takes some text, not ${quote(value)}`);
+  throw usageError(`${name} takes some text, not ${quote(value)}`);
 }
 
 export function betweenZeroAndOne(value: number | undefined, name: string): void {
   if (value === undefined || (value > 0 && value < 1)) return;
-  throw new DecGuardError("usage", `${name} takes a number above 0 and below 1, not ${value}`);
+  throw usageError(`${name} takes a number above 0 and below 1, not ${value}`);
 }

@@ -50,6 +50,13 @@ test("it says which line is the header, unless that is the first", async () => {
   expect((await init(cycling("a", "b"))).choices).not.toHaveProperty("header");
 });
 
+test("it shows a first row that it takes for a header on no evidence, since that may be an example", async () => {
+  const content = table("thanks,neutral", (n) => `${sentence(n)},l${n % 2}`);
+  expect((await init(content)).choices.header).toMatch(/"thanks".*"neutral".*if that is an example.*header: false/);
+  expect((await init(content, { header: false })).dataset.cases).toBe(13);
+  expect((await init(content, { input: ["thanks"] })).choices).not.toHaveProperty("header");
+});
+
 test("it refuses noul for three labels, and names them", async () => {
   await expect(init(cycling("a", "b", "c"), { type: "noul" })).rejects.toThrow("the file has a, b, c");
 });

@@ -1,9 +1,8 @@
-import { shellWord } from "@decguard/views/internal/inert";
 import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
-import { inertLines } from "../errors.js";
 import { DEFAULT_CONTRACT } from "../flags.js";
 import type { Host } from "../host.js";
+import { decguardCommand, inertLines } from "../lines.js";
 import { showNotice } from "../progress.js";
 
 export class ExportCommand extends BaseCommand {
@@ -43,7 +42,7 @@ export class ExportCommand extends BaseCommand {
         ...(backend === undefined ? [] : ["--backend", backend]),
         ...(withQuestion ? ["--with-question"] : []),
       ];
-      const command = ["decguard", "export", contract, "-o", output, ...flags].map((word) => shellWord(word)).join(" ");
+      const command = decguardCommand(["export", contract, "-o", output, ...flags]);
       await host.out(inertLines(`${output} is out of date; run ${command}`));
     }
     return stale ? 1 : 0;

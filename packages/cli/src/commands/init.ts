@@ -1,9 +1,8 @@
-import { shellWord } from "@decguard/views/internal/inert";
 import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
-import { fieldLines } from "../fields.js";
 import { choiceFlag, DEFAULT_CONTRACT } from "../flags.js";
 import type { Host } from "../host.js";
+import { decguardCommand, fieldLines } from "../lines.js";
 
 export class InitCommand extends BaseCommand {
   static override paths = [["init"]];
@@ -37,13 +36,12 @@ export class InitCommand extends BaseCommand {
     const type = this.type === undefined ? undefined : choiceFlag("--type", this.type, ["choice", "noul", "score"]);
     const options = { from, provider, module, command, input, expected, type, header, quotes, rowsAt };
     const { contract, written, choices, todo } = await sdk.initContract(dir, options);
-    const words = ["decguard", "test"];
+    const words = ["test"];
     if (contract !== DEFAULT_CONTRACT) words.push(contract);
     if (module !== undefined) words.push("--module", module);
     if (command !== undefined) words.push("--command", command);
-    const test = words.map(shellWord).join(" ");
     await host.out(fieldLines(`wrote ${written.join(" and ")}`, choices));
-    const steps = [...todo, test].map((step) => [step]);
+    const steps = [...todo, decguardCommand(words)].map((step) => [step]);
     await host.out(`\n${fieldLines("next", steps)}`);
     return 0;
   }

@@ -2,8 +2,8 @@ import type { DocumentOptions, TestOptions } from "@decguard/sdk";
 import type { Combination } from "@decguard/sdk/internal";
 import { Option } from "clipanion";
 import { AskingCommand } from "../asking-command.js";
-import { jsonAmong, type Sdk } from "../command.js";
-import { countCalls } from "../dry-run.js";
+import type { Sdk } from "../command.js";
+import { showCounts } from "../dry-run.js";
 import { DEFAULT_CONTRACT, numberFlag, shardFlag } from "../flags.js";
 import type { Host } from "../host.js";
 import { runSeveral } from "../several-runs.js";
@@ -45,20 +45,19 @@ export abstract class ModelRunCommand extends AskingCommand {
     return sdk.runTest(this.#only.contract, { ...options, ...this.#only.options });
   }
 
-  protected override storedAt(): string | undefined {
-    return jsonAmong([this.#only?.options.output ?? []].flat());
+  protected override storedAt(sdk: Sdk): string | undefined {
+    return this.#only && sdk.jsonOutput(this.#only.options);
   }
 
   override async run(sdk: Sdk, host: Host): Promise<number> {
     const exitCodeOf = this.exitCodeRule();
-    const { planEach } = await import("@decguard/sdk/internal");
     const contracts = this.contracts.length > 0 ? this.contracts : [DEFAULT_CONTRACT];
-    const plan = await planEach(contracts, this.backends, {
+    const plan = await sdk.planEach(contracts, this.backends, {
       ...this.#options(),
       output: this.output,
       failOnWarn: this.failOnWarn,
     });
-    if (this.dryRun) return countCalls(plan, sdk, host, this.format);
+    if (this.dryRun) return showCounts(plan, sdk, host, this.format);
     if (plan.combinations.length > 1) return runSeveral(plan, sdk, host, this.chosenFormat(), exitCodeOf);
     this.#only = plan.combinations[0];
     return super.run(sdk, host);

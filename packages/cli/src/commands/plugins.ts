@@ -1,7 +1,7 @@
 import { Command } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
-import { fieldLines } from "../fields.js";
 import type { Host } from "../host.js";
+import { fieldLines } from "../lines.js";
 
 export class PluginsCommand extends BaseCommand {
   static override paths = [["plugins"]];

@@ -18,8 +18,8 @@ export class ReportCommand extends DocumentCommand {
   contract = Option.Array("-c,--contract", { description: "Judge the stored evidence by this contract instead" });
   saveCases = Option.String("--save-cases", { description: SAVE_CASES });
 
-  protected override storedAt() {
-    return super.storedAt() ?? this.file;
+  protected override storedAt(sdk: Sdk) {
+    return super.storedAt(sdk) ?? this.file;
   }
 
   make(sdk: Sdk, options: DocumentOptions) {

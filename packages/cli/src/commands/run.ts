@@ -1,4 +1,4 @@
-import type { DocumentOptions, Input } from "@decguard/sdk";
+import type { DocumentOptions } from "@decguard/sdk";
 import { Command, Option } from "clipanion";
 import { AskingCommand } from "../asking-command.js";
 import type { Sdk } from "../command.js";
@@ -30,7 +30,7 @@ export class RunCommand extends AskingCommand {
     if (this.contract === undefined && /^\S+\.(ya?ml|json)$/i.test(this.input)) {
       throw new UsageError(`give the input after the contract: decguard run ${this.input} INPUT`);
     }
-    const input = this.inputJson ? parseInput(this.input) : this.input;
+    const input = this.inputJson ? sdk.parseInput(this.input) : this.input;
     const { backend, id: caseId, healthcheck: checkHealth } = this;
     return sdk.runDecision(this.contract ?? DEFAULT_CONTRACT, input, {
       ...options,
@@ -39,15 +39,5 @@ export class RunCommand extends AskingCommand {
       caseId,
       checkHealth,
     });
-  }
-}
-
-function parseInput(text: string): Input {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new UsageError(
-      `--input-json: the input is not valid JSON (${error instanceof Error ? error.message : error})`,
-    );
   }
 }

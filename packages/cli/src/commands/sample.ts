@@ -1,10 +1,9 @@
-import { shellWord } from "@decguard/views/internal/inert";
 import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
-import { inertLines } from "../errors.js";
 import { DEFAULT_CONTRACT, numberFlag } from "../flags.js";
 import type { Host } from "../host.js";
-import { ProgressDisplay } from "../progress.js";
+import { decguardCommand, inertLines } from "../lines.js";
+import { withProgress } from "../progress.js";
 
 export class SampleCommand extends BaseCommand {
   static override paths = [["sample"]];
@@ -36,12 +35,8 @@ export class SampleCommand extends BaseCommand {
       seed: numberFlag("--seed", this.seed),
       workers: numberFlag("--workers", this.workers),
       stdin: host.stdin,
-      signal: host.signal,
     };
-    const progress = new ProgressDisplay(host);
-    const { size, records } = await sdk
-      .runSample(contract, { ...options, onProgress: progress.update, onNotice: progress.notice })
-      .finally(() => progress.close());
+    const { size, records } = await withProgress(host, (watch) => sdk.runSample(contract, { ...options, ...watch }));
     const drawn = `wrote ${size.toLocaleString("en-US")} of ${records.toLocaleString("en-US")} records to ${output}`;
     await host.out(
       inertLines(`${drawn}\nfill in its outcome column, keep every row, then run ${this.#checkCommand()}`),
@@ -58,6 +53,6 @@ export class SampleCommand extends BaseCommand {
       ...(this.until === undefined ? [] : ["--until", this.until]),
       ...["--outcomes", this.output],
     ];
-    return `decguard check ${words.map((word) => shellWord(word)).join(" ")}`;
+    return decguardCommand(["check", ...words]);
   }
 }

@@ -1,9 +1,9 @@
 import { Command, Option } from "clipanion";
 import { BaseCommand, type Sdk } from "../command.js";
 import { errorText } from "../errors.js";
-import { fieldLines } from "../fields.js";
 import { DEFAULT_CONTRACT } from "../flags.js";
 import type { Host } from "../host.js";
+import { fieldLines } from "../lines.js";
 import { showNotice } from "../progress.js";
 
 export class ValidateCommand extends BaseCommand {

@@ -1,7 +1,7 @@
 import type { CheckContext } from "@decguard/audit";
 import { type AuditTable, planTable, type TableFindings, type TablePlan } from "@decguard/audit/internal";
 import { isRegression, Runner, recut } from "@decguard/backends/internal";
-import { DecGuardError, type Decision } from "@decguard/contracts";
+import type { Decision } from "@decguard/contracts";
 import {
   type AuditConfig,
   evaluationSchema,
@@ -13,25 +13,23 @@ import { DEFAULT_TOLERANCE } from "@decguard/policy/internal";
 import type { AuditReport } from "@decguard/reports";
 import { decider } from "../model/decider.js";
 import { CODE_OPTIONS, type CodeOptions, codeDriver } from "../model/own-code.js";
-import { type OptionSchema, wholeNumber } from "../option-schema.js";
+import { type OptionSchema, usageError, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
 import { ProgressMeter } from "../progress.js";
 
 /** The model behind a table, for an audit that asks it. */
-export interface LiveOptions extends CodeOptions {
+export interface LiveAuditOptions extends CodeOptions {
   /** A whole number that fixes the sample of rows and every change to them. Default 0. */
   seed?: number;
   /** The most model calls. An audit that needs more is refused before the first. Default no limit. */
   maxCalls?: number;
 }
 
-export const LIVE_OPTIONS: OptionSchema<LiveOptions> = {
+export const LIVE_OPTIONS: OptionSchema<LiveAuditOptions> = {
   ...CODE_OPTIONS,
   seed: wholeNumber(),
   maxCalls: wholeNumber(0),
 };
-
-const usage = (message: string) => new DecGuardError("usage", message);
 
 export interface AuditModel {
   plan: TablePlan;
@@ -47,7 +45,7 @@ export interface AuditModel {
 export async function withAuditModel<Result>(
   table: AuditTable,
   settings: AuditConfig,
-  options: LiveOptions & DocumentOptions,
+  options: LiveAuditOptions & DocumentOptions,
   use: (model: AuditModel) => Promise<Result>,
 ): Promise<Result> {
   const { workers = 1, seed = 0, maxCalls = Infinity, signal, onNotice } = options;
@@ -81,13 +79,15 @@ export async function withAuditModel<Result>(
   try {
     const givesDistribution = !isRegression(asked) && givesAtLeast(runner.capabilities, "distribution");
     if (table.task === "binary" && !givesDistribution && (settings.statesThreshold || settings.cutBy)) {
-      throw usage("a threshold cuts a probability, and this model gives no distribution");
+      throw usageError("a threshold cuts a probability, and this model gives no distribution");
     }
     const plan = planTable(table, settings, { decision: judged, capabilities: runner.capabilities, seed });
     const needed = plan.rows.length + plan.changed.length;
     if (needed > maxCalls) {
       const advice = "raise it, or lower the sample of the checks";
-      throw usage(`the audit needs ${needed} model calls, and ${optionName("maxCalls")} is ${maxCalls}; ${advice}`);
+      throw usageError(
+        `the audit needs ${needed} model calls, and ${optionName("maxCalls")} is ${maxCalls}; ${advice}`,
+      );
     }
     const askOne = givesDistribution ? decider(runner, options) : undefined;
     const decide: CheckContext["decide"] = askOne && (async (input) => recut(await askOne(input), judged));
@@ -130,7 +130,7 @@ function decisionToJudge(asked: Decision, { task, labels }: AuditTable, settings
   const { cutBy, threshold } = settings;
   if (task !== "binary") return asked;
   if (!(threshold >= 0 && threshold <= 1)) {
-    throw usage(`a live model answers with probabilities, so ${optionName("threshold")} must be from 0 to 1`);
+    throw usageError(`a live model answers with probabilities, so ${optionName("threshold")} must be from 0 to 1`);
   }
   const isContractsCut = cutBy?.labels.every((label) => labels.includes(label));
   return { ...asked, labels, threshold, ...(isContractsCut && cutBy) };

@@ -19,11 +19,11 @@ import { checkOutputs, save, stamp } from "../files/output.js";
 import { checkCodeOptions, namesCode } from "../model/own-code.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
-import type { CallCount } from "../test-run/count-calls.js";
-import { LIVE_OPTIONS, type LiveOptions, withAuditModel } from "./audit-model.js";
+import type { CallCount } from "../test-run/calls.js";
+import { LIVE_OPTIONS, type LiveAuditOptions, withAuditModel } from "./audit-model.js";
 
 /** Each option wins over the same key of `config`. */
-export interface AuditOptions extends DocumentOptions, LiveOptions {
+export interface AuditOptions extends DocumentOptions, LiveAuditOptions {
   /** The path of any YAML or JSON file with an `audit` section. Default none. */
   config?: string;
   /** The column that holds the truth. Without one, the checks that need it are skipped. */

@@ -1,15 +1,13 @@
-import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { judgeProduction, productionSettings } from "@decguard/judge/internal";
 import { readRecords } from "@decguard/production/internal";
 import type { ProductionReport } from "@decguard/reports";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
-import { type BaselineOptions, baselineAsInput, readBaseline } from "../files/baseline.js";
+import { BASELINE_OPTIONS, type BaselineOptions, baselineAsInput, readBaseline } from "../files/baseline.js";
 import { checkOutputs, keepIfReplaced, save, stamp } from "../files/output.js";
-import { anyValue, checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
-import { DOCUMENT_OPTIONS } from "../options.js";
-import { recordProgress } from "../record-progress.js";
+import { anyValue, checkOptions, type OptionSchema, usageError } from "../option-schema.js";
+import { recordProgress } from "../progress.js";
 
 export interface CheckOptions extends BaselineOptions {
   /** The records: one or more files, folders, or `-` for `stdin`. Required. */
@@ -26,14 +24,11 @@ export interface CheckOptions extends BaselineOptions {
 
 const CHECK_OPTIONS: OptionSchema<CheckOptions> = {
   dataset: anyValue,
-  baseline: anyValue,
   outcomes: anyValue,
   since: anyValue,
   until: anyValue,
   partial: anyValue,
-  workers: wholeNumber(1, 256),
-  stdin: anyValue,
-  ...DOCUMENT_OPTIONS,
+  ...BASELINE_OPTIONS,
 };
 
 /** `decguard check`. It calls no model. */
@@ -41,10 +36,9 @@ export async function runCheck(source: ContractSource, options: CheckOptions): P
   checkOptions(options, CHECK_OPTIONS);
   const { dataset = [], outcomes, since, until, workers, signal, partial = false } = options;
   const paths = [dataset].flat();
-  if (paths.length === 0) throw new DecGuardError("usage", `name the records with ${optionName("dataset")}`);
+  if (paths.length === 0) throw usageError(`name the records with ${optionName("dataset")}`);
   if (partial && options.baseline)
-    throw new DecGuardError(
-      "usage",
+    throw usageError(
       `a part has no drift; give ${optionName("baseline")} to ${optionName("runMerge", "decguard merge")}`,
     );
   const loaded = await readContract(source, options);

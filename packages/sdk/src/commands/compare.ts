@@ -3,10 +3,10 @@ import { DecGuardError } from "@decguard/contracts";
 import { compareRuns, type Run } from "@decguard/judge/internal";
 import type { CompareReport, TestReport } from "@decguard/reports";
 import type { ContractSource } from "../contract/define-contract.js";
-import { filesOf, readContract } from "../contract/read-contract.js";
+import { filesOf, readGivenContract } from "../contract/read-contract.js";
 import { checkOutputs, save, stamp } from "../files/output.js";
 import { nameOf, openRun } from "../files/stored.js";
-import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema, usageError } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 
 export interface CompareOptions extends DocumentOptions {
@@ -34,10 +34,10 @@ export async function runCompare(
   options: CompareOptions = {},
 ): Promise<CompareReport> {
   checkOptions(options, COMPARE_OPTIONS);
-  if (!Array.isArray(reports)) throw new DecGuardError("usage", "runCompare takes a list of reports");
+  if (!Array.isArray(reports)) throw usageError("runCompare takes a list of reports");
   const { maxError, confidenceLevel } = options;
-  const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [...reports, ...(loaded ? filesOf(loaded) : [])]);
+  const loaded = await readGivenContract(options);
+  await checkOutputs(options, [...reports, ...filesOf(loaded)]);
   const runs = openEach(reports, options);
   return save(await compareRuns(runs, { stamp: stamp(options), loaded, maxError, confidenceLevel }), options);
 }

@@ -1,9 +1,9 @@
 import { diffRuns, type Run } from "@decguard/judge/internal";
 import type { DiffReport, TestReport } from "@decguard/reports";
 import type { ContractSource } from "../contract/define-contract.js";
-import { filesOf, readContract } from "../contract/read-contract.js";
+import { filesOf, readGivenContract } from "../contract/read-contract.js";
 import { checkOutputs, save, stamp } from "../files/output.js";
-import { casesFile, checkCasesFile, inputsOf, saveCases } from "../files/save-cases.js";
+import { casesFile, checkCasesFile, datasetsOf, saveCases } from "../files/save-cases.js";
 import { openRun } from "../files/stored.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
@@ -31,12 +31,11 @@ export async function runDiff(
   options: DiffOptions = {},
 ): Promise<DiffReport> {
   checkOptions(options, DIFF_OPTIONS);
-  const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [baseline, candidate, ...(loaded ? filesOf(loaded) : [])], casesFile(options));
+  const loaded = await readGivenContract(options);
+  await checkOutputs(options, [baseline, candidate, ...filesOf(loaded)], casesFile(options));
   const before = withoutFailures(await openRun(baseline, options));
   const after = withoutFailures(await openRun(candidate, options));
-  await checkOutputs({}, [...inputsOf(before.report), ...inputsOf(after.report)], casesFile(options));
-  await checkCasesFile(options);
+  await checkCasesFile(options, [...datasetsOf(before.report), ...datasetsOf(after.report)]);
   const diff = await save(
     diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }),
     options,

@@ -1,5 +1,4 @@
 import { readFile } from "node:fs/promises";
-import { DecGuardError } from "@decguard/contracts";
 import {
   backendsOf,
   calibrationOf,
@@ -16,7 +15,7 @@ import { noteLowConfidence } from "../contract/low-confidence.js";
 import { policySpec, requirePolicy } from "../contract/policy-spec.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
 import { noSuchBackend } from "../model/open-model.js";
-import { anyValue, checkSharedOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, checkSharedOptions, type OptionSchema, usageError } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 
 export interface ExportOptions extends ContractOptions {
@@ -54,10 +53,7 @@ export async function exportPolicy(source: ContractSource, options: ExportOption
   checkSharedOptions(options, EXPORT_OPTIONS);
   const { output, check = false, withQuestion } = options;
   if (check && output === undefined)
-    throw new DecGuardError(
-      "usage",
-      `${optionName("check")} needs the ${optionName("output", "-o FILE")} to compare with`,
-    );
+    throw usageError(`${optionName("check")} needs the ${optionName("output", "-o FILE")} to compare with`);
   const loaded = await readContract(source, options);
   const backend = firstBackend(loaded, options);
   const spec = policySpec(loaded, { backend, policy: requirePolicy(loaded), withQuestion });
@@ -101,10 +97,7 @@ function firstBackend(loaded: LoadedContract, { backend, onNotice }: ExportOptio
     return "default";
   }
   if (candidates.length === 1) return itemAt(candidates, 0);
-  throw new DecGuardError(
-    "usage",
-    `${listOf(isDefaultSecond ? declared : candidates)} differ in their calibration; ${advice}`,
-  );
+  throw usageError(`${listOf(isDefaultSecond ? declared : candidates)} differ in their calibration; ${advice}`);
 }
 
 /** In an object literal, a plain `"__proto__"` key would set the prototype, and that label's entry would be lost. */

@@ -1,16 +1,13 @@
-import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { judgingContract, type Part } from "@decguard/judge/internal";
 import { type Document, isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { kindOf, readJson } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
-import { filesOf, readContract } from "../contract/read-contract.js";
-import { type BaselineOptions, readBaseline } from "../files/baseline.js";
+import { filesOf, readContract, readGivenContract } from "../contract/read-contract.js";
+import { BASELINE_OPTIONS, type BaselineOptions, readBaseline } from "../files/baseline.js";
 import { checkOutputs, save } from "../files/output.js";
-import { rejudgeContext, verify, wrongKind } from "../files/stored.js";
-import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
-import { DOCUMENT_OPTIONS } from "../options.js";
-import { recordedContract } from "./replay.js";
+import { recordedContract, rejudgeContext, verify, wrongKind } from "../files/stored.js";
+import { anyValue, checkOptions, type OptionSchema, usageError } from "../option-schema.js";
 
 export interface MergeOptions extends BaselineOptions {
   /** Judges the whole by this contract. Default the gates that the parts recorded. */
@@ -19,10 +16,7 @@ export interface MergeOptions extends BaselineOptions {
 
 const MERGE_OPTIONS: OptionSchema<MergeOptions> = {
   contract: anyValue,
-  baseline: anyValue,
-  workers: anyValue,
-  stdin: anyValue,
-  ...DOCUMENT_OPTIONS,
+  ...BASELINE_OPTIONS,
 };
 
 const MERGEABLE = "either the shards of one test or partial production checks";
@@ -33,19 +27,18 @@ export async function runMerge(
   options: MergeOptions = {},
 ): Promise<TestReport | ProductionReport> {
   checkOptions(options, MERGE_OPTIONS);
-  const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [...sources, options.baseline, ...(loaded ? filesOf(loaded) : [])]);
+  const loaded = await readGivenContract(options);
+  await checkOutputs(options, [...sources, options.baseline, ...filesOf(loaded)]);
   const parts: Part<Document>[] = [];
   for await (const part of readParts(sources, options)) parts.push(part);
   const [first, ...others] = parts;
-  if (!first) throw new DecGuardError("usage", "there is no part to merge");
+  if (!first) throw usageError("there is no part to merge");
   const kind = kindOf(first.evidence);
   if (!kind.merge) throw wrongKind(first.name, first.evidence, MERGEABLE);
   const stranger = others.find(({ evidence }) => kindOf(evidence) !== kind);
   if (stranger) throw wrongKind(stranger.name, stranger.evidence, MERGEABLE);
   if (options.baseline && !isDocumentKind(first.evidence, "check")) {
-    throw new DecGuardError(
-      "usage",
+    throw usageError(
       `${optionName("baseline")} is for production checks; ${optionName("runDiff", "decguard diff")} compares tests`,
     );
   }

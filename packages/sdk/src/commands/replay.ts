@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { Runner, recordedCode } from "@decguard/backends/internal";
 import { DecGuardError } from "@decguard/contracts";
 import { optionName, quote } from "@decguard/contracts/internal";
@@ -15,10 +14,10 @@ import type { ReplayReport, TestReport } from "@decguard/reports";
 import type { ContractSource } from "../contract/define-contract.js";
 import { filesOf } from "../contract/read-contract.js";
 import { checkOutputs, save, stamp } from "../files/output.js";
-import { nameOf, openRun } from "../files/stored.js";
+import { nameOf, openRun, recordedContract } from "../files/stored.js";
 import { type ModelOptions, openModel } from "../model/open-model.js";
 import { CODE_OPTIONS, namesCode } from "../model/own-code.js";
-import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, checkOptions, type OptionSchema, usageError } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { ProgressMeter } from "../progress.js";
 
@@ -102,11 +101,5 @@ function modelToReplay({ backend, origin }: TestReport, options: ModelOptions): 
   if (namesCode(options)) return code && origin?.backend ? { backend: backend.name } : {};
   if (!code) return { backend: backend.name };
   const why = `the report was made with the ${code.kind} ${quote(code.value)}, and nothing is run because a report says so`;
-  throw new DecGuardError("usage", `${why}; give ${optionName(code.kind)} again`);
-}
-
-export function recordedContract({ contract: { path } }: { contract: { path: string | null } }): string {
-  if (path !== null && existsSync(path)) return path;
-  const why = path === null ? "was built in code" : `${path} is not found from this folder`;
-  throw new DecGuardError("usage", `the report's contract ${why}; name it with ${optionName("contract")}`);
+  throw usageError(`${why}; give ${optionName(code.kind)} again`);
 }

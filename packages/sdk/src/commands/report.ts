@@ -4,9 +4,9 @@ import { type Document, isDocumentKind } from "@decguard/reports";
 import { ALL_KINDS, kindOf } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { noteLowConfidence } from "../contract/low-confidence.js";
-import { filesOf, readContract } from "../contract/read-contract.js";
+import { filesOf, readGivenContract } from "../contract/read-contract.js";
 import { checkOutputs, keepIfReplaced, save, unlessRewritten } from "../files/output.js";
-import { casesFile, checkCasesFile, inputsOf, saveCases } from "../files/save-cases.js";
+import { casesFile, checkCasesFile, datasetsOf, saveCases } from "../files/save-cases.js";
 import { nameOf, openDocument, rejudgeContext, wrongKind } from "../files/stored.js";
 import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
@@ -27,14 +27,13 @@ const REPORT_OPTIONS: OptionSchema<ReportOptions> = {
 /** `decguard report`: reads any stored document, and rejects unless it agrees with its own evidence. */
 export async function loadReport(source: string | Document, options: ReportOptions = {}): Promise<Document> {
   checkOptions(options, REPORT_OPTIONS);
-  const loaded = options.contract === undefined ? undefined : await readContract(options.contract, options);
-  await checkOutputs(options, [unlessRewritten(source), ...(loaded ? filesOf(loaded) : [])], casesFile(options));
+  const loaded = await readGivenContract(options);
+  await checkOutputs(options, [unlessRewritten(source), ...filesOf(loaded)], casesFile(options));
   const stored = await openDocument(source, options);
   if (options.saveCases !== undefined) {
     const wanted = `a test report when ${optionName("saveCases")} is given, as no other holds every case`;
     if (!isDocumentKind(stored, "test")) throw wrongKind(nameOf(source), stored, wanted);
-    await checkOutputs({}, [source, ...inputsOf(stored)], casesFile(options));
-    await checkCasesFile(options);
+    await checkCasesFile(options, [source, ...datasetsOf(stored)]);
   }
   const judged = loaded ? await rejudge(stored, loaded, nameOf(source), options) : stored;
   await keepIfReplaced(source, options);

@@ -1,4 +1,5 @@
 import type { Input } from "@decguard/contracts";
+import { messageOf, quote, repeatedKey } from "@decguard/contracts/internal";
 import { contractInfo, judgeRun } from "@decguard/judge/internal";
 import type { RunReport } from "@decguard/reports";
 import type { ContractSource } from "../contract/define-contract.js";
@@ -8,7 +9,7 @@ import { checkOutputs, save, stamp } from "../files/output.js";
 import { askOne, openGuarded } from "../guard.js";
 import type { ModelOptions } from "../model/open-model.js";
 import { CODE_OPTIONS } from "../model/own-code.js";
-import { anyValue, checkOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, checkOptions, type OptionSchema, usageError } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 
 export interface DecisionOptions extends DocumentOptions, ModelOptions {
@@ -48,4 +49,17 @@ export async function runDecision(
   } finally {
     await runner.close();
   }
+}
+
+/** For `--input-json`. `runDecision` refuses a value that is no input. */
+export function parseInput(text: string): Input {
+  let input: Input;
+  try {
+    input = JSON.parse(text);
+  } catch (error) {
+    throw usageError(`--input-json: the input is not valid JSON (${messageOf(error)})`);
+  }
+  const key = repeatedKey(text, input);
+  if (key !== undefined) throw usageError(`--input-json: the key ${quote(key)} is repeated; keep one of them`);
+  return input;
 }

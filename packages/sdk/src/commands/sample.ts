@@ -15,9 +15,9 @@ import { checkWritable, writeWhole } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { readContract } from "../contract/read-contract.js";
 import { requireNoLabels } from "../files/labels-kept.js";
-import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber } from "../option-schema.js";
+import { anyValue, checkOptions, type OptionSchema, someText, usageError, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
-import { recordProgress } from "../record-progress.js";
+import { recordProgress } from "../progress.js";
 
 export interface SampleOptions extends Omit<DocumentOptions, "output" | "failOnWarn"> {
   /** The records: one or more files, folders, or `-` for `stdin`. Required. */
@@ -68,9 +68,9 @@ export async function runSample(source: ContractSource, options: SampleOptions):
   checkOptions(options, SAMPLE_OPTIONS);
   const { dataset = [], size, output, since, until, seed = 0, uniform = false, workers, signal } = options;
   const paths = [dataset].flat();
-  if (paths.length === 0) throw new DecGuardError("usage", `name the records with ${optionName("dataset")}`);
-  if (size === undefined) throw new DecGuardError("usage", `say how many records to draw with ${optionName("size")}`);
-  const format = formatOf(output);
+  if (paths.length === 0) throw usageError(`name the records with ${optionName("dataset")}`);
+  if (size === undefined) throw usageError(`say how many records to draw with ${optionName("size")}`);
+  const format = sampleFormat(output);
   const loaded = await readContract(source, options);
   // The contract may name the sample as its dataset. Like any other file, that is safe once it holds anything of value.
   await checkWritable([output], paths);
@@ -114,10 +114,10 @@ export async function runSample(source: ContractSource, options: SampleOptions):
   return { size: picks.length, records };
 }
 
-function formatOf(output: string | undefined): "csv" | "jsonl" {
-  if (/\.csv$/i.test(output ?? "")) return "csv";
-  if (/\.jsonl$/i.test(output ?? "")) return "jsonl";
-  throw new DecGuardError("usage", `${optionName("output")} takes a file that ends in .csv or .jsonl`);
+function sampleFormat(output = ""): "csv" | "jsonl" {
+  if (/\.csv$/i.test(output)) return "csv";
+  if (/\.jsonl$/i.test(output)) return "jsonl";
+  throw usageError(`${optionName("output")} takes a file that ends in .csv or .jsonl`);
 }
 
 function noticesOn(picks: readonly PickedRecord[], format: "csv" | "jsonl"): string[] {

@@ -1,58 +1,11 @@
-import type { Runner } from "@decguard/backends/internal";
-import { datasetFiles, type LoadedContract } from "@decguard/contracts/internal";
-import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
-import { judgeTest, requireAnyAnswer, testSettings } from "@decguard/judge/internal";
 import type { TestReport } from "@decguard/reports";
-import { compactJson, writeWhole } from "@decguard/reports/internal";
 import type { ContractSource } from "../contract/define-contract.js";
-import { filesOf } from "../contract/read-contract.js";
-import { checkOutputs, jsonOutput, NotSavedError, save, stamp } from "../files/output.js";
-import { type Lock, withOutputLocks } from "../files/output-lock.js";
-import { casesFile, checkCasesFile, saveCases } from "../files/save-cases.js";
-import { decider } from "../model/decider.js";
-import { askCases } from "../test-run/ask-cases.js";
-import { callsForProperties, questionsToCheck, type Run } from "../test-run/count-calls.js";
+import { withOutputLocks } from "../files/output-lock.js";
+import { type CallCount, callsOf } from "../test-run/calls.js";
 import type { TestOptions } from "../test-run/options.js";
-import {
-  checkAnswerForm,
-  planAudit,
-  planCases,
-  planOrigin,
-  planProperties,
-  prepareRunAudit,
-} from "../test-run/plan.js";
+import { planRun } from "../test-run/plan.js";
+import { runLeavingJournal } from "../test-run/run.js";
 import { withSession } from "../test-run/session.js";
-import type { Spending } from "../test-run/spending.js";
-import { askUntilSure } from "../test-run/until-sure.js";
-
-/** All that can refuse a run without asking the model. */
-async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {
-  const { saveFailures } = options;
-  const { cases, whole, dataset, shard } = await planCases(loaded, options);
-  const fuzzPlan = planProperties(loaded, runner.capabilities, options);
-  checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-  const auditSettings = planAudit(loaded, options);
-  const audit = await prepareRunAudit(loaded, runner.capabilities, whole, options);
-  const callsLeft = await callsForProperties({ loaded, runner, cases, fuzzPlan, audit }, options);
-  await checkOutputs(
-    options,
-    [...filesOf(loaded), ...datasetFiles(loaded, options.dataset)],
-    [...(saveFailures ? [saveFailures] : []), ...casesFile(options)],
-  );
-  await checkCasesFile(options);
-  const paraphrase = fuzzPlan?.properties.paraphrase;
-  if (paraphrase) await checkParaphraser(paraphrase.source, loaded.baseDir);
-  return { cases, dataset, shard, fuzzPlan, auditSettings, audit, callsLeft };
-}
-
-/** Throws whatever `runTest` would before its first call. */
-export function prepareTest(contract: ContractSource, options: TestOptions): Promise<void> {
-  // The run itself will say what there is to say.
-  return withSession(contract, { ...options, onNotice: undefined }, async ({ loaded, runner }) => {
-    await planRun(loaded, runner, { ...options, onNotice: undefined });
-    await runner.checkReady();
-  });
-}
 
 /** `decguard test` and `decguard fuzz`. It resolves to a report whether the model passed or not. */
 export function runTest(contract: ContractSource, options: TestOptions = {}): Promise<TestReport> {
@@ -63,87 +16,10 @@ export function runTest(contract: ContractSource, options: TestOptions = {}): Pr
   });
 }
 
-export interface FinishedRun {
-  report: TestReport;
-  /** It is closed, and its journal is still there. */
-  runner: Runner;
-}
-
-export function runLeavingJournal(contract: ContractSource, options: TestOptions, lock: Lock): Promise<FinishedRun> {
-  return withSession(contract, options, async ({ loaded, runner, meter, spending }) => {
-    const { mode = "test", checkHealth = true, saveFailures } = options;
-    const plan = await planRun(loaded, runner, options);
-    const { cases, dataset, shard, fuzzPlan, auditSettings, audit } = plan;
-    lock(jsonOutput(options));
-    const origin = { ...planOrigin(loaded, fuzzPlan, options), fingerprint: runner.fingerprint() };
-    const health = checkHealth ? await runner.checkHealth() : null;
-
-    meter.begin("cases", cases.length);
-    const run = { loaded, runner, cases, fuzzPlan, audit };
-    const hasChanged = await checkCache(run, spending, options);
-    const callsLeft = hasChanged ? await callsForProperties(run, options) : plan.callsLeft;
-    const { results, until_sure } = options.untilSure
-      ? await askUntilSure({ loaded, runner, cases }, options)
-      : { results: await askCases(runner, cases) };
-    // Latency is that of the cases, so this is read before anything else is asked.
-    const { replacedTimeouts } = runner;
-    // A shard may hold only cases that the model fails on, so short of an outage this is left to the merge.
-    if (!shard || runner.counts.retryable === results.length) requireAnyAnswer(results);
-    const properties =
-      fuzzPlan &&
-      (await runProperties({
-        ...fuzzPlan,
-        cases: results,
-        asker: runner,
-        maxCalls: callsLeft,
-        isFree: (question) => runner.store.inCache(question) !== undefined,
-        evaluation: loaded.contract.evaluation,
-        signal: options.signal,
-        onNotice: options.onNotice,
-        onPhase: meter.begin,
-        onParaphrased: meter.step,
-      }));
-    if (audit) meter.begin("audit", audit.questions.length || null);
-    // An audit needs every case, so for shards it is left to the merge.
-    const findings =
-      audit && !shard ? await audit.run(results, { asker: runner, ask: decider(runner, options) }) : undefined;
-
-    const backend = runner.describe();
-    await runner.finish();
-    const report = judgeTest({
-      report_version: "1",
-      ...stamp(options),
-      ...testSettings(loaded),
-      ...spending.evidence(runner),
-      replaced_timeouts: replacedTimeouts,
-      mode,
-      dataset,
-      shard,
-      until_sure,
-      backend,
-      origin,
-      health,
-      audit: auditSettings,
-      findings,
-      results,
-      properties,
-    });
-    await save(report, options);
-    if (saveFailures && report.properties) {
-      const lines = failureCases(report.properties, results).map((item) => `${compactJson(item)}\n`);
-      await writeWhole(saveFailures, lines).catch((cause) => Promise.reject(new NotSavedError(report, cause)));
-      options.onNotice?.(`saved ${lines.length} failing inputs to ${saveFailures}`);
-    }
-    await saveCases(report, report, options);
-    return { report, runner };
+/** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
+export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
+  return withSession(contract, options, async ({ loaded, runner }) => {
+    const run = await planRun(loaded, runner, options);
+    return callsOf(run, options);
   });
-}
-
-/** Says whether the cache's model is still the one that answers. Resolves to true if it has changed. */
-async function checkCache(run: Run, spending: Spending, { onNotice }: TestOptions) {
-  const { runner } = run;
-  const change = await runner.checkCache(await questionsToCheck(run));
-  spending.noteSpotCheck(runner.counts.asked, change);
-  if (change) onNotice?.(`the model has changed since its answers were cached: ${change}; asking everything anew`);
-  return change !== undefined;
 }

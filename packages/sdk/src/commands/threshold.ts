@@ -1,10 +1,9 @@
-import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { certifyRun } from "@decguard/judge/internal";
 import type { TestReport, ThresholdReport } from "@decguard/reports";
 import { checkOutputs, save, stamp } from "../files/output.js";
 import { openRun } from "../files/stored.js";
-import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema } from "../option-schema.js";
+import { anyValue, betweenZeroAndOne, checkOptions, type OptionSchema, usageError } from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 
 export interface ThresholdOptions extends DocumentOptions {
@@ -54,7 +53,7 @@ export async function runThreshold(
 /** An option of the other goal is refused: passed over, it would leave the guarantee about something else. */
 function goalOf({ maxError, selectedIn, perLabel, minRecall, label }: AnyOptions) {
   const misplaced = (option: string, goal: string) =>
-    new DecGuardError("usage", `${optionName(option)} goes only with ${optionName(goal)}`);
+    usageError(`${optionName(option)} goes only with ${optionName(goal)}`);
   if (maxError !== undefined && minRecall === undefined) {
     if (label !== undefined) throw misplaced("label", "minRecall");
     return { maxError, selectedIn, perLabel };
@@ -64,5 +63,5 @@ function goalOf({ maxError, selectedIn, perLabel, minRecall, label }: AnyOptions
     if (selectedIn?.length) throw misplaced("selectedIn", "maxError");
     return { minRecall, label };
   }
-  throw new DecGuardError("usage", `give one target: either ${optionName("maxError")} or ${optionName("minRecall")}`);
+  throw usageError(`give one target: either ${optionName("maxError")} or ${optionName("minRecall")}`);
 }

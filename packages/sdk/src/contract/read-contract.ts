@@ -35,8 +35,15 @@ export function readContract(source: ContractSource, { baseDir }: ContractOption
   });
 }
 
+/** For a command that works on stored documents, and may be given a contract to judge them by. */
+export async function readGivenContract(options: ContractOptions & { contract?: ContractSource }) {
+  return options.contract === undefined ? undefined : readContract(options.contract, options);
+}
+
 /** The contract's own file and those that it names, none of which an output may replace. */
-export function filesOf({ path, baseDir, contract, extended }: LoadedContract): string[] {
+export function filesOf(loaded: LoadedContract | undefined): string[] {
+  if (!loaded) return [];
+  const { path, baseDir, contract, extended } = loaded;
   const named = [
     ...[datasetOptions(contract).path].flat(),
     contract.audit?.reference,

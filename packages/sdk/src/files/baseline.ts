@@ -10,7 +10,8 @@ import {
 } from "@decguard/production/internal";
 import { isDocumentKind, type ProductionReport, type TestReport } from "@decguard/reports";
 import { ALL_KINDS } from "@decguard/reports/internal";
-import type { DocumentOptions } from "../options.js";
+import { anyValue, type OptionSchema, usageError, wholeNumber } from "../option-schema.js";
+import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 import { unlessRewritten } from "./output.js";
 import { nameOf, openDocument, requireWholeReport, wrongKind } from "./stored.js";
 
@@ -23,14 +24,20 @@ export interface BaselineOptions extends DocumentOptions {
   stdin?(): AsyncIterable<Uint8Array>;
 }
 
+export const BASELINE_OPTIONS: OptionSchema<BaselineOptions> = {
+  baseline: anyValue,
+  workers: wholeNumber(1, 256),
+  stdin: anyValue,
+  ...DOCUMENT_OPTIONS,
+};
+
 export async function readBaseline(
   contract: ProductionContract & Calibrations,
   options: BaselineOptions,
 ): Promise<ProductionReport["baseline"]> {
   const { baseline, workers, signal } = options;
   if (baseline === undefined) return null;
-  if (baseline === "-")
-    throw new DecGuardError("usage", `${optionName("baseline")} takes a file or a folder, not standard input`);
+  if (baseline === "-") throw usageError(`${optionName("baseline")} takes a file or a folder, not standard input`);
   if (typeof baseline === "string" && !(await isDocument(baseline))) {
     // Drift is measured over the whole time of the baseline.
     const production = { ...contract.production, window: undefined };

@@ -1,6 +1,6 @@
 import { stat } from "node:fs/promises";
-import { DecGuardError } from "@decguard/contracts";
 import { isDecGuardError, isObject, openRows } from "@decguard/contracts/internal/reading";
+import { usageError } from "../option-schema.js";
 
 /** A kind of file that DecGuard writes for people to label. */
 export interface LabelFile {
@@ -19,10 +19,7 @@ export async function requireNoLabels(path: string, kind: LabelFile): Promise<vo
     isDecGuardError(error) ? false : Promise.reject(error),
   );
   if (mayReplace) return;
-  throw new DecGuardError(
-    "usage",
-    `will not write ${path}: it exists and may hold labels; move it, or name another file`,
-  );
+  throw usageError(`will not write ${path}: it exists and may hold labels; move it, or name another file`);
 }
 
 async function isUntouched(path: string, kind: LabelFile): Promise<boolean> {

@@ -1,10 +1,13 @@
-// Two runs with one JSON output would share its journal, and the first to end would remove it under the other.
+// Two runs with one JSON output would share its journal, and the last to end would replace the other's report.
 
 import { mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { dirname, resolve } from "node:path";
 import { DecGuardError } from "@decguard/contracts";
 import { announceTransient, fileFault, isObject, optionName } from "@decguard/contracts/internal";
+import { usageError } from "../option-schema.js";
+import type { DocumentOptions } from "../options.js";
+import { jsonOutputs } from "./output.js";
 
 /** A run on another machine cannot be asked whether it is alive, so it counts as dead after this long without a write. */
 const SILENCE_MS = 60_000;
@@ -12,17 +15,19 @@ const SILENCE_MS = 60_000;
 export const journalOf = (output: string) => `${output}.journal`;
 const lockOf = (output: string) => `${output}.lock`;
 
-/** Takes an output for this run, or throws if another run has it. Without an output it does nothing. */
-export type Lock = (output: string | undefined) => void;
+/** Takes the JSON outputs of a run, or throws if another run has one of them. */
+export type Lock = (options: DocumentOptions) => void;
 
 /** Every output that `use` locks stays locked until it ends. A run that is killed leaves a lock that the next takes over. */
 export async function withOutputLocks<Result>(use: (lock: Lock) => Promise<Result>): Promise<Result> {
   const held = new Map<string, () => void>();
   try {
-    return await use((output) => {
-      if (output === undefined || held.has(output)) return;
-      take(output);
-      held.set(output, announceTransient(resolve(lockOf(output))));
+    return await use((options) => {
+      for (const output of jsonOutputs(options)) {
+        if (held.has(output)) continue;
+        take(output);
+        held.set(output, announceTransient(resolve(lockOf(output))));
+      }
     });
   } finally {
     for (const [output, takeBack] of held) {
@@ -39,7 +44,7 @@ function take(output: string): void {
     if (create(output)) return;
   }
   const advice = `wait for it, or give this one another ${optionName("output")}; if there is none, remove ${lockOf(output)}`;
-  throw new DecGuardError("usage", `another run is writing ${output}; ${advice}`);
+  throw usageError(`another run is writing ${output}; ${advice}`);
 }
 
 /** False if the lock exists. */

@@ -25,8 +25,13 @@ export function stamp({ failOnWarn = false }: DocumentOptions): Stamp {
 
 const pathsOf = ({ output = [] }: DocumentOptions) => [output].flat();
 
+export function jsonOutputs(options: DocumentOptions): string[] {
+  return pathsOf(options).filter((path) => formatOf(path) === "json");
+}
+
+/** The output that has the journal beside it, and that a view names in the commands that it suggests. */
 export function jsonOutput(options: DocumentOptions): string | undefined {
-  return pathsOf(options).find((path) => formatOf(path) === "json");
+  return jsonOutputs(options)[0];
 }
 
 /** Fails before the work starts if an output cannot be written, or would replace one of the paths among `inputs`. */

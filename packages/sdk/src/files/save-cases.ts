@@ -1,5 +1,4 @@
 import { answerOf } from "@decguard/backends/internal";
-import { DecGuardError } from "@decguard/contracts";
 import { isObject, optionName } from "@decguard/contracts/internal";
 import {
   ANSWER_PREFIX,
@@ -8,23 +7,23 @@ import {
   savedCasesCsv,
   withAnswer,
 } from "@decguard/contracts/internal/saved-table";
+import type { CaseResult } from "@decguard/judge/internal";
 import type { Document, TestReport } from "@decguard/reports";
 import { compactJson, writeWhole } from "@decguard/reports/internal";
+import { usageError } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
 import { type LabelFile, requireNoLabels } from "./labels-kept.js";
-import { NotSavedError } from "./output.js";
+import { checkOutputs, NotSavedError } from "./output.js";
 
 interface SaveCasesOptions extends DocumentOptions {
   saveCases?: string;
 }
 
-type CaseResult = TestReport["results"][number];
-
 /** The file to write, if any, as `checkOutputs` takes it. */
 export function casesFile({ saveCases }: SaveCasesOptions): string[] {
   if (saveCases === undefined) return [];
   if (/\.(?:csv|jsonl)$/i.test(saveCases)) return [saveCases];
-  throw new DecGuardError("usage", `${optionName("saveCases")} takes a .csv or a .jsonl file, not "${saveCases}"`);
+  throw usageError(`${optionName("saveCases")} takes a .csv or a .jsonl file, not "${saveCases}"`);
 }
 
 /** Saved cases in which `expected` still agrees with what the row says of the answer. */
@@ -42,12 +41,13 @@ const UNCORRECTED: LabelFile = {
 };
 
 /** Fails before the work starts if the cases would replace another file, or saved ones that someone has corrected. */
-export async function checkCasesFile(options: SaveCasesOptions): Promise<void> {
+export async function checkCasesFile(options: SaveCasesOptions, inputs: readonly unknown[] = []): Promise<void> {
+  await checkOutputs({}, inputs, casesFile(options));
   for (const path of casesFile(options)) await requireNoLabels(path, UNCORRECTED);
 }
 
 /** The datasets that a stored run was made from, which its cases may not replace. */
-export function inputsOf({ dataset }: TestReport): string[] {
+export function datasetsOf({ dataset }: TestReport): string[] {
   return dataset.path === null ? [] : [dataset.path, ...dataset.path.split(", ")];
 }
 
@@ -78,8 +78,9 @@ function worstFirst(results: readonly CaseResult[]): CaseResult[] {
     const answer = answerOf(result);
     const correct = isCorrect(result);
     const confidence = answer?.confidence ?? 0;
-    const group = [correct === false, !answer, correct === null, true].indexOf(true);
-    return { result, group, order: correct === false ? -confidence : confidence };
+    if (correct === false) return { result, group: 0, order: -confidence };
+    if (!answer) return { result, group: 1, order: 0 };
+    return { result, group: correct === null ? 2 : 3, order: confidence };
   });
   return ranked.sort((a, b) => a.group - b.group || a.order - b.order).map(({ result }) => result);
 }

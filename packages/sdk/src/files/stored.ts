@@ -1,9 +1,11 @@
+import { existsSync } from "node:fs";
 import { DecGuardError } from "@decguard/contracts";
 import { optionName } from "@decguard/contracts/internal";
 import { casesAsked, type RejudgeContext, type Run } from "@decguard/judge/internal";
 import { type Document, isDocumentKind, type TestReport } from "@decguard/reports";
 import { findKind, kindOf, readJson, verifyDocument } from "@decguard/reports/internal";
 import { auditStored } from "../golden-audit.js";
+import { usageError } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
 import { noteSharedIdsInReport } from "../shared-ids.js";
 import { stamp } from "./output.js";
@@ -65,4 +67,11 @@ export async function openRun(
   if (!isDocumentKind(report, "test")) throw wrongKind(nameOf(source), report, "a report from decguard test or fuzz");
   requireWholeReport(nameOf(source), report, { mayHaveStopped });
   return { report, path: typeof source === "string" ? source : null };
+}
+
+/** The path of the contract that a report was made with. */
+export function recordedContract({ contract: { path } }: { contract: { path: string | null } }): string {
+  if (path !== null && existsSync(path)) return path;
+  const why = path === null ? "was built in code" : `${path} is not found from this folder`;
+  throw usageError(`the report's contract ${why}; name it with ${optionName("contract")}`);
 }

@@ -1,5 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { didYouMean, fold, itemAt, nameFinder, optionName, quote } from "@decguard/contracts/internal";
+import { usageError } from "../option-schema.js";
 import { chatPaths } from "./chat.js";
 import {
   doubtAboutLabel,
@@ -38,7 +39,7 @@ export function chooseColumns(profile: Profile, flags: { input?: readonly string
   const answer = chat?.answer === undefined ? undefined : columnAt(rows, chat.answer);
   const expected = told ?? chooseLabel(profile, rest, answer);
   if (inputs.some(({ name }) => name === expected.name)) {
-    throw new DecGuardError("usage", `${quote(expected.name)} cannot be both the input and the label`);
+    throw usageError(`${quote(expected.name)} cannot be both the input and the label`);
   }
   const another = `name another with ${columnOption("expected")}`;
   if (expected.nested) throw unsure(profile, `${quote(expected.name)} holds objects or lists; ${another}`);

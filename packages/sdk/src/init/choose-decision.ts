@@ -1,5 +1,6 @@
-import { DecGuardError, type DecisionType } from "@decguard/contracts";
+import type { DecisionType } from "@decguard/contracts";
 import { fold, listOf, optionName } from "@decguard/contracts/internal";
+import { usageError } from "../option-schema.js";
 
 const words = (list: string) => list.split(" ");
 
@@ -14,8 +15,7 @@ const SCALES = [
 /** The decision's type, and its labels in the order that the type asks for. */
 export function chooseDecision(found: string[], told?: DecisionType): { type: DecisionType; labels: string[] } {
   if (told === "noul" && found.length > 2) {
-    throw new DecGuardError(
-      "usage",
+    throw usageError(
       `${optionName('type: "noul"', "--type noul")} takes two labels, and the file has ${listOf(found, 5)}`,
     );
   }

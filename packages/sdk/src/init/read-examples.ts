@@ -9,11 +9,13 @@ interface Flags {
   expected?: string;
 }
 
-export interface Examples {
+interface Examples {
   profile: Profile;
   roles: Roles;
   /** What was stated, and what the files turned out to need. */
   layout: Layout;
+  /** Set if the user should look at the row that was taken for the header. */
+  headerNote: string | undefined;
 }
 
 const flagFor = (setting: keyof Layout) =>
@@ -28,7 +30,7 @@ export async function readExamples(paths: string[], flags: Flags, stated: Layout
   const flagged = [flags.input ?? [], flags.expected ?? []].flat();
   const known = ["id", ...flagged.flatMap(fieldsUnder), ...INPUT_NAMES, ...LABEL_NAMES];
 
-  async function profileIn(layout: Layout): Promise<Omit<Examples, "roles">> {
+  async function profileIn(layout: Layout): Promise<Pick<Examples, "profile" | "layout">> {
     try {
       return { profile: await profileFiles(paths, known, layout), layout };
     } catch (error) {
@@ -62,7 +64,18 @@ export async function readExamples(paths: string[], flags: Flags, stated: Layout
     throw doubtAboutFirstRow(read.profile.path, names);
   }
   if (read.layout.header === false && stated.header === undefined) requireFirstRowIsData(read.profile, roles);
-  return { ...read, roles };
+  return { ...read, roles, headerNote: noteOnHeader(read.profile, mayLackHeader() && !hasKnownName) };
+}
+
+/**
+ * A first example of one word, with a label of its own, cannot be told from a header in words that are not known here.
+ * The header is far likelier, so it is taken as one, and the user is shown it.
+ */
+function noteOnHeader({ headerLine, columns }: Profile, isGuess: boolean): string | undefined {
+  if (headerLine !== undefined && headerLine > 1) return `line ${headerLine}; what stands above it is passed over`;
+  if (!isGuess) return undefined;
+  const names = quote(columns.map(({ name }) => name));
+  return `the first row, ${names}; if that is an example, start again with ${flagFor("header")}`;
 }
 
 /** A header that is taken for data would add a label of its own. */

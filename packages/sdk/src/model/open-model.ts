@@ -12,6 +12,7 @@ import {
 } from "@decguard/contracts/internal";
 import type { ContractSource } from "../contract/define-contract.js";
 import { readContract, type Uses } from "../contract/read-contract.js";
+import { usageError } from "../option-schema.js";
 import type { ContractOptions } from "../options.js";
 import { type CodeOptions, checkCodeOptions, namesCode, openCode } from "./own-code.js";
 
@@ -71,5 +72,5 @@ function declaredBackend({ contract, decision, baseDir }: LoadedContract, name: 
 export function noSuchBackend(name: string, declared: string[]): DecGuardError {
   const others = declared.length > 0 ? `, only ${listOf(declared)}` : "";
   const hint = didYouMean(name, declared) || `; choose one with ${optionName("backend")}`;
-  return new DecGuardError("usage", `the contract has no backend ${quote(name)}${others}${hint}`);
+  return usageError(`the contract has no backend ${quote(name)}${others}${hint}`);
 }

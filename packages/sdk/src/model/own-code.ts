@@ -1,5 +1,5 @@
 import { commandDriver, type Driver, moduleDriver, OWN_CODE } from "@decguard/backends/internal";
-import { type AnswerForm, DecGuardError } from "@decguard/contracts";
+import type { AnswerForm } from "@decguard/contracts";
 import {
   ANSWER_FORMS,
   backendsOf,
@@ -10,7 +10,7 @@ import {
   optionName,
   quote,
 } from "@decguard/contracts/internal";
-import { checkOptions, type OptionSchema, wholeNumber } from "../option-schema.js";
+import { checkOptions, type OptionSchema, someText, usageError, wholeNumber } from "../option-schema.js";
 import type { DocumentOptions } from "../options.js";
 
 /** Your own code as the model, in place of a backend of the contract. */
@@ -28,20 +28,13 @@ export interface CodeOptions {
   answers?: AnswerForm;
 }
 
-const usage = (message: string) => new DecGuardError("usage", message);
-
-function someText(value: string | undefined, name: string): void {
-  if (value === undefined || (typeof value === "string" && value.trim() !== "")) return;
-  throw usage(`${name} takes text that is not empty`);
-}
-
 export const CODE_OPTIONS: OptionSchema<CodeOptions> = {
   module: someText,
   command: someText,
   workers: wholeNumber(1, 256),
   answers(answers, name) {
     if (answers === undefined || ANSWER_FORMS.includes(answers)) return;
-    throw usage(`${name} takes label, confidence or distribution, not ${quote(answers)}`);
+    throw usageError(`${name} takes label, confidence or distribution, not ${quote(answers)}`);
   },
 };
 
@@ -56,7 +49,7 @@ function given(options: object): string[] {
 
 export function requireOneModel(choices: object): void {
   const models = given(choices);
-  if (models.length > 1) throw usage(`${models.join(" and ")} each name the model to ask; give one of them`);
+  if (models.length > 1) throw usageError(`${models.join(" and ")} each name the model to ask; give one of them`);
 }
 
 /** Checks each option, and that they name one model. Whether a backend's name may go with code is up to the contract. */
@@ -66,7 +59,7 @@ export function checkCodeOptions({ module, command, workers, answers, backend }:
   const [idle] = namesCode({ module, command }) ? [] : given({ workers, answers });
   if (idle) {
     const code = `${optionName("module")} or ${optionName("command")}`;
-    throw usage(`${idle} goes with ${code}; a contract's backend has a setting of that name`);
+    throw usageError(`${idle} goes with ${code}; a contract's backend has a setting of that name`);
   }
 }
 
@@ -82,7 +75,7 @@ export async function openCode(
   if (backendsOf(loaded.contract).get(name)?.provider !== OWN_CODE) {
     const both = given({ module: options.module, command: options.command, backend: name }).join(" and ");
     const declaring = `declare ${quote(name)} under backends as { provider: ${OWN_CODE} }`;
-    throw usage(`${both} each name the model to ask; give one of them, or ${declaring}`);
+    throw usageError(`${both} each name the model to ask; give one of them, or ${declaring}`);
   }
   const driver = await codeDriver(loaded, options);
   return driver && { ...driver, describe: () => ({ ...driver.describe(), name }) };

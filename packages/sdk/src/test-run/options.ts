@@ -1,10 +1,18 @@
 import type { Check } from "@decguard/audit";
-import { type CaseInput, DecGuardError } from "@decguard/contracts";
+import type { CaseInput } from "@decguard/contracts";
 import { callerWords, optionName, quote } from "@decguard/contracts/internal";
 import { jsonOutput } from "../files/output.js";
 import type { ModelOptions } from "../model/open-model.js";
 import { CODE_OPTIONS } from "../model/own-code.js";
-import { anyValue, checkOptions, type OptionSchema, someText, wholeNumber, zeroOrMore } from "../option-schema.js";
+import {
+  anyValue,
+  checkOptions,
+  type OptionSchema,
+  someText,
+  usageError,
+  wholeNumber,
+  zeroOrMore,
+} from "../option-schema.js";
 import { DOCUMENT_OPTIONS, type DocumentOptions } from "../options.js";
 
 export interface TestOptions extends DocumentOptions, ModelOptions {
@@ -57,11 +65,9 @@ export interface TestOptions extends DocumentOptions, ModelOptions {
   saveCases?: string;
 }
 
-const usage = (message: string) => new DecGuardError("usage", message);
-
 const TEST_OPTIONS: OptionSchema<TestOptions> = {
   mode(mode = "test") {
-    if (!["test", "fuzz", "all"].includes(mode)) throw usage(`mode must be test, fuzz or all, not ${quote(mode)}`);
+    if (!["test", "fuzz", "all"].includes(mode)) throw usageError(`mode must be test, fuzz or all, not ${quote(mode)}`);
   },
   dataset: anyValue,
   backend: anyValue,
@@ -95,23 +101,24 @@ export function checkTestOptions(options: TestOptions): void {
   const { mode = "test", resume, shard, saveFailures, checks } = options;
   if (resume && !jsonOutput(options)) {
     const output = callerWords({ code: "JSON `output`", commandLine: "-o FILE.json" });
-    throw usage(`${optionName("resume")} needs the ${output} of the run to go on from`);
+    throw usageError(`${optionName("resume")} needs the ${output} of the run to go on from`);
   }
   for (const key of ["cacheKey", "spotCheck"] as const) {
-    if (options[key] !== undefined && !options.cache) throw usage(`${optionName(key)} needs ${optionName("cache")}`);
+    if (options[key] !== undefined && !options.cache)
+      throw usageError(`${optionName(key)} needs ${optionName("cache")}`);
   }
   if (options.untilSure && (shard || mode !== "test")) {
     const other = shard ? optionName("shard") : callerWords({ code: `mode "${mode}"`, commandLine: "--all" });
-    throw usage(`${optionName("untilSure")} cannot be used with ${other}, which needs every case`);
+    throw usageError(`${optionName("untilSure")} cannot be used with ${other}, which needs every case`);
   }
   if (checks?.length && (shard || mode === "fuzz")) {
-    throw usage("checks need the whole of a golden run: no shard, and not mode fuzz");
+    throw usageError("checks need the whole of a golden run: no shard, and not mode fuzz");
   }
   if (saveFailures && /\.(csv|tsv|gz)$/i.test(saveFailures)) {
-    throw usage(`${optionName("saveFailures")} writes JSON Lines, so name a .jsonl file`);
+    throw usageError(`${optionName("saveFailures")} writes JSON Lines, so name a .jsonl file`);
   }
   if (saveFailures !== undefined && mode === "test")
-    throw usage(`${optionName("saveFailures")} ${onlyForProperties()}`);
+    throw usageError(`${optionName("saveFailures")} ${onlyForProperties()}`);
 }
 
 function onlyForProperties(): string {

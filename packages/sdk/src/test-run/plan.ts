@@ -1,9 +1,8 @@
 import type { Capabilities } from "@decguard/backends";
-import { DecGuardError } from "@decguard/contracts";
+import type { Runner } from "@decguard/backends/internal";
 import {
   type AuditSettings,
   auditSchema,
-  type Case,
   defaultAuditThreshold,
   didYouMean,
   type LoadedContract,
@@ -20,11 +19,29 @@ import {
 import { applicable, type FuzzPlan, rulesOf, shrinkWorkerFile } from "@decguard/fuzz/internal";
 import { originOf, requireSegmentable } from "@decguard/judge/internal";
 import { requireEnoughAnswers } from "../contract/enough-answers.js";
-import { type GoldenAudit, prepareAudit } from "../golden-audit.js";
+import { prepareAudit } from "../golden-audit.js";
 import { namesCode } from "../model/own-code.js";
+import { usageError } from "../option-schema.js";
 import type { TestOptions } from "./options.js";
 
-const usage = (message: string) => new DecGuardError("usage", message);
+export type PlannedRun = Awaited<ReturnType<typeof planRun>>;
+
+/** What a run is going to ask, with the audit's files read. It refuses a run that its backend cannot serve. */
+export async function planRun(loaded: LoadedContract, runner: Runner, options: TestOptions) {
+  const { mode, seed = loaded.contract.fuzz.seed } = options;
+  const { capabilities } = runner;
+  const { cases, whole, dataset, shard } = await planCases(loaded, options);
+  const fuzzPlan = planProperties(loaded, capabilities, options);
+  requireEnoughAnswers(loaded, capabilities, { golden: mode !== "fuzz", properties: fuzzPlan?.properties ?? {} });
+  const auditSettings = planAudit(loaded, options);
+  // A shard leaves the audit to the merge, so it plans no call for it.
+  const live = shard ? undefined : { capabilities, seed };
+  const audit =
+    auditSettings && mode !== "fuzz"
+      ? await prepareAudit(loaded, auditSettings, whole, { ...options, live })
+      : undefined;
+  return { loaded, runner, cases, dataset, shard, fuzzPlan, auditSettings, audit };
+}
 
 /** The cases of this run, after sampling and sharding, and what the report says about them. */
 export async function planCases(loaded: LoadedContract, options: TestOptions) {
@@ -51,7 +68,7 @@ export async function planCases(loaded: LoadedContract, options: TestOptions) {
 }
 
 /** The properties to run, or nothing for a golden run. */
-export function planProperties(
+function planProperties(
   loaded: LoadedContract,
   capabilities: Capabilities,
   options: TestOptions,
@@ -64,11 +81,11 @@ export function planProperties(
   const unknown = only.find((name) => !enabled.some((other) => other === name));
   if (unknown !== undefined) {
     const hint = didYouMean(unknown, enabled) || `; it enables ${listOf(enabled) || "none"}`;
-    throw usage(`the contract does not enable the property ${quote(unknown)}${hint}`);
+    throw usageError(`the contract does not enable the property ${quote(unknown)}${hint}`);
   }
   if (enabled.length === 0) {
     const message = "the contract enables no property; add one, such as properties: {typo: {max_flip_rate: 0.1}}";
-    if (mode === "fuzz" || options.saveFailures) throw usage(message);
+    if (mode === "fuzz" || options.saveFailures) throw usageError(message);
     options.onNotice?.(message);
     return undefined;
   }
@@ -82,45 +99,22 @@ export function planProperties(
     !capabilities.seesInput || applicable(rules, { ...capabilities, seesLabels: true }).toRun.length < rules.size;
   if (toRun.length === 0 && (mode === "fuzz" || lacksInput)) {
     const lines = notApplicable.map(({ property, reason }) => `${property} is not applicable: ${reason}`);
-    throw usage(["the properties cannot run on this backend", ...lines].join("\n  "));
+    throw usageError(["the properties cannot run on this backend", ...lines].join("\n  "));
   }
   // Shrinking comes last, so a run that could not do it is refused now, before it is paid for.
   if (minimize && contract.fuzz.max_minimize_calls > 0) shrinkWorkerFile();
   return { decision, properties, fuzz: { ...contract.fuzz, seed, minimize }, baseDir, capabilities };
 }
 
-/** Refuses a run that would be judged on more than its backend says. What the run does not judge is left alone. */
-export function checkAnswerForm(
-  loaded: LoadedContract,
-  capabilities: Capabilities,
-  fuzzPlan: FuzzPlan | undefined,
-  { mode }: TestOptions,
-): void {
-  requireEnoughAnswers(loaded, capabilities, { golden: mode !== "fuzz", properties: fuzzPlan?.properties ?? {} });
-}
-
 /** The contract's audit, or one of just the checks that were given in code. */
-export function planAudit({ contract, decision }: LoadedContract, options: TestOptions): AuditSettings | null {
+function planAudit({ contract, decision }: LoadedContract, options: TestOptions): AuditSettings | null {
   const { checks = [], untilSure } = options;
   if (untilSure && (contract.audit || checks.length > 0)) {
-    throw usage(`${optionName("untilSure")} cannot be used with an audit, which needs every case`);
+    throw usageError(`${optionName("untilSure")} cannot be used with an audit, which needs every case`);
   }
   if (contract.audit || checks.length === 0) return contract.audit ?? null;
   const only = [...new Set(checks.map(({ name }) => name))];
   return { ...auditSchema.parse({ include_plugins: false }), only, threshold: defaultAuditThreshold(decision) };
-}
-
-/** The audit of this run, with its files read and its model calls planned. A shard leaves the audit to the merge. */
-export async function prepareRunAudit(
-  loaded: LoadedContract,
-  capabilities: Capabilities,
-  cases: readonly Case[],
-  options: TestOptions,
-): Promise<GoldenAudit | undefined> {
-  const { mode, shard, seed = loaded.contract.fuzz.seed } = options;
-  const settings = planAudit(loaded, options);
-  if (!settings || mode === "fuzz") return undefined;
-  return prepareAudit(loaded, settings, cases, { ...options, live: shard ? undefined : { capabilities, seed } });
 }
 
 /** What the run takes from its contract. What its own options replace is left out, so no later contract differs in it. */

@@ -1,5 +1,12 @@
-import { type Answer, type AnswerSource, commandScrubber, type Question, Runner } from "@decguard/backends/internal";
-import { callerWords, commandLine, type LoadedContract } from "@decguard/contracts/internal";
+import {
+  type Answer,
+  type AnswerSource,
+  commandScrubber,
+  type Question,
+  Runner,
+  scriptsOf,
+} from "@decguard/backends/internal";
+import { callerWords, commandLine, type LoadedContract, listOf, optionName } from "@decguard/contracts/internal";
 import { shellWord } from "@decguard/views/internal/inert";
 import type { ContractSource } from "../contract/define-contract.js";
 import { noteLowConfidence } from "../contract/low-confidence.js";
@@ -10,7 +17,6 @@ import { journalOf } from "../files/output-lock.js";
 import { openModel } from "../model/open-model.js";
 import { ProgressMeter } from "../progress.js";
 import { checkTestOptions, noteIdleOptions, type TestOptions } from "./options.js";
-import { noteResumedCode } from "./resumed-code.js";
 import { Spending } from "./spending.js";
 
 interface Session {
@@ -60,6 +66,7 @@ export async function withSession<T>(
     onNotice,
   });
   try {
+    // Checked only here, so that a backend instance is closed after a bad option too.
     checkTestOptions(options);
     noteIdleOptions(options);
     if (resume) noteResumedCode(options);
@@ -102,4 +109,18 @@ function resuming(): string {
     return shellWord(isCommand ? commandScrubber(word)(word) : word);
   });
   return ["decguard", ...shown, "--resume"].join(" ");
+}
+
+/** Answers on record are trusted as far as the code is seen to be the same, so the user is told how far that is. */
+function noteResumedCode({ module, command, onNotice }: TestOptions): void {
+  const compared = command === undefined ? module && `the text of ${module}` : comparedOf(command);
+  if (!compared) return;
+  const unseen = "other code, weights and the environment are not compared, so start afresh if one has changed";
+  onNotice?.(`${optionName("resume")} compares ${compared}; ${unseen}`);
+}
+
+function comparedOf(command: string): string {
+  const paths = scriptsOf(command).map(({ path }) => path);
+  if (paths.length === 0) return "only the command's words, as no script was found in them";
+  return `the command and the text of ${listOf(paths)}`;
 }

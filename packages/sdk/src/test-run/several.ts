@@ -1,11 +1,12 @@
 import { DecGuardError } from "@decguard/contracts";
 import { isDecGuardError, itemAt, messageOf, optionName } from "@decguard/contracts/internal";
 import { checkWritable, formatOf, type RunOutcome, renderTogether, writeWhole } from "@decguard/reports/internal";
-import { type FinishedRun, prepareTest, runLeavingJournal } from "../commands/test.js";
 import { filesOf, readContract } from "../contract/read-contract.js";
 import { jsonOutput, NotSavedError } from "../files/output.js";
 import { type Lock, withOutputLocks } from "../files/output-lock.js";
+import { usageError } from "../option-schema.js";
 import type { TestOptions } from "./options.js";
+import { type FinishedRun, prepareTest, runLeavingJournal } from "./run.js";
 
 /** One contract with one backend. Its options name the files that are its own. */
 export interface Combination {
@@ -37,7 +38,7 @@ export async function planEach(
   for (const contract of new Set(contracts)) {
     // A single run with plain outputs reads its contract itself, and then reports every problem at once.
     const loaded = isSeveral || namesDecision ? await readContract(contract, options) : undefined;
-    if (loaded) inputs.push(...filesOf(loaded));
+    inputs.push(...filesOf(loaded));
     const name = loaded?.decision.name ?? contract;
     for (const backend of choices) {
       const fill = (path: string) => path.replaceAll("{name}", name).replaceAll("{backend}", backend ?? "default");
@@ -72,7 +73,7 @@ function requireShareable(path: string, runs: readonly Combination[]): void {
   const both = `${itemAt(runs, 0).title} and ${itemAt(runs, 1).title} would both write ${path}`;
   const option = optionName(ofOneRun ?? "output");
   const advice = `put {name} and {backend} in ${option}, and give each contract a decision.name of its own`;
-  throw new DecGuardError("usage", `${both}; ${advice}`);
+  throw usageError(`${both}; ${advice}`);
 }
 
 function formatForSeveral(path: string) {
@@ -80,17 +81,21 @@ function formatForSeveral(path: string) {
   return format === "markdown" || format === "junit" ? format : undefined;
 }
 
-type Watch = Pick<TestOptions, "signal" | "onProgress" | "onNotice">;
+/** How a caller follows the work, and stops it. */
+export type Watch = Pick<TestOptions, "signal" | "onProgress" | "onNotice">;
 type OnOutcome = (outcome: RunOutcome) => Promise<void>;
 
 /**
  * Runs every combination, once all have been found sound. One that cannot be evaluated does not stop the others, and
  * has its place in the shared files. `onOutcome` is called as each ends.
+ *
+ * A run reads its contract and its cases anew when its turn comes. That is cheap beside the model's calls, and spares
+ * keeping every dataset in memory and every model open from the start.
  */
 export async function runEach(plan: TestPlan, watch: Watch, onOutcome: OnOutcome): Promise<RunOutcome[]> {
   for (const combination of plan.combinations) await validate(combination, optionsOf(combination, watch));
   return withOutputLocks((lock) => {
-    for (const { options } of plan.combinations) lock(jsonOutput(options));
+    for (const { options } of plan.combinations) lock(options);
     return runValidated(plan, watch, onOutcome, lock);
   });
 }
@@ -114,6 +119,7 @@ async function runValidated(plan: TestPlan, watch: Watch, onOutcome: OnOutcome, 
   }
 
   // While one run has calls left to make, all keep their journals, or resuming would pay for the others again.
+  // An unfinished run's `removeJournal` only says why its journal stays.
   const unfinished = finished.filter(({ runner }) => runner.counts.retryable > 0);
   const isComplete = finished.length === plan.combinations.length && unfinished.length === 0;
   for (const { runner } of isComplete ? finished : unfinished) runner.removeJournal();

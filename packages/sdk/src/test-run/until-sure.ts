@@ -1,6 +1,5 @@
 import type { Runner } from "@decguard/backends/internal";
-import { DecGuardError } from "@decguard/contracts";
-import { type Case, type LoadedContract, optionName } from "@decguard/contracts/internal";
+import { type Case, optionName } from "@decguard/contracts/internal";
 import {
   askingOrder,
   type CaseResult,
@@ -11,20 +10,16 @@ import {
   testSettings,
   whyToTheEnd,
 } from "@decguard/judge/internal";
+import { usageError } from "../option-schema.js";
 import { askCases, questionOf } from "./ask-cases.js";
 import type { TestOptions } from "./options.js";
+import type { PlannedRun } from "./plan.js";
 
-interface Run {
-  loaded: LoadedContract;
-  runner: Runner;
-  cases: Case[];
-}
-
-const settingsOf = ({ loaded, runner }: Run) => ({ ...testSettings(loaded), backend: runner.describe() });
-const seedOf = ({ loaded }: Run, { seed }: TestOptions) => seed ?? loaded.contract.fuzz.seed;
+const settingsOf = ({ loaded, runner }: PlannedRun) => ({ ...testSettings(loaded), backend: runner.describe() });
+const seedOf = ({ loaded }: PlannedRun, { seed }: TestOptions) => seed ?? loaded.contract.fuzz.seed;
 
 /** The cases without which the run cannot pass, and so those that `maxCalls` must allow before it begins. */
-export function fewestCases(run: Run, options: TestOptions): Case[] {
+export function fewestCases(run: PlannedRun, options: TestOptions): Case[] {
   if (!options.untilSure || whyToTheEnd(settingsOf(run))) return run.cases;
   const [firstLook] = looksBefore(run.cases.length);
   return askingOrder(run.cases, seedOf(run, options)).slice(0, firstLook);
@@ -35,7 +30,7 @@ export function fewestCases(run: Run, options: TestOptions): Case[] {
  * results are in the dataset's order. A run that reaches its last case is an ordinary one, and has no `until_sure`.
  */
 export async function askUntilSure(
-  run: Run,
+  run: PlannedRun,
   options: TestOptions,
 ): Promise<{ results: CaseResult[]; until_sure?: EarlyStop }> {
   const { runner, cases } = run;
@@ -69,5 +64,5 @@ async function requireCalls(runner: Runner, batch: Case[], doubt: string, { maxC
   const needed = runner.counts.asked + (await runner.countMissing(batch.map(questionOf)));
   if (needed <= maxCalls) return;
   const limit = `${optionName("maxCalls")} is ${maxCalls}`;
-  throw new DecGuardError("usage", `${doubt}; the next look needs ${needed} model calls in all, and ${limit}`);
+  throw usageError(`${doubt}; the next look needs ${needed} model calls in all, and ${limit}`);
 }

@@ -1,13 +1,10 @@
-import { inOwnField, type Question, type Runner } from "@decguard/backends/internal";
-import { DecGuardError } from "@decguard/contracts";
-import { type Case, givesAtLeast, type LoadedContract, optionName } from "@decguard/contracts/internal";
-import { countCalls as countFuzzCalls, type FuzzPlan } from "@decguard/fuzz/internal";
-import type { ContractSource } from "../contract/define-contract.js";
-import type { GoldenAudit } from "../golden-audit.js";
+import { inOwnField, type Question } from "@decguard/backends/internal";
+import { givesAtLeast, optionName } from "@decguard/contracts/internal";
+import { countCalls as countFuzzCalls } from "@decguard/fuzz/internal";
+import { usageError } from "../option-schema.js";
 import { questionOf } from "./ask-cases.js";
 import type { TestOptions } from "./options.js";
-import { checkAnswerForm, planCases, planProperties, prepareRunAudit } from "./plan.js";
-import { withSession } from "./session.js";
+import type { PlannedRun } from "./plan.js";
 import { fewestCases } from "./until-sure.js";
 
 /** How many model calls a run needs. `repeats`, `shrinking` and so `most` are upper bounds, as is `cases` with `untilSure`. */
@@ -27,42 +24,28 @@ export interface CallCount {
   checks?: string[];
 }
 
-export interface Run {
-  loaded: LoadedContract;
-  runner: Runner;
-  cases: Case[];
-  fuzzPlan: FuzzPlan | undefined;
-  audit: GoldenAudit | undefined;
-}
-
-/** `--dry-run`: counts the calls that `runTest` would make with these options, and makes none. */
-export function countCalls(contract: ContractSource, options: TestOptions = {}): Promise<CallCount> {
-  return withSession(contract, options, async ({ loaded, runner }) => {
-    const { cases, whole } = await planCases(loaded, options);
-    const fuzzPlan = planProperties(loaded, runner.capabilities, options);
-    checkAnswerForm(loaded, runner.capabilities, fuzzPlan, options);
-    const audit = await prepareRunAudit(loaded, runner.capabilities, whole, options);
-    const run = { loaded, runner, cases, fuzzPlan, audit };
-    await callsForProperties(run, options);
-    const spotCheck = await runner.countSpotCheck(await questionsToCheck(run));
-    const golden = await runner.countMissing(cases.map(questionOf));
-    const fuzz = await countPairs(run, (question) => runner.store.has(question));
-    const changed = await runner.countMissing(audit?.questions ?? []);
-    const total = spotCheck + golden + changed + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
-    const checks = audit && givesAtLeast(runner.capabilities, "distribution") ? audit.customChecks : [];
-    return {
-      cases: golden,
-      ...fuzz,
-      ...(changed > 0 && { audit: changed }),
-      ...(spotCheck > 0 && { spotCheck }),
-      most: Math.min(total, options.maxCalls ?? Infinity),
-      ...(checks.length > 0 && { checks }),
-    };
-  });
+/** The calls that a run would make. It throws if `maxCalls` would refuse that run. */
+export async function callsOf(run: PlannedRun, options: TestOptions): Promise<CallCount> {
+  const { runner, cases, audit } = run;
+  await callsForProperties(run, options);
+  const spotCheck = await runner.countSpotCheck(await questionsToCheck(run));
+  const golden = await runner.countMissing(cases.map(questionOf));
+  const fuzz = await countPairs(run, (question) => runner.store.has(question));
+  const changed = await runner.countMissing(audit?.questions ?? []);
+  const total = spotCheck + golden + changed + fuzz.pairs + fuzz.repeats + fuzz.shrinking;
+  const checks = audit && givesAtLeast(runner.capabilities, "distribution") ? audit.customChecks : [];
+  return {
+    cases: golden,
+    ...fuzz,
+    ...(changed > 0 && { audit: changed }),
+    ...(spotCheck > 0 && { spotCheck }),
+    most: Math.min(total, options.maxCalls ?? Infinity),
+    ...(checks.length > 0 && { checks }),
+  };
 }
 
 /** Refuses a run that needs more than `maxCalls`, and gives what is left for the properties once the cases and the audit are asked. */
-export async function callsForProperties(run: Run, options: TestOptions): Promise<number | undefined> {
+export async function callsForProperties(run: PlannedRun, options: TestOptions): Promise<number | undefined> {
   const { runner, fuzzPlan } = run;
   const { maxCalls } = options;
   if (maxCalls === undefined) return undefined;
@@ -78,14 +61,13 @@ export async function callsForProperties(run: Run, options: TestOptions): Promis
   if (needed <= maxCalls) return maxCalls - spotCheck - golden;
 
   const ofThem = spotCheck > 0 ? `, ${spotCheck} of them for ${optionName("spotCheck")}` : "";
-  throw new DecGuardError(
-    "usage",
+  throw usageError(
     `the run needs ${needed} model calls${ofThem}, and ${optionName("maxCalls")} is ${maxCalls}; raise it, or use ${optionName("sample")}`,
   );
 }
 
 /** The questions that a spot check picks from: the cases, and the changed requests of the properties and the audit. */
-export async function questionsToCheck(run: Run): Promise<Question[]> {
+export async function questionsToCheck(run: PlannedRun): Promise<Question[]> {
   const { store } = run.runner;
   await store.read();
   if (!store.cache?.answers.size) return [];
@@ -95,7 +77,7 @@ export async function questionsToCheck(run: Run): Promise<Question[]> {
 }
 
 /** The properties' calls, without the pairs that cost nothing. Their repeats are still counted. */
-async function countPairs(run: Run, isFree: (question: Question) => boolean) {
+async function countPairs(run: PlannedRun, isFree: (question: Question) => boolean) {
   let free = 0;
   const count = await visitPairs(run, (question) => {
     if (isFree(question)) free++;
@@ -103,7 +85,7 @@ async function countPairs(run: Run, isFree: (question: Question) => boolean) {
   return { ...count, pairs: count.pairs - free };
 }
 
-async function visitPairs({ runner, cases, fuzzPlan }: Run, onPair: (question: Question) => void) {
+async function visitPairs({ runner, cases, fuzzPlan }: PlannedRun, onPair: (question: Question) => void) {
   if (!fuzzPlan) return { pairs: 0, repeats: 0, shrinking: 0, paraphraser: 0 };
   // Some properties change a case by what it was answered.
   const answered = cases.map((item) => {
