@@ -77,7 +77,7 @@ export { type CheckOptions, runCheck } from "./commands/check.js";
 export { type CompareOptions, runCompare } from "./commands/compare.js";
 export { type DiffOptions, runDiff } from "./commands/diff.js";
 export { type ExportedPolicy, type ExportOptions, exportPolicy } from "./commands/export.js";
-export { type InitOptions, type InitResult, initContract } from "./commands/init.js";
+export { type InitResult, initContract } from "./commands/init.js";
 export { type MergeOptions, runMerge } from "./commands/merge.js";
 export { listPlugins, type PluginInfo } from "./commands/plugins.js";
 export { type ReplayOptions, runReplay } from "./commands/replay.js";
@@ -91,6 +91,7 @@ export { type Contract, type ContractSource, defineContract } from "./contract/d
 export type { BaselineOptions } from "./files/baseline.js";
 export { NotSavedError } from "./files/output.js";
 export { DecGuard, type GuardOptions, type RoutedDecision } from "./guard.js";
+export type { InitOptions } from "./init/options.js";
 export type { ModelOptions } from "./model/open-model.js";
 export type { CodeOptions } from "./model/own-code.js";
 export type { ContractOptions, DocumentOptions, Progress } from "./options.js";

@@ -55,6 +55,16 @@ test.each(["cases.csv", "cases.jsonl"])("%s is replaced only until someone corre
   expect([asked, readFileSync(saveCases, "utf8")]).toEqual([[], corrected]);
 });
 
+test("a label that is corrected during the run is kept, and so is the run's report", async () => {
+  const { path, run } = setUp();
+  const saveCases = path("cases.csv");
+  await run({ saveCases });
+  const corrected = readFileSync(saveCases, "utf8").replace(",no,", ",yes,");
+  const stopped = run({ saveCases, output: path("r.json"), onProgress: () => writeFileSync(saveCases, corrected) });
+  await expect(stopped).rejects.toThrow(/may hold labels/);
+  expect([readFileSync(saveCases, "utf8"), existsSync(path("r.json"))]).toEqual([corrected, true]);
+});
+
 test("a labelled sample is not replaced", async () => {
   const { path, run } = setUp();
   writeFileSync(path("to-label.csv"), "id,input,decguard_weight,outcome\na,fine,2,yes\n");

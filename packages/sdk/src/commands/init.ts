@@ -1,52 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { findModule } from "@decguard/backends/internal";
-import type { DecisionType } from "@decguard/contracts";
 import { listOf, loadDataset, optionName, quote } from "@decguard/contracts/internal";
 import { writeWhole } from "@decguard/reports/internal";
 import { contractJsonSchema } from "../contract/json-schemas.js";
 import { readContract } from "../contract/read-contract.js";
 import { contractOf, contractText, type Draft, PROVIDERS, SCHEMA_FILE } from "../init/contract-text.js";
 import { type Description, describeFiles } from "../init/describe-files.js";
+import { INIT_OPTIONS, type InitOptions } from "../init/options.js";
 import { SAMPLE_CASES, SAMPLE_DRAFT, SAMPLE_MOCK } from "../init/sample.js";
-import { CODE_OPTIONS, namesCode, requireOneModel } from "../model/own-code.js";
-import { anyValue, checkSharedOptions, type OptionSchema, usageError } from "../option-schema.js";
-
-export interface InitOptions {
-  /** A file of labelled examples, or several, to take the columns and labels from. Default a small sample. */
-  from?: string | readonly string[];
-  /** The backend's provider. Default `mock`. */
-  provider?: string;
-  /** In place of a provider: the module that runs will be given. The contract gets no backend, and nothing is run. */
-  module?: string;
-  /** The same, for a command. */
-  command?: string;
-  /** The column that holds the input; several make an object. Default found in the file, as are the two below. */
-  input?: readonly string[];
-  /** The column that holds the right label. */
-  expected?: string;
-  /** The kind of decision. */
-  type?: DecisionType;
-  /** The contract's `dataset.header`. Default what the file needs, where that is clear, as for the two below. */
-  header?: boolean;
-  /** The contract's `dataset.quotes`. */
-  quotes?: boolean;
-  /** The contract's `dataset.rows_at`. */
-  rowsAt?: string;
-}
-
-const INIT_OPTIONS: OptionSchema<InitOptions> = {
-  from: anyValue,
-  provider: anyValue,
-  module: CODE_OPTIONS.module,
-  command: CODE_OPTIONS.command,
-  input: anyValue,
-  expected: anyValue,
-  type: anyValue,
-  header: anyValue,
-  quotes: anyValue,
-  rowsAt: anyValue,
-};
+import { namesCode, requireOneModel } from "../model/own-code.js";
+import { checkSharedOptions, usageError } from "../option-schema.js";
 
 const FILE_OPTIONS = ["input", "expected", "type", "header", "quotes", "rowsAt"] as const;
 

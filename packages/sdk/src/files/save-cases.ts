@@ -63,7 +63,13 @@ export async function saveCases(
     withAnswer({ ...result, id: result.case_id }, answerIn(result), before && answerIn(before.get(result.case_id))),
   );
   const pieces = /\.csv$/i.test(path) ? [savedCasesCsv(cases)] : cases.map((item) => `${compactJson(item)}\n`);
-  await writeWhole(path, pieces).catch((cause) => Promise.reject(new NotSavedError(document, cause)));
+  try {
+    // Someone may have corrected a label while the model was being asked.
+    await requireNoLabels(path, UNCORRECTED);
+    await writeWhole(path, pieces);
+  } catch (cause) {
+    throw new NotSavedError(document, cause);
+  }
   onNotice?.(`saved ${cases.length} ${cases.length === 1 ? "case" : "cases"} to ${path}`);
 }
 

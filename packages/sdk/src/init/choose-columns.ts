@@ -13,6 +13,7 @@ import {
   readsLikeLabels,
   readsLikeText,
 } from "./column-signs.js";
+import type { InitOptions } from "./options.js";
 import { type Column, columnAt, labelsIn, type Profile, pathsIn } from "./profile.js";
 
 export interface Roles {
@@ -27,7 +28,7 @@ const called = (names: string[]) => (column: Column) => names.includes(fold(colu
 const columnOption = (option: string) => optionName(option, `--${option} COLUMN`);
 
 /** Finds each role's column by name, or else by what it holds. It refuses to pick between two, or on weak grounds. */
-export function chooseColumns(profile: Profile, flags: { input?: readonly string[]; expected?: string }): Roles {
+export function chooseColumns(profile: Profile, flags: InitOptions): Roles {
   const { rows, columns } = profile;
   const told = flags.expected === undefined ? undefined : named(profile, flags.expected);
   const free = columns.filter((column) => column !== told && fold(column.name) !== "id");

@@ -1,8 +1,8 @@
 import { relative, sep } from "node:path";
-import type { DecisionType } from "@decguard/contracts";
 import { itemAt } from "@decguard/contracts/internal";
 import { chooseDecision } from "./choose-decision.js";
 import type { Draft } from "./contract-text.js";
+import type { InitOptions } from "./options.js";
 import { labelsIn } from "./profile.js";
 import { readExamples } from "./read-examples.js";
 
@@ -12,20 +12,9 @@ export interface Description extends Omit<Draft, "provider" | "settings"> {
   headerNote?: string | undefined;
 }
 
-interface FileOptions {
-  provider?: string;
-  input?: readonly string[];
-  expected?: string;
-  type?: DecisionType;
-  header?: boolean;
-  quotes?: boolean;
-  rowsAt?: string;
-}
-
 /** `dir` is the folder of the contract. */
-export async function describeFiles(paths: string[], dir: string, options: FileOptions): Promise<Description> {
-  const stated = { header: options.header, quotes: options.quotes, rows_at: options.rowsAt };
-  const { roles, layout, headerNote } = await readExamples(paths, options, stated);
+export async function describeFiles(paths: string[], dir: string, options: InitOptions): Promise<Description> {
+  const { roles, layout, headerNote } = await readExamples(paths, options);
   const { inputs, expected, id } = roles;
   // Predictions made elsewhere could not know an id that is a hash.
   const needsIds = options.provider !== "recorded" && !id;

@@ -2,12 +2,8 @@ import { DecGuardError } from "@decguard/contracts";
 import { fieldsUnder, itemAt, type Layout, LayoutError, optionName, quote } from "@decguard/contracts/internal";
 import { chooseColumns, type Roles } from "./choose-columns.js";
 import { INPUT_NAMES, isNamedLikeExample, LABEL_NAMES } from "./column-signs.js";
+import type { InitOptions } from "./options.js";
 import { type Profile, profileFiles } from "./profile.js";
-
-interface Flags {
-  input?: readonly string[];
-  expected?: string;
-}
 
 interface Examples {
   profile: Profile;
@@ -26,7 +22,8 @@ const flagFor = (setting: keyof Layout) =>
   })[setting];
 
 /** Reads files of examples in the layout that they need, and finds their input, label and id. */
-export async function readExamples(paths: string[], flags: Flags, stated: Layout): Promise<Examples> {
+export async function readExamples(paths: string[], flags: InitOptions): Promise<Examples> {
+  const stated: Layout = { header: flags.header, quotes: flags.quotes, rows_at: flags.rowsAt };
   const flagged = [flags.input ?? [], flags.expected ?? []].flat();
   const known = ["id", ...flagged.flatMap(fieldsUnder), ...INPUT_NAMES, ...LABEL_NAMES];
 
