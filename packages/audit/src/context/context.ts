@@ -60,7 +60,15 @@ export interface GateInput
   extends Partial<
     Omit<
       CheckContext,
-      "task" | "labels" | "expected" | "predicted" | "probabilities" | "protected" | "favourable" | "champion"
+      | "task"
+      | "labels"
+      | "expected"
+      | "predicted"
+      | "probabilities"
+      | "protected"
+      | "spellings"
+      | "favourable"
+      | "champion"
     >
   > {
   /** Default: inferred from `labels`, `expected` and `predicted`. */
