@@ -84,6 +84,11 @@ test("every page of the manual is in its index", () => {
   );
 });
 
+test("the files that the architecture page names exist", () => {
+  const named = read("docs/architecture.md").match(/(?<=`)[\w-]+\/(?:src|test|support|fixtures)\/[\w./-]*(?=`)/g);
+  expect(named.filter((path) => !existsSync(path) && !existsSync(`packages/${path}`))).toEqual([]);
+});
+
 test.each([
   [0.1, 29],
   [0.05, 59],
