@@ -5,7 +5,6 @@ export {
   datasetFiles,
   datasetLayout,
   datasetOptions,
-  hashOfFiles,
   namesFiles,
 } from "./dataset/dataset-files.js";
 export { loadDataset } from "./dataset/load-dataset.js";

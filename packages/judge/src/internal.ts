@@ -8,14 +8,17 @@ export { compareRuns } from "./compare/compare-runs.js";
 export { judgeCompare } from "./compare/judge.js";
 export { allHaveCosts, byPrice } from "./compare/models.js";
 export { judgeRun } from "./decision-run.js";
-export { diffRuns, judgeDiff, thresholdsOf } from "./diff/diff-runs.js";
+export { diffRuns, thresholdsOf } from "./diff/diff-runs.js";
 export { differsBeyondChance, gatesAnswers, worsening } from "./diff/gates.js";
+export { judgeDiff } from "./diff/judge.js";
+export { rejudgeDiff } from "./diff/rejudge.js";
 export { type AuditReport, auditEvidenceSchema, auditReportSchema } from "./documents/audit.js";
 export {
   CALIBRATION_METRICS,
   type CalibrationFigures,
   type CalibrationReport,
   calibrationEvidenceSchema,
+  calibrationLine,
   calibrationReportSchema,
   fitOf,
 } from "./documents/calibration.js";
@@ -51,7 +54,6 @@ export {
   type CaseResult,
   caseResultSchema,
   type Provenance,
-  provenanceOf,
   type Run,
   type TestEvidence,
   type TestReport,
@@ -66,28 +68,28 @@ export {
   thresholdSchema,
 } from "./documents/threshold.js";
 export { foundRisk } from "./gates/accepted.js";
+export { segmentGatePrefix } from "./gates/by-segment.js";
 export { isUndecided } from "./gates/forecast-check.js";
 export { isBroken } from "./gates/plain-checks.js";
-export { segmentGatePrefix } from "./gates/scorecard-gates.js";
 export { originOf } from "./origin/record.js";
-export type { MergeContext, Part, Parts, RejudgeContext } from "./parts.js";
+export { baselineFrom } from "./production/baseline.js";
 export { describeChange, placeName, whatChanged } from "./production/changes.js";
-export { baselineFrom, judgeProduction, productionSettings, verifyTallies } from "./production/judge.js";
+export { judgeProduction, productionSettings, verifyTallies } from "./production/judge.js";
 export { mergePartials } from "./production/merge.js";
 export { outcomeDoubt, sampleOf } from "./production/outcome-doubts.js";
-export { rejudgeDiff, rejudgeProduction, rejudgeTest } from "./rejudge/rejudge.js";
+export { rejudgeProduction } from "./production/rejudge.js";
+export type { MergeContext, Part, Parts, RejudgeContext } from "./rejudging.js";
 export { beyondReplay, judgeReplay } from "./replay.js";
-export { calibrationLine } from "./runs/calibration.js";
 export { holdsPersonalData } from "./runs/personal-data.js";
+export { provenanceOf } from "./runs/provenance.js";
 export { requireSameDecision } from "./runs/same-decision.js";
 export { caseScorer, type ScoredCase, scoringOfRun } from "./runs/scored-cases.js";
 export { keysWithoutValues, requireSegmentable, segmentNamer, segmentSizes } from "./runs/segments.js";
-export { requireAnyAnswer } from "./test-report/any-answer.js";
-export { judgeTest, testSettings } from "./test-report/judge.js";
+export { judgeTest, requireAnyAnswer, testSettings } from "./test-report/judge.js";
 export { scoringOf } from "./test-report/measure.js";
 export { mergeShards } from "./test-report/merge.js";
 export { isOfProperty } from "./test-report/property-gates.js";
-export { checkEarlyStop } from "./test-report/until-sure/check-stop.js";
+export { rejudgeTest } from "./test-report/rejudge.js";
 export { casesAsked, lookAt } from "./test-report/until-sure/look.js";
 export { askingOrder, looksBefore } from "./test-report/until-sure/schedule.js";
 export { whyToTheEnd } from "./test-report/until-sure/set-gates.js";

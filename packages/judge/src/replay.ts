@@ -4,6 +4,7 @@ import { envelope } from "./documents/envelope.js";
 import type { ReplayEvidence, ReplayReport } from "./documents/replay.js";
 import type { TestReport } from "./documents/test-report.js";
 import { constantModelCheck } from "./gates/constant-model.js";
+import { warning } from "./gates/plain-checks.js";
 
 export function judgeReplay(evidence: ReplayEvidence): ReplayReport {
   const { replay_version, source, contract, backend, not_replayed, personal_data } = evidence;
@@ -51,12 +52,7 @@ export function beyondReplay({ checks, results, properties, evaluation }: TestRe
 }
 
 function untriedCheck({ gate, message }: Untried): Check {
-  return {
-    gate,
-    level: "warning",
-    status: "warn",
-    message: `failed in the report, and only a new run can try it: ${message}`,
-  };
+  return warning(gate, `failed in the report, and only a new run can try it: ${message}`);
 }
 
 function outcomeCheck({ id, reproduced, regenerated, error, full, reduced }: ReplayOutcome): Check {

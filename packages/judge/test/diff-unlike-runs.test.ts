@@ -100,6 +100,18 @@ describe("other labels", () => {
     expect(diff.status).toBe("fail");
   });
 
+  test("macro F1 without its interval does not pass on_uncertain", async () => {
+    const baseline = await run([[B, T, 0.9], ...right(9, B), ...right(10, S)]);
+    const candidate = await run([[B, S, 0.9], ...right(9, B), ...right(10, S)], two);
+    const statusUnder = async (on_uncertain) => {
+      const gates = { evaluation: { on_uncertain }, regression: { max_macro_f1_drop: 0.05 } };
+      return (
+        await runDiff(baseline, candidate, { contract: contract({ decision: decisionOf(two.labels), ...gates }) })
+      ).status;
+    };
+    expect(await Promise.all(["point", "warn", "fail"].map(statusUnder))).toEqual(["pass", "warn", "fail"]);
+  });
+
   test("levels may be added, but neither levels nor yes and no may change places", async () => {
     const over = (type, labels) =>
       run(right(3, B), { labels, decision: { name: "team", type, [type === "noul" ? "labels" : "levels"]: labels } });

@@ -103,6 +103,24 @@ test("a limit by label is a check for each label that it names", async () => {
   expect(checkOf(report, "min_recall[shipping]")).toMatchObject({ status: "fail", value: 0.75 });
 });
 
+test("a drift limit on every label warns of a label that is too rare in a segment to be gated", async () => {
+  const logOf = (selectedForRare) => {
+    const rows = [...times(20, [B, B]), ...times(20, [S, S]), ...times(4, [T, selectedForRare])];
+    const records = rows.map(([outcome, selected]) => ({
+      probabilities: leaning(selected),
+      outcome,
+      metadata: { locale: "it" },
+    }));
+    return folder({ "log.jsonl": jsonLines(records) })("log.jsonl");
+  };
+  const production = { segments: ["locale"], min_segment_size: 5, segment_requirements: { max_recall_drop: 0.1 } };
+  const report = await runCheck(contract({ production }), { dataset: logOf(B), baseline: logOf(T) });
+  expect(report.status).toBe("warn");
+  expect(checkOf(report, "segment[locale].max_recall_drop[technical]").message).toContain(
+    "4 of 4 records could not be gated",
+  );
+});
+
 test("a label or a segment cannot turn a maximum into a minimum", async () => {
   const at = folder({
     "log.jsonl": jsonLines([{ probabilities: leaning(B), outcome: S, metadata: { file: "a.min_b" } }]),

@@ -194,7 +194,7 @@ describe("the cases", () => {
     ];
     for (const order of [reports, reports.toReversed()]) {
       const found = await runCompare(order);
-      expect(found.cases).toEqual({ compared: 294, not_shared: 3, edited: 1, relabeled: 1, unlabelled: 1 });
+      expect(found.cases).toEqual({ compared: 294, not_shared: 3, edited: 1, relabeled: 1, unlabeled: 1 });
       expect(rowsOf(found).a.accuracy).toBe(293 / 294);
       expect(found.status).toBe("pass");
       expect(await view(found)).toContain("left out: 3 that some report lacks, 1 whose input differs");

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { CallableBackend, loadReport, runDiff, runMerge, runTest, runThreshold } from "@decguard/sdk";
+import { CallableBackend, loadReport, runMerge, runTest } from "@decguard/sdk";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { folder, jsonLines } from "../../../test/support/folder.js";
 import { decide, loopbackServer, refuse } from "../../../test/support/loopback-server.js";
@@ -97,22 +97,6 @@ test("a report judged again warns of another URL in url_env, but not of another 
   };
   for (const url of [ran, ran.replace("first", "second"), undefined]) expect(await statusWith(url)).toBe("pass");
   for (const url of [ran.replace("good", "bad"), ran.replace("/?", "/v2?")]) expect(await statusWith(url)).toBe("warn");
-});
-
-test("a diff and a threshold of a run with two versions warn, also once stored", async () => {
-  const dataset = Array.from({ length: 60 }, (_, n) => ({ id: `c${n}`, input: `case ${n}`, expected: "billing" }));
-  const run = (versionOf) => {
-    const answer = ({ caseId }) => ({ probabilities: leaning("billing"), modelVersion: versionOf(caseId) });
-    return runTest(contract(), { dataset, backend: new CallableBackend(answer) });
-  };
-  const [one, mixed] = [await run(() => "v1"), await run((caseId) => (caseId === "c9" ? "v2" : "v1"))];
-  const warningsOf = async (document) =>
-    (await loadReport(document)).checks.filter(({ status }) => status !== "pass").map(({ gate }) => gate);
-  expect(await warningsOf(await runDiff(one, one))).toEqual([]);
-  expect(await warningsOf(await runDiff(one, mixed))).toEqual(["candidate.model_version"]);
-  expect(await warningsOf(await runDiff(mixed, one))).toEqual(["baseline.model_version"]);
-  expect((await runThreshold(one, { maxError: 0.2 })).status).toBe("pass");
-  expect(await warningsOf(await runThreshold(mixed, { maxError: 0.2 }))).toEqual(["model_version"]);
 });
 
 describe("merge", () => {

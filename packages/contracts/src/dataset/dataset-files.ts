@@ -4,7 +4,6 @@ import type { LoadedContract } from "../loading/load-contract.js";
 import { pathFrom } from "../loading/paths.js";
 import type { ResolvedContract } from "../schema/contract.js";
 import { type DatasetOptions, withPathKey } from "../schema/dataset.js";
-import { sha256 } from "../support/hash.js";
 import type { CaseInput } from "./case.js";
 
 /** What a run may read in place of the contract's dataset: a file, several files, or the cases themselves. */
@@ -29,10 +28,4 @@ export function datasetFiles({ contract, baseDir }: LoadedContract, from?: Datas
   const declared = [datasetOptions(contract).path ?? []].flat().map((path) => pathFrom(baseDir, path));
   const paths = from === undefined ? declared : [from].flat();
   return paths.filter((path, index) => paths.findIndex((other) => resolve(other) === resolve(path)) === index);
-}
-
-/** The hash of a dataset, from those of its files in order. */
-export function hashOfFiles(hashes: readonly string[]): string {
-  const [first, ...others] = hashes;
-  return first !== undefined && others.length === 0 ? first : `sha256:${sha256(hashes.join("\n"))}`;
 }

@@ -1,4 +1,5 @@
 import { createHash, type Hash } from "node:crypto";
+import { hashOfFiles } from "../files/content-hash.js";
 import { fieldsUnder } from "../files/field-path.js";
 import { type JsonRow, parseJsonRow } from "../files/json/json-rows.js";
 import { RowErrors } from "../files/row-errors.js";
@@ -9,14 +10,7 @@ import { optionName } from "../messages/option-name.js";
 import type { ResolvedContract } from "../schema/contract.js";
 import { type Case, type CaseInput, caseReader } from "./case.js";
 import { hasInput, jsonCases, rolesOf } from "./columns.js";
-import {
-  type DatasetSource,
-  datasetFiles,
-  datasetLayout,
-  datasetOptions,
-  hashOfFiles,
-  namesFiles,
-} from "./dataset-files.js";
+import { type DatasetSource, datasetFiles, datasetLayout, datasetOptions, namesFiles } from "./dataset-files.js";
 import { type CasesFile, requireNoSharedPart, requireSameLabelColumn } from "./files-agree.js";
 import { hasUnequalWeights, UNEQUAL_WEIGHTS } from "./sample-weight.js";
 import { holdsSavedCases, SAVED_HEADER, savedCases } from "./saved-cases.js";

@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { z } from "zod";
 import { decisionOf, defaultTolerance, type JudgedDecision, resolveAudit } from "../decision/decision.js";
+import { contentHash } from "../files/content-hash.js";
 import { below, type Issue, type Path } from "../messages/issues.js";
 import { checkRules } from "../rules/rules.js";
 import type { AuditSettings } from "../schema/audit.js";
@@ -21,6 +22,8 @@ export interface LoadedContract {
   essentials: unknown;
   /** The hash that the contract would have with these sections in place of its own. */
   hashWith(sections: ContractSections): string;
+  /** The hash of some files as they are now. It is given here so that those who judge by a contract read no file. */
+  contentHash(files: readonly string[]): string | undefined;
   /** As it was given. Null for a contract built in code. */
   path: string | null;
   /** The folder that paths in the contract are relative to. */
@@ -93,6 +96,7 @@ export async function loadContract(from: string | object, options: LoadOptions =
     hash: contractHash(essentials),
     essentials,
     hashWith,
+    contentHash,
     path,
     baseDir,
     extended: files,

@@ -28,9 +28,9 @@ import {
   type CalibrationReport,
 } from "../documents/calibration.js";
 import type { Stamp } from "../documents/envelope.js";
-import { provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
-import { calibrationName } from "../runs/calibration.js";
-import { mixedModelsOf } from "../runs/caveats.js";
+import type { Run, TestReport } from "../documents/test-report.js";
+import { backendInContract } from "../runs/backend-name.js";
+import { provenanceOf } from "../runs/provenance.js";
 import { scoringOfRun } from "../runs/scored-cases.js";
 import { ENOUGH_CASES, judgeCalibration } from "./judge.js";
 
@@ -77,9 +77,9 @@ export function calibrateRun(run: Run, stamp: Stamp): CalibrationReport {
   return judgeCalibration({
     calibration_version: "1",
     ...stamp,
-    source: { ...provenanceOf(run), ...mixedModelsOf(report) },
+    source: provenanceOf(run),
     confidence_level: evaluation.confidence_level,
-    calibration: { [calibrationName(report)]: calibration },
+    calibration: { [backendInContract(report)]: calibration },
     counts: {
       fitted: examples.length,
       wrong: examples.filter((example) => isBeaten(example, calibration)).length,

@@ -3,8 +3,8 @@ import { counted, fineFigure } from "@decguard/metrics/internal/figures";
 import { type CalibrationEvidence, type CalibrationReport, fitOf } from "../documents/calibration.js";
 import type { Check } from "../documents/check.js";
 import { envelope } from "../documents/envelope.js";
+import { answerCaveatChecks } from "../gates/caveats.js";
 import { warning } from "../gates/plain-checks.js";
-import { servedModelChecks } from "../runs/caveats.js";
 
 export const ENOUGH_CASES = 100;
 
@@ -16,7 +16,7 @@ export function judgeCalibration(evidence: CalibrationEvidence): CalibrationRepo
   const { calibration_version, ...rest } = evidence;
   const flaw = flawOfFit(evidence);
   const ofFit = [flaw === undefined ? gainCheck(evidence) : warning("fit", flaw), ...sizeChecks(evidence)];
-  const checks = [...ofFit, ...accuracyChecks(evidence), ...servedModelChecks(evidence.source)];
+  const checks = [...ofFit, ...accuracyChecks(evidence), ...answerCaveatChecks(evidence.source)];
   const recommended = ofFit.every(({ status }) => status === "pass");
   return { calibration_version, ...envelope(evidence, checks), recommended, ...rest };
 }

@@ -3,8 +3,8 @@ import { counted, exactPercent, percent, whole } from "@decguard/metrics/interna
 import type { Check } from "../documents/check.js";
 import { type CascadeRow, type CompareReport, type ModelRow, rowName } from "../documents/compare.js";
 import type { Verdict } from "../documents/envelope.js";
+import { answerCaveatChecks } from "../gates/caveats.js";
 import { gapChecks } from "../origin/gaps.js";
-import { servedModelChecks } from "../runs/caveats.js";
 import { whyRefused } from "../threshold/checks.js";
 
 type Compared = Omit<CompareReport, keyof Verdict>;
@@ -24,7 +24,7 @@ export function compareChecks(compared: Compared): Check[] {
     ...labelChecks(compared),
     ...gapChecks(compared.gaps),
     ...compared.runs.flatMap(({ name, source }) =>
-      servedModelChecks(source).map((check) => ({ ...check, message: `${name}: ${check.message}` })),
+      answerCaveatChecks(source).map((check) => ({ ...check, message: `${name}: ${check.message}` })),
     ),
   ];
 }

@@ -3,7 +3,7 @@ import { PairedRate } from "@decguard/metrics/internal";
 import type { CompareEvidence, CompareReport } from "../documents/compare.js";
 import { contractInfo, type Stamp } from "../documents/envelope.js";
 import type { Run } from "../documents/test-report.js";
-import { requireFairSample } from "../runs/fair-sample.js";
+import { requireFairSample } from "../gates/caveats.js";
 import { certifyModels, type Pair } from "./certify.js";
 import { readEntrants } from "./entrants.js";
 import { followPolicy } from "./follow-policy.js";
@@ -34,7 +34,7 @@ export async function compareRuns(runs: AsyncIterable<Run>, options: Options): P
     all.slice(position + 1).map((dearer): Pair => [cheaper, dearer]),
   );
   const policy = loaded?.contract.policy;
-  const followed = policy && followPolicy(policy, models);
+  const followed = policy && followPolicy(policy, models, confidenceLevel);
   const certified = maxError === undefined ? undefined : certifyModels(models, pairs, { maxError, confidenceLevel });
 
   return judgeCompare({
@@ -61,7 +61,7 @@ export async function compareRuns(runs: AsyncIterable<Run>, options: Options): P
     pairs: pairs.map(disagreement),
     cascade_searches: certified?.cascade_searches ?? [],
     refusal: certified?.refusal ?? null,
-    policy_run: followed?.run ?? null,
+    contract_policy: followed?.row ?? null,
   });
 }
 

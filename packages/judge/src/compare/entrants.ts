@@ -1,9 +1,9 @@
 import { DecGuardError } from "@decguard/contracts";
 import { backendsOf, itemAt, type LoadedContract } from "@decguard/contracts/internal";
 import type { Scored } from "@decguard/metrics/internal";
-import { type Provenance, provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
-import { calibrationName } from "../runs/calibration.js";
-import { mixedModelsOf } from "../runs/caveats.js";
+import type { Provenance, Run, TestReport } from "../documents/test-report.js";
+import { backendInContract } from "../runs/backend-name.js";
+import { provenanceOf } from "../runs/provenance.js";
 import { caseScorer } from "../runs/scored-cases.js";
 import { distinctNames, roleOf } from "./names.js";
 import { SharedCases } from "./shared-cases.js";
@@ -46,13 +46,10 @@ export async function readEntrants(runs: AsyncIterable<Run>, reading: Reading) {
       const { selected, confidence, truth, correct, latency, cost } = score(row);
       return { selected, confidence, truth, correct, latency, cost, ...routesOf(row) };
     });
-    const source = {
-      ...provenanceOf({ report: { ...stored, contract: report.contract }, path }),
-      ...mixedModelsOf(report),
-    };
+    const source = provenanceOf({ report: { ...stored, contract: report.contract }, path });
     const declared = reading.loaded
       ? backendsOf(reading.loaded.contract).has(role)
-      : calibrationName(stored) === stored.backend.name;
+      : backendInContract(stored) === stored.backend.name;
     read.push({ role, declared, source, gaps, evaluation: report.evaluation, attempts });
   }
   if (!cases || read.length < 2) throw new DecGuardError("usage", "a comparison takes two or more different reports");

@@ -1,5 +1,6 @@
 import { DecGuardError } from "@decguard/contracts";
 import { itemAt, listOf, optionName, type PolicyTable, routesBeyond, valueFor } from "@decguard/contracts/internal";
+import { wilsonInterval } from "@decguard/metrics/internal";
 import type { CompareEvidence } from "../documents/compare.js";
 import type { Gap } from "../documents/origin.js";
 import type { Attempt } from "./entrants.js";
@@ -11,7 +12,8 @@ type Routes = PolicyTable["routes"];
 export function followPolicy(
   { routes, after_fallback }: PolicyTable,
   models: readonly Model[],
-): { run: NonNullable<CompareEvidence["policy_run"]>; gaps: Gap[] } {
+  confidenceLevel: number,
+): { row: NonNullable<CompareEvidence["contract_policy"]>; gaps: Gap[] } {
   const targets = new Set(routes.flatMap(({ backend }) => backend ?? []));
   const fallbacks = new Map([...targets].map((backend) => [backend, fallbackFor(backend, models)]));
   const first = firstStage(models, [...fallbacks.values()]);
@@ -32,15 +34,21 @@ export function followPolicy(
   });
 
   const asked = [first, ...fallbacks.values()];
+  const cases = first.attempts.length;
+  const wrong = accepted.filter(({ correct }) => !correct).length;
+  const sentOn = askedNext.filter(Boolean).length;
   return {
-    run: {
+    row: {
       first: first.name,
       fallbacks: [...fallbacks.values()].map(({ name }) => name),
       has_after_fallback: after_fallback !== undefined,
       accepted: accepted.length,
-      wrong: accepted.filter(({ correct }) => !correct).length,
-      sent_on: askedNext.filter(Boolean).length,
+      wrong,
+      sent_on: sentOn,
+      coverage: accepted.length / cases,
+      fallback_rate: sentOn / cases,
       cost_per_1000: costOfStages(first, askedNext),
+      error_interval: wilsonInterval(wrong, accepted.length, confidenceLevel),
     },
     gaps: asked.flatMap(({ name, gaps }) => gaps.map((gap) => ({ ...gap, message: `${name}: ${gap.message}` }))),
   };

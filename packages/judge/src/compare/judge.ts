@@ -1,5 +1,4 @@
 import { givesAtLeast, valueFor } from "@decguard/contracts/internal";
-import { wilsonInterval } from "@decguard/metrics/internal";
 import {
   type CascadeRow,
   type CompareEvidence,
@@ -19,7 +18,6 @@ export function judgeCompare(evidence: CompareEvidence): CompareReport {
   const found = {
     ...ranking,
     cascades: cascades.map((row) => ({ ...row, beaten_by: betterThan(row, rivals) })),
-    contract_policy: contractPolicyRow(evidence),
   };
   return {
     compare_version,
@@ -65,14 +63,4 @@ function betterThan(cascade: CascadeRow, rivals: readonly (ModelRow | CascadeRow
     return isBetterOverall([rival.accepted - accepted, cost - rival.cost_per_1000]);
   });
   return better ? rowName(better) : null;
-}
-
-function contractPolicyRow({ policy_run, cases, confidence_level }: CompareEvidence): CompareReport["contract_policy"] {
-  if (!policy_run) return null;
-  return {
-    ...policy_run,
-    coverage: policy_run.accepted / cases.compared,
-    fallback_rate: policy_run.sent_on / cases.compared,
-    error_interval: wilsonInterval(policy_run.wrong, policy_run.accepted, confidence_level),
-  };
 }

@@ -1,7 +1,7 @@
 import { parse } from "node:path";
 import { backendsOf, itemAt, type LoadedContract } from "@decguard/contracts/internal";
 import type { Provenance, TestEvidence } from "../documents/test-report.js";
-import { calibrationName } from "../runs/calibration.js";
+import { backendInContract } from "../runs/backend-name.js";
 
 type Named = Pick<Provenance, "backend" | "path">;
 
@@ -11,7 +11,7 @@ type Named = Pick<Provenance, "backend" | "path">;
  */
 export function roleOf(report: TestEvidence, path: string | null, loaded: LoadedContract | undefined): string {
   const { name } = report.backend;
-  if (!loaded || calibrationName(report) !== "default") return name;
+  if (!loaded || backendInContract(report) !== "default") return name;
   const declared = backendsOf(loaded.contract);
   // Code can be given a name of its own, which says more than its file's.
   if (name !== "default" && declared.has(name)) return name;

@@ -45,18 +45,18 @@ export class SharedCases {
   /** The positions of the cases that can be compared, and what became of every id. */
   finish(): { positions: number[]; counts: ComparedCases } {
     const positions: number[] = [];
-    const leftOut = { edited: 0, relabeled: 0, unlabelled: 0 };
+    const leftOut = { edited: 0, relabeled: 0, unlabeled: 0 };
     let shared = 0;
     for (const [position, { case_id, expected }] of this.#cases.entries()) {
       if (this.#seen.get(case_id) !== this.#reports) continue;
       shared++;
-      const fault = this.#faults.get(case_id) ?? (expected === null ? "unlabelled" : undefined);
+      const fault = this.#faults.get(case_id) ?? (expected === null ? "unlabeled" : undefined);
       if (fault) leftOut[fault]++;
       else positions.push(position);
     }
     if (shared === 0) throw new DecGuardError("report", "no case id is in all of the reports");
     if (positions.length === 0) {
-      const why = `${whole(leftOut.unlabelled)} have no expected label, ${whole(leftOut.relabeled)} another in some report, and ${whole(leftOut.edited)} another input`;
+      const why = `${whole(leftOut.unlabeled)} have no expected label, ${whole(leftOut.relabeled)} another in some report, and ${whole(leftOut.edited)} another input`;
       throw new DecGuardError("report", `none of the cases that the reports share can be compared: ${why}`);
     }
     return { positions, counts: { compared: positions.length, not_shared: this.#seen.size - shared, ...leftOut } };

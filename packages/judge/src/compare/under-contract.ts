@@ -4,7 +4,7 @@ import type { CaseResult, TestEvidence } from "../documents/test-report.js";
 import { answerGaps } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
-import { calibrationName } from "../runs/calibration.js";
+import { backendInContract } from "../runs/backend-name.js";
 import { requireSameDecision } from "../runs/same-decision.js";
 import { caseScorer } from "../runs/scored-cases.js";
 import { underSelection } from "../runs/under-selection.js";
@@ -38,7 +38,7 @@ export function underContract(stored: TestEvidence, loaded: LoadedContract | und
   // An export gives each declared backend its own calibration, whatever the run that stands for it was called.
   const calibration = calibrationOf(
     contract,
-    backendsOf(contract).has(place.role) ? place.role : calibrationName(stored),
+    backendsOf(contract).has(place.role) ? place.role : backendInContract(stored),
   );
   const selection = { threshold: decision.threshold, calibration };
   const report = givesAtLeast(stored.backend, "distribution") ? underSelection(stored, selection) : stored;

@@ -1,67 +1,26 @@
-import { DecGuardError } from "@decguard/contracts";
 import {
   type Answering,
-  canonicalJson,
   givesAtLeast,
   type LoadedContract,
   regressionSchema,
   type Selection,
 } from "@decguard/contracts/internal";
-import { gatesIn } from "@decguard/metrics/internal";
-import type { DiffEvidence, DiffReport } from "../documents/diff.js";
-import { contractInfo, envelope, judgedBy, type Stamp } from "../documents/envelope.js";
-import { provenanceOf, type Run } from "../documents/test-report.js";
-import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
-import { answerGaps, calibrationGaps, editedDatasetGaps, gapChecks } from "../origin/gaps.js";
+import type { DiffReport } from "../documents/diff.js";
+import { contractInfo, type Stamp } from "../documents/envelope.js";
+import type { Run, TestReport } from "../documents/test-report.js";
+import { answerGaps, calibrationGaps } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { recoverOrigin } from "../origin/recover.js";
-import { mixedModelsOf, servedModelChecks } from "../runs/caveats.js";
 import { holdsPersonalData } from "../runs/personal-data.js";
+import { provenanceOf } from "../runs/provenance.js";
 import { requireSameDecision } from "../runs/same-decision.js";
 import { caseScorer, scoringOfRun } from "../runs/scored-cases.js";
 import { underSelection } from "../runs/under-selection.js";
 import { changesAmong, compareMatches } from "./compare-matches.js";
-import { regressionChecks } from "./gates.js";
-import { leftOutChecks } from "./left-out.js";
+import { judgeDiff } from "./judge.js";
 import { matchCases } from "./match-cases.js";
 import { jointLabels, overAllLabels } from "./other-labels.js";
 import { runDifferences } from "./run-differences.js";
-
-export function judgeDiff(evidence: DiffEvidence): DiffReport {
-  const { diff_version, baseline, candidate, same_dataset, contract, evaluation, regression, personal_data } = evidence;
-  const { counts, shift, metrics, per_label, mcnemar_p, segments, changes, gaps = [] } = evidence;
-  const { differences, with_left_out } = evidence;
-  const gated = regressionChecks(evidence);
-  const checks = [
-    ...gated,
-    ...leftOutChecks(evidence, gated),
-    ...replacedTimeoutChecks(candidate, gated),
-    ...gapChecks(gaps),
-    ...servedModelChecks(baseline, "baseline"),
-    ...servedModelChecks(candidate, "candidate"),
-  ];
-  return {
-    diff_version,
-    ...envelope(evidence, checks),
-    baseline,
-    candidate,
-    ...(gaps.length > 0 && { gaps }),
-    same_dataset,
-    contract,
-    evaluation,
-    regression,
-    personal_data,
-    ...(differences && { differences }),
-    counts,
-    shift,
-    metrics,
-    per_label,
-    mcnemar_p,
-    segments,
-    ...(with_left_out && { with_left_out }),
-    changes,
-  };
-}
 
 /** Compares two runs case by case. Without a contract, only the implicit gate on errors applies. */
 export function diffRuns(
@@ -88,17 +47,11 @@ export function diffRuns(
   // A calibration belongs to one model, so each run keeps its own in any case.
   const givenPolicy = loaded?.contract.policy ?? null;
   const cuts = thresholdsOf({ baseline: old, candidate: candidate.report }, loaded?.decision);
+  const resultsAt = (run: TestReport, threshold: number | undefined) =>
+    overAllLabels(underSelection(run, { ...run.contract, threshold }).results, run.contract.labels, labels);
   const { matches, edited, otherLabel } = matchCases(
-    overAllLabels(
-      underSelection(old, { ...old.contract, threshold: cuts.baseline }).results,
-      old.contract.labels,
-      labels,
-    ),
-    overAllLabels(
-      underSelection(candidate.report, { ...contract, threshold: cuts.candidate }).results,
-      contract.labels,
-      labels,
-    ),
+    resultsAt(old, cuts.baseline),
+    resultsAt(candidate.report, cuts.candidate),
     labels.shared,
   );
   const leftOut = [...edited, ...otherLabel].map((pair) => ({ ...pair, relabeled: false }));
@@ -116,14 +69,13 @@ export function diffRuns(
   const origin = loaded ? recoverOrigin(candidate.report, loaded) : candidate.report.origin;
   const gathered = {
     ...provenanceOf(candidate),
-    ...mixedModelsOf(candidate.report),
     ...(origin && { origin }),
     margins: marginsOf(candidate.report),
   };
   return judgeDiff({
     diff_version: "1",
     ...options.stamp,
-    baseline: { ...provenanceOf(baseline), ...mixedModelsOf(old) },
+    baseline: provenanceOf(baseline),
     candidate: gathered,
     gaps: loaded && [...answerGaps(gathered, loaded), ...calibrationGaps(gathered, loaded)],
     same_dataset: old.dataset.hash === dataset.hash,
@@ -162,48 +114,6 @@ export function thresholdsOf(
   return { baseline: cutOf(runs.baseline), candidate: cutOf(runs.candidate) };
 }
 
-/** The same comparison under another contract's regression gates, if it would have been measured the same way. */
-export function diffUnder(diff: DiffEvidence, loaded: LoadedContract): DiffEvidence {
-  const { regression, evaluation } = loaded.contract;
-  requireSameDecision(loaded.decision, diff.candidate.contract, "the contract and the diff", { anyOrder: true });
-  if (canonicalJson(thresholdsOf(diff, loaded.decision)) !== canonicalJson(thresholdsOf(diff, diff.contract))) {
-    throw new DecGuardError("report", "the diff was made under another decision.threshold; run decguard diff again");
-  }
-  const measured = diff.regression.segment_by;
-  if (
-    evaluation.calibration_bins !== diff.evaluation.calibration_bins ||
-    (gatesCoverage(regression) && evaluation.confidence_threshold !== diff.evaluation.confidence_threshold) ||
-    evaluation.confidence_level !== diff.evaluation.confidence_level ||
-    segmentKeys(regression, evaluation).some((key) => !measured.includes(key))
-  ) {
-    throw new DecGuardError(
-      "report",
-      "the diff has other bins, intervals, segments or another confidence threshold than the contract; run decguard diff again",
-    );
-  }
-  const gapsOf = hasOnlyOtherGates(diff, loaded) ? editedDatasetGaps : answerGaps;
-  return {
-    ...diff,
-    contract: diff.contract ? judgedBy(diff.contract, loaded) : contractInfo(loaded),
-    gaps: [...gapsOf(diff.candidate, loaded), ...calibrationGaps(diff.candidate, loaded)],
-    evaluation: { ...diff.evaluation, min_evidence: evaluation.min_evidence, on_uncertain: evaluation.on_uncertain },
-    regression: { ...regression, segment_by: measured },
-  };
-}
-
-/** For a diff from 0.1.0: whether `loaded` is the contract that it was made with, but for the regression gates. */
-function hasOnlyOtherGates({ contract, candidate, regression }: DiffEvidence, loaded: LoadedContract): boolean {
-  if (candidate.margins) return false;
-  const earlier = [regression, { ...regression, segment_by: loaded.contract.regression.segment_by }, undefined];
-  const hashes = [loaded.hash, ...earlier.map((gates) => loaded.hashWith({ regression: gates }))];
-  return hashes.includes((contract ?? candidate.contract).hash);
-}
-
-function gatesCoverage(regression: DiffEvidence["regression"]): boolean {
-  const limits = { ...regression, ...regression.warnings };
-  return gatesIn("diff").some(({ gate, metric }) => gate in limits && metric.needs.setting === "confidence_threshold");
-}
-
-function segmentKeys(regression: { segment_by: string[] }, evaluation: { segment_by: string[] }): string[] {
+export function segmentKeys(regression: { segment_by: string[] }, evaluation: { segment_by: string[] }): string[] {
   return regression.segment_by.length > 0 ? regression.segment_by : evaluation.segment_by;
 }

@@ -24,6 +24,7 @@ import {
 import { LACKING } from "../gates/lacking.js";
 import type { Reading } from "../gates/limit.js";
 import { limitCheck } from "../gates/limit-check.js";
+import { warning } from "../gates/plain-checks.js";
 import { weakestSegmentChecks } from "../gates/weakest-segment.js";
 
 export function regressionChecks(diff: DiffEvidence): Check[] {
@@ -45,6 +46,12 @@ export function regressionChecks(diff: DiffEvidence): Check[] {
   return [...checks, ...ungatedRegression(diff, checks)];
 }
 
+/** Macro F1 over other labels has no interval. Under `on_uncertain`, that must not pass for certainty. */
+const ANY_CHANGE = {
+  interval: [-1, 1],
+  advice: "macro F1 has no interval when the runs differ in their labels",
+} as const;
+
 function tableOver(labels: readonly string[], diff: DiffEvidence): GateTable {
   const perLabel = new Map(Object.entries(diff.per_label));
   const read: Reader = ({ gate, metric }, label) => {
@@ -60,7 +67,10 @@ function tableOver(labels: readonly string[], diff: DiffEvidence): GateTable {
     const usualReason = otherwise && diff.counts.scored > 0 ? `in one of the runs, ${otherwise}` : LACKING[rows].diff;
     const lacking = shortfallIn(diff, gate) ?? whyUnrouted(diff, metric) ?? usualReason;
     const { n, of } = change.basis ?? { n: matchedWith(rows, diff), of: diff.counts.matched };
-    return { ...worsening(metric, change), lacking, basis: amongAll(diff, Math.min(n, matchedWith(rows, diff)), of) };
+    const basis = amongAll(diff, Math.min(n, matchedWith(rows, diff)), of);
+    const hasLostInterval =
+      metric === CATALOGUE.macro_f1 && !change.interval && diff.evaluation.on_uncertain !== "point";
+    return { ...worsening(metric, change), lacking, basis, ...(hasLostInterval && ANY_CHANGE) };
   };
   return gateTable("diff", labels, read, ownGates(diff));
 }
@@ -105,7 +115,7 @@ function ungatedRegression(diff: DiffEvidence, checks: readonly Check[]): Check[
   if (gatesAnswers(checks) || newly_wrong <= newly_correct || !differsBeyondChance(diff)) return [];
   const message =
     "the candidate is less accurate by more than chance, and no gate says how much is allowed; set regression.max_accuracy_drop";
-  const check: Check = { gate: "regression", level: "warning", status: "warn", message };
+  const check: Check = warning("regression", message);
   return [restingOn(amongAll(diff, scored), check, standardsOf(diff.evaluation, "case"))];
 }
 

@@ -2,7 +2,7 @@ import { listOf } from "@decguard/contracts/internal";
 import { counted } from "@decguard/metrics/internal/figures";
 import type { Check } from "../documents/check.js";
 import { type DiffEvidence, leftOutOf } from "../documents/diff.js";
-import { isBroken } from "../gates/plain-checks.js";
+import { isBroken, warning } from "../gates/plain-checks.js";
 import { regressionChecks } from "./gates.js";
 
 const limitOf = ({ gate, level }: Check) => `${level} ${gate}`;
@@ -23,5 +23,5 @@ export function leftOutChecks(diff: DiffEvidence, checks: readonly Check[]): Che
     3,
   );
   const message = `with the ${counted(leftOutOf(diff.counts), "left-out case")} put back, ${findings}; test the baseline's model on the candidate's cases`;
-  return [{ gate: "left_out", level: "warning", status: "warn", message }];
+  return [warning("left_out", message)];
 }

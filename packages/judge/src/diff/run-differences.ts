@@ -1,8 +1,9 @@
 import { canonicalJson, differingKeys, listOf } from "@decguard/contracts/internal";
+import { calibrationLine } from "../documents/calibration.js";
 import type { RunDifference } from "../documents/diff.js";
+import type { Origin } from "../documents/origin.js";
 import type { TestReport } from "../documents/test-report.js";
 import { differingSettings } from "../origin/differences.js";
-import { calibrationLine } from "../runs/calibration.js";
 
 type Finder = (baseline: TestReport, candidate: TestReport) => RunDifference[];
 
@@ -38,8 +39,8 @@ const NOT_SET = "(none)";
 /** The description of a label that only one run has is part of that label, and no change of wording. */
 function wording(baseline: TestReport, candidate: TestReport): RunDifference[] {
   const inBaseline = new Set(baseline.contract.labels);
-  const described = (what: string, read: (words: NonNullable<Wording>) => string | undefined) =>
-    textOf(what, ({ origin }) => origin?.wording && (read(origin.wording) ?? NOT_SET))(baseline, candidate);
+  const described = (what: string, read: (words: Origin["question"]) => string | undefined) =>
+    textOf(what, ({ origin }) => origin && (read(origin.question) ?? NOT_SET))(baseline, candidate);
   return [
     ...described("decision.description", ({ description }) => description),
     ...candidate.contract.labels
@@ -51,8 +52,6 @@ function wording(baseline: TestReport, candidate: TestReport): RunDifference[] {
       ),
   ];
 }
-
-type Wording = NonNullable<TestReport["origin"]>["wording"];
 
 function labels(baseline: TestReport, candidate: TestReport): RunDifference[] {
   const before = baseline.contract.labels;

@@ -1,4 +1,5 @@
 import { calibrationSchema, count, itemAt, share, textMap } from "@decguard/contracts/internal";
+import type { Calibration } from "@decguard/policy";
 import { z } from "zod";
 import { interval } from "./check.js";
 import { stampShape, verdictShape } from "./envelope.js";
@@ -66,4 +67,9 @@ export type CalibrationReport = z.output<typeof calibrationReportSchema>;
 export function fitOf({ calibration }: CalibrationEvidence) {
   const [backend, fit] = itemAt(Object.entries(calibration), 0);
   return { backend, fit };
+}
+
+/** `temperature 1.4661, bias -0.2`. It is written in full, as the contract has it. */
+export function calibrationLine({ temperature, bias }: Calibration): string {
+  return `temperature ${temperature}${bias === undefined ? "" : `, bias ${bias}`}`;
 }

@@ -21,7 +21,7 @@ const casesSchema = z.strictObject({
   edited: count,
   /** With another expected label in some report. */
   relabeled: count,
-  unlabelled: count,
+  unlabeled: count,
 });
 
 const figuresShape = {
@@ -35,7 +35,7 @@ const figuresShape = {
 };
 
 /** One report, measured on the compared cases. */
-const runSchema = z.strictObject({
+const comparedRunSchema = z.strictObject({
   ...figuresShape,
   source: provenanceSchema,
   /** Whether its name is that of a backend in the contract that was given, or else in its own. */
@@ -71,15 +71,18 @@ const cascadeSearchSchema = z.strictObject({
 });
 
 /** The compared cases, taken through the contract's own policy. */
-const policyRunShape = {
+const contractPolicySchema = z.strictObject({
   first: z.string(),
   fallbacks: z.array(z.string()),
   /** Without `policy.after_fallback`, every answer of a fallback counts as accepted. */
   has_after_fallback: z.boolean(),
   ...acceptedShape,
   sent_on: count,
+  coverage: share,
+  fallback_rate: share,
   cost_per_1000: metric,
-};
+  error_interval: interval.nullable(),
+});
 
 export const compareEvidenceSchema = z.object({
   compare_version: z.literal("1"),
@@ -91,12 +94,12 @@ export const compareEvidenceSchema = z.object({
   max_error: share.nullable(),
   cases: casesSchema,
   /** In the order of the arguments. */
-  runs: z.array(runSchema).min(2),
+  runs: z.array(comparedRunSchema).min(2),
   pairs: z.array(pairSchema),
   cascade_searches: z.array(cascadeSearchSchema),
   /** When nothing could be certified: the search of the model that came nearest. */
   refusal: z.strictObject({ name: z.string(), ...searchSchema.shape }).nullable(),
-  policy_run: z.strictObject(policyRunShape).nullable(),
+  contract_policy: contractPolicySchema.nullable(),
 });
 
 const modelSchema = z.strictObject({
@@ -141,16 +144,13 @@ export const compareSchema = compareEvidenceSchema
     price_order: z.array(z.string()),
     models: z.array(modelSchema),
     cascades: z.array(cascadeSchema),
-    contract_policy: z
-      .strictObject({ ...policyRunShape, coverage: share, fallback_rate: share, error_interval: interval.nullable() })
-      .nullable(),
   })
   .strict();
 
 export type CompareEvidence = z.output<typeof compareEvidenceSchema>;
 export type CompareReport = z.output<typeof compareSchema>;
 export type ComparedCases = z.output<typeof casesSchema>;
-export type ComparedRun = z.output<typeof runSchema>;
+export type ComparedRun = z.output<typeof comparedRunSchema>;
 export type ModelRow = z.output<typeof modelSchema>;
 export type CascadeRow = z.output<typeof cascadeSchema>;
 

@@ -7,11 +7,8 @@ const digests = textMap(z.string());
 
 /** What shaped a run's answers, beside what the report shows. What the run did not take from its contract is absent. */
 export const originSchema = z.strictObject({
-  question: digests,
   /** The question in its own words, so that a diff can show how it changed. */
-  wording: z
-    .strictObject({ description: z.string().optional(), descriptions: textMap(z.string()).optional() })
-    .optional(),
+  question: z.strictObject({ description: z.string().optional(), descriptions: textMap(z.string()).optional() }),
   backend: digests.optional(),
   dataset: digests.optional(),
   paraphraser: digests.optional(),

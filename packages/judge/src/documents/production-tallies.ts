@@ -32,7 +32,7 @@ const calibration = z.strictObject({
 const confusion = z.strictObject({
   labels: count,
   cells: z.array(z.strictObject({ expected: count, selected: count, count })),
-  unlabelled: z.array(z.tuple([count, count])),
+  unlabeled: z.array(z.tuple([count, count])),
 });
 
 const rankings = z.strictObject({

@@ -6,7 +6,8 @@ import { labelledSampleSchema } from "./labelled-sample.js";
 import { historyShape } from "./production-history.js";
 import { baselineTalliesSchema, talliesSchema } from "./production-tallies.js";
 import { storedSettings } from "./settings.js";
-import { calibrationSchema, groupShape, labelFiguresShape } from "./test-metrics.js";
+import { calibrationMetricsSchema, groupShape, labelFiguresShape } from "./test-metrics.js";
+import { caveatsSchema } from "./test-report.js";
 
 const figures = <const Name extends string>(...names: [Name, ...Name[]]) => z.record(z.enum(names), metric);
 const intervals = z.partialRecord(z.string(), interval);
@@ -28,7 +29,7 @@ const metricsSchema = z.strictObject({
     per_label: labelFiguresShape.per_label.optional(),
     confusion: labelFiguresShape.confusion.optional(),
   }),
-  calibration: calibrationSchema,
+  calibration: calibrationMetricsSchema,
   selective: figuresSchema({ selective_accuracy: metric }),
   confidence: z.strictObject({ mean: metric, p50: metric, p95: metric, histogram: z.array(count) }),
   threshold: figures("confidence_threshold", "coverage"),
@@ -116,6 +117,8 @@ export const productionEvidenceSchema = z.object({
       /** Files in its folder that were passed over and may hold records, if there are any. */
       unread_files: z.array(z.string()).optional(),
       bad_records: badRecordsSchema.optional(),
+      // These are a test report's.
+      ...caveatsSchema.shape,
     })
     .nullable(),
   tallies: talliesSchema,

@@ -7,7 +7,7 @@ export const reliabilitySchema = z.array(
   z.strictObject({ lower: z.number(), upper: z.number(), count, mean_confidence: metric, accuracy: metric }),
 );
 
-export const calibrationSchema = figuresSchema({
+export const calibrationMetricsSchema = figuresSchema({
   ece: metric,
   ece_floor: metric,
   reliability: reliabilitySchema,
@@ -48,7 +48,7 @@ export const testMetricsSchema = z.strictObject({
     quadratic_kappa: metric,
     roc_auc: metric,
   }),
-  calibration: calibrationSchema,
+  calibration: calibrationMetricsSchema,
   selective: figuresSchema({ coverage: metric, abstention_rate: metric, selective_accuracy: metric }),
   routing: figuresSchema({
     accept_rate: metric,

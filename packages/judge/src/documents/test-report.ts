@@ -1,10 +1,12 @@
 import { findingSchema } from "@decguard/audit/internal";
 import {
+  answerOf,
   backendInfoSchema,
   callErrorSchema,
   decisionResultSchema,
   failedCallSchema,
   healthSchema,
+  type ModelAnswer,
   partialAnswerSchema,
   usageSchema,
 } from "@decguard/backends/internal";
@@ -14,7 +16,6 @@ import {
   count,
   fuzzSchema,
   gatesSchema,
-  hasUnequalWeights,
   policySchema,
   propertiesSchema,
   requirementsSchema,
@@ -22,10 +23,10 @@ import {
   share,
   textMap,
 } from "@decguard/contracts/internal";
-import { propertiesBlockSchema } from "@decguard/fuzz/internal";
+import { answersIn, propertiesBlockSchema } from "@decguard/fuzz/internal";
 import { z } from "zod";
 import { cacheUseSchema } from "./cache-use.js";
-import { metric } from "./check.js";
+import { basisSchema, metric } from "./check.js";
 import { earlyStopSchema } from "./early-stop.js";
 import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } from "./envelope.js";
 import { gapSchema, originSchema } from "./origin.js";
@@ -118,6 +119,18 @@ export const testReportSchema = testEvidenceSchema
   .extend({ ...verdictShape, metrics: testMetricsSchema, usage: usageSchema, failures: z.array(failureSchema) })
   .strict();
 
+/** Why a run's answers are less than they seem. Whatever is made from the run keeps these. Each is absent when all is well. */
+export const caveatsSchema = z.object({
+  /** The names that the answers gave, where they gave more than one. */
+  mixed: z
+    .strictObject({ model: z.array(z.string()).optional(), model_version: z.array(z.string()).optional() })
+    .optional(),
+  /** The answers for which the server gave fewer candidates than there are labels, of all answers. */
+  missing_labels: basisSchema.optional(),
+  /** Set when the cases are from a sample in which some records were likelier to be drawn than others. */
+  unequal_weights: z.literal(true).optional(),
+});
+
 /** Which run a derived document was made from. */
 export const provenanceSchema = testReportSchema
   .pick({
@@ -127,22 +140,16 @@ export const provenanceSchema = testReportSchema
     contract: true,
     dataset: true,
     backend: true,
+    cache: true,
     replaced_timeouts: true,
   })
-  .extend({
-    path: z.string().nullable(),
-    /** The names that the run's answers gave, where they gave more than one. */
-    mixed: z
-      .strictObject({ model: z.array(z.string()).optional(), model_version: z.array(z.string()).optional() })
-      .optional(),
-    /** Set when the cases are from a sample in which some records were likelier to be drawn than others. */
-    unequal_weights: z.literal(true).optional(),
-  });
+  .extend({ path: z.string().nullable(), ...caveatsSchema.shape });
 
 export type CaseResult = z.output<typeof caseResultSchema>;
 export type FirstAudit = z.output<typeof firstAuditSchema>;
 export type TestEvidence = z.output<typeof testEvidenceSchema>;
 export type TestReport = z.output<typeof testReportSchema>;
+export type Caveats = z.output<typeof caveatsSchema>;
 export type Provenance = z.output<typeof provenanceSchema>;
 
 /** A report, with the path that it was read from. */
@@ -151,17 +158,11 @@ export interface Run {
   path: string | null;
 }
 
-export function provenanceOf({ report, path }: Run): Provenance {
-  const { created_at, decguard_version, status, contract, dataset, backend, replaced_timeouts } = report;
-  return {
-    path,
-    created_at,
-    decguard_version,
-    status,
-    contract,
-    dataset,
-    backend,
-    ...(replaced_timeouts ? { replaced_timeouts } : {}),
-    ...(hasUnequalWeights(report.results) ? { unequal_weights: true } : {}),
-  };
+/** Every answer that a run has stored, of its cases and of its properties. */
+export function* answersOf({ results, properties }: TestEvidence): Iterable<ModelAnswer> {
+  for (const row of results) {
+    const answer = answerOf(row);
+    if (answer) yield answer;
+  }
+  for (const [answer] of properties ? answersIn(properties) : []) yield answer;
 }

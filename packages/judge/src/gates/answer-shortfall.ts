@@ -12,6 +12,7 @@ import {
 import type { Needs, Use } from "@decguard/metrics/internal";
 import type { Check } from "../documents/check.js";
 import type { TestEvidence } from "../documents/test-report.js";
+import { failure } from "./plain-checks.js";
 
 // A contract that is applied to a stored run can ask for more than its answers say. These tell what is missing.
 
@@ -39,7 +40,7 @@ export function policyShortfall(policy: PolicyTable | null, backend: Answering):
 /** A run must not pass under a policy that cannot be applied to its model, even if no gate reads the routes. */
 export function policyChecks(policy: PolicyTable | null, backend: Answering): Check[] {
   const message = policyShortfall(policy, backend);
-  return message ? [{ gate: "policy", level: "requirement", status: "fail", message }] : [];
+  return message ? [failure("policy", message)] : [];
 }
 
 /** Nor under a threshold that could not select its labels, or an audit that names a check which had to be skipped. */
@@ -49,10 +50,5 @@ export function unmetSettingChecks({ contract, audit, backend, mode }: TestEvide
     ...thresholdsBeyond(contract, judgedAudit, backend, "the backend"),
     ...below(["audit"], judgedAudit ? auditBeyond(judgedAudit, backend, "the backend") : []),
   ];
-  return issues.map((issue) => ({
-    gate: formatPath(issue.path),
-    level: "requirement",
-    status: "fail",
-    message: `it ${issue.message}`,
-  }));
+  return issues.map(({ path, message }) => failure(formatPath(path), `it ${message}`));
 }

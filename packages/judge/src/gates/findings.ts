@@ -3,6 +3,7 @@ import type { AuditSettings } from "@decguard/contracts/internal";
 import { basisSchema, type Check } from "../documents/check.js";
 import { underAccepted, unusedAcceptances } from "./accepted.js";
 import { restingOn, type Standards } from "./basis.js";
+import { failure } from "./plain-checks.js";
 
 /** What a document says of how its findings are judged. */
 interface Audited {
@@ -14,7 +15,6 @@ interface Audited {
 export function findingChecks(findings: readonly Finding[], { audit, created_at }: Audited, standards: Standards) {
   const { require = [], accepted = [] } = audit ?? {};
   const { missing, incomplete } = judgeFindings(findings, require);
-  const failed = (gate: string, message: string): Check => ({ gate, level: "requirement", status: "fail", message });
   const checks = findings.map((finding): Check => {
     const { check, flag, detail, blocking } = finding;
     const status = judgeFinding(finding, require);
@@ -31,8 +31,8 @@ export function findingChecks(findings: readonly Finding[], { audit, created_at 
     return basis ? restingOn(basis, reviewed, standards) : reviewed;
   });
   checks.push(...unusedAcceptances(accepted, findings));
-  checks.push(...missing.map((name) => failed(name, "required, but it did not run")));
+  checks.push(...missing.map((name) => failure(name, "required, but it did not run")));
   if (incomplete !== null && !findings.some(({ flag }) => flag === "CHECK_ERROR"))
-    checks.push(failed("audit", incomplete));
+    checks.push(failure("audit", incomplete));
   return { checks, incomplete: incomplete !== null };
 }

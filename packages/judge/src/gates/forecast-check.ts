@@ -2,7 +2,8 @@ import { type Forecast, holds, type OpenInterval } from "@decguard/metrics/inter
 import { counted, figureBeside, range } from "@decguard/metrics/internal/figures";
 import type { Check } from "../documents/check.js";
 import { isThin } from "./basis.js";
-import type { Limit, Reading } from "./limit.js";
+import { type Limit, type Reading, SIDES } from "./limit.js";
+import { brokenAt } from "./plain-checks.js";
 
 type Verdict = Pick<Check, "status" | "message" | "certainty" | "interval">;
 
@@ -20,12 +21,12 @@ export function forecastCheck(limit: Limit, reading: Reading, forecast: Forecast
 function verdictOn(value: number, limit: Limit, reading: Reading, forecast: Forecast): Verdict {
   const { level, comparison, threshold, standards } = limit;
   const { metric, basis, which, advice } = reading;
-  const [within, beyond] = comparison === ">=" ? ["at least", "below"] : ["at most", "above"];
+  const { within, beyond } = SIDES[comparison];
   const endsWithin = (ends: OpenInterval) => ends.filter((end) => holds(end, comparison, threshold)).length;
   const name = which ? `${metric} (${which})` : metric;
   const seen = `${name} is ${figureBeside(value, threshold)} on ${counted(basis.n, standards.noun)}`;
   const broken = (message: string, certainty: Check["certainty"]): Verdict => ({
-    status: level === "requirement" ? "fail" : "warn",
+    status: brokenAt(level),
     message: typeof advice === "string" && advice ? `${message}; ${advice}` : message,
     certainty,
   });

@@ -11,6 +11,9 @@ export type GateCheck = (limit: Limit, label?: string) => Check | Check[];
 /** A command's gates, in the order in which their checks are listed. */
 export type GateTable = [gate: string, check: GateCheck][];
 
+/** The limits that a contract sets at each level, by gate. */
+export type Levels = Record<Level, Readonly<Record<string, unknown>>>;
+
 /** Where a command finds the value that a catalogue gate limits. `label` is a position. */
 export type Reader = (gate: CatalogueGate, label?: number) => Omit<Reading, "metric">;
 
@@ -55,11 +58,7 @@ export function metricGate(
 }
 
 /** Checks each gate that is set, requirements first. */
-export function checkGates(
-  table: GateTable,
-  levels: Record<Level, Readonly<Record<string, unknown>>>,
-  standards: Standards,
-): Check[] {
+export function checkGates(table: GateTable, levels: Levels, standards: Standards): Check[] {
   return (["requirement", "warning"] as const).flatMap((level) =>
     table.flatMap(([gate, check]) => {
       const setting = levels[level][gate];

@@ -23,3 +23,12 @@ export const LACKING: Record<Needs["rows"], Wording> = {
   latency: { test: "no latency is known", diff: "a run has no latency", record: " with a latency_ms" },
   cost: { test: "no cost is known", diff: "a run has no cost", record: " with a cost" },
 };
+
+export const NO_BASELINE = "there is no baseline; pass --baseline";
+
+export const UNTALLIED =
+  "some records were counted without the tally that it needs; check them again with this gate in the contract";
+
+export const COUNT_BASELINE_AGAIN = "give its records as the baseline, or check them again with this contract";
+
+export const BASELINE_UNTALLIED = `the baseline was counted without the tally that it needs; ${COUNT_BASELINE_AGAIN}`;

@@ -5,7 +5,7 @@ import type { Check } from "../documents/check.js";
 import { worstStatus } from "../documents/envelope.js";
 import { isPartial, onBasis, restingOn, type Standards } from "./basis.js";
 import { forecastCheck, isUndecided } from "./forecast-check.js";
-import type { Limit, Reading } from "./limit.js";
+import { type Limit, type Reading, SIDES } from "./limit.js";
 
 export function limitCheck(limit: Limit, reading: Reading): Check {
   if (reading.forecast) return forecastCheck(limit, reading, reading.forecast);
@@ -16,7 +16,7 @@ export function limitCheck(limit: Limit, reading: Reading): Check {
 
   let message = `${metric} cannot be computed: ${reading.lacking}`;
   if (value !== null) {
-    const [within, beyond] = comparison === ">=" ? ["at least", "below"] : ["at most", "above"];
+    const { within, beyond } = SIDES[comparison];
     const side = judgeLimit(question).status === "pass" ? within : beyond;
     message = `${metric} ${figureBeside(value, threshold)} is ${side} ${threshold}`;
     if (reading.which) message += ` (${reading.which})`;

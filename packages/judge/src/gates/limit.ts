@@ -27,3 +27,6 @@ export interface Limit {
   threshold: number;
   standards: Standards;
 }
+
+/** How a message says that a value keeps a limit, and that it breaks it. */
+export const SIDES = { ">=": { within: "at least", beyond: "below" }, "<=": { within: "at most", beyond: "above" } };

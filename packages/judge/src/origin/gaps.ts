@@ -12,7 +12,8 @@ import {
 import type { Check } from "../documents/check.js";
 import type { Gap, Margins, Origin } from "../documents/origin.js";
 import type { Provenance } from "../documents/test-report.js";
-import { calibrationName } from "../runs/calibration.js";
+import { brokenAt } from "../gates/plain-checks.js";
+import { backendInContract } from "../runs/backend-name.js";
 import { differingSettings } from "./differences.js";
 import { timeoutGaps, toleranceGaps } from "./margins.js";
 import { originOf, takenBy } from "./record.js";
@@ -28,7 +29,7 @@ export function gapChecks(gaps: readonly Gap[] = []): Check[] {
   return gaps.map(({ gate, level, message }) => ({
     gate,
     level,
-    status: level === "requirement" ? "fail" : "warn",
+    status: brokenAt(level),
     message,
   }));
 }
@@ -98,7 +99,7 @@ export function editedDatasetGaps(run: Gathered, loaded: LoadedContract): Gap[] 
 
 /** For a diff, in which each run keeps its calibration. A contract that holds only gates asks for none. */
 export function calibrationGaps(run: Gathered, { contract }: LoadedContract): Gap[] {
-  const name = calibrationName(run);
+  const name = backendInContract(run);
   const asked = calibrationOf(contract, name);
   if (!asked && !backendsOf(contract).has(name)) return [];
   if (canonicalJson(asked ?? null) === canonicalJson(run.contract.calibration ?? null)) return [];

@@ -1,17 +1,7 @@
-import { answerOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
-import { answersIn } from "@decguard/fuzz/internal";
+import { hasDistribution } from "@decguard/backends/internal";
 import { SUM_SLACK } from "@decguard/policy/internal";
 import type { Gap, Margins } from "../documents/origin.js";
-import type { TestEvidence } from "../documents/test-report.js";
-
-/** Every answer that a run has stored, of its cases and of its properties. */
-export function* answersOf({ results, properties }: TestEvidence): Iterable<ModelAnswer> {
-  for (const row of results) {
-    const answer = answerOf(row);
-    if (answer) yield answer;
-  }
-  for (const [answer] of properties ? answersIn(properties) : []) yield answer;
-}
+import { answersOf, type TestEvidence } from "../documents/test-report.js";
 
 export function marginsOf(run: TestEvidence): Margins {
   let sumError = 0;

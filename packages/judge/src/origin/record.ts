@@ -1,12 +1,9 @@
-import { hash } from "node:crypto";
-import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { callTimeout, modelAddress, providerSchemas, withoutSecrets } from "@decguard/backends/internal";
 import {
   backendsOf,
   canonicalJson,
   datasetFiles,
-  hashOfFiles,
   isObject,
   type LoadedContract,
   pathFrom,
@@ -15,7 +12,7 @@ import {
   valueAt,
 } from "@decguard/contracts/internal";
 import { paraphraserSchemas } from "@decguard/fuzz/internal";
-import type { Digests, Origin } from "../documents/origin.js";
+import { type Digests, type Origin, originSchema } from "../documents/origin.js";
 
 /** What a run takes from its contract, as against from its own flags. */
 export interface Taken {
@@ -47,17 +44,15 @@ export function originOf(loaded: LoadedContract, taken: Taken): Origin {
     "audit.model_card": contract.audit?.model_card,
   };
   const address = typeof backend?.url_env === "string" ? modelAddress(backend.url_env) : undefined;
-  const { description, descriptions } = contract.decision;
   return {
-    question: digestsOf(settingsFor("question", "decision", contract.decision)),
-    wording: { ...(description && { description }), ...(descriptions && { descriptions }) },
+    question: originSchema.shape.question.parse(settingsFor("question", "decision", contract.decision)),
     ...(backend && { backend: modelDigests(written(...backendAt), providerSchemas.has(backend.provider)) }),
     ...(taken.dataset !== "code" && { dataset: digestsOf(settingsFor("cases", "dataset", dataset)) }),
     ...(source && {
       paraphraser: modelDigests(written("properties", "paraphrase", "source"), paraphraserSchemas.has(source.provider)),
     }),
     ...(taken.seed && { seed: contract.fuzz.seed }),
-    files: fileDigests(files, loaded.baseDir),
+    files: fileDigests(files, loaded),
     timeout_s: callTimeout(backend, contract.evaluation),
     ...(address && { url: digestOf(address) }),
   };
@@ -88,17 +83,13 @@ function digestsOf(settings: Record<string, unknown>): Digests {
   return Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, digestOf(value)]));
 }
 
-/** A file that is not on this machine has no entry, and nor has a pipe, which can be read only once. */
-function fileDigests(paths: Record<string, unknown>, baseDir: string): Digests {
+/** A file that cannot be read has no entry, and its name then stands for it. */
+function fileDigests(paths: Record<string, unknown>, { baseDir, contentHash }: LoadedContract): Digests {
   const digests: Digests = {};
   for (const [setting, named] of Object.entries(paths)) {
     const files = [named].flat().flatMap((path) => (typeof path === "string" ? pathFrom(baseDir, path) : []));
-    try {
-      if (files.length === 0 || !files.every((file) => statSync(file).isFile())) continue;
-      digests[setting] = hashOfFiles(files.map((file) => `sha256:${hash("sha256", readFileSync(file))}`));
-    } catch {
-      // Whatever needs the file says why it cannot be read. Here its name has to stand for it.
-    }
+    const digest = contentHash(files);
+    if (digest) digests[setting] = digest;
   }
   return digests;
 }

@@ -10,7 +10,7 @@ import {
   type Tallies,
 } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
-import { segmentGatePrefix } from "../gates/scorecard-gates.js";
+import { segmentGatePrefix } from "../gates/by-segment.js";
 import { biasOf } from "./outcome-doubts.js";
 
 /** With more of the records unwatched, "no change" says too little. */

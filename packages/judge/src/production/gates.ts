@@ -6,6 +6,7 @@ import {
   type GateKinds,
   holds,
   type Metric,
+  type Needs,
   POSITIVE_CALIBRATION,
   WITH_OUTCOME,
 } from "@decguard/metrics/internal";
@@ -15,7 +16,7 @@ import type { Basis, Check } from "../documents/check.js";
 import { gateShortfall } from "../gates/answer-shortfall.js";
 import { type Standards, weakerBasis } from "../gates/basis.js";
 import { checkGates, type GateTable, gateTable, type OwnGate, type Reader } from "../gates/gate-table.js";
-import { LACKING } from "../gates/lacking.js";
+import { BASELINE_UNTALLIED, COUNT_BASELINE_AGAIN, LACKING, NO_BASELINE, UNTALLIED } from "../gates/lacking.js";
 import { limitCheck } from "../gates/limit-check.js";
 import { type Gating, overallChecks, type Segmented, segmentChecks } from "../gates/scorecard-gates.js";
 import { segmentDriftChecks } from "./segment-drift.js";
@@ -77,9 +78,7 @@ function recordReader(estimates: Estimates, unplaced: number): Reader {
     return {
       ...estimate,
       basis: withUnplaced(estimate.basis, estimates.card.rows, unplaced),
-      lacking: estimate.tallied
-        ? whyNoValue(metric, estimates, "there is no record")
-        : "some records were counted without the tally that it needs; check them again with this gate in the contract",
+      lacking: estimate.tallied ? whyNoValue(metric, estimates) : UNTALLIED,
       advice: (threshold) =>
         floor !== null && estimate.value !== null && holds(estimate.value - floor, "<=", threshold)
           ? `chance alone gives an ECE floor of ${figure(floor)} on ${counted(estimate.basis.n, "record")}`
@@ -98,19 +97,17 @@ function floorOf(metric: Metric, { outcomeCard: card }: Estimates): number | nul
   return (part && card.find(part)?.eceFloor) ?? null;
 }
 
-/** `none` opens the sentence which says that no record has what the metric needs. */
-function whyNoValue({ needs }: Metric, estimates: Estimates, none: string): string {
-  const hasRecords =
-    needs.rows !== "truth" && needs.rows !== "correctness" ? false : recordsWith(needs.rows, estimates) > 0;
-  if (needs.setting === "accept_route" && estimates.of(CATALOGUE.abstain_rate).basis.n === 0)
-    return `${none} with an action`;
-  return hasRecords && needs.otherwise ? needs.otherwise : `${none}${LACKING[needs.rows].record}`;
+function whyNoValue({ needs }: Metric, estimates: Estimates): string {
+  const hasNoAction = needs.setting === "accept_route" && estimates.of(CATALOGUE.abstain_rate).basis.n === 0;
+  if (hasNoAction) return "there is no record with an action";
+  if (needs.otherwise && hasOutcomes(needs.rows, estimates)) return needs.otherwise;
+  return `there is no record${LACKING[needs.rows].record}`;
 }
 
-function recordsWith(known: "truth" | "correctness", estimates: Estimates): number {
-  return known === "truth"
-    ? estimates.outcomeCard.tally(WITH_OUTCOME).events
-    : estimates.of(CATALOGUE.accuracy).basis.n;
+/** Whether a metric needs outcomes, and some record has one of that kind. */
+function hasOutcomes(needed: Needs["rows"], estimates: Estimates): boolean {
+  if (needed === "truth") return estimates.outcomeCard.tally(WITH_OUTCOME).events > 0;
+  return needed === "correctness" && estimates.of(CATALOGUE.accuracy).basis.n > 0;
 }
 
 type ShiftGate = Exclude<keyof ProductionGates, keyof GateKinds<"check"> | keyof GateKinds<"drift">>;
@@ -121,7 +118,7 @@ function driftGates(
   { labels, standards, unplaced, production }: Settings,
 ): GateTable {
   const { rows } = today.card;
-  const noBaseline = { value: null, lacking: "there is no baseline; pass --baseline", basis: { n: 0, of: rows } };
+  const noBaseline = { value: null, lacking: NO_BASELINE, basis: { n: 0, of: rows } };
   const shortfallOf = (gate: string) => drift && gateShortfall(gate, "drift", { "the baseline": drift.pastAnswers });
   const read: Reader = (gate, label) => {
     if (!drift) return noBaseline;
@@ -157,9 +154,8 @@ function driftGates(
 }
 
 function whyNoBaselineValue(metric: Metric, drift: Drift, label: number | undefined): string {
-  const advice = "give its records as the baseline, or check them again with this contract";
-  if (!drift.isComparable(metric)) return `the baseline was counted under another confidence_threshold; ${advice}`;
-  if (!drift.past.of(metric, label).tallied)
-    return `the baseline was counted without the tally that it needs; ${advice}`;
-  return `in the baseline, ${whyNoValue(metric, drift.past, "there is no record")}`;
+  if (!drift.isComparable(metric))
+    return `the baseline was counted under another confidence_threshold; ${COUNT_BASELINE_AGAIN}`;
+  if (!drift.past.of(metric, label).tallied) return BASELINE_UNTALLIED;
+  return `in the baseline, ${whyNoValue(metric, drift.past)}`;
 }

@@ -3,8 +3,9 @@ import { optionName } from "@decguard/contracts/internal";
 import { mergeEvidence, otherReadingRule } from "@decguard/production/internal";
 import { judgingContract } from "../documents/envelope.js";
 import type { ProductionReport } from "../documents/production.js";
-import type { MergeContext, Parts } from "../parts.js";
-import { judgeProduction, productionUnder } from "./judge.js";
+import type { MergeContext, Parts } from "../rejudging.js";
+import { judgeProduction } from "./judge.js";
+import { productionUnder } from "./rejudge.js";
 
 /** The report that one check of all the parts' records would have given. */
 export async function mergePartials(parts: Parts<ProductionReport>, context: MergeContext): Promise<ProductionReport> {

@@ -3,7 +3,8 @@ import { counted } from "@decguard/metrics/internal/figures";
 import type { SampleSummary, SegmentDrifts } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import type { ProductionEvidence } from "../documents/production.js";
-import { ofSegment, segmentGatePrefix } from "../gates/scorecard-gates.js";
+import { ofSegment, segmentGatePrefix } from "../gates/by-segment.js";
+import { warning, withDoubt } from "../gates/plain-checks.js";
 import { baselineDoubt, biasIn, type Doubt, outcomeDoubt, sampleOf, unlabelledIn } from "./outcome-doubts.js";
 
 const subjectsOnOutcomes = (use: "check" | "drift") =>
@@ -55,9 +56,9 @@ function doubted(checks: readonly Check[], subjects: readonly string[], doubtOf:
   return checks.map((check) => {
     const doubt = isTouched(check) && doubtOf(check.gate);
     if (!doubt) return check;
-    const message = `${check.message}; ${doubt.headline}${told.has(doubt) ? "" : `: ${doubt.detail}`}`;
+    const remark = told.has(doubt) ? doubt.headline : `${doubt.headline}: ${doubt.detail}`;
     told.add(doubt);
-    return { ...check, status: check.status === "pass" ? "warn" : check.status, message };
+    return withDoubt(check, remark);
   });
 }
 
@@ -72,5 +73,5 @@ function sampleChecks(sample: SampleSummary): Check[] {
     const finding = `the log has different answers under ${counted(ambiguous, "id")} of the sample`;
     messages.push(`${finding}, and the least confident one got the label; log an id that is unique`);
   }
-  return messages.map((message) => ({ gate: "sample", level: "warning", status: "warn", message }));
+  return messages.map((message) => warning("sample", message));
 }

@@ -1,23 +1,32 @@
-import { listOf } from "@decguard/contracts/internal";
+import { listOf, UNEQUAL_WEIGHTS } from "@decguard/contracts/internal";
 import { counted } from "@decguard/metrics/internal/figures";
 import { describeOverlap, isOwnBaseline, overlapsIn, unreadFiles } from "@decguard/production/internal";
 import type { Check } from "../documents/check.js";
 import type { ProductionEvidence } from "../documents/production.js";
+import { answerCaveatChecks } from "../gates/caveats.js";
 import { warning } from "../gates/plain-checks.js";
 
 const MOST_NAMED = 5;
 
-/** Warns of records that a production check may have missed or counted twice. It gives no check when all is well. */
+/** Warns of records that may have been missed or counted twice, and of a baseline that misleads. */
 export function sourceChecks({ dataset, baseline, outcome_join: join, tallies }: ProductionEvidence): Check[] {
   return [
     ...unreadCheck("unread_files", unreadFiles(dataset)),
-    ...unreadCheck("baseline.unread_files", baseline?.unread_files ?? []),
+    ...(baseline ? baselineChecks(baseline) : []),
     ...repeatCheck(dataset.files),
     ...(baseline && baseline.kind !== "test_report" && isOwnBaseline(tallies, baseline.tallies)
       ? [ownBaselineCheck()]
       : []),
     ...(join?.n_joined === 0 && !join.sample?.records.length ? [unjoinedCheck(join.paths)] : []),
   ];
+}
+
+function baselineChecks(baseline: NonNullable<ProductionEvidence["baseline"]>): Check[] {
+  const { unread_files = [], unequal_weights } = baseline;
+  const checks = [...unreadCheck("baseline.unread_files", unread_files), ...answerCaveatChecks(baseline, "baseline")];
+  // Such a sample favours the answers that the model was unsure of, and beside those a worse model shows no drop.
+  if (unequal_weights) checks.push(warning("baseline.fair_sample", `the baseline: ${UNEQUAL_WEIGHTS}`));
+  return checks;
 }
 
 function unreadCheck(gate: string, paths: string[]): Check[] {

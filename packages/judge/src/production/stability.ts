@@ -3,15 +3,14 @@ import { figure } from "@decguard/metrics/internal/figures";
 import type { NoStability, Stabilities } from "@decguard/production/internal";
 import type { Basis, Check } from "../documents/check.js";
 import type { OwnGate } from "../gates/gate-table.js";
+import { BASELINE_UNTALLIED, NO_BASELINE, UNTALLIED } from "../gates/lacking.js";
 import type { Limit } from "../gates/limit.js";
 import { limitCheck } from "../gates/limit-check.js";
 
 const WHY_NONE: Record<NoStability | "no_baseline", string> = {
-  no_baseline: "there is no baseline; pass --baseline",
-  today_not_tallied:
-    "some records were counted without the tally that it needs; check them again with this gate in the contract",
-  baseline_not_tallied:
-    "the baseline was counted without the tally that it needs; give its records as the baseline, or check them again with this contract",
+  no_baseline: NO_BASELINE,
+  today_not_tallied: UNTALLIED,
+  baseline_not_tallied: BASELINE_UNTALLIED,
   none_today: "no record has a value for it",
   none_in_baseline: "no record in the baseline has a value for it",
 };

@@ -10,8 +10,8 @@ import {
 } from "@decguard/contracts/internal";
 import type { FirstAudit, TestEvidence } from "../documents/test-report.js";
 import { originOf } from "../origin/record.js";
-import type { RejudgeContext } from "../parts.js";
-import { calibrationName } from "../runs/calibration.js";
+import type { RejudgeContext } from "../rejudging.js";
+import { backendInContract } from "../runs/backend-name.js";
 import { selectsAlike, underSelection } from "../runs/under-selection.js";
 
 /**
@@ -24,7 +24,7 @@ export async function findingsUnder(
   context: RejudgeContext,
 ): Promise<Pick<TestEvidence, "findings" | "first_audit">> {
   if (!stored.findings) return {};
-  const loaded = forBackend(given, calibrationName(stored));
+  const loaded = forBackend(given, backendInContract(stored));
   const first = stored.first_audit ?? firstAuditOf(stored, stored.findings);
   const { audit } = loaded.contract;
   const isCutElsewhere =

@@ -1,15 +1,16 @@
 import { answerOf } from "@decguard/backends/internal";
+import { DecGuardError } from "@decguard/contracts";
 import { type LoadedContract, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { judgeProperties } from "@decguard/fuzz/internal";
 import { contractInfo, envelope } from "../documents/envelope.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
 import { unmetSettingChecks } from "../gates/answer-shortfall.js";
 import { standardsOf } from "../gates/basis.js";
+import { answerCaveatChecks, replacedTimeoutChecks } from "../gates/caveats.js";
 import { findingChecks } from "../gates/findings.js";
-import { missingLabelChecks } from "../gates/missing-labels.js";
-import { replacedTimeoutChecks } from "../gates/replaced-timeouts.js";
+import { failure } from "../gates/plain-checks.js";
 import { gapChecks } from "../origin/gaps.js";
-import { mixedModelsOf, servedModelChecks } from "../runs/caveats.js";
+import { caveatsOf } from "../runs/provenance.js";
 import { goldenChecks } from "./golden-gates.js";
 import { measure } from "./measure.js";
 import { propertyChecks } from "./property-gates.js";
@@ -34,23 +35,15 @@ export function judgeTest(evidence: TestEvidence): TestReport {
     ...(audited?.checks ?? []),
     ...unmetSettingChecks(evidence),
   ];
-  if (audit && !findings && mode !== "fuzz") {
-    checks.push({
-      gate: "audit",
-      level: "requirement",
-      status: "fail",
-      message: "the run had no audit; test it again",
-    });
-  }
+  if (audit && !findings && mode !== "fuzz") checks.push(failure("audit", "the run had no audit; test it again"));
   const hasPropertyGap = gaps.some(({ gate }) => PROPERTY_NAMES.some((name) => name === gate));
   if (checks.every(({ status }) => status === "skipped") && !hasPropertyGap) {
-    checks.push({ gate: "properties", level: "requirement", status: "fail", message: "no property was checked" });
+    checks.push(failure("properties", "no property was checked"));
   }
   checks.push(
     ...replacedTimeoutChecks(evidence, checks),
     ...gapChecks(gaps),
-    ...servedModelChecks(mixedModelsOf(evidence)),
-    ...missingLabelChecks(evidence),
+    ...answerCaveatChecks(caveatsOf(evidence)),
   );
 
   const usage = usageOfRun(evidence);
@@ -118,4 +111,12 @@ export function testSettings(loaded: LoadedContract) {
     policy,
     audit,
   };
+}
+
+/** A run in which every case failed says nothing of the model, so it gets no verdict. */
+export function requireAnyAnswer(results: readonly Pick<CaseResult, "error">[]): void {
+  const error = results[0]?.error;
+  if (error && results.every((row) => row.error)) {
+    throw new DecGuardError("backend", `every case failed, the first as ${error.kind}: ${error.message}`);
+  }
 }

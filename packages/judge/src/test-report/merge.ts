@@ -1,12 +1,12 @@
 import { DecGuardError } from "@decguard/contracts";
-import { itemAt, type LoadedContract, listOf, shardOf } from "@decguard/contracts/internal";
+import { forBackend, itemAt, type LoadedContract, listOf, shardOf } from "@decguard/contracts/internal";
 import { mergeProperties } from "@decguard/fuzz/internal";
 import type { Origin } from "../documents/origin.js";
 import type { CaseResult, TestEvidence, TestReport } from "../documents/test-report.js";
-import type { MergeContext, Part, Parts } from "../parts.js";
+import type { MergeContext, Part, Parts } from "../rejudging.js";
+import { backendInContract } from "../runs/backend-name.js";
 import { underSelection } from "../runs/under-selection.js";
-import { requireAnyAnswer } from "./any-answer.js";
-import { judgeTest } from "./judge.js";
+import { judgeTest, requireAnyAnswer } from "./judge.js";
 import { testUnder } from "./rejudge.js";
 import { requireOneRun } from "./same-run.js";
 import { addCacheUse, addUsage } from "./usage.js";
@@ -27,7 +27,9 @@ export async function mergeShards(given: Parts<TestReport>, context: MergeContex
   const evidence = loaded ? testUnder(whole, loaded) : whole;
   if (!evidence.audit || evidence.mode === "fuzz") return judgeTest(evidence);
 
-  const auditor = loaded ?? asRecorded(await context.readRecordedContract(evidence), evidence);
+  const auditor = loaded
+    ? forBackend(loaded, backendInContract(evidence))
+    : asRecorded(await context.readRecordedContract(evidence), evidence);
   return judgeTest({ ...evidence, findings: await context.audit(auditor, evidence.audit, evidence.results) });
 }
 

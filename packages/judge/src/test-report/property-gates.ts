@@ -7,6 +7,7 @@ import type { TestEvidence } from "../documents/test-report.js";
 import { restingOn, type Standards } from "../gates/basis.js";
 import { constantModelCheck } from "../gates/constant-model.js";
 import { limitCheck } from "../gates/limit-check.js";
+import { withDoubt } from "../gates/plain-checks.js";
 import { reachChecks } from "./property-reach.js";
 
 type PropertyGate = ReturnType<typeof propertyGates>[number];
@@ -70,8 +71,7 @@ function propertyCheck(found: PropertyGate, block: PropertiesBlock, run: Run, st
   const pooled = limitCheck(limit, { metric, value, lacking, basis, advice: share[metric] });
   const check = withWorstGroup(pooled, found, run);
   if (flaky === 0) return check;
-  const message = `${check.message}; the model is noisy: ${counted(flaky, "pair")} failed once, but not on repeats`;
-  return { ...check, status: check.status === "pass" ? "warn" : check.status, message };
+  return withDoubt(check, `the model is noisy: ${counted(flaky, "pair")} failed once, but not on repeats`);
 }
 
 /** A pooled rate that holds must not hide a group of pairs, such as those of one template or field, that surely breaks the limit. */
@@ -87,6 +87,5 @@ function withWorstGroup(pooled: Check, { worst, metric, value, threshold }: Prop
   const share = `${whole(metric === "flip_rate" ? flips : violations)} of ${counted(evaluated, "pair")}`;
   const isHidden = holds(value, "<=", threshold) && worst.chance <= 1 - evaluation.confidence_level;
   if (!isHidden) return { ...pooled, message: `${pooled.message}; the worst is ${which}, with ${share}` };
-  const message = `${pooled.message}; but ${which} is surely past the limit, with ${share}`;
-  return { ...pooled, status: pooled.status === "pass" ? "warn" : pooled.status, message };
+  return withDoubt(pooled, `but ${which} is surely past the limit, with ${share}`);
 }

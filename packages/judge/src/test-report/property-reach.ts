@@ -3,6 +3,7 @@ import { type PropertiesBlock, type Target, targetsOf } from "@decguard/fuzz/int
 import type { Check } from "../documents/check.js";
 import type { CaseResult } from "../documents/test-report.js";
 import { restingOn, type Standards } from "../gates/basis.js";
+import { brokenAt } from "../gates/plain-checks.js";
 
 /** A check for each thing that a property names and did not really try. One that was tried adds none. */
 export function reachChecks(block: PropertiesBlock, cases: readonly CaseResult[], standards: Standards): Check[] {
@@ -16,7 +17,7 @@ export function reachChecks(block: PropertiesBlock, cases: readonly CaseResult[]
     }
     const basis = { n: target.cases, of: cases.length };
     if (basis.n === 0) {
-      const status = level === "requirement" ? "fail" : "warn";
+      const status = brokenAt(level);
       return { ...named, status, message: `${property} did not try ${name}: ${lacking}`, basis };
     }
     return restingOn(basis, { ...named, status: "pass", message: `${property} tried ${name}` }, standards);

@@ -10,16 +10,26 @@ import {
 import { judgeProperties, type PropertiesBlock, propertiesRun, unfitPairs } from "@decguard/fuzz/internal";
 import { judgedBy } from "../documents/envelope.js";
 import type { Gap } from "../documents/origin.js";
-import type { TestEvidence } from "../documents/test-report.js";
+import type { TestEvidence, TestReport } from "../documents/test-report.js";
 import { differingSettings } from "../origin/differences.js";
 import { answerGaps } from "../origin/gaps.js";
 import { marginsOf } from "../origin/margins.js";
 import { originOf, takenBy } from "../origin/record.js";
 import { recoverOrigin } from "../origin/recover.js";
-import { calibrationName } from "../runs/calibration.js";
+import type { Part, RejudgeContext } from "../rejudging.js";
+import { backendInContract } from "../runs/backend-name.js";
 import { requireSameDecision } from "../runs/same-decision.js";
 import { underSelection } from "../runs/under-selection.js";
-import { testSettings } from "./judge.js";
+import { findingsUnder } from "./findings-under.js";
+import { judgeTest, testSettings } from "./judge.js";
+
+export async function rejudgeTest({ evidence }: Part<TestReport>, loaded: LoadedContract, context: RejudgeContext) {
+  return judgeTest({
+    ...testUnder(evidence, loaded),
+    ...(await findingsUnder(evidence, loaded, context)),
+    decguard_version: context.stamp.decguard_version,
+  });
+}
 
 /**
  * The same evidence under a contract's calibration, threshold, gates and limits, with a gap for whatever else it asks.
@@ -29,7 +39,7 @@ import { testSettings } from "./judge.js";
  * Any other contract asks for all that it holds.
  */
 export function testUnder(stored: TestEvidence, given: LoadedContract): TestEvidence {
-  const loaded = forBackend(given, calibrationName(stored));
+  const loaded = forBackend(given, backendInContract(stored));
   requireSameDecision(loaded.decision, stored.contract, "the contract and the report");
   const isOwn = loaded.hash === stored.contract.hash;
   const run = { ...underSelection(stored, loaded.decision), origin: recoverOrigin(stored, loaded) };

@@ -4,7 +4,7 @@ import { propertiesRun } from "@decguard/fuzz/internal";
 import { judgingContract } from "../documents/envelope.js";
 import type { TestEvidence } from "../documents/test-report.js";
 import { differingSettings, type OriginPart } from "../origin/differences.js";
-import type { Part } from "../parts.js";
+import type { Part } from "../rejudging.js";
 
 /** What the shards of one run have in common, in the reports of every release. */
 const SHARED: Record<string, (shard: TestEvidence) => unknown> = {

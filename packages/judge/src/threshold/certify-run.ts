@@ -4,11 +4,11 @@ import { answerShortfall, itemAt, listOf, notALabel, optionName } from "@decguar
 import { certifyEachGroup, certifyRecall, certifyThreshold, POSITIVE, type Search } from "@decguard/metrics/internal";
 import { complementOf } from "@decguard/policy/internal";
 import type { Stamp } from "../documents/envelope.js";
-import { provenanceOf, type Run, type TestReport } from "../documents/test-report.js";
+import type { Run, TestReport } from "../documents/test-report.js";
 import type { ThresholdEvidence, ThresholdReport, ThresholdSearch } from "../documents/threshold.js";
-import { calibrationName } from "../runs/calibration.js";
-import { mixedModelsOf } from "../runs/caveats.js";
-import { requireFairSample } from "../runs/fair-sample.js";
+import { requireFairSample } from "../gates/caveats.js";
+import { backendInContract } from "../runs/backend-name.js";
+import { provenanceOf } from "../runs/provenance.js";
 import { judgeThreshold } from "./judge.js";
 
 interface ErrorGoal {
@@ -35,7 +35,7 @@ export function certifyRun(
   const isRecall = "minRecall" in goal;
   const shortfall = answerShortfall(isRecall ? "distribution" : "confidence", report.backend, "the report's backend");
   if (shortfall) throw new DecGuardError("report", `${isRecall ? "a cut for recall" : "a threshold"} ${shortfall}`);
-  const source = { ...provenanceOf(run), ...mixedModelsOf(report) };
+  const source = provenanceOf(run);
   requireFairSample(source, "the report");
   const labelled = report.results.filter(({ expected }) => expected !== null);
   const unanswered = labelled.filter((row) => !answerOf(row)).length;
@@ -46,7 +46,7 @@ export function certifyRun(
     );
   }
 
-  const backendName = calibrationName(report);
+  const backendName = backendInContract(report);
   return judgeThreshold({
     threshold_version: "1",
     ...options.stamp,

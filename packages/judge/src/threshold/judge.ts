@@ -6,7 +6,7 @@ import {
   type ThresholdReport,
   type ThresholdSearch,
 } from "../documents/threshold.js";
-import { servedModelChecks } from "../runs/caveats.js";
+import { answerCaveatChecks } from "../gates/caveats.js";
 import { errorCheck, perLabelChecks, recallChecks } from "./checks.js";
 
 export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
@@ -14,7 +14,7 @@ export function judgeThreshold(evidence: ThresholdEvidence): ThresholdReport {
   const { checks, ...found } = conclude(evidence);
   return {
     threshold_version,
-    ...envelope(evidence, [...checks, ...servedModelChecks(evidence.source)]),
+    ...envelope(evidence, [...checks, ...answerCaveatChecks(evidence.source)]),
     ...found,
     ...rest,
   };

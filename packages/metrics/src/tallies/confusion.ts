@@ -12,7 +12,7 @@ export interface ConfusionState {
   labels: number;
   cells: ConfusionCell[];
   /** The answers to rows with no right label, by the label that they selected. */
-  unlabelled: [selected: number, count: number][];
+  unlabeled: [selected: number, count: number][];
 }
 
 /** A confusion matrix over label positions that stores only its non-zero cells. */
@@ -33,7 +33,7 @@ export class ConfusionTally {
   static fromJSON(state: ConfusionState): ConfusionTally {
     const tally = new ConfusionTally(state.labels);
     for (const { selected, expected, count } of state.cells) tally.add(selected, expected, count);
-    for (const [selected, count] of state.unlabelled) tally.unlabelled.add(position(selected, state.labels), count);
+    for (const [selected, count] of state.unlabeled) tally.unlabelled.add(position(selected, state.labels), count);
     return tally;
   }
 
@@ -89,7 +89,7 @@ export class ConfusionTally {
     return {
       labels: this.labels,
       cells: this.cells(),
-      unlabelled: this.unlabelled.map((selected, count) => [selected, count]),
+      unlabeled: this.unlabelled.map((selected, count) => [selected, count]),
     };
   }
 }

@@ -2,12 +2,35 @@ import type { DecisionResult, PartialAnswer } from "@decguard/backends";
 import { answerOf, formOf, hasDistribution, type ModelAnswer } from "@decguard/backends/internal";
 import { type Answering, type Issue, notALabel, type Path, quote } from "@decguard/contracts/internal";
 import { answersIn } from "@decguard/fuzz/internal";
-import type { CaseResult, ContractInfo, RunEvidence, TestEvidence } from "@decguard/judge/internal";
-import { maxAbsDelta } from "@decguard/metrics/internal";
+import {
+  type CaseResult,
+  type ContractInfo,
+  looksBefore,
+  type RunEvidence,
+  type TestEvidence,
+} from "@decguard/judge/internal";
+import { maxAbsDelta, sumOf } from "@decguard/metrics/internal";
 import { calibrate, checkRoutes, readDistribution, selectLabel } from "@decguard/policy/internal";
 import { firstDifference } from "./difference.js";
 
-export function checkTest({
+/** The first fault in a run that its schema cannot see. */
+export function checkTest(evidence: TestEvidence): Issue | undefined {
+  return checkEarlyStop(evidence) ?? checkAnswers(evidence);
+}
+
+/** What is wrong with the record of an early stop, if anything. The bounds hold only at a look. */
+function checkEarlyStop({ until_sure: stop, results, mode, shard, findings }: TestEvidence): Issue | undefined {
+  if (!stop) return undefined;
+  const path = ["until_sure"];
+  if (mode !== "test" || shard || findings) return { path, message: "is only for a golden run with no shard or audit" };
+  if (!looksBefore(stop.of).includes(results.length)) {
+    return { path, message: `a run of ${stop.of} cases never stops after ${results.length}` };
+  }
+  const index = stop.segments.findIndex(({ sizes }) => sumOf(sizes.map(([, size]) => size)) !== stop.of);
+  return index < 0 ? undefined : { path: [...path, "segments", index], message: `must add up to ${stop.of} cases` };
+}
+
+function checkAnswers({
   contract,
   backend,
   evaluation,

@@ -6,6 +6,7 @@ import type { Check } from "../../documents/check.js";
 import type { EarlyStop } from "../../documents/early-stop.js";
 import type { CaseResult } from "../../documents/test-report.js";
 import { isUndecided } from "../../gates/forecast-check.js";
+import { failure, warning } from "../../gates/plain-checks.js";
 import { Segments } from "../../runs/segments.js";
 import { type GoldenSettings, goldenChecks } from "../golden-gates.js";
 import { countCases, type MeasureSettings, scoringOf } from "../measure.js";
@@ -43,10 +44,8 @@ export function lookAt(results: readonly CaseResult[], fullRun: EarlyStop, setti
       ? `${casesAsked(results, fullRun)} do not decide ${names}`
       : `no gate is set on an estimate, and ${casesAsked(results, fullRun)} do not speak for the counts of the rest`;
   const onlyWarnings = bounded > 0 && open.every(({ level }) => level === "warning");
-  const verdict = onlyWarnings
-    ? ({ level: "warning", status: "warn" } as const)
-    : ({ level: "requirement", status: "fail" } as const);
-  return { checks: [...checks, { gate: "until_sure", ...verdict, message: `${doubt}; test again` }], doubt };
+  const unsure = (onlyWarnings ? warning : failure)("until_sure", `${doubt}; test again`);
+  return { checks: [...checks, unsure], doubt };
 }
 
 /** `312 of 10,000 cases` */

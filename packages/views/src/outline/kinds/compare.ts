@@ -41,7 +41,7 @@ function casesFacts({ cases, runs }: CompareReport): string[] {
     cases.not_shared > 0 && `${whole(cases.not_shared)} that some report lacks`,
     cases.edited > 0 && `${whole(cases.edited)} whose input differs`,
     cases.relabeled > 0 && `${whole(cases.relabeled)} whose expected label differs`,
-    cases.unlabelled > 0 && `${whole(cases.unlabelled)} without a label`,
+    cases.unlabeled > 0 && `${whole(cases.unlabeled)} without a label`,
   ].filter(Boolean);
   const compared = `${counted(runs.length, "model")} on the same ${counted(cases.compared, "labelled case")}`;
   return leftOut.length > 0 ? [compared, `left out: ${leftOut.join(", ")}`] : [compared];

@@ -4,6 +4,7 @@ import { counted, figure, lowestFirst, percent, range, signed, whole } from "@de
 import { note, tableSection } from "../blocks.js";
 import { checksReason, checksSection } from "../checks.js";
 import type { ViewOptions } from "../outline.js";
+import { cacheFact } from "../parts/cache-use.js";
 import { answerText } from "../parts/example.js";
 import { joinedFact } from "../parts/joined-groups.js";
 import { runLine, selectionLine, thresholdFact } from "../parts/provenance.js";
@@ -36,7 +37,9 @@ export function diffOutline(diff: DiffReport, { rows, show }: ViewOptions) {
       ...evidenceLines(diff),
       ...joinedFact(diff.segments),
       `baseline: ${runLine(baseline)}${baseline.path ? ` (${baseline.path})` : ""}`,
+      ...cacheFact(baseline).map((fact) => `baseline: ${fact}`),
       `candidate: ${runLine(candidate)}${candidate.path ? ` (${candidate.path})` : ""}`,
+      ...cacheFact(candidate).map((fact) => `candidate: ${fact}`),
       ...thresholdLines(diff),
       ...(diff.contract ? [] : ["--contract would apply a contract's regression gates"]),
     ],

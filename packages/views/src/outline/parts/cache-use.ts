@@ -1,10 +1,10 @@
-import type { TestReport } from "@decguard/judge/internal";
+import type { Provenance } from "@decguard/judge/internal";
 import { counted } from "@decguard/metrics/internal/figures";
 
 const MINUTE_MS = 60_000;
 
 /** `620 answers reused from the cache, the oldest 3 days old; a spot check of 10 calls found no change` */
-export function cacheFact({ cache, created_at }: TestReport): string[] {
+export function cacheFact({ cache, created_at }: Pick<Provenance, "cache" | "created_at">): string[] {
   if (!cache) return [];
   const { reused, oldest, spot_checks, change } = cache;
   const parts = [

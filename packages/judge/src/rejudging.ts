@@ -5,6 +5,8 @@ import type { Stamp } from "./documents/envelope.js";
 import type { ProductionEvidence } from "./documents/production.js";
 import type { CaseResult, TestEvidence } from "./documents/test-report.js";
 
+// What the kinds of document are given when they are judged again or merged.
+
 /** A verified document, with what messages call it. */
 export interface Part<Stored> {
   name: string;
@@ -15,6 +17,7 @@ export type Parts<Stored> = readonly [Part<Stored>, ...Part<Stored>[]];
 
 /** What judging again needs from the SDK, which owns files and plugins. */
 export interface RejudgeContext {
+  /** A document that is judged again keeps the time of its run, and takes only the release from this. */
   stamp: Stamp;
   /** Runs an audit on answers that are on record. */
   audit(loaded: LoadedContract, settings: AuditSettings, results: readonly CaseResult[]): Promise<Finding[]>;
