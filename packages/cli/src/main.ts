@@ -20,6 +20,8 @@ export async function main(argv: string[], host: Host): Promise<number> {
     await host.watchSignals?.();
     const sdk = { ...(await import("@decguard/sdk")), ...(await import("@decguard/sdk/internal")) };
     host.scrubCrashesWith?.((text) => sdk.environmentScrubber()(text));
+    // The watchdog was still starting, so it may have missed a signal that came meanwhile.
+    host.signal.throwIfAborted();
     return await sdk.withFlagNames(argv, () => command.run(sdk, host));
   } catch (error) {
     // Whoever stopped the run has said why.

@@ -16,22 +16,32 @@ export interface WatchdogData {
 export function startWatchdog(signals: readonly string[], stopped: AbortSignal): void {
   const workerData: WatchdogData = { signals, hasSaidWhy: new Int32Array(new SharedArrayBuffer(4)) };
   stopped.addEventListener("abort", () => Atomics.store(workerData.hasSaidWhy, 0, 1));
-  const thread = new Worker(new URL("../dist/watchdog-worker.js", import.meta.url), {
-    workerData,
-    execArgv: ["--expose-internals", "--no-warnings"],
-    // Without NODE_OPTIONS, the thread preloads none of the user's code.
-    env: {},
-  });
-  // A run is worth more than its watchdog. Without one, a signal is still heard once the main thread is free.
-  thread.on("error", () => {}).unref();
+  const thread = startThread(workerData);
 
   let transientFiles: unknown = [];
   subscribe("decguard:transient-files", (paths) => {
     transientFiles = paths;
-    thread.postMessage(paths);
+    thread?.postMessage(paths);
   });
   // A second signal, or a plugin's `process.exit`, ends the process from the main thread.
   process.on("exit", () => removeFiles(transientFiles));
+}
+
+/** A run is worth more than its watchdog. Without one, a signal is still heard once the main thread is free. */
+function startThread(workerData: WatchdogData): Worker | undefined {
+  try {
+    const thread = new Worker(new URL("../dist/watchdog-worker.js", import.meta.url), {
+      workerData,
+      execArgv: ["--expose-internals", "--no-warnings"],
+      // Without NODE_OPTIONS, the thread preloads none of the user's code.
+      env: {},
+    });
+    thread.on("error", () => {}).unref();
+    return thread;
+  } catch {
+    // Node may refuse the thread's flags, or under its permission model any thread.
+    return undefined;
+  }
 }
 
 /** Removes the files that `announceTransient` has published: locks, and outputs that are not yet whole. */

@@ -30,11 +30,15 @@ describe.skipIf(process.platform === "win32")("a signal ends a run whose main th
   test.each([
     ["SIGINT", "a loop", FOREVER],
     ["SIGTERM", "a loop of promises", "for (;;) await null"],
+    ["SIGTERM", "a loop that calls into Node", 'for (;;) deflateSync("x")'],
+    ["SIGINT", "a regular expression", '/^(a+)+$/.test("a".repeat(80) + "b")'],
+    ["SIGINT", "a wait for another thread", "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0)"],
     ["SIGHUP", "a call outside JavaScript", 'execSync("while kill -0 $PPID; do sleep 0.1; done")'],
   ])("%s during %s", async (signal, _, stall) => {
     const at = project({
       "model.mjs": `import { execSync } from "node:child_process";
         import { appendFileSync, existsSync } from "node:fs";
+        import { deflateSync } from "node:zlib";
         let calls = 0;
         export default async () => {
           if (++calls === 4 && !existsSync("stuck")) {
@@ -86,5 +90,48 @@ describe.skipIf(process.platform === "win32")("a signal ends a run whose main th
       expect(leftovers(at)).toEqual([]);
       await vi.waitFor(() => expect(isAlive(Number(readFileSync(at("pid"), "utf8")))).toBe(false), 10_000);
     }
+  });
+});
+
+describe.skipIf(process.platform === "win32")("on a Node that lacks what the watchdog uses", () => {
+  const without = (missing, stall) =>
+    project({
+      // The watchdog's thread takes no NODE_OPTIONS, so this file hands itself on to it.
+      "without.cjs": `const Module = require("node:module");
+        const threads = require("node:worker_threads");
+        const load = Module._load;
+        Module._load = (name, ...rest) => {
+          if (name === "${missing}") throw new Error("not available");
+          return load(name, ...rest);
+        };
+        threads.Worker = class extends threads.Worker {
+          constructor(file, options) {
+            if ("${missing}" === "threads") throw new Error("not allowed");
+            super(file, { ...options, execArgv: [...options.execArgv, "--require", __filename] });
+          }
+        };
+        Module.syncBuiltinESMExports();`,
+      "model.mjs": `import { execSync } from "node:child_process";
+        import { writeFileSync } from "node:fs";
+        export default async () => {
+          writeFileSync("stuck", "");
+          ${stall};
+        };`,
+    });
+  const BLOCKED = 'execSync("while kill -0 $PPID; do sleep 0.1; done")';
+  const FREE = "await new Promise((resolve) => setTimeout(resolve, 600_000))";
+
+  test.each([
+    ["node:inspector", BLOCKED, 2],
+    ["node:wasi", BLOCKED, null],
+    ["internal/process/signal", FREE, 2],
+    ["threads", FREE, 2],
+  ])("a signal ends the run without %s", async (missing, stall, code) => {
+    const at = without(missing, stall);
+    const line = ["test", "--module", "model.mjs", "-o", "r.json"];
+    const ended = await interrupt(at, line, "SIGTERM", { NODE_OPTIONS: "--require ./without.cjs" });
+    expect(ended).toMatchObject({ code, stdout: "", stderr: expect.stringMatching(/^error: interrupted\n/) });
+    expect(readFileSync(at("r.json"), "utf8")).toBe("the last good report");
+    expect(leftovers(at)).toEqual([]);
   });
 });
