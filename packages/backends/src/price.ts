@@ -1,9 +1,7 @@
-import { isObject } from "@decguard/contracts/internal";
+import { amount, isObject } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { type Answered, answerOf, inOwnField, type ModelAnswer } from "./result.js";
 import { usageFigure } from "./usage.js";
-
-const amount = z.number().min(0);
 
 export const priceSchema = z
   .strictObject({

@@ -65,7 +65,18 @@ export {
 } from "./schema/properties.js";
 export { type RegressionGates, regressionSchema } from "./schema/regression.js";
 export { settingsFor } from "./schema/setting-roles.js";
-export { amount, answerForm, answersSetting, count, distinct, label, share, text, textMap } from "./schema/values.js";
+export {
+  amount,
+  answerForm,
+  answersSetting,
+  count,
+  distinct,
+  inputSchema,
+  label,
+  share,
+  text,
+  textMap,
+} from "./schema/values.js";
 export { canonicalJson, differingKeys, sha256 } from "./support/hash.js";
 export { bundledError, shippedFile } from "./support/shipped-file.js";
 export { announceTransient } from "./support/transient.js";

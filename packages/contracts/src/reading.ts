@@ -15,7 +15,7 @@ export { parseJsonRow } from "./files/json/json-rows.js";
 export { repeatedKey } from "./files/json/repeated-key.js";
 export { type Layout, LayoutError, type StatedLayout } from "./files/layout.js";
 export { NameSearch } from "./files/name-search.js";
-export { fold, nameFinder, nameMatcher, withoutZeroFraction } from "./files/names.js";
+export { fold, nameFinder, nameMatcher, unnamedColumn, withoutZeroFraction } from "./files/names.js";
 export {
   isFolder,
   isParquetFile,
@@ -31,7 +31,7 @@ export { type SpreadsheetValue, spreadsheetCsv, withoutTextMark } from "./files/
 export type { CellRow, Table } from "./files/table/table.js";
 export { endsInTotal, TOTAL_ROW } from "./files/table/total-row.js";
 export { type Cells, ValueCells } from "./files/table/value-cells.js";
-export { readText } from "./files/text.js";
+export { LINE_BREAK, readText } from "./files/text.js";
 export { fileFault, isDecGuardError, messageOf } from "./messages/errors.js";
 export { callerWords, commandLine, optionName, withFlagNames } from "./messages/option-name.js";
 export { didYouMean, listOf, notALabel } from "./messages/suggest.js";

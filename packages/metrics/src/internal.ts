@@ -42,7 +42,7 @@ export { studentInterval } from "./intervals/mean.js";
 export { studentTail, tCritical, zCritical } from "./intervals/quantiles.js";
 export { ratio, wilsonInterval } from "./intervals/rates.js";
 export { holds, judgeLimit, type Level, type OnUncertain, SLACK } from "./limit.js";
-export { addAt, groupBy, pairsOf, sumOf } from "./lists.js";
+export { addAt, firstOfEach, groupBy, pairsOf, sumOf } from "./lists.js";
 export { negativeLogLikelihood } from "./losses.js";
 export { ACTION_OUTCOMES } from "./measures/action-outcomes.js";
 export { CONFIDENCE, COST, LATENCY, latencyFigures } from "./measures/amounts.js";

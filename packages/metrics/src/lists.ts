@@ -37,6 +37,11 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
+/** The items in their order, without those whose key an earlier one has. */
+export function firstOfEach<Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] {
+  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1));
+}
+
 export function* pairsOf<Item>(items: readonly Item[]): Generator<[earlier: Item, later: Item]> {
   for (const [position, earlier] of items.entries()) {
     for (const later of items.slice(position + 1)) yield [earlier, later];

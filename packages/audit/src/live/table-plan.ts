@@ -1,7 +1,14 @@
 import type { Capabilities } from "@decguard/backends";
 import { type Answer, type Asker, answerOf, probabilitiesOf, type Question } from "@decguard/backends/internal";
 import { DecGuardError, type Input } from "@decguard/contracts";
-import { type AuditSettings, isObject, itemAt, type JudgedDecision, valueFor } from "@decguard/contracts/internal";
+import {
+  type AuditSettings,
+  isObject,
+  itemAt,
+  type JudgedDecision,
+  unnamedColumn,
+  valueFor,
+} from "@decguard/contracts/internal";
 import type { LiveOutcomes } from "../checks/standard-check.js";
 import type { CheckContext, GateInput } from "../context/context.js";
 import { featuresOf } from "../features/features.js";
@@ -59,8 +66,7 @@ export function planTable(
   return { rows: questions, changed: plan.questions, ask };
 }
 
-/** What the table reader calls a first column that has no name, which is how pandas and R write their row labels. */
-const UNNAMED_INDEX = "column 1";
+const UNNAMED_INDEX = unnamedColumn(0);
 
 /** The index helps the checks to tell rows apart, but it is no input of the model. */
 function withoutIndex(input: Input): Input {

@@ -1,3 +1,4 @@
+import { firstOfEach } from "@decguard/metrics/internal";
 import { InvalidResponse } from "../errors.js";
 import { member } from "./answer-shapes.js";
 
@@ -50,12 +51,3 @@ function candidateOf(entry: unknown, count: number): Candidate {
 const massOf = (candidates: readonly Candidate[]) => candidates.reduce((sum, { probability }) => sum + probability, 0);
 
 const addsUp = (candidates: readonly Candidate[]) => massOf(candidates) <= 1 + ROUNDING;
-
-function firstOfEach(candidates: Candidate[], keyOf: (candidate: Candidate) => string): Candidate[] {
-  const firsts = new Map<string, Candidate>();
-  for (const candidate of candidates) {
-    const key = keyOf(candidate);
-    if (!firsts.has(key)) firsts.set(key, candidate);
-  }
-  return [...firsts.values()];
-}

@@ -69,3 +69,8 @@ function onlyOnes<Key>(keys: Key[]): Map<Key, number | undefined> {
   for (const [index, key] of keys.entries()) positions.set(key, positions.has(key) ? undefined : index);
   return positions;
 }
+
+/** What a column is called when its header cell is empty. The first is how pandas and R write their row labels. */
+export function unnamedColumn(position: number): string {
+  return `column ${position + 1}`;
+}

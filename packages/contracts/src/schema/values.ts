@@ -40,6 +40,9 @@ export function textMap<Value, Written>(value: z.ZodType<Value, Written>, key: z
   return z.preprocess(escaped, z.record(key, value)).transform((map) => renameKey(map, ESCAPED_PROTO, "__proto__"));
 }
 
+/** What a model is asked about, as a document stores it. */
+export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
+
 export const answerForm = z.enum(ANSWER_FORMS);
 
 /** The `answers` setting of a backend or a log. */

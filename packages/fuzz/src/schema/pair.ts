@@ -4,9 +4,9 @@ import {
   failedCallSchema,
   partialAnswerSchema,
 } from "@decguard/backends/internal";
-import { count, PROPERTY_NAMES } from "@decguard/contracts/internal";
+import { count, inputSchema, PROPERTY_NAMES } from "@decguard/contracts/internal";
 import { z } from "zod";
-import { inputSchema, stepSchema } from "./step.js";
+import { stepSchema } from "./step.js";
 
 export const propertyName = z.enum(PROPERTY_NAMES);
 

@@ -1,7 +1,7 @@
 import { callErrorSchema, decisionResultSchema, partialAnswerSchema } from "@decguard/backends/internal";
+import { inputSchema } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { propertyName, repeatsSchema, verdictSchema } from "./pair.js";
-import { inputSchema } from "./step.js";
 
 /** Both sides of one example, asked again. */
 const attemptSchema = z.strictObject({

@@ -1,7 +1,5 @@
-import { count, textMap } from "@decguard/contracts/internal";
+import { count } from "@decguard/contracts/internal";
 import { z } from "zod";
-
-export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
 
 /** `at` counts UTF-16 units of the text before any step. A list of steps is in the order of `at`. */
 export const stepSchema = z.discriminatedUnion("op", [

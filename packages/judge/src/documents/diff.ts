@@ -1,12 +1,12 @@
 import { callErrorSchema } from "@decguard/backends/internal";
-import { count, evaluationSchema, regressionSchema, textMap } from "@decguard/contracts/internal";
+import { count, evaluationSchema, inputSchema, regressionSchema, textMap } from "@decguard/contracts/internal";
 import { z } from "zod";
 import { basisSchema, interval, metric } from "./check.js";
 import { contractInfoSchema, stampShape, verdictShape } from "./envelope.js";
 import { gapSchema, marginsSchema, originSchema } from "./origin.js";
 import { storedSettings } from "./settings.js";
 import { groupShape } from "./test-metrics.js";
-import { inputSchema, provenanceSchema } from "./test-report.js";
+import { provenanceSchema } from "./test-report.js";
 
 /** `delta` is candidate − baseline, and `interval` is its paired interval. */
 const change = z.strictObject({

@@ -16,6 +16,7 @@ import {
   count,
   fuzzSchema,
   gatesSchema,
+  inputSchema,
   policySchema,
   propertiesSchema,
   requirementsSchema,
@@ -32,8 +33,6 @@ import { contractInfoSchema, stampShape, storedEvaluationSchema, verdictShape } 
 import { gapSchema, originSchema } from "./origin.js";
 import { storedSettings } from "./settings.js";
 import { testMetricsSchema } from "./test-metrics.js";
-
-export const inputSchema = z.union([z.string(), textMap(z.unknown())]);
 
 /** A case with one of `result`, `answer` and `error`. Stored rows are kept as they are, so no field may have a default. */
 export const caseResultSchema = z.strictObject({

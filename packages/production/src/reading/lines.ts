@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync } from "node:fs";
-import { LIMITS, ROW_TOO_LARGE } from "@decguard/contracts/internal/reading";
+import { LIMITS, LINE_BREAK, ROW_TOO_LARGE } from "@decguard/contracts/internal/reading";
 import { BadRow } from "../records/fields.js";
 import { markedText } from "./bad-bytes.js";
 import { type ByteRange, CR, LF } from "./pieces.js";
@@ -8,7 +8,6 @@ import { cannotRead } from "./sources.js";
 
 /** Small enough for a block's text to die young, in the garbage collector's cheap generation. */
 const BLOCK_BYTES = 64 * 1024;
-const LINE_BREAK = /\r\n|\n|\r/;
 
 export interface Block {
   lines: string[];

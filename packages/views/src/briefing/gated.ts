@@ -1,5 +1,6 @@
 import { valueFor } from "@decguard/contracts/internal";
 import { type Check, foundRisk, isBroken, type Verdict } from "@decguard/judge/internal";
+import { firstOfEach } from "@decguard/metrics/internal";
 import { counted, whole } from "@decguard/metrics/internal/figures";
 import { standingOf } from "../outline/checks.js";
 import { type Briefing, type Reason, type Scope, stated } from "./briefing.js";
@@ -65,11 +66,6 @@ function reasonsFor(broken: Check[], subjects: Map<Check, Subject>, scope: Scope
     ...shown.map((check) => ({ check, text: plainCheck(check, valueFor(subjects, check), scope) })),
     ...(rest.length > 0 ? [{ text: `Besides that, the checks below have ${more.join(" and ")}.` }] : []),
   ];
-}
-
-function firstOfEach(checks: readonly Check[], keyOf: (check: Check) => string): Check[] {
-  const firsts = new Map(checks.toReversed().map((check) => [keyOf(check), check]));
-  return checks.filter((check) => firsts.get(keyOf(check)) === check);
 }
 
 function allHold(checks: readonly Check[]): string {

@@ -3,7 +3,7 @@ import { parse } from "csv-parse";
 import { DecGuardError, isDecGuardError } from "../../messages/errors.js";
 import { LIMITS } from "../../support/limits.js";
 import { LayoutError, type StatedLayout } from "../layout.js";
-import { nameMatcher } from "../names.js";
+import { nameMatcher, unnamedColumn } from "../names.js";
 import { lineError, ROW_TOO_LARGE } from "../row-errors.js";
 import { countLineBreaks, peek } from "../text.js";
 import { dialectOf, findHeader, type Header, isFilled, numberedHeader, signOfData, width } from "./header.js";
@@ -91,7 +91,7 @@ function nameColumns(path: string, { cells, line }: Header, { known, isUsed }: T
   const matchKnown = nameMatcher([...new Set(known)]);
   const seen = new Set<string>();
   return cells.slice(0, width(cells)).map((cell, index) => {
-    let name = matchKnown(cell) ?? (cell.trim() || `column ${index + 1}`);
+    let name = matchKnown(cell) ?? (cell.trim() || unnamedColumn(index));
     if (seen.has(name) && isUsed(name)) {
       throw lineError(path, line, `the column ${quote(name)} is repeated; rename or remove one`);
     }
