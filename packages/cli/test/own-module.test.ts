@@ -85,7 +85,7 @@ describe("--module", { timeout: 60_000 }, () => {
     [["--module", "m.ts", "--command", "x"], "--module and --command each name the model"],
     [["--command", "x", "--backend", "large"], "--command and --backend each name the model"],
     [["--command", "x", "--command", "y"], "--command takes one value"],
-    [["--command", " "], "--command takes text"],
+    [["--command", " "], "--command takes some text"],
     [["--command", "x", "--workers", "0"], "--workers takes a whole number"],
     [["--answers", "label"], "--answers goes with --module or --command"],
     [[], "name your own code with --module or --command"],

@@ -182,8 +182,8 @@ describe("checking with a sample", () => {
       await check(drifting, { baseline, output: path("drift.json") });
       return loadReport(path("drift.json"));
     }
-    const { status, drift } = await driftFrom(rows.map(labelled));
-    expect([status, drift.accuracy_drop]).toEqual(["pass", 0]);
+    const { checks, drift } = await driftFrom(rows.map(labelled));
+    expect(checks).toMatchObject([{ status: "pass", value: 0 }, { gate: "baseline.same_records" }]);
     expect(drift.intervals.accuracy_drop[1]).toBeGreaterThan(0.02);
     expect((await driftFrom(rows.slice(20).map(labelled))).checks[0].message).toContain("does not stand for its");
     const unfinished = rows.map((row, at) => (at < 31 ? row : labelled(row)));

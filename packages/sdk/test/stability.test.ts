@@ -91,12 +91,13 @@ test("parts with many distinct values merge to the same bounded tallies, and suc
   expect(Math.max(numbers.values.length, texts.values.length)).toBeLessThanOrEqual(5000);
   expect(whole.checks).toMatchObject([
     { status: "warn", message: expect.stringContaining("too many distinct values") },
+    { gate: "baseline.same_records" },
   ]);
 });
 
 test("a gate with nothing behind it fails, and says why", async () => {
   const dataset = features(times(100, 1));
-  const other = await runCheck(contract({}, { features: ["y"] }), { dataset });
+  const other = await runCheck(contract({}, { features: ["y"] }), { dataset: features(times(90, 1)) });
   const failure = (why) => [{ status: "fail", message: expect.stringContaining(why) }];
   for (const settings of [SCORE, FEATURE]) {
     const { checks } = await runCheck(settings, { dataset, baseline: other });
@@ -113,7 +114,7 @@ test("a feature that one side lacks fails, even if the other side hardly has it"
   const failure = (why) => [{ status: "fail", message: expect.stringContaining(why) }];
   expect(await outcome(none, rare)).toMatchObject(failure("no record has a value"));
   expect(await outcome(rare, none)).toMatchObject(failure("no record in the baseline has a value"));
-  expect(await outcome(none, none)).toMatchObject(failure("no record has a value"));
+  expect(await outcome(none, features(times(900, null)))).toMatchObject(failure("no record has a value"));
 });
 
 test("parts that were tallied for different features merge, and the gate fails", async () => {

@@ -55,13 +55,13 @@ export function isOwnBaseline(today: Baseline, baseline: Baseline): boolean {
   const { counts, confidence, latency_ms: latency } = today.overall;
   const areVaried = confidence.histogram.buckets.length + latency.histogram.buckets.length >= FEWEST_TELLING_BUCKETS;
   if (!areVaried && counts.total < FEWEST_TELLING_RECORDS) return false;
-  // Outcomes may have been joined to only one side, so they are compared only where the answers say too little.
+  // One side alone may have outcomes or features, so those are compared only where the answers say too little.
   const marksOf = ({ selected, overall }: Baseline) =>
     canonicalJson([
       selected,
       overall.confidence,
       overall.latency_ms,
-      areVaried || [overall.correct, overall.calibration],
+      areVaried || [overall.correct, overall.calibration, overall.parts?.features],
     ]);
   return marksOf(today) === marksOf(baseline);
 }

@@ -2,7 +2,7 @@ import { DecGuardError } from "@decguard/contracts";
 import { canonicalJson, type Production, quote } from "@decguard/contracts/internal";
 import { FIELDS } from "../records/record.js";
 import { type ProductionContract, settingsOf, type TallySettings } from "../settings.js";
-import type { Evidence } from "./evidence.js";
+import type { Tallies } from "../tallies/log-tally.js";
 
 /** The settings that decide which records and fields are read. A report keeps them in its `production`. */
 type ReadingRules = Pick<Production, "ignore_fields" | "other_decisions" | "columns" | "timezone">;
@@ -44,7 +44,7 @@ export function requireCountedUnder(settings: TallySettings, contract: Productio
 
 /** Throws unless a contract with the rules `wanted` would have tallied the same fields of the same records. */
 export function requireReadUnder(
-  { production, tallies }: Pick<Evidence, "tallies"> & { production: ReadingRules },
+  { production, tallies }: { production: ReadingRules; tallies: Tallies },
   wanted: ReadingRules,
   name: string,
 ): void {
