@@ -1,4 +1,5 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { createPolicy } from "@decguard/policy";
 import {
@@ -12,6 +13,7 @@ import {
   validateContract,
 } from "@decguard/sdk";
 import { describe, expect, test } from "vitest";
+import { BIN, decguard } from "./support/decguard.js";
 import { folder } from "./support/folder.js";
 import { view } from "./support/models.js";
 
@@ -19,11 +21,25 @@ import { view } from "./support/models.js";
 const ROOT = "test/fixtures/formats";
 
 /** The kinds of document that each release could write, by their version keys. */
-const KINDS = { "0.1.0": ["report", "diff", "replay", "check", "audit", "threshold", "run"] };
+const KINDS = {
+  "0.1.0": ["report", "diff", "replay", "check", "audit", "threshold", "run"],
+  "0.2.0": ["report", "diff", "replay", "check", "audit", "threshold", "run", "compare", "calibration"],
+};
+
+function filesOf(release) {
+  const at = (name) => `${ROOT}/${release}/${name}`;
+  return { at, stored: (name) => JSON.parse(readFileSync(at(name), "utf8")) };
+}
+
+/** A copy of a release's folder, for commands that write. */
+function copyOf(release) {
+  const at = folder();
+  cpSync(`${ROOT}/${release}`, at(), { recursive: true });
+  return at;
+}
 
 describe.each(readdirSync(ROOT))("what release %s stored still opens", (release) => {
-  const at = (name) => `${ROOT}/${release}/${name}`;
-  const stored = (name) => JSON.parse(readFileSync(at(name), "utf8"));
+  const { at, stored } = filesOf(release);
   const documents = readdirSync(at("documents")).map((name) => `documents/${name}`);
 
   test("there is a document of every kind that it had", () => {
@@ -80,4 +96,60 @@ describe.each(readdirSync(ROOT))("what release %s stored still opens", (release)
     }
     expect((await exportPolicy(at("decguard.yaml"), { output: at("policy.json"), check: true })).stale).toBe(false);
   });
+});
+
+describe.each(readdirSync(ROOT).filter((release) => release !== "0.1.0"))("what else release %s stored", (release) => {
+  const { at, stored } = filesOf(release);
+  const outputOf = async (line, cwd) =>
+    JSON.parse((await decguard([...line.split(" "), "-f", "json"], { cwd })).stdout);
+
+  test("the cache answers every case", async () => {
+    const line = "test fraud.yaml --module models.mjs#large --backend large --cache cache --cache-key one";
+    const { cache, results } = await outputOf(line, copyOf(release)());
+    const answers = (rows) => rows.map(({ result }) => [result.probabilities, result.latency_ms]);
+    expect(cache).toMatchObject({ reused: results.length, change: null });
+    expect(answers(results)).toEqual(answers(stored("documents/large.json").results));
+  });
+
+  test("the exported policies of version 2", async () => {
+    const { action, route, backend, result } = stored("documents/run-2.json");
+    for (const spec of [stored("policy-2.json"), (await import(resolve(at("policy-2.ts")))).default]) {
+      const policy = createPolicy(spec);
+      expect(spec.policy_version).toBe("2");
+      expect(policy.route(result.probabilities)).toMatchObject({ action, route, backend });
+      // Only the fallback's own calibration lifts 0.65 over the limit of 0.7.
+      expect(policy.afterFallback.route({ fraud: 0.65, honest: 0.35 }).action).toBe("accept");
+    }
+    const options = { output: at("policy-2.json"), withQuestion: true, check: true };
+    expect((await exportPolicy(at("fraud.yaml"), options)).stale).toBe(false);
+  });
+
+  test("a labelled sample keeps its weights, and a report with segments is a baseline", async () => {
+    const before = stored("documents/labelled.json");
+    const now = await runCheck(at("fraud.yaml"), {
+      dataset: at("fraud-log.csv"),
+      baseline: at("documents/first-days.json"),
+      outcomes: at("labelled.csv"),
+    });
+    expect(now.metrics.outcomes.accuracy).toBeCloseTo(before.metrics.outcomes.accuracy, 12);
+    expect(now.checks.map(({ gate }) => gate)).toEqual(expect.arrayContaining(before.checks.map(({ gate }) => gate)));
+  });
+
+  test("saved cases and saved failures are datasets", async () => {
+    const before = stored("documents/test.json");
+    const byId = ({ results }) => Object.fromEntries(results.map((row) => [row.case_id, [row.input, row.expected]]));
+    expect(byId(await runTest(at("decguard.yaml"), { dataset: at("saved-cases.csv") }))).toEqual(byId(before));
+    const { results } = await runTest(at("decguard.yaml"), { dataset: at("saved-failures.jsonl") });
+    expect(results).toHaveLength(readFileSync(at("saved-failures.jsonl"), "utf8").trim().split("\n").length);
+  });
+
+  test("the command lines that wrote its files still write them", () => {
+    const copy = copyOf(release);
+    for (const written of ["documents", "cache", "saved-failures.jsonl"]) rmSync(copy(written), { recursive: true });
+    const script = `decguard() { "$NODE" "$BIN" "$@"; }; . ./write.sh`;
+    const env = { ...process.env, NODE: process.execPath, BIN };
+    const { status, stderr } = spawnSync("sh", ["-c", script], { cwd: copy(), env, encoding: "utf8" });
+    expect(status, stderr).toBe(0);
+    expect(readdirSync(copy("documents"))).toEqual(readdirSync(at("documents")));
+  }, 600_000);
 });
