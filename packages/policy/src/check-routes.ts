@@ -13,7 +13,7 @@ export function checkRoutes(
   routes: readonly RouteSpec[],
   labels: readonly string[],
   threshold?: number,
-  isAfterFallback = false,
+  isAfterFallback?: boolean,
 ): RouteProblem[] {
   if (routes.length === 0) return [{ path: [], message: "needs a route" }];
   const problems: RouteProblem[] = [];

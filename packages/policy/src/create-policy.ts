@@ -58,10 +58,14 @@ export function createPolicy(spec: PolicySpec): Policy {
       const position = selectLabel(distribution, threshold);
       const route = match(distribution, position);
       const { action, backend } = targets[route] ?? {};
-      const selected = labels[position];
-      const confidence = distribution[position];
       // checkRoutes has shown that some route always matches, and that just the fallbacks have a backend.
-      return { action, selected, confidence, route, ...(backend && { backend }) } as Route;
+      return {
+        action,
+        selected: labels[position],
+        confidence: distribution[position],
+        route,
+        ...(backend && { backend }),
+      } as Route;
     }
 
     return {
