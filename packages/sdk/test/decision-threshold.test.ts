@@ -456,6 +456,20 @@ describe("logs", () => {
     await expect(check(cutAt(0.8), log("0.81,no,yes"))).rejects.toThrow("above the decision.threshold of 0.8");
   });
 
+  test.each(["y_pred", "Prediction"])("an answer in a column named %s is not passed over", async (name) => {
+    const log = [`p_yes,${name},outcome`, "0.9,yes,yes", "0.6,no,yes", "0.7,no,yes", "0.1,no,no"].join("\n");
+    const accuracyUnder = async (...settings) => (await check(cutAt(...settings), log)).metrics.outcomes.accuracy;
+    await expect(accuracyUnder(undefined)).rejects.toThrow(
+      /:3.*is "no", but the probabilities select "yes"; .*selected/,
+    );
+    expect(await accuracyUnder(0.8)).toBe(0.5);
+    expect(await accuracyUnder(0.8, { production: { columns: { selected: name } } })).toBe(0.5);
+    expect(await accuracyUnder(undefined, { production: { ignore_fields: [name] } })).toBe(1);
+    expect(await accuracyUnder(undefined, { production: { segments: [name] } })).toBe(1);
+    const scores = `p_yes,${name},outcome\n0.6,0.6,yes\n0.3,,no`;
+    expect((await check(cutAt(undefined), scores)).metrics.outcomes.accuracy).toBe(1);
+  });
+
   test("the positive label's column alone gives what both columns give", async () => {
     const both = await check(
       cutAt(undefined),

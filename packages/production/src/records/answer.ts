@@ -3,6 +3,7 @@ import { holds, SLACK } from "@decguard/metrics/internal";
 import { readDistribution, selectLabel } from "@decguard/policy/internal";
 import type { TallySettings } from "../settings.js";
 import { BadRow, labelReader, OTHER_NAMES, readAmount, wrongType } from "./fields.js";
+import { UNNAMED_ANSWER, type UnnamedAnswer } from "./unnamed-answer.js";
 
 /** Ends the message for a log that has no distributions. */
 export const PARTIAL_LOG_HINT = "for a log with only the selected label, set production.answers: label or confidence";
@@ -13,6 +14,8 @@ export const PARTIAL_FIELDS = { label: ["selected"], confidence: ["selected", "c
 /** A sum that is further from 1 than this has another cause. */
 const MOST_ROUNDING = 0.1;
 
+type Row = Record<string, unknown> & { [UNNAMED_ANSWER]?: UnnamedAnswer[] };
+
 interface Answer {
   distribution: number[] | undefined;
   selected: number;
@@ -20,7 +23,7 @@ interface Answer {
 }
 
 /** Reads no more of a record's answer than `production.answers` says, so that all figures rest on the same records. */
-export function answerReader(settings: TallySettings, isBaseline = false): (row: Record<string, unknown>) => Answer {
+export function answerReader(settings: TallySettings, isBaseline = false): (row: Row) => Answer {
   const { decision, probability_tolerance: tolerance, answers = "distribution" } = settings;
   const { labels } = decision;
   const mayBeCutElsewhere = isBaseline && decision.type === "noul";
@@ -44,10 +47,14 @@ export function answerReader(settings: TallySettings, isBaseline = false): (row:
     throw new BadRow(mayBeRounded ? again + advice : again);
   }
 
-  function readSelected(row: Record<string, unknown>, distribution: number[]): number {
+  function readSelected(row: Row, distribution: number[]): number {
     const due = selectLabel(distribution, decision.threshold);
     const selected = readLabel("selected", row.selected) ?? due;
-    if (selected !== due && !mayBeCutElsewhere) requireCloseCall(settings, distribution, selected, due);
+    if (!mayBeCutElsewhere && !isCloseCall(settings, distribution, selected, due)) {
+      throw contradiction(settings, distribution, selected, due);
+    }
+    const other = row[UNNAMED_ANSWER]?.find(({ label }) => !isCloseCall(settings, distribution, label, due));
+    if (other) throw otherAnswer(other, labels, due);
     const confidence = readAmount("confidence", row.confidence);
     if (confidence === undefined) return selected;
     const p = itemAt(distribution, selected);
@@ -60,13 +67,13 @@ export function answerReader(settings: TallySettings, isBaseline = false): (row:
     return selected;
   }
 
-  function readWholeAnswer(row: Record<string, unknown>): Answer {
+  function readWholeAnswer(row: Row): Answer {
     const distribution = readProbabilities(row.probabilities);
     const selected = readSelected(row, distribution);
     return { distribution, selected, confidence: distribution[selected] };
   }
 
-  function readPartialAnswer(row: Record<string, unknown>): Answer {
+  function readPartialAnswer(row: Row): Answer {
     const selected = readLabel("selected", row.selected);
     if (selected === undefined) {
       throw new BadRow(`no selected; with production.answers: ${answers}, every record needs it; ${OTHER_NAMES}`);
@@ -89,25 +96,37 @@ function readConfidence(value: unknown): number {
  * A log may round its probabilities after the application has selected a label. So a record's `selected` may differ
  * from the label that is `due` by its probabilities, but only where the tolerance could have tipped it.
  */
-function requireCloseCall(
+function isCloseCall(
   { decision, probability_tolerance: tolerance }: TallySettings,
   distribution: readonly number[],
   selected: number,
   due: number,
-): void {
+): boolean {
+  if (selected === due) return true;
+  const gap =
+    decision.threshold === undefined
+      ? itemAt(distribution, due) - itemAt(distribution, selected)
+      : Math.abs(itemAt(distribution, 0) - decision.threshold);
+  return holds(gap, "<=", tolerance);
+}
+
+function contradiction({ decision }: TallySettings, distribution: readonly number[], selected: number, due: number) {
   const { type, labels, threshold } = decision;
   const given = `selected is ${quote(labels[selected])}`;
   if (threshold !== undefined) {
-    const positive = itemAt(distribution, 0);
-    if (holds(Math.abs(positive - threshold), "<=", tolerance)) return;
     const side = `${due === 0 ? "above" : "below"} the decision.threshold of ${threshold}`;
-    throw new BadRow(
-      `${given}, but ${quote(labels[0])} has ${positive}, which is ${side}; set the one that the application used`,
+    return new BadRow(
+      `${given}, but ${quote(labels[0])} has ${distribution[0]}, which is ${side}; set the one that the application used`,
     );
   }
-  const probability = itemAt(distribution, selected);
-  const top = itemAt(distribution, due);
-  if (holds(top - probability, "<=", tolerance)) return;
   const advice = type === "noul" ? "; if the application does not cut at 0.5, set decision.threshold" : "";
-  throw new BadRow(`${given} with probability ${probability}, but ${quote(labels[due])} has ${top}${advice}`);
+  return new BadRow(
+    `${given} with probability ${distribution[selected]}, but ${quote(labels[due])} has ${distribution[due]}${advice}`,
+  );
+}
+
+function otherAnswer({ column, label }: UnnamedAnswer, labels: readonly string[], due: number): BadRow {
+  const finding = `${column} is ${quote(labels[label])}, but the probabilities select ${quote(labels[due])}`;
+  const ifAnswer = `if that is the answer given, set production.columns.selected: ${column}`;
+  return new BadRow(`${finding}; ${ifAnswer}, and if not, list it in production.ignore_fields`);
 }

@@ -6,6 +6,7 @@ import { SEGMENT_FIELDS } from "./keys.js";
 import { ProbabilityColumns } from "./probability-columns.js";
 import { FIELDS, type RecordRules } from "./record.js";
 import type { Layout } from "./rows.js";
+import { UNNAMED_ANSWER, unnamedAnswerColumns, unnamedAnswerReader } from "./unnamed-answer.js";
 
 /** These are read as segment keys, in their own way, or not at all. */
 const OTHER_FIELDS = ["probabilities", "metadata", ...SEGMENT_FIELDS];
@@ -17,7 +18,7 @@ export interface RecordLayout extends Layout {
   search: NameSearch;
 }
 
-/** Of the columns that are no field of a record, only segment keys and features are read. */
+/** Of the columns that are no field of a record, only segment keys, features and what may be the answer are read. */
 export function recordLayout(rules: RecordRules): RecordLayout {
   const { settings, columns = {}, ignoreFields } = rules;
   const { answers = "distribution" } = settings;
@@ -38,11 +39,14 @@ export function recordLayout(rules: RecordRules): RecordLayout {
     ...fields.map(({ name }) => name),
     ...segments.flatMap(({ names }) => names),
   ];
+  const mayLackAnswer =
+    answers === "distribution" && columns.selected === undefined && !ignoreFields.includes("selected");
+  const unnamed = mayLackAnswer ? unnamedAnswerColumns([...known, ...givenNames(rules), ...ignoreFields]) : [];
   const search = new NameSearch(required);
 
   return {
-    wanted: known,
-    known: [...known, ...FIELDS],
+    wanted: [...known, ...unnamed],
+    known: [...known, ...unnamed, ...FIELDS],
     given: givenNames(rules),
     ignored: ignoreFields,
     search,
@@ -81,7 +85,7 @@ export function recordLayout(rules: RecordRules): RecordLayout {
       const id = reader("id", "text");
       const input = reader("input", "text");
       // One literal gives every record the same layout, which is much quicker than filling an object in a loop.
-      return (row: Row) => ({
+      const recordOf = (row: Row) => ({
         decision: decision?.(row),
         selected: selected?.(row),
         confidence: confidence?.(row),
@@ -97,6 +101,12 @@ export function recordLayout(rules: RecordRules): RecordLayout {
         probabilities: readProbabilities?.(row),
         metadata: objectFrom(row, metadata),
       });
+      const readUnnamed = cells.has("selected")
+        ? undefined
+        : unnamedAnswerReader(cells, unnamed, settings.decision.labels);
+      return readUnnamed
+        ? (row: Row) => Object.assign(recordOf(row), { [UNNAMED_ANSWER]: readUnnamed(row) })
+        : recordOf;
     },
   };
 }
