@@ -16,11 +16,13 @@ test("maps merge, lists and values replace, null removes, and the hash is that o
 });
 
 test("a gate with nothing after it is an error, and does not remove the inherited one", async () => {
-  const files = {
-    "c.yaml": "extends: base.yaml\nrequirements:\n  min_accuracy:\n",
-    "base.yaml": `${HEAD}requirements: {min_accuracy: 0.5}`,
-  };
-  await expect(load(files)).rejects.toThrow("requirements.min_accuracy");
+  const base = `${HEAD}requirements: {min_accuracy: 0.5}`;
+  for (const gate of ["\n  min_accuracy:\n", " {min_accuracy}", " {min_accuracy:0.9}"]) {
+    const child = `extends: base.yaml\nrequirements:${gate}`;
+    await expect(load({ "c.yaml": child, "base.yaml": base })).rejects.toThrow("min_accuracy");
+  }
+  const slipInBase = { "c.yaml": "extends: base.yaml", "base.yaml": `${HEAD}requirements: {min_accuracy:0.5}` };
+  await expect(load(slipInBase)).rejects.toThrow("with a space after the colon");
 });
 
 test("null is a value inside a request's body", async () => {

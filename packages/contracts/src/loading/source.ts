@@ -12,7 +12,7 @@ export interface Source {
   /** Undefined for one that was built in code. */
   name?: string;
   value: unknown;
-  /** Faults that leave the document readable: repeated keys and tags. */
+  /** Faults that leave the document readable: repeated keys, tags and the like. */
   faults: Placed[];
   /** The text of the plain scalar at `path`, such as `1.10` or `007`. */
   written(path: Path): string | undefined;
@@ -105,6 +105,8 @@ function parseSource(name: string, text: string): Source {
     faults,
     written(path) {
       const { node, found } = descend(document, path);
+      // A key that stands alone between braces has no node.
+      if (found && node === null) return "";
       return found && isScalar(node) ? node.source : undefined;
     },
     place: (issue) => ({ at: at(descend(document, issue.path).marker), message: formatIssue(issue) }),

@@ -45,7 +45,7 @@ function fail(message: string): never {
   throw new RangeError(message);
 }
 
-/** Gives each key the text that it was written with, and reports tags and repeated keys. */
+/** Gives each key the text that it was written with, and reports tags, repeated keys and keys that are slips of the pen. */
 export function tidyKeys(document: Document, report: Report): void {
   const anchored = new Set<Node>();
   visit(document, {
@@ -53,6 +53,7 @@ export function tidyKeys(document: Document, report: Report): void {
       if (anchored.has(node)) return visit.SKIP;
       if (node.anchor) anchored.add(node);
       if (node.tag) report(node, `YAML tags are not allowed (${node.tag})`);
+      if (isMap(node)) takeOutSlips(node, report);
       const seen = new Set<unknown>();
       for (const { key } of isMap(node) ? node.items : []) {
         if (!isScalar(key))
@@ -65,6 +66,22 @@ export function tidyKeys(document: Document, report: Report): void {
       }
       return undefined;
     },
+  });
+}
+
+/** Between braces YAML takes these for keys with no value: `{ min_accuracy:0.9 }`, and the 9 of `{ min_accuracy: 0,9 }`. */
+const SLIPS: [RegExp, string][] = [
+  [/[:=]/, "write a setting as name: value, with a space after the colon"],
+  [/^\d+$/, "a comma ends the value before it; write a number as 0.9 or 1000"],
+  [/[^\w.-]/, "has no value; write a setting as name: value, and put quotes around text that holds a comma"],
+];
+
+function takeOutSlips(map: YAMLMap, report: Report): void {
+  map.items = map.items.filter(({ key, value }) => {
+    const written = value === null && isScalar(key) && key.type === "PLAIN" ? (key.source ?? "") : "";
+    const [, advice] = SLIPS.find(([pattern]) => pattern.test(written)) ?? [];
+    if (advice) report(key, `${written}: ${advice}`);
+    return !advice;
   });
 }
 
