@@ -17,7 +17,7 @@ test.each([
   ["openai decisions", { provider: "openai", url, model: "m", api: "decisions" }],
 ])("%s keeps its hashes", async (_, config) => {
   const at = folder();
-  const { store } = await runnerFor(config, { cache: { folder: at(), key: "k", spotCheck: 0 } });
+  const { store } = await runnerFor(config, { cache: { folder: at(), key: "k" } });
   await store.read();
   store.keep({ caseId: "c1", input: "text" }, { result: { probabilities: SURE, metadata: {} } });
   const [name] = readdirSync(at());

@@ -5,7 +5,7 @@ import { Command, Option } from "clipanion";
 import { UsageError } from "./errors.js";
 import { choiceFlag, numberFlag } from "./flags.js";
 import type { Host } from "./host.js";
-import { withProgress } from "./progress.js";
+import { showNotice, withProgress } from "./progress.js";
 
 /** The SDK takes most of the start-up time, so `main` loads it only for a command that runs, and hands it on. */
 export type Sdk = typeof sdkModule & typeof sdkInternals;
@@ -26,6 +26,14 @@ const FORMATS = ["text", "json", "markdown", "junit", "html"] as const;
 export async function showDocument(sdk: Sdk, host: Host, document: Document, format: Format, path: string | undefined) {
   const pieces = await sdk.renderPieces(document, format, { colour: host.colour, width: host.width, path });
   for (const piece of pieces) await host.out(piece);
+}
+
+/** A signal may come once the work is done. Nobody should then pay for it again. */
+function sayIfInterrupted(host: Host, path: string | undefined): void {
+  if (path === undefined) return;
+  const say = () => showNotice(host, `the work was done by then, and its result is in ${path}`);
+  if (host.signal.aborted) say();
+  else host.signal.addEventListener("abort", say);
 }
 
 /** A command that makes a document, shows it and exits with its code. */
@@ -71,6 +79,7 @@ export abstract class DocumentCommand extends BaseCommand {
     const { output, failOnWarn } = this;
     try {
       const document = await withProgress(host, (watch) => this.make(sdk, { output, failOnWarn, ...watch }, host));
+      sayIfInterrupted(host, this.output.length > 0 ? this.storedAt(sdk) : undefined);
       await show(document);
       return exitCodeOf([document]);
     } catch (error) {

@@ -27,7 +27,8 @@ export async function showCount(calls: CallCount, host: Host, format: string, wo
   const total = `${isUpperBound ? "up to " : ""}${calls.most} model calls`;
   const lines = [
     `${heading}${total}${calls.checks ? ", and any that checks make" : ""}; none was made`,
-    calls.spotCheck && `  ${calls.spotCheck} to spot-check the cache; if the model has changed, all is asked anew`,
+    calls.spotCheck &&
+      `  ${calls.spotCheck} to spot-check the stored answers; if the model has changed, all is asked anew`,
     `  ${calls.cases} for ${cases}${untilSure ? ", if the run does not stop early" : ""}`,
     calls.pairs > 0 && `  ${calls.pairs} for the properties`,
     calls.audit && `  ${calls.audit} for the audit`,

@@ -135,3 +135,32 @@ describe.skipIf(process.platform === "win32")("on a Node that lacks what the wat
     expect(leftovers(at)).toEqual([]);
   });
 });
+
+test.skipIf(process.platform === "win32")("a signal while the report is written keeps the journal", async () => {
+  const at = project({
+    "model.mjs": `import { appendFileSync } from "node:fs";
+      import files from "node:fs/promises";
+      import { syncBuiltinESMExports } from "node:module";
+      const { rename } = files;
+      files.rename = async (...paths) => {
+        if (process.env.INTERRUPT) {
+          const heard = new Promise((resolve) => process.once("SIGINT", resolve));
+          const waiting = setInterval(() => {}, 1000);
+          process.kill(process.pid, "SIGINT");
+          await heard;
+          clearInterval(waiting);
+        }
+        return rename(...paths);
+      };
+      syncBuiltinESMExports();
+      export default () => {
+        appendFileSync("answered", "x");
+        return ${JSON.stringify(ANSWER)};
+      };`,
+  });
+  const line = ["test", "--module", "model.mjs", "-o", "r.json"];
+  const stopped = await decguard(line, { cwd: at(), env: { INTERRUPT: "1" } });
+  expect(stopped).toMatchObject({ code: 2, stderr: expect.stringContaining("its result is in r.json") });
+  expect((await decguard([...line, "--resume"], { cwd: at() })).code).toBe(0);
+  expect(readFileSync(at("answered"), "utf8")).toBe("xxxxx");
+});

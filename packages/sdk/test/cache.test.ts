@@ -134,8 +134,32 @@ describe("the spot check", () => {
 
     const uncached = { output: at("s.json"), cache: undefined, maxCost: 55 };
     await expect(run(uncached)).rejects.toThrow("stopped at");
-    expect((await run({ output: at("s.json"), cache: at("new"), resume: true })).calls).toBe(5);
+    expect((await run({ output: at("s.json"), cache: at("new"), resume: true })).calls).toBe(10 + 5);
     expect((await run({ cache: at("new"), spotCheck: 0 })).calls).toBe(0);
+  });
+
+  test.each([
+    ["with a cache", {}],
+    ["without one", { cache: undefined, spotCheck: 10 }],
+  ])("holds a journal to the model that is served now, %s", async (_, options) => {
+    const { run, model, at } = await setUp({
+      backend: { price: { per_call: 1 } },
+      requirements: { min_accuracy: 0.8 },
+    });
+    const output = at("r.json");
+    await expect(run({ ...options, spotCheck: undefined, output, maxCost: 55 })).rejects.toThrow("stopped at");
+    model.answer = () => yes(0.1);
+    const { calls, report, notices } = await run({ ...options, output, resume: true });
+    expect([calls, report.status, report.metrics.classification.accuracy]).toEqual([60, "fail", 0]);
+    expect(notices.join()).toMatch(/kept the old journal.*the model has changed/s);
+  });
+
+  test("is offered to a run that resumes without one", async () => {
+    const { run, at } = await setUp({ backend: { price: { per_call: 1 } } });
+    const options = { cache: undefined, output: at("r.json") };
+    await expect(run({ ...options, maxCost: 55 })).rejects.toThrow("stopped at");
+    const { calls, notices } = await run({ ...options, resume: true });
+    expect([calls, notices.at(-1)]).toEqual([5, expect.stringContaining("set `spotCheck` to 10")]);
   });
 
   test("that finds a change does not pass maxCalls", async () => {
@@ -280,6 +304,7 @@ test("a folder that cannot be used costs no call, and its settings need it", asy
   writeFileSync(at("file"), "");
   await expect(run({ cache: at("file") })).rejects.toThrow("cannot read the cache");
   await expect(run({ cache: undefined, cacheKey: "a" })).rejects.toThrow("`cacheKey` needs `cache`");
+  await expect(run({ cache: undefined, spotCheck: 5 })).rejects.toThrow("`spotCheck` needs `cache` or `resume`");
   await expect(run({ cacheKey: "" })).rejects.toThrow("`cacheKey` takes some text");
   expect(requests).toHaveLength(0);
 });

@@ -63,10 +63,10 @@ export class Answerer {
     return answers;
   }
 
-  /** As `Runner.checkCache`, with this many calls. */
-  async checkCache(questions: readonly Question[], calls: number): Promise<string | undefined> {
+  /** As `Runner.checkStore`, with this many calls. */
+  async checkStore(questions: readonly Question[], calls: number): Promise<string | undefined> {
     this.store.open();
-    const cached = this.store.cachedAmong(questions);
+    const cached = this.store.answeredAmong(questions);
     if (cached.size === 0) {
       // Nothing can vouch for what else it holds, such as the candidates of shrinking.
       this.store.cache?.answers.clear();

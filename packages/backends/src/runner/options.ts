@@ -14,8 +14,9 @@ export interface RunnerOptions extends BudgetLimits {
   /** Once it aborts, everything rejects with the kind "interrupted". */
   signal?: AbortSignal | undefined;
   journal?: JournalOptions | undefined;
-  /** With a cache, call `checkCache` before the first question. */
-  cache?: (CacheOptions & { spotCheck: number }) | undefined;
+  cache?: CacheOptions | undefined;
+  /** The calls of `checkStore`, which comes before the first question. Default 10 with a cache, and otherwise none. */
+  spotCheck?: number | undefined;
   /** Ask equal questions once, which keeps every answer in memory. Default false. */
   askOnce?: boolean;
   /** Stop when the backend fails from the start or goes away. Default true. */

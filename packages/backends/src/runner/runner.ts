@@ -14,6 +14,8 @@ import type { RunnerOptions } from "./options.js";
 import { isRetryable } from "./outage.js";
 import type { Asker, Question } from "./question.js";
 
+const SPOT_CHECK_CALLS = 10;
+
 /** The one door to the model. It owns the backend that it is given: `close` it, whatever happened. */
 export class Runner implements Asker {
   readonly capabilities: Capabilities;
@@ -54,6 +56,10 @@ export class Runner implements Asker {
     return this.#answerer.replacedTimeouts;
   }
 
+  get spotCheckCalls(): number {
+    return this.#options.spotCheck ?? (this.store.cache ? SPOT_CHECK_CALLS : 0);
+  }
+
   /** The report's `backend` block. A backend may know more once it has been asked. */
   describe(): BackendInfo {
     return { ...this.#driver.describe(), ...answersUnlessDefault(this.capabilities) };
@@ -88,14 +94,13 @@ export class Runner implements Asker {
   }
 
   /**
-   * Asks a few of these questions again that the cache has answers to. If the model has changed, the store is retired,
+   * Asks a few of these questions again that the store has answers to. If the model has changed, the store is retired,
    * and this resolves to what has changed.
    */
-  async checkCache(questions: readonly Question[]): Promise<string | undefined> {
-    const calls = this.#options.cache?.spotCheck;
-    if (!this.store.cache || !calls) return undefined;
+  async checkStore(questions: readonly Question[]): Promise<string | undefined> {
+    if (this.spotCheckCalls === 0) return undefined;
     await this.#prepare();
-    return this.#answerer.checkCache(questions, calls);
+    return this.#answerer.checkStore(questions, this.spotCheckCalls);
   }
 
   ask(question: Question): Promise<Answer> {
@@ -136,11 +141,10 @@ export class Runner implements Asker {
     return new Set(missing.map((question) => this.store.keyOf(question)).filter((key) => !asked.has(key))).size;
   }
 
-  /** How many calls `checkCache` would make, if none of them fails. */
+  /** How many calls `checkStore` would make, if none of them fails. */
   async countSpotCheck(questions: readonly Question[]): Promise<number> {
     await this.store.read();
-    const calls = this.#options.cache?.spotCheck ?? 0;
-    return calls === 0 ? 0 : Math.min(calls, this.store.cachedAmong(questions).size);
+    return this.spotCheckCalls === 0 ? 0 : Math.min(this.spotCheckCalls, this.store.answeredAmong(questions).size);
   }
 
   /** Closes a run that has asked all its questions. It rejects if they must not be given a verdict after all. */
@@ -153,6 +157,8 @@ export class Runner implements Asker {
 
   /** Call this once the report is written. The journal stays if a resumed run has a use for it. */
   removeJournal(): void {
+    // A signal that came while the report was written makes the command end as interrupted, and it may be resumed.
+    if (this.#options.signal?.aborted) return;
     this.store.journal?.removeIfSpent(this.#answerer.retryable);
   }
 

@@ -78,12 +78,18 @@ export class AnswerStore {
     return recorded ? !recorded.error : this.inCache(question) !== undefined;
   }
 
-  /** Those of the questions that the cache would answer. */
-  cachedAmong(questions: readonly Question[]): Map<Question, CachedAnswer> {
+  get isEmpty(): boolean {
+    return !this.journal?.answers.size && !this.cache?.answers.size;
+  }
+
+  /** Those of the questions that have an answer in store. The journal's count as the latest to have been paid for. */
+  answeredAmong(questions: readonly Question[]): Map<Question, CachedAnswer> {
     const found = new Map<Question, CachedAnswer>();
     for (const question of questions) {
-      const cached = this.inCache(question);
-      if (cached && !this.inJournal(question)) found.set(question, cached);
+      const recorded = this.inJournal(question);
+      const answer = recorded && answerOf(recorded);
+      const stored = recorded ? answer && { answer, paidAt: Number.MAX_SAFE_INTEGER } : this.inCache(question);
+      if (stored) found.set(question, stored);
     }
     return found;
   }

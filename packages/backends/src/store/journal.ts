@@ -130,7 +130,9 @@ export class Journal {
     const resume = optionName("resume");
     if (retryableCalls > 0) {
       const calls = retryableCalls === 1 ? "1 call" : `${retryableCalls} calls`;
-      this.notify(`${calls} timed out or did not reach the model; kept the journal, so ${resume} asks only for those`);
+      this.notify(
+        `${calls} timed out or found the model unavailable; kept the journal, so ${resume} asks only for those`,
+      );
     } else if (this.unused.size > 0) {
       const held = `${answers(this.unused.size)} that this run did not use`;
       this.notify(

@@ -1,5 +1,5 @@
-// The model behind a URL can change while its configuration stays the same. So before a cache is trusted, a few of its
-// requests are asked again.
+// The model behind a URL can change while its configuration stays the same. So before stored answers are trusted, a few
+// of their requests are asked again.
 
 import { randomInt } from "node:crypto";
 import { DecGuardError } from "@decguard/contracts";
@@ -83,6 +83,6 @@ async function freshAnswers(cached: Cached, questions: Question[], askAgain: Ask
 }
 
 function noAnswer({ kind, message }: CallError): DecGuardError {
-  const advice = `to use the cache unchecked, set ${optionName("spotCheck")} to 0`;
-  return new DecGuardError("backend", `the cache's spot check got no answer (${kind}): ${message}\n  ${advice}`);
+  const advice = `to use the stored answers unchecked, set ${optionName("spotCheck")} to 0`;
+  return new DecGuardError("backend", `the spot check got no answer (${kind}): ${message}\n  ${advice}`);
 }

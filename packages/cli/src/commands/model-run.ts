@@ -28,7 +28,9 @@ export abstract class ModelRunCommand extends AskingCommand {
   maxCost = Option.String("--max-cost", { description: "Stop before the call that would take the cost past this" });
   cache = Option.String("--cache", { description: "Reuse the answers in this folder, and add the new ones" });
   cacheKey = Option.String("--cache-key", { description: "Reuse only the answers that were cached under this text" });
-  spotCheck = Option.String("--spot-check", { description: "Cached cases to ask again, 10 by default; 0 trusts them" });
+  spotCheck = Option.String("--spot-check", {
+    description: "Stored answers to ask again: 10 by default with --cache; 0 trusts them",
+  });
   resume = Option.Boolean("--resume", false, { description: "Go on from the journal beside the JSON --output" });
   seed = Option.String("--seed", { description: "Seed for the properties, the sample and the order of cases" });
   property = Option.Array("-p,--property", { description: "Run only this enabled property (repeats)" });

@@ -15,7 +15,7 @@ export interface CallCount {
   shrinking: number;
   /** Changed cases for the audit's standard checks, if they ask any. */
   audit?: number;
-  /** The spot check of a cache, if there will be one. All counts hold only if it finds the model unchanged. */
+  /** The spot check of a cache or a journal, if there will be one. All counts hold only if it finds the model unchanged. */
   spotCheck?: number;
   most: number;
   /** Calls to a paid paraphraser, which are not model calls. */
@@ -70,7 +70,7 @@ export async function callsForProperties(run: PlannedRun, options: TestOptions):
 export async function questionsToCheck(run: PlannedRun): Promise<Question[]> {
   const { store } = run.runner;
   await store.read();
-  if (!store.cache?.answers.size) return [];
+  if (store.isEmpty || run.runner.spotCheckCalls === 0) return [];
   const questions: Question[] = [...run.cases.map(questionOf), ...(run.audit?.questions ?? [])];
   await visitPairs(run, (question) => questions.push(question));
   return questions;

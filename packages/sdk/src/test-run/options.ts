@@ -47,7 +47,10 @@ export interface TestOptions extends DocumentOptions, ModelOptions {
   cache?: string;
   /** Tells this model from others that have the same configuration. Code is cached only under one. Default none. */
   cacheKey?: string;
-  /** How many cached cases are asked again, to see whether the model has changed. 0 trusts the cache. Default 10. */
+  /**
+   * How many answers of the cache or the journal are asked again, to see whether the model has changed. 0 trusts them.
+   * Default 10 with `cache`, and otherwise 0.
+   */
   spotCheck?: number;
   /** Takes answers from the journal beside the JSON `output`, and asks only for the rest. Default false. */
   resume?: boolean;
@@ -103,9 +106,11 @@ export function checkTestOptions(options: TestOptions): void {
     const output = callerWords({ code: "JSON `output`", commandLine: "-o FILE.json" });
     throw usageError(`${optionName("resume")} needs the ${output} of the run to go on from`);
   }
-  for (const key of ["cacheKey", "spotCheck"] as const) {
-    if (options[key] !== undefined && !options.cache)
-      throw usageError(`${optionName(key)} needs ${optionName("cache")}`);
+  if (options.cacheKey !== undefined && !options.cache) {
+    throw usageError(`${optionName("cacheKey")} needs ${optionName("cache")}`);
+  }
+  if (options.spotCheck !== undefined && !options.cache && !resume) {
+    throw usageError(`${optionName("spotCheck")} needs ${optionName("cache")} or ${optionName("resume")}`);
   }
   if (options.untilSure && (shard || mode !== "test")) {
     const other = shard ? optionName("shard") : callerWords({ code: `mode "${mode}"`, commandLine: "--all" });

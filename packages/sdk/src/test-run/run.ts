@@ -1,5 +1,5 @@
 import type { Runner } from "@decguard/backends/internal";
-import { datasetFiles, type LoadedContract } from "@decguard/contracts/internal";
+import { datasetFiles, type LoadedContract, optionName } from "@decguard/contracts/internal";
 import { checkParaphraser, failureCases, runProperties } from "@decguard/fuzz/internal";
 import { judgeTest, requireAnyAnswer, testSettings } from "@decguard/judge/internal";
 import type { TestReport } from "@decguard/reports";
@@ -62,7 +62,7 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
     const health = checkHealth ? await runner.checkHealth() : null;
 
     meter.begin("cases", cases.length);
-    const hasChanged = await checkCache(run, spending, options);
+    const hasChanged = await checkStore(run, spending, options);
     const callsLeft = hasChanged ? await callsForProperties(run, options) : plan.callsLeft;
     const { results, until_sure } = options.untilSure
       ? await askUntilSure(run, options)
@@ -121,11 +121,17 @@ export function runLeavingJournal(contract: ContractSource, options: TestOptions
   });
 }
 
-/** Says whether the cache's model is still the one that answers. Resolves to true if it has changed. */
-async function checkCache(run: PlannedRun, spending: Spending, { onNotice }: TestOptions) {
+/** Says whether the model of the stored answers is still the one that answers. Resolves to true if it has changed. */
+async function checkStore(run: PlannedRun, spending: Spending, { spotCheck, onNotice }: TestOptions) {
   const { runner } = run;
-  const change = await runner.checkCache(await questionsToCheck(run));
+  const change = await runner.checkStore(await questionsToCheck(run));
   spending.noteSpotCheck(runner.counts.asked, change);
-  if (change) onNotice?.(`the model has changed since its answers were cached: ${change}; asking everything anew`);
+  const stored = runner.store.cache ? "cached" : "journaled";
+  if (change) onNotice?.(`the model has changed since its answers were ${stored}: ${change}; asking everything anew`);
+  const isUnchecked = spotCheck === undefined && runner.spotCheckCalls === 0 && !runner.store.isEmpty;
+  if (isUnchecked && runner.describe().details.url !== undefined) {
+    const advice = `if it may have been redeployed, start afresh or set ${optionName("spotCheck")} to 10`;
+    onNotice?.(`the answers on record are taken for those of the model that is served now; ${advice}`);
+  }
   return change !== undefined;
 }

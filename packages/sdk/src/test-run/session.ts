@@ -27,8 +27,6 @@ interface Session {
   spending: Spending;
 }
 
-const SPOT_CHECK_CALLS = 10;
-
 /** Opens the contract and its model for one run, and closes the model whatever happens. */
 export async function withSession<T>(
   source: ContractSource,
@@ -42,8 +40,8 @@ export async function withSession<T>(
   const evaluation = { ...contract.evaluation, max_concurrency: maxConcurrency ?? contract.evaluation.max_concurrency };
   const output = jsonOutput(options);
   const journal = output === undefined ? undefined : { path: journalOf(output), resume };
-  const { cache: folder, cacheKey: key, spotCheck = SPOT_CHECK_CALLS } = options;
-  const cache = folder === undefined ? undefined : { folder, key, spotCheck };
+  const { cache: folder, cacheKey: key, spotCheck } = options;
+  const cache = folder === undefined ? undefined : { folder, key };
 
   const meter = new ProgressMeter(options);
   const spending = new Spending();
@@ -59,6 +57,7 @@ export async function withSession<T>(
     signal,
     journal,
     cache,
+    spotCheck,
     maxCalls: options.maxCalls,
     maxCost: options.maxCost,
     askOnce: mode !== "test",
