@@ -4,7 +4,7 @@ import { COMMANDS } from "./commands/index.js";
 import { errorText, UsageError } from "./errors.js";
 import { commandHelp, flagNames, generalHelp, nameOf, synopsis } from "./help.js";
 import type { Host } from "./host.js";
-import { beforeSeparator, unknownFlag } from "./mistyped.js";
+import { beforeSeparator, switchWithValue, unknownFlag } from "./mistyped.js";
 
 const HELP_FLAGS = ["--help", "-h"];
 
@@ -65,7 +65,8 @@ async function parse(argv: string[]): Promise<BaseCommand> {
       error instanceof Error && /^(Unsupported|Invalid|Not enough|Extraneous) .*?(?=\.?$)/m.exec(error.message);
     if (specific) problem = specific[0].replace(/^./, (first) => first.toLowerCase());
   }
-  const mistyped = await unknownFlag(argv, [...flagNames(cli, commandNamed(name)), ...HELP_FLAGS]);
+  const known = [...flagNames(cli, commandNamed(name)), ...HELP_FLAGS];
+  const mistyped = (await unknownFlag(argv, known)) ?? switchWithValue(argv, known);
   const help = `see decguard ${name} --help`;
   throw new UsageError(mistyped ? `${mistyped}\n  ${help}` : `${problem}; ${help}`);
 }

@@ -18,3 +18,10 @@ export async function unknownFlag(argv: string[], known: readonly string[]): Pro
   const long = known.filter((name) => name.startsWith("--"));
   return `unknown flag ${unknown}${await suggestion(unknown, long)}`;
 }
+
+/** Names a switch that was given a value, as in `--all=true`. Only a switch has a `--no-` form. */
+export function switchWithValue(argv: string[], known: readonly string[]): string | undefined {
+  const flags = beforeSeparator(argv).flatMap((word) => /^--[\w-]+(?==)/.exec(word) ?? []);
+  const given = flags.find((flag) => known.includes(flag.replace("--", "--no-")));
+  return given && `${given} takes no value; write ${given} or ${given.replace("--", "--no-")}`;
+}

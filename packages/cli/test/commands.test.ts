@@ -245,6 +245,7 @@ describe("a usage error exits with 2, with a message and no output", () => {
     ["merge a.json b.json --ouptut c.json", "unknown flag --ouptut; did you mean --output?"],
     ["compare a.json --fromat json b.json", "unknown flag --fromat; did you mean --format?"],
     ["check CONTRACT --datasets log.jsonl", "unknown flag --datasets; did you mean --dataset?"],
+    ["test CONTRACT --all=true", "--all takes no value; write --all or --no-all"],
     ["export -- --a --b", "it takes decguard export [CONTRACT]"],
     ["tset --help", "unknown command"],
     ["test --frobnicate", "--frobnicate"],

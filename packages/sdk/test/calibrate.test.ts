@@ -124,12 +124,14 @@ describe("it warns", () => {
   });
 
   test.each([
-    [30, 20],
-    [195, 5],
-  ])("of too few cases with %i right and %i wrong", async (right, wrong) => {
+    ["cases", 30, 20],
+    ["wrong answers", 195, 5],
+  ])("of too few %s with %i right and %i wrong", async (lacking, right, wrong) => {
     const found = await runCalibrate(await runRows(rowsOf(0.9999, right, wrong)));
     expect(found.recommended).toBe(false);
-    expect(checkOf(found, "cases").message).toContain(`too few cases: ${right + wrong} labelled answers with ${wrong}`);
+    expect(checkOf(found, "cases").message).toContain(
+      `too few ${lacking}: ${right + wrong} labelled answers with ${wrong}`,
+    );
   });
 
   test.each([

@@ -51,8 +51,9 @@ function gainCheck({ before, after, change_intervals }: CalibrationEvidence): Ch
 function sizeChecks({ counts: { fitted, wrong } }: CalibrationEvidence): Check[] {
   if (fitted >= ENOUGH_CASES && wrong >= ENOUGH_WRONG) return [];
   const found = `${counted(fitted, "labelled answer")} with ${wrong} wrong`;
+  const lacking = fitted < ENOUGH_CASES ? "cases" : "wrong answers";
   return [
-    warning("cases", `too few cases: ${found}, and a steady fit takes ${ENOUGH_CASES} with ${ENOUGH_WRONG} wrong`),
+    warning("cases", `too few ${lacking}: ${found}, and a steady fit takes ${ENOUGH_CASES} with ${ENOUGH_WRONG} wrong`),
   ];
 }
 

@@ -113,9 +113,9 @@ export function gatesAnswers(checks: readonly Check[]): boolean {
 function ungatedRegression(diff: DiffEvidence, checks: readonly Check[]): Check[] {
   const { newly_wrong, newly_correct, scored } = diff.counts;
   if (gatesAnswers(checks) || newly_wrong <= newly_correct || !differsBeyondChance(diff)) return [];
-  const message =
-    "the candidate is less accurate by more than chance, and no gate says how much is allowed; set regression.max_accuracy_drop";
-  const check: Check = warning("regression", message);
+  const finding = "the candidate is less accurate by more than chance, and no gate says how much is allowed";
+  const advice = diff.contract ? "set" : "give the diff a contract that sets";
+  const check = warning("regression", `${finding}; ${advice} regression.max_accuracy_drop`);
   return [restingOn(amongAll(diff, scored), check, standardsOf(diff.evaluation, "case"))];
 }
 
