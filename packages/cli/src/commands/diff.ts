@@ -22,7 +22,7 @@ export class DiffCommand extends DocumentCommand {
 
   async make(sdk: Sdk, options: DocumentOptions) {
     // V8 lets a heap grow to four times what is in use before it collects, and two runs in memory can be a gigabyte.
-    (await import("node:v8")).setFlagsFromString("--heap-growing-percent=10");
+    (await import("node:v8")).setFlagsFromString("--heap-growing-percent=20");
     return sdk.runDiff(this.baseline, this.candidate, {
       ...options,
       contract: onlyOnce("--contract", this.contract),

@@ -35,6 +35,7 @@ export async function runDiff(
   await checkOutputs(options, [baseline, candidate, ...filesOf(loaded)], casesFile(options));
   const before = withoutFailures(await openRun(baseline, options));
   const after = withoutFailures(await openRun(candidate, options));
+  if (typeof candidate === "string") shareInputs(before.report, after.report);
   await checkCasesFile(options, [...datasetsOf(before.report), ...datasetsOf(after.report)]);
   const diff = await save(
     diffRuns(before, after, { stamp: stamp(options), loaded, segmentBy: options.segmentBy }),
@@ -47,4 +48,12 @@ export async function runDiff(
 /** A diff reads only the results. The list of failures, which can be nearly as long, is let go before the next is read. */
 function withoutFailures({ report, path }: Run): Run {
   return { report: { ...report, failures: [] }, path };
+}
+
+/** Two runs mostly have the same texts in the same order. Equal strings are still two in memory, until one is dropped. */
+function shareInputs(baseline: TestReport, candidate: TestReport): void {
+  for (const [position, row] of candidate.results.entries()) {
+    const twin = baseline.results[position];
+    if (twin?.input === row.input) row.input = twin.input;
+  }
 }
