@@ -38,6 +38,7 @@ export type { Asker, Question } from "./runner/question.js";
 export { Runner } from "./runner/runner.js";
 export { recut, reselect, reselectIn } from "./select.js";
 export { issuesIn } from "./settings.js";
+export { SHARED_ID_PAIRS } from "./store/journal.js";
 export { variableValue } from "./transport/credentials.js";
 export { Endpoint } from "./transport/endpoint.js";
 export { modelAddress, urlSchema, variableName } from "./transport/url-rules.js";

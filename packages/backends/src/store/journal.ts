@@ -11,6 +11,10 @@ export interface JournalOptions {
   resume: boolean;
 }
 
+/** What a journal or a report of 0.1.0 may hold, as a notice says it. */
+export const SHARED_ID_PAIRS =
+  "pairs that 0.1.0 sent under their case's own id, so a server that caches by id passed them untried";
+
 const answers = (count: number) => (count === 1 ? "1 answer" : `${count} answers`);
 
 /** What one run has paid for, until its report is written. Killing the process loses only the calls in flight. */
@@ -75,8 +79,7 @@ export class Journal {
     this.unused.delete(key);
     if (!this.#owesSharedIdNotice || !(variant || repeat)) return;
     this.#owesSharedIdNotice = false;
-    const doubt = "pairs that 0.1.0 sent under their case's own id, so a server that caches by id passed them untried";
-    this.notify(`${this.#path} may hold ${doubt}; if yours does, run again without ${optionName("resume")}`);
+    this.notify(`${this.#path} may hold ${SHARED_ID_PAIRS}; if yours does, run again without ${optionName("resume")}`);
   }
 
   keep(key: string, answer: Answer): void {
